@@ -1,0 +1,205 @@
+//! Sets of squares, and steps and slides across them.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
+
+use super::Color;
+
+/// A bit of the padded board. Square numbers, which differ between games, belong to `notation`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Square(u8);
+
+impl Square {
+    #[inline(always)]
+    pub(crate) const fn new(bit: u32) -> Self {
+        Self(bit as u8 & 63)
+    }
+
+    /// Always below 64, in a way that lets the compiler drop bounds checks.
+    #[inline(always)]
+    pub(crate) const fn index(self) -> usize {
+        (self.0 & 63) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn bit(self) -> Bitboard {
+        Bitboard(1 << self.index())
+    }
+
+    /// The square that a short jump from here to `landing` passes over.
+    #[inline(always)]
+    pub(crate) const fn midway_to(self, landing: Self) -> Self {
+        Self((self.0 + landing.0) / 2)
+    }
+
+    /// The neighbour from which a step in `direction` arrives here.
+    #[inline(always)]
+    pub(crate) const fn behind(self, direction: Direction) -> Self {
+        Self(self.0.wrapping_sub(direction.0 as u8))
+    }
+
+    /// The run of `empty` squares that starts next to this one.
+    #[inline(always)]
+    pub(crate) fn slide(self, direction: Direction, empty: Bitboard) -> Bitboard {
+        let line = direction.line();
+        if direction.0 > 0 {
+            let ray = line << self.index();
+            let blockers = ray & !empty.0;
+            Bitboard(ray & !blockers & blockers.wrapping_sub(1))
+        } else {
+            let ray = line.reverse_bits() >> (63 - self.index());
+            let blockers = ray & !empty.0;
+            Bitboard(ray & !u64::MAX.unbounded_shr(blockers.leading_zeros()))
+        }
+    }
+}
+
+/// A diagonal, as the distance between the bits of two neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Direction(i8);
+
+impl Direction {
+    pub(crate) const ALL: [Self; 4] = [Self(-7), Self(-6), Self(6), Self(7)];
+
+    /// The two directions towards the row on which `color` is crowned.
+    #[inline(always)]
+    pub(crate) const fn forward(color: Color) -> [Self; 2] {
+        match color {
+            Color::White => [Self(-7), Self(-6)],
+            Color::Black => [Self(7), Self(6)],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_forward_for(self, color: Color) -> bool {
+        (self.0 < 0) == matches!(color, Color::White)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn reversed(self) -> Self {
+        Self(-self.0)
+    }
+
+    /// The bits at one to nine steps from bit 0.
+    #[inline(always)]
+    const fn line(self) -> u64 {
+        let stride = self.0.unsigned_abs() as u32;
+        let three_steps = 1 << stride | 1 << (2 * stride) | 1 << (3 * stride);
+        three_steps | three_steps << (3 * stride) | three_steps << (6 * stride)
+    }
+}
+
+/// A set of squares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Bitboard(pub(crate) u64);
+
+impl Bitboard {
+    pub(crate) const EMPTY: Self = Self(0);
+
+    #[inline(always)]
+    pub(crate) const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline(always)]
+    pub(crate) const fn contains(self, square: Square) -> bool {
+        self.0 >> square.index() & 1 != 0
+    }
+
+    /// The lowest square. The set must not be empty.
+    #[inline(always)]
+    pub(crate) const fn first(self) -> Square {
+        Square(self.0.trailing_zeros() as u8)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn without_first(self) -> Self {
+        Self(self.0 & self.0.wrapping_sub(1))
+    }
+
+    /// This set if `condition` holds, and otherwise the empty one.
+    #[inline(always)]
+    pub(crate) const fn only_if(self, condition: bool) -> Self {
+        Self(self.0 & (condition as u64).wrapping_neg())
+    }
+
+    /// Every square moved one step. Some may land on ghost bits, so mask the result.
+    #[inline(always)]
+    pub(crate) const fn step(self, direction: Direction) -> Self {
+        Self(if direction.0 > 0 { self.0 << direction.0 } else { self.0 >> -direction.0 })
+    }
+
+    /// [`Self::step`] for men going forward, with no branch on their colour. The rotation cannot
+    /// wrap onto the board, because no man stands on its last row.
+    #[inline(always)]
+    pub(crate) const fn advance(self, direction: Direction) -> Self {
+        Self(self.0.rotate_left(direction.0 as u32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn squares(self) -> Squares {
+        Squares(self)
+    }
+}
+
+/// The squares of a set, lowest first.
+pub(crate) struct Squares(Bitboard);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let rest = self.0;
+        self.0 = rest.without_first();
+        rest.any().then_some(rest.first())
+    }
+}
+
+impl FromIterator<Square> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        squares.into_iter().fold(Self::EMPTY, |set, square| set | square.bit())
+    }
+}
+
+macro_rules! set_operator {
+    ($operator:ident, $method:ident) => {
+        impl $operator for Bitboard {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd, bitand);
+set_operator!(BitOr, bitor);
+set_operator!(BitXor, bitxor);
+
+impl BitOrAssign for Bitboard {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Not for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}

@@ -1,0 +1,51 @@
+//! Squares, sets of squares and the geometry that joins them.
+//!
+//! Both boards live in the same padded `u64`. The dots are ghost bits, which are never empty and
+//! never hold a piece, so a step in any direction is one shift and the edges need no masks.
+//!
+//! ```text
+//!      0   1   2   3   4   .
+//!    6   7   8   9  10   .   .
+//!     13  14  15  16  17   .
+//!   19  20  21  22  23   .   .
+//!     ...
+//!   58  59  60  61  62
+//! ```
+//!
+//! The 8x8 board is the top left corner of the 10x10 one. White starts at the bottom.
+
+mod bitboard;
+mod geometry;
+
+pub(crate) use bitboard::{Bitboard, Direction, Square};
+pub(crate) use geometry::Board;
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    /// Starts on the high square numbers.
+    White,
+    /// Starts on the low square numbers.
+    Black,
+}
+
+impl std::ops::Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+}
+
+impl std::fmt::Display for Color {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::White => "white",
+            Self::Black => "black",
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! The command line: arguments, progress and printed results.
+
+mod bench;
+mod options;
+mod output;
+mod perft;
+mod selfplay;
+mod train;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{Parser, Subcommand};
+
+use crate::engine::Params;
+use options::Presets;
+
+/// A draughts engine. With no command it speaks the Hub protocol on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "damengine", version, after_help = "Try: echo 'go think' | damengine")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    presets: Presets,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak the Hub protocol on stdin and stdout
+    Hub(Presets),
+    Perft(perft::Perft),
+    Bench(bench::Bench),
+    Selfplay(selfplay::Selfplay),
+    Train(train::Train),
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => return output::fail(&usage_problem(&error), 2),
+    };
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => output::fail(&format!("{error:#}"), 1),
+    }
+}
+
+fn run(Arguments { command, presets }: Arguments) -> Result<()> {
+    match command {
+        None => hub(&presets),
+        Some(Command::Hub(later)) => hub(&presets.followed_by(later)),
+        Some(_) if !presets.is_empty() => bail!("put the options after the command's name"),
+        Some(Command::Perft(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Selfplay(command)) => command.run(),
+        Some(Command::Train(command)) => command.run(),
+    }
+}
+
+fn hub(presets: &Presets) -> Result<()> {
+    Ok(crate::protocol::hub::serve(presets.applied_to(Params::default())?)?)
+}
+
+/// Clap's message on one line, without its usage text.
+fn usage_problem(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let wanted =
+        lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    format!("{} (see --help)", wanted.collect::<Vec<_>>().join(" ").trim_start_matches("error: "))
+}

@@ -1,0 +1,91 @@
+//! Options that several commands share.
+
+use anyhow::{Context, Result};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+
+use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
+use crate::train::selfplay::Shard;
+
+/// `--name=value` for each engine parameter.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Presets(Vec<(&'static str, String)>);
+
+impl Presets {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn followed_by(mut self, later: Self) -> Self {
+        self.0.extend(later.0);
+        self
+    }
+
+    pub(super) fn applied_to(&self, mut params: Params) -> Result<Params> {
+        for (name, value) in &self.0 {
+            params.set(name, value)?;
+        }
+        params.check_net(params.variant)?;
+        Ok(params)
+    }
+}
+
+impl FromArgMatches for Presets {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
+        Ok(Self(PARAMS.iter().filter_map(|param| given(param.name)).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
+    }
+}
+
+impl Args for Presets {
+    fn augment_args(command: Command) -> Command {
+        let option =
+            |name| Arg::new(name).long(name).overrides_with(name).allow_negative_numbers(true);
+        let declared = PARAMS.iter().map(|param| {
+            let (value, help) = match &param.domain {
+                Domain::Enum(names) => {
+                    ("NAME", format!("{}: {}", param.help, names().replace(' ', ", ")))
+                }
+                Domain::Bool => ("true|false", param.help.into()),
+                Domain::Int(_) => ("N", param.help.into()),
+                Domain::Real(_) => ("NUMBER", param.help.into()),
+                Domain::Text => ("TEXT", param.help.into()),
+            };
+            option(param.name).value_name(value).help(help).help_heading("Engine parameters")
+        });
+        command.args(declared).args(IGNORED_PARAMS.iter().map(|&name| option(name).hide(true)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+/// Reads `2/8`, the second of eight parts.
+pub(super) fn shard(text: &str) -> Result<Shard, String> {
+    let numbers =
+        text.split_once('/').map(|(part, count)| (part.parse::<u32>(), count.parse::<u32>()));
+    match numbers {
+        Some((Ok(part), Ok(count))) if (1..=count).contains(&part) => {
+            Ok(Shard { index: u64::from(part) - 1, count: count.into() })
+        }
+        _ => Err("a shard looks like 2/8, and counts from 1".into()),
+    }
+}
+
+pub(super) fn every_core() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `work` with rayon's parallel loops spread over `threads`.
+pub(super) fn on_threads<T: Send>(
+    threads: usize,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.with_context(|| format!("cannot start {threads} threads"))?.install(work)
+}

@@ -1,0 +1,30 @@
+//! Results on stdout, progress and failures on stderr.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Prints a line. Unlike `println!`, it does not panic when stdout has been closed.
+pub(super) fn print(line: impl std::fmt::Display) -> Result<()> {
+    writeln!(std::io::stdout(), "{line}").context("cannot write to stdout")
+}
+
+/// Whether the reader went away, as `head` does. That is no failure.
+pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<std::io::Error>();
+    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
+}
+
+pub(super) fn fail(message: &str, status: u8) -> ExitCode {
+    let _ = writeln!(std::io::stderr(), "damengine: {}", message.replace(char::is_control, " "));
+    ExitCode::from(status)
+}
+
+/// A bar that shows only on a terminal, and vanishes when it is dropped.
+pub(super) fn progress(what: &'static str, total: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
+    ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(what)
+}

@@ -1,0 +1,84 @@
+//! `damengine perft`.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::{Map, json};
+
+use super::output::{print, progress};
+use crate::cpu::Cpu;
+use crate::rules::perft::{DEEPEST, perft};
+use crate::rules::{Game, Variant};
+
+/// Count the move sequences of a given length, on one thread and with no cache
+#[derive(clap::Args)]
+pub(super) struct Perft {
+    /// The length, in plies
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=DEEPEST.into()))]
+    depth: u32,
+    /// The position; the start if absent
+    #[arg(long)]
+    fen: Option<String>,
+    /// The game
+    #[arg(long, default_value_t = Variant::NORMAL)]
+    variant: Variant,
+    /// Also give the count after each first move
+    #[arg(long)]
+    divide: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Perft {
+    pub(super) fn run(self) -> Result<()> {
+        let game = match &self.fen {
+            Some(fen) => Game::from_fen(self.variant, fen)?,
+            None => Game::new(self.variant),
+        };
+        let start = Instant::now();
+        let parts = self.count_each_move(&game);
+        let nodes = if self.depth == 0 { 1 } else { parts.iter().map(|(_, nodes)| nodes).sum() };
+        let seconds = start.elapsed().as_secs_f64();
+
+        if self.json {
+            let mut result = json!({
+                "variant": self.variant.to_string(),
+                "fen": game.fen(),
+                "depth": self.depth,
+                "nodes": nodes,
+                "time": seconds,
+            });
+            if self.divide {
+                let parts = parts.into_iter().map(|(text, nodes)| (text, nodes.into()));
+                result["moves"] = parts.collect::<Map<_, _>>().into();
+            }
+            return print(result);
+        }
+        for (text, nodes) in parts.iter().filter(|_| self.divide) {
+            print(format_args!("{text:<12} {nodes:>14}"))?;
+        }
+        let speed = nodes as f64 / seconds.max(1e-9) / 1e6;
+        print(format_args!(
+            "depth {}: {nodes} nodes in {seconds:.3} s ({speed:.1} million a second)",
+            self.depth
+        ))
+    }
+
+    fn count_each_move(&self, game: &Game) -> Vec<(String, u64)> {
+        let Some(rest) = self.depth.checked_sub(1) else { return Vec::new() };
+        let moves = game.legal_moves();
+        let bar = progress("Counting", moves.len() as u64);
+        let count = |first| {
+            let mut next = game.clone();
+            next.play_legal(first);
+            let nodes = perft(&next, rest, Cpu::fastest(), &AtomicBool::new(false));
+            bar.inc(1);
+            (game.move_text(first), nodes.expect("nothing stops the count"))
+        };
+        let mut parts: Vec<_> = moves.into_iter().map(count).collect();
+        parts.sort();
+        parts
+    }
+}

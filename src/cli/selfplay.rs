@@ -1,0 +1,69 @@
+//! `damengine selfplay`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::options::{Presets, every_core, on_threads, shard};
+use super::output::{print, progress};
+use crate::engine::Params;
+use crate::train::selfplay::{Plan, Shard};
+
+/// Short searches fill no more than this, and a small table is quick to clear between games.
+const TABLE_BITS: u32 = 15;
+
+/// Play games against ourselves, for `train`. Run it again to resume after a kill
+#[derive(clap::Args)]
+pub(super) struct Selfplay {
+    /// The folder for the games
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+    /// How many games the folder should hold for this seed, over all shards
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    games: u64,
+    /// The nodes for each move
+    #[arg(long, value_name = "N", default_value_t = 2_500, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Play only this part of the games, as in 2/8
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: Shard,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    presets: Presets,
+}
+
+impl Selfplay {
+    pub(super) fn run(self) -> Result<()> {
+        let mut defaults = Params::default();
+        (defaults.threads, defaults.table_bits) = (every_core(), TABLE_BITS);
+        let params = &self.presets.applied_to(defaults)?;
+        let Self { games, nodes, shard, .. } = self;
+        let plan = Plan { params, folder: &self.out, games, nodes, shard };
+
+        let (start, bar) = (Instant::now(), progress("Playing", plan.own_games()));
+        let tally = on_threads(params.threads, || Ok(plan.run(&|games| bar.inc(games))?))?;
+        drop(bar);
+
+        let (seconds, [white, black, draws]) = (start.elapsed().as_secs_f64(), tally.results);
+        if self.json {
+            return print(json!({
+                "variant": params.variant.to_string(),
+                "games": tally.games,
+                "resumed": tally.resumed,
+                "positions": tally.positions,
+                "white": white,
+                "black": black,
+                "draws": draws,
+                "time": seconds,
+            }));
+        }
+        print(format_args!(
+            "{} games ({} resumed) with {} positions in {seconds:.1} s: white won {white}, black {black}, {draws} drawn",
+            tally.games, tally.resumed, tally.positions
+        ))
+    }
+}

@@ -1,0 +1,136 @@
+//! `damengine train`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::value_parser;
+use serde_json::json;
+
+use super::options::{every_core, on_threads};
+use super::output::{print, progress};
+use crate::eval::net::{WIDTHS, Weights};
+use crate::rules::Variant;
+use crate::train::fit::{Epoch, Plan};
+use crate::train::games::Batch;
+use crate::train::samples::{Samples, games_files};
+
+/// Fit a net to self-play games. Run it again to resume after a kill
+#[derive(clap::Args)]
+pub(super) struct Train {
+    /// Games files, or folders of them
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// The net to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    overwrite: bool,
+    /// The game [default: that of the games]
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// Start from this net, and not from random weights
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Hidden values in each side's view: 32, 128 or 256
+    #[arg(long, value_name = "N", default_value_t = 128, conflicts_with = "from")]
+    width: usize,
+    /// Passes over the positions
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// Positions in each step
+    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The learning rate at the start
+    #[arg(long, value_name = "NUMBER", default_value_t = 0.003)]
+    rate: f32,
+    /// The share of the game's result in the target; the rest is the search's score
+    #[arg(long, value_name = "NUMBER", default_value_t = 0.3)]
+    result_weight: f32,
+    /// Decides the first weights and the order of the positions
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Train {
+    pub(super) fn run(self) -> Result<()> {
+        ensure!(
+            WIDTHS.contains(&self.width),
+            "--width must be one of {WIDTHS:?}, not {}",
+            self.width
+        );
+        ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
+        ensure!((0.0..=1.0).contains(&self.result_weight), "--result-weight must be from 0 to 1");
+        let out = self.out.display();
+        ensure!(!self.out.is_dir(), "{out} is a folder; --out names the net's file");
+        ensure!(
+            self.overwrite || !self.out.exists(),
+            "{out} exists; add --overwrite to replace it"
+        );
+        on_threads(self.threads.map_or_else(every_core, usize::from), || self.fit())
+    }
+
+    fn fit(&self) -> Result<()> {
+        let began = Instant::now();
+        let files = games_files(&self.games)?;
+        let variant = self.variant.map_or_else(|| Batch::load(&files[0]).map(|b| b.variant), Ok)?;
+        let start = self.from.as_deref().map(Weights::load).transpose()?;
+        if let Some(start) = &start {
+            ensure!(
+                start.variant == variant,
+                "--from is a net for {}, not {variant}",
+                start.variant
+            );
+        }
+        let bar = progress("Reading", files.len() as u64);
+        let samples = Samples::load(&files, variant, self.result_weight, &|files| bar.inc(files))?;
+        drop(bar);
+
+        let plan = Plan {
+            variant,
+            width: start.as_ref().map_or(self.width, |start| start.width),
+            start,
+            epochs: self.epochs,
+            batch: self.batch as usize,
+            rate: self.rate,
+            seed: self.seed,
+            out: &self.out,
+        };
+        let bar = progress("Training", samples.len() as u64 * u64::from(self.epochs));
+        let mut epochs = Vec::new();
+        plan.run(&samples, &|samples| bar.inc(samples), &mut |epoch| {
+            let Epoch { number, training_error, held_out_error } = epoch;
+            epochs.push(json!({ "epoch": number, "error": training_error, "held-out-error": held_out_error }));
+            if !self.json {
+                let held_out = held_out_error.map_or("-".into(), |error| format!("{error:.6}"));
+                // The net matters more than its log, so a closed stdout does not end the run.
+                let _ = bar.suspend(|| print(format_args!("epoch {number:>3}  error {training_error:.6}  held out {held_out}")));
+            }
+        })?;
+        drop(bar);
+
+        let (out, seconds) = (self.out.display(), began.elapsed().as_secs_f64());
+        if self.json {
+            return print(json!({
+                "variant": variant.to_string(),
+                "net": out.to_string(),
+                "games": samples.games,
+                "positions": samples.len(),
+                "epochs": epochs,
+                "time": seconds,
+            }));
+        }
+        print(format_args!(
+            "wrote {out} from {} positions of {} games in {seconds:.1} s",
+            samples.len(),
+            samples.games
+        ))
+    }
+}

@@ -1,0 +1,109 @@
+//! Choosing the instruction set at run time.
+//!
+//! Hot code is generic over [`Isa`] and enters [`Isa::run`], which is compiled once for each set.
+//! Everything inlined into that call gets the set's vectors and hardware popcount.
+
+#![allow(unsafe_code)]
+
+/// Proof that this CPU has an instruction set: only [`Cpu::available`] makes such values.
+pub(crate) trait Isa: Copy + Send + Sync + 'static {
+    /// Runs `work`, which should be `#[inline(always)]`, with the set's instructions enabled.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+}
+
+/// The instructions that every CPU of the target has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Portable;
+
+impl Isa for Portable {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! instruction_set {
+    ($name:ident: $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) struct $name(());
+
+        impl $name {
+            fn detect() -> Option<Self> {
+                ($(std::arch::is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+        }
+
+        impl Isa for $name {
+            #[inline(always)]
+            fn run<T>(self, work: impl FnOnce() -> T) -> T {
+                $(#[target_feature(enable = $feature)])+
+                fn enabled<T>(work: impl FnOnce() -> T) -> T {
+                    work()
+                }
+                // SAFETY: `self` exists only if `detect` found every one of these features.
+                unsafe { enabled(work) }
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+#[cfg(target_arch = "x86_64")]
+instruction_set!(Avx512: "avx512f", "avx512bw", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cpu {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    Portable(Portable),
+}
+
+impl Cpu {
+    /// The usable sets with their names, fastest first.
+    pub(crate) fn available() -> Vec<(&'static str, Self)> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(|isa| ("avx512", Self::Avx512(isa))),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(|isa| ("avx2", Self::Avx2(isa))),
+            Some(("portable", Self::Portable(Portable))),
+        ];
+        sets.into_iter().flatten().collect()
+    }
+
+    pub(crate) fn fastest() -> Self {
+        Self::available()[0].1
+    }
+}
+
+/// Evaluates `$body` with `$isa` bound to the [`Isa`] inside a [`Cpu`].
+macro_rules! with_isa {
+    ($cpu:expr, |$isa:ident| $body:expr) => {
+        match $cpu {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($isa) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx2($isa) => $body,
+            $crate::cpu::Cpu::Portable($isa) => $body,
+        }
+    };
+}
+pub(crate) use with_isa;
+
+/// Asks for `item` to be brought into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}

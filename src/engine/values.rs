@@ -1,0 +1,34 @@
+//! Numbers and switches as people and other programs write them.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::error::{Result, choose, quote, refuse};
+
+pub(crate) fn integer<T>(what: &str, text: &str, range: RangeInclusive<T>) -> Result<T>
+where
+    T: FromStr + PartialOrd + Display,
+{
+    match text.trim().parse() {
+        Ok(value) if range.contains(&value) => Ok(value),
+        _ => refuse!(
+            "{what} must be a whole number from {} to {}, not {}",
+            range.start(),
+            range.end(),
+            quote(text)
+        ),
+    }
+}
+
+/// Takes a decimal comma too, which the Hub GUI sends in many locales.
+pub(crate) fn real(what: &str, text: &str) -> Result<f64> {
+    match text.trim().replace(',', ".").parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ => refuse!("{what} must be a number such as 0.5, not {}", quote(text)),
+    }
+}
+
+pub(crate) fn switch(what: &str, text: &str) -> Result<bool> {
+    choose(&format!("{what} value"), text.trim(), &[("true", true), ("false", false)])
+}

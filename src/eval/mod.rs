@@ -1,0 +1,59 @@
+//! Judging a position without searching it.
+
+pub(crate) mod net;
+mod rating;
+mod score;
+
+use std::sync::Arc;
+
+use crate::cpu::{Cpu, with_isa};
+use crate::rules::{Game, Position, Ruleset, with_rules};
+use net::{Accumulator, Kernel, Net};
+pub(crate) use rating::Rating;
+pub use score::Score;
+
+/// A way to judge positions, which threads can share.
+#[derive(Clone)]
+pub(crate) enum Evaluation {
+    Net(Arc<Net>),
+    Rating(Rating),
+}
+
+impl Evaluation {
+    /// Judges one position. A search keeps an [`Evaluator`] instead.
+    pub(crate) fn of(&self, game: &Game, cpu: Cpu) -> Score {
+        let mut evaluator = Evaluator::new(self);
+        with_rules!(game.variant(), |rules| with_isa!(cpu, |isa| {
+            evaluator.evaluate(rules, isa, game.position())
+        }))
+    }
+}
+
+/// An [`Evaluation`] with one thread's working state.
+pub(crate) enum Evaluator {
+    Net(Box<Accumulator>),
+    Rating(Rating),
+}
+
+impl Evaluator {
+    pub(crate) fn new(evaluation: &Evaluation) -> Self {
+        match evaluation {
+            Evaluation::Net(net) => Self::Net(Box::new(Accumulator::new(Arc::clone(net)))),
+            Evaluation::Rating(rating) => Self::Rating(*rating),
+        }
+    }
+
+    /// The score for the side to move.
+    #[inline(always)]
+    pub(crate) fn evaluate<R: Ruleset, I: Kernel>(
+        &mut self,
+        _: R,
+        isa: I,
+        position: &Position,
+    ) -> Score {
+        Score::estimate(match self {
+            Self::Net(accumulator) => accumulator.evaluate(isa, position),
+            Self::Rating(rating) => rating.rate::<R>(position),
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! The scale on which positions are compared.
+
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
+/// How good a position is for the side to move. It prints in men, as Hub writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Score(pub(crate) i32);
+
+impl Score {
+    /// Units in a man: divisible by three, so that a king of 5/3 men is exact.
+    pub(crate) const MAN: i32 = 300;
+    pub(crate) const DRAW: Self = Self(0);
+    pub(crate) const INFINITE: Self = Self(Self::WIN + 1);
+
+    const WIN: i32 = 100 * Self::MAN;
+    const SLOWEST_WIN: i32 = Self::WIN - 999;
+    /// Hub keeps scores of 80 men and more for proven results.
+    const HIGHEST_ESTIMATE: i32 = 79 * Self::MAN;
+
+    #[inline(always)]
+    pub(crate) fn estimate(units: i32) -> Self {
+        Self(units.clamp(-Self::HIGHEST_ESTIMATE, Self::HIGHEST_ESTIMATE))
+    }
+
+    /// The score of a side that has no move, `ply` plies from the root.
+    #[inline(always)]
+    pub(crate) const fn loss_at(ply: usize) -> Self {
+        Self(ply as i32 - Self::WIN)
+    }
+
+    /// Whether this is a forced win or loss, and not an estimate.
+    #[inline(always)]
+    pub(crate) const fn is_forced(self) -> bool {
+        self.0.abs() >= Self::SLOWEST_WIN
+    }
+
+    /// The same result counted from a root that lies `plies` earlier, or later if negative.
+    #[inline(always)]
+    pub(crate) const fn delayed(self, plies: i32) -> Self {
+        if self.is_forced() { Self(self.0 - self.0.signum() * plies) } else { self }
+    }
+
+    /// The score in men. A forced win is 100 minus 0.01 a ply, and a forced loss its negative.
+    pub fn men(self) -> f64 {
+        match self.plies_to_end() {
+            Some(plies) => f64::from(self.0.signum()) * f64::from(10_000 - plies) / 100.0,
+            None => f64::from(self.0) / f64::from(Self::MAN),
+        }
+    }
+
+    /// For a forced win or loss, the plies until the game is over.
+    pub fn plies_to_end(self) -> Option<u32> {
+        self.is_forced().then(|| Self::WIN.abs_diff(self.0.abs()))
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns a negative zero into a plain one.
+        write!(f, "{:.2}", (self.men() * 100.0).round() / 100.0 + 0.0)
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, units: i32) -> Self {
+        Self(self.0 + units)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, units: i32) -> Self {
+        Self(self.0 - units)
+    }
+}

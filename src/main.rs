@@ -1,0 +1,5 @@
+//! The `damengine` program.
+
+fn main() -> std::process::ExitCode {
+    damengine::run_program()
+}

@@ -1,0 +1,108 @@
+//! FEN, the position notation of PDN: `W:W31-50:B1-20`.
+
+use nom::character::complete::{char, multispace0, one_of};
+use nom::combinator::{all_consuming, opt};
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::Notation;
+use super::squares::square_token;
+use crate::board::{Bitboard, Color};
+use crate::error::{Error, Result, quote, refuse};
+use crate::rules::{Game, Position, Variant};
+
+const EXAMPLE: &str = "a FEN looks like W:W31-50,K5:B1-4";
+
+impl Game {
+    /// Starts a game from a FEN such as `W:W31-50:B1-20`.
+    ///
+    /// It may use ranges, `K` for kings and a1-style squares. Any placement of up to 20 pieces a
+    /// side is accepted, except a man on a row that would have crowned it.
+    pub fn from_fen(variant: Variant, fen: &str) -> std::result::Result<Self, Error> {
+        read(Notation::standard(variant), fen)
+            .and_then(|position| Self::set_up(variant, position))
+            .map_err(|error| error.within(format!("bad FEN {}", quote(fen))))
+    }
+
+    /// The present position as a FEN.
+    pub fn fen(&self) -> String {
+        let notation = Notation::standard(self.variant());
+        let position = self.position();
+        let list = |color| {
+            let mut squares: Vec<_> = position.pieces(color).squares().collect();
+            squares.sort_by_key(|&square| notation.number(square));
+            let piece = |&square| {
+                let crown = if position.kings.contains(square) { "K" } else { "" };
+                format!("{crown}{}", notation.number(square))
+            };
+            squares.iter().map(piece).collect::<Vec<_>>().join(",")
+        };
+        format!("{}:W{}:B{}", letter(position.turn), list(Color::White), list(Color::Black))
+    }
+}
+
+pub(super) fn letter(color: Color) -> char {
+    match color {
+        Color::White => 'W',
+        Color::Black => 'B',
+    }
+}
+
+/// Splits off a leading `W` or `B`.
+pub(super) fn split_color(text: &str) -> Option<(Color, &str)> {
+    [Color::White, Color::Black].into_iter().find_map(|color| {
+        let rest = text.strip_prefix(|c: char| c.eq_ignore_ascii_case(&letter(color)))?;
+        Some((color, rest))
+    })
+}
+
+fn read(notation: Notation, fen: &str) -> Result<Position> {
+    let fen = fen.trim();
+    let fields: Vec<_> = fen.strip_suffix('.').unwrap_or(fen).split(':').map(str::trim).collect();
+    let [turn, first, second] = fields[..] else {
+        refuse!("it has {} fields and not 3; {EXAMPLE}", fields.len());
+    };
+    let Some((turn, "")) = split_color(turn) else {
+        refuse!("the side to move is {}, and must be W or B", quote(turn));
+    };
+    let mut sides = [None; 2];
+    let (mut occupied, mut kings) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    for field in [first, second].into_iter().filter(|field| !field.is_empty()) {
+        let Some((color, list)) = split_color(field) else {
+            refuse!("the list {} must start with W or B; {EXAMPLE}", quote(field));
+        };
+        let before = occupied;
+        for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let (are_kings, squares) = read_item(notation, item)?;
+            if (squares & occupied).any() {
+                refuse!("square {} is named twice", notation.number((squares & occupied).first()));
+            }
+            occupied |= squares;
+            kings |= squares.only_if(are_kings);
+        }
+        if sides[color as usize].replace(occupied ^ before).is_some() {
+            refuse!("it has two lists for {color}; {EXAMPLE}");
+        }
+    }
+    let [white, black] = sides.map(Option::unwrap_or_default);
+    Ok(Position::new(white, black, kings, turn))
+}
+
+/// One piece or range: whether it holds kings, and its squares.
+fn read_item(notation: Notation, item: &str) -> Result<(bool, Bitboard)> {
+    let Ok((_, (crown, first, last))) = item_tokens(item) else {
+        refuse!("{} is not a square or a range; {EXAMPLE}", quote(item));
+    };
+    let first = notation.number(notation.square(first)?);
+    let last =
+        last.map_or(Ok(first), |last| notation.square(last).map(|to| notation.number(to)))?;
+    if last < first {
+        refuse!("the range {} runs backwards", quote(item));
+    }
+    Ok((crown.is_some(), (first..=last).filter_map(|number| notation.numbered(number)).collect()))
+}
+
+fn item_tokens(item: &str) -> IResult<&str, (Option<char>, &str, Option<&str>)> {
+    let dash = delimited(multispace0, char('-'), multispace0);
+    all_consuming((opt(one_of("Kk")), square_token, opt(preceded(dash, square_token)))).parse(item)
+}

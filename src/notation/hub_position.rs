@@ -1,0 +1,64 @@
+//! Hub's position string: the side to move, then one of `w b W B e` for each square.
+
+use super::fen::{letter, split_color};
+use super::{Notation, Numbering};
+use crate::board::{Bitboard, Color, Square};
+use crate::error::{Result, quote, refuse};
+use crate::rules::{Game, Position};
+
+impl Notation {
+    pub(crate) fn read_position(self, text: &str) -> Result<Game> {
+        self.read_pieces(text)
+            .and_then(|position| Game::set_up(self.variant, position))
+            .map_err(|error| error.within(format!("bad position {}", quote(text))))
+    }
+
+    pub(crate) fn write_position(self, position: &Position) -> String {
+        let piece = |square| {
+            let owner = [Color::White, Color::Black]
+                .into_iter()
+                .find(|&color| position.pieces(color).contains(square));
+            match owner.map(|color| letter(self.shown_color(color))) {
+                None => 'e',
+                Some(king) if position.kings.contains(square) => king,
+                Some(man) => man.to_ascii_lowercase(),
+            }
+        };
+        let turn = letter(self.shown_color(position.turn));
+        std::iter::once(turn).chain(self.string_order().map(piece)).collect()
+    }
+
+    fn read_pieces(self, text: &str) -> Result<Position> {
+        let Some((turn, pieces)) = split_color(text) else {
+            refuse!("it must start with W or B, the side to move");
+        };
+        let (found, wanted) = (pieces.chars().count(), self.board().square_count() as usize);
+        if found != wanted {
+            refuse!("it has {found} squares, and {} has {wanted}", self.variant);
+        }
+        let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
+        for (piece, square) in pieces.chars().zip(self.string_order()) {
+            let color = match piece {
+                'e' => continue,
+                'w' | 'W' => Color::White,
+                'b' | 'B' => Color::Black,
+                other => refuse!("{} is not one of w b W B e", quote(&other.to_string())),
+            };
+            sides[self.shown_color(color) as usize] |= square.bit();
+            kings |= square.bit().only_if(piece.is_ascii_uppercase());
+        }
+        Ok(Position::new(sides[0], sides[1], kings, self.shown_color(turn)))
+    }
+
+    fn string_order(self) -> impl Iterator<Item = Square> {
+        let standard = self.numbering == Numbering::Standard;
+        let shown = move |square| if standard { square } else { self.opener_view(square) };
+        self.board().squares.squares().map(shown)
+    }
+
+    /// pydraughts calls the opener White in every game.
+    fn shown_color(self, color: Color) -> Color {
+        let opener = self.variant.rules().opener;
+        if self.numbering != Numbering::Standard && opener == Color::Black { !color } else { color }
+    }
+}

@@ -1,0 +1,11 @@
+//! Squares, positions and moves as text.
+
+mod fen;
+mod hub_position;
+mod moves;
+mod squares;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use squares::{Notation, Numbering};

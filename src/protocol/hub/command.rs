@@ -1,0 +1,180 @@
+//! From a line of text to a [`Command`].
+
+use std::borrow::Cow;
+
+use super::level::Level;
+use super::syntax::{Field, Line};
+use crate::engine::values::integer;
+use crate::error::{Error, Result, choose, quote, refuse};
+use crate::rules::perft::DEEPEST;
+use crate::search::Mode;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Command {
+    Hub,
+    Init,
+    SetParam {
+        name: String,
+        value: String,
+    },
+    NewGame,
+    /// A `pos` that is wrong still has an effect: there is no position until the next one.
+    Pos(Result<Setup>),
+    Level(Level),
+    /// A `go` that is wrong still gets its `done`.
+    Go(Result<Mode>),
+    Stop,
+    PonderHit,
+    Ping,
+    Quit,
+    Moves,
+    Status,
+    Perft {
+        depth: u32,
+    },
+    Eval,
+    Probe,
+    Wrong(Error),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Setup {
+    pub(super) start: Start,
+    pub(super) moves: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Start {
+    Initial,
+    Hub(String),
+    Fen(String),
+}
+
+type Build = fn(&Arguments) -> Result<Command>;
+
+/// Each command with its arguments, where a trailing `=` asks for a value.
+const COMMANDS: &[(&str, (&[&str], Build))] = &[
+    ("hub", (&[], |_| Ok(Command::Hub))),
+    ("init", (&[], |_| Ok(Command::Init))),
+    ("set-param", (&["name=", "value="], set_param)),
+    ("new-game", (&[], |_| Ok(Command::NewGame))),
+    ("pos", (&["start", "pos=", "fen=", "moves="], pos)),
+    ("level", (Level::ARGUMENTS, |given| Level::read(given).map(Command::Level))),
+    ("go", (&["think", "ponder", "analyze"], go)),
+    ("stop", (&[], |_| Ok(Command::Stop))),
+    ("ponder-hit", (&[], |_| Ok(Command::PonderHit))),
+    ("ping", (&[], |_| Ok(Command::Ping))),
+    ("quit", (&[], |_| Ok(Command::Quit))),
+    ("moves", (&[], |_| Ok(Command::Moves))),
+    ("status", (&[], |_| Ok(Command::Status))),
+    ("perft", (&["depth="], perft)),
+    ("eval", (&[], |_| Ok(Command::Eval))),
+    ("probe", (&[], |_| Ok(Command::Probe))),
+];
+
+impl Command {
+    /// `None` for a blank line or a comment.
+    pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
+        let text = String::from_utf8_lossy(bytes);
+        let is_utf8 = matches!(text, Cow::Borrowed(_));
+        Self::read(&text, is_utf8).unwrap_or_else(|error| Some(Self::refused(&text, error)))
+    }
+
+    /// What becomes of a line that starts with `text` and cannot be read.
+    pub(super) fn refused(text: &str, error: Error) -> Self {
+        match Line::first_word(text).to_ascii_lowercase().as_str() {
+            "pos" => Self::Pos(Err(error)),
+            "go" => Self::Go(Err(error)),
+            _ => Self::Wrong(error),
+        }
+    }
+
+    fn read(text: &str, is_utf8: bool) -> Result<Option<Self>> {
+        let line = Line::parse(text);
+        // A comment may be in any encoding.
+        let is_garbled = |line: &Line| {
+            let mut parts =
+                line.fields.iter().flat_map(|field| [field.key, field.value.unwrap_or("")]);
+            line.command.contains('\u{fffd}') || parts.any(|part| part.contains('\u{fffd}'))
+        };
+        if !is_utf8 && line.as_ref().map_or(true, |line| line.as_ref().is_some_and(is_garbled)) {
+            refuse!("the line {} is not UTF-8", quote(text));
+        }
+        let Some(line) = line? else { return Ok(None) };
+        let (allowed, build) = choose("command", line.command, COMMANDS)?;
+        let built = Arguments::checked(&line.fields, allowed).and_then(|given| build(&given));
+        built.map(Some).map_err(|error| error.within(line.command.to_ascii_lowercase()))
+    }
+}
+
+/// The fields of a line, all of them known to its command.
+pub(super) struct Arguments<'a>(&'a [Field<'a>]);
+
+impl<'a> Arguments<'a> {
+    fn checked(fields: &'a [Field<'a>], allowed: &[&str]) -> Result<Self> {
+        for (place, Field { key, value }) in fields.iter().enumerate() {
+            let is_meant = |name: &&&str| name.trim_end_matches('=').eq_ignore_ascii_case(key);
+            match allowed.iter().find(is_meant).map(|name| name.ends_with('=')) {
+                None if allowed.is_empty() => {
+                    refuse!("it takes no argument, and got {}", quote(key))
+                }
+                None => refuse!(
+                    "unknown argument {}; valid arguments: {}",
+                    quote(key),
+                    allowed.join(" ")
+                ),
+                Some(true) if value.is_none() => refuse!("{} needs a value", quote(key)),
+                Some(false) if value.is_some() => refuse!("{} takes no value", quote(key)),
+                Some(_) if Self(&fields[..place]).has(key) => {
+                    refuse!("{} is given twice", quote(key))
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(Self(fields))
+    }
+
+    fn find(&self, key: &str) -> Option<&Field<'a>> {
+        self.0.iter().find(|field| field.key.eq_ignore_ascii_case(key))
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
+    pub(super) fn value(&self, key: &str) -> Option<&'a str> {
+        self.find(key)?.value
+    }
+
+    fn required(&self, key: &str) -> Result<&'a str> {
+        self.value(key).ok_or_else(|| Error::new(format!("the argument {} is missing", quote(key))))
+    }
+}
+
+fn set_param(given: &Arguments) -> Result<Command> {
+    let (name, value) = (given.required("name")?.into(), given.required("value")?.trim().into());
+    Ok(Command::SetParam { name, value })
+}
+
+fn pos(given: &Arguments) -> Result<Command> {
+    let start = match (given.has("start"), given.value("pos"), given.value("fen")) {
+        (_, None, None) => Start::Initial,
+        (false, Some(text), None) => Start::Hub(text.into()),
+        (false, None, Some(text)) => Start::Fen(text.into()),
+        _ => refuse!("give only one of start, pos and fen"),
+    };
+    Ok(Command::Pos(Ok(Setup { start, moves: given.value("moves").unwrap_or("").into() })))
+}
+
+fn go(given: &Arguments) -> Result<Command> {
+    Ok(Command::Go(Ok(match (given.has("think"), given.has("ponder"), given.has("analyze")) {
+        (_, false, false) => Mode::Think,
+        (false, true, false) => Mode::Ponder,
+        (false, false, true) => Mode::Analyze,
+        _ => refuse!("give only one of think, ponder and analyze"),
+    })))
+}
+
+fn perft(given: &Arguments) -> Result<Command> {
+    Ok(Command::Perft { depth: integer("depth", given.required("depth")?, 0..=DEEPEST)? })
+}

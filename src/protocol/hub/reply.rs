@@ -1,0 +1,75 @@
+//! What the engine says, as Hub lines.
+
+use super::syntax::Message;
+use crate::engine::{Domain, PARAMS, Params};
+use crate::error::Error;
+use crate::notation::Notation;
+use crate::rules::Game;
+use crate::search::{Answer, Info};
+
+/// The `id` line and one `param` line for each parameter.
+pub(super) fn introduction(params: &Params) -> impl Iterator<Item = Message> {
+    let id = Message::new("id")
+        .with("name", "damengine")
+        .with("version", env!("CARGO_PKG_VERSION"))
+        .with("author", "The damengine developers");
+    std::iter::once(id).chain(PARAMS.iter().map(|param| {
+        // pydraughts fails on an equals sign inside a value of this line.
+        let value = (param.get)(params).replace('=', "?");
+        let line = Message::new("param").with("name", param.name).with("value", value);
+        match &param.domain {
+            Domain::Bool => line.with("type", "bool"),
+            Domain::Int(range) => {
+                line.with("type", "int").with("min", range.start()).with("max", range.end())
+            }
+            Domain::Real(range) => {
+                line.with("type", "real").with("min", range.start()).with("max", range.end())
+            }
+            Domain::Text => line.with("type", "string"),
+            Domain::Enum(names) => line.with("type", "enum").quoted("values", names()),
+        }
+    }))
+}
+
+pub(super) fn info(info: &Info, notation: Notation) -> Message {
+    let (counts, seconds) = (&info.statistics, info.time.as_secs_f64());
+    let pv: Vec<_> = info.pv.iter().map(|&step| notation.write_move(step)).collect();
+    Message::new("info")
+        .with("depth", info.depth)
+        .with("mean-depth", format_args!("{:.1}", counts.mean_depth()))
+        .with("score", info.score)
+        .with("nodes", counts.nodes)
+        .with("time", format_args!("{seconds:.3}"))
+        .with("nps", format_args!("{:.2}", counts.nodes as f64 / seconds.max(1e-6) / 1e6))
+        .with("cutoffs", counts.cutoffs)
+        .with("first-move-cutoffs", counts.first_move_cutoffs)
+        .with("skipped", counts.skipped)
+        .with("tt-hits", counts.tt_hits)
+        .with("tt-cutoffs", counts.tt_cutoffs)
+        .with("reductions", counts.reductions)
+        .with("forward-pruned", counts.forward_pruned)
+        .with("ebf", format_args!("{:.2}", info.branching_factor()))
+        // The engine has no endgame tables to probe.
+        .with("table-hits", 0)
+        .maybe("multi-pv", info.rank)
+        .quoted("pv", pv.join(" "))
+}
+
+pub(super) fn done(answer: &Answer, notation: Notation) -> Message {
+    let text = |choice: Option<_>| choice.map(|choice| notation.write_move(choice));
+    Message::new("done").maybe("move", text(answer.best)).maybe("ponder", text(answer.ponder))
+}
+
+pub(super) fn status(game: &Game) -> Message {
+    let (result, reason) = match game.outcome() {
+        None => ("none".into(), "none".into()),
+        Some(end) => {
+            (end.winner.map_or("draw".into(), |side| side.to_string()), end.reason.to_string())
+        }
+    };
+    Message::new("status").with("result", result).with("reason", reason).quoted("fen", game.fen())
+}
+
+pub(super) fn error(error: &Error) -> Message {
+    Message::new("error").quoted("message", error)
+}

@@ -1,0 +1,3 @@
+//! The protocols that other programs speak to the engine.
+
+pub(crate) mod hub;

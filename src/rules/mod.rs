@@ -1,0 +1,25 @@
+//! What is legal, and how a game ends. One generator serves every game: it is generic over
+//! [`Ruleset`], whose constants fold away at compile time.
+
+pub(crate) mod capture;
+mod draw;
+mod game;
+pub(crate) mod perft;
+mod position;
+pub(crate) mod quiet;
+pub(crate) mod route;
+pub(crate) mod table;
+mod variant;
+
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use draw::DrawClocks;
+pub use game::{Game, Outcome, Reason};
+pub use position::Move;
+pub(crate) use position::Position;
+pub(crate) use table::{Rules, Ruleset};
+pub use variant::Variant;
+pub(crate) use variant::{Kind, with_rules};

@@ -1,0 +1,96 @@
+//! Positions, and the moves that lead from one to the next.
+
+use super::Ruleset;
+use crate::board::{Bitboard, Color, Square};
+
+/// A move, as its effect on the board: routes with the same ends and victims are one move.
+///
+/// A [`Game`](super::Game) lists, reads and writes moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub(crate) captured: Bitboard,
+    pub(crate) from: Square,
+    pub(crate) to: Square,
+}
+
+impl Move {
+    #[inline(always)]
+    pub(crate) const fn quiet(from: Square, to: Square) -> Self {
+        Self { captured: Bitboard::EMPTY, from, to }
+    }
+
+    /// Whether the move takes at least one piece.
+    #[inline(always)]
+    pub const fn is_capture(self) -> bool {
+        self.captured.any()
+    }
+}
+
+/// The pieces and the side to move. It is small enough to copy, so no move is ever undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    /// The pieces of the side to move.
+    pub(crate) own: Bitboard,
+    pub(crate) enemy: Bitboard,
+    /// The kings of both sides.
+    pub(crate) kings: Bitboard,
+    pub(crate) turn: Color,
+}
+
+impl Position {
+    pub(crate) fn new(white: Bitboard, black: Bitboard, kings: Bitboard, turn: Color) -> Self {
+        match turn {
+            Color::White => Self { own: white, enemy: black, kings, turn },
+            Color::Black => Self { own: black, enemy: white, kings, turn },
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pieces(&self, color: Color) -> Bitboard {
+        if color == self.turn { self.own } else { self.enemy }
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self) -> Bitboard {
+        self.own | self.enemy
+    }
+
+    #[inline(always)]
+    pub(crate) fn empty<R: Ruleset>(&self) -> Bitboard {
+        R::RULES.board.squares ^ self.occupied()
+    }
+
+    /// The same pieces with the other side to move.
+    #[inline(always)]
+    pub(crate) fn passed(&self) -> Self {
+        Self { own: self.enemy, enemy: self.own, kings: self.kings, turn: !self.turn }
+    }
+
+    /// The position after a legal move, which may end where it began or on a victim's square.
+    #[inline(always)]
+    pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
+        let (from, to) = (played.from.bit(), played.to.bit());
+        let crowned = to.only_if((self.kings & from).any()) | to & rules.promotion_zone(self.turn);
+        Self {
+            own: self.enemy ^ played.captured,
+            enemy: (self.own ^ from) | to,
+            kings: self.kings & !(from | played.captured) | crowned,
+            turn: !self.turn,
+        }
+    }
+
+    /// A 64-bit hash. Two multiplications are cheaper than keeping a Zobrist key up to date.
+    #[inline(always)]
+    pub(crate) fn key(&self) -> u64 {
+        // Each constant has a ghost bit set, so no factor made from a board is ever zero.
+        let sides = fold(self.own.0 ^ 0x9e37_79b9_7f4a_7c15, self.enemy.0 ^ 0xc2b2_ae3d_27d4_eb4f);
+        let kings = self.kings.0 ^ 0xd6e8_feb8_6659_fd93;
+        fold(sides.wrapping_add(self.turn as u64), kings)
+    }
+}
+
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}

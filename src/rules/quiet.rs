@@ -1,0 +1,107 @@
+//! Moves that capture nothing. They are legal only when no capture is.
+
+use super::table::Range;
+use super::{Move, Position, Ruleset};
+use crate::board::{Bitboard, Direction, Square};
+
+/// No position has more: each empty square can be reached from four directions at most.
+pub(crate) const MOST_MOVES: usize = 4 * 49;
+
+/// Calls `add` with every quiet move.
+#[inline(always)]
+pub(crate) fn generate<R: Ruleset>(_: R, position: &Position, mut add: impl FnMut(Move)) {
+    let empty = position.empty::<R>();
+    let movers = Movers::of::<R>(position);
+    for direction in Direction::forward(position.turn) {
+        for to in (movers.forward.advance(direction) & empty).squares() {
+            add(Move::quiet(to.behind(direction), to));
+        }
+    }
+    if movers.any_way.any() {
+        for direction in Direction::ALL {
+            for to in (movers.any_way.step(direction) & empty).squares() {
+                add(Move::quiet(to.behind(direction), to));
+            }
+        }
+    }
+    for from in movers.flying.squares() {
+        for to in flight(from, empty).squares() {
+            add(Move::quiet(from, to));
+        }
+    }
+}
+
+/// How many moves [`generate`] would give.
+#[inline(always)]
+pub(crate) fn count<R: Ruleset>(_: R, position: &Position) -> u32 {
+    let empty = position.empty::<R>();
+    let movers = Movers::of::<R>(position);
+    let mut count = 0;
+    for direction in Direction::forward(position.turn) {
+        count += (movers.forward.advance(direction) & empty).len();
+    }
+    for direction in Direction::ALL {
+        count += (movers.any_way.step(direction) & empty).len();
+    }
+    for from in movers.flying.squares() {
+        count += flight(from, empty).len();
+    }
+    count
+}
+
+/// Whether [`generate`] would give any move.
+#[inline(always)]
+pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
+    let empty = position.empty::<R>();
+    let movers = Movers::of::<R>(position);
+    let [left, right] = Direction::forward(position.turn);
+    ((movers.forward.advance(left) | movers.forward.advance(right)) & empty).any()
+        || (neighbours(movers.any_way | movers.flying) & empty).any()
+}
+
+/// Whether [`generate`] would give the move between these squares, whatever bits they name.
+#[inline(always)]
+pub(crate) fn allows<R: Ruleset>(_: R, position: &Position, step: Move) -> bool {
+    let empty = position.empty::<R>();
+    let movers = Movers::of::<R>(position);
+    let [left, right] = Direction::forward(position.turn);
+    let man = movers.forward & step.from.bit();
+    let reach = if man.any() {
+        man.advance(left) | man.advance(right)
+    } else if movers.flying.contains(step.from) {
+        flight(step.from, empty)
+    } else {
+        neighbours(movers.any_way & step.from.bit())
+    };
+    (reach & empty).contains(step.to)
+}
+
+/// The pieces of the side to move, by how they move.
+struct Movers {
+    forward: Bitboard,
+    any_way: Bitboard,
+    flying: Bitboard,
+}
+
+impl Movers {
+    #[inline(always)]
+    fn of<R: Ruleset>(position: &Position) -> Self {
+        let forward = (position.own & !position.kings).only_if(!R::RULES.men_move_backward);
+        let flying = (position.own & position.kings).only_if(R::RULES.king_moves == Range::Flying);
+        let some_go_any_way = R::RULES.men_move_backward || R::RULES.king_moves == Range::Short;
+        let any_way = (position.own ^ forward ^ flying).only_if(some_go_any_way);
+        Self { forward, any_way, flying }
+    }
+}
+
+#[inline(always)]
+fn neighbours(pieces: Bitboard) -> Bitboard {
+    let [a, b, c, d] = Direction::ALL;
+    pieces.step(a) | pieces.step(b) | pieces.step(c) | pieces.step(d)
+}
+
+#[inline(always)]
+fn flight(from: Square, empty: Bitboard) -> Bitboard {
+    let [a, b, c, d] = Direction::ALL;
+    from.slide(a, empty) | from.slide(b, empty) | from.slide(c, empty) | from.slide(d, empty)
+}

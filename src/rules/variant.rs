@@ -1,0 +1,118 @@
+//! A game chosen at run time, and the one place where it becomes a type.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Move, Position, Rules, Ruleset, capture, quiet};
+use crate::board::{Bitboard, Board, Color};
+use crate::error::{Error, quote, refuse};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Normal,
+    English,
+    Continental,
+}
+
+/// Evaluates `$body` with `$rules` bound to the [`Ruleset`] of a [`Variant`].
+macro_rules! with_rules {
+    ($variant:expr, |$rules:ident| $body:expr) => {{
+        use $crate::rules::{Kind, table};
+        match $variant.kind {
+            Kind::Normal => {
+                let $rules = table::Normal;
+                $body
+            }
+            Kind::English => {
+                let $rules = table::English;
+                $body
+            }
+            Kind::Continental => {
+                let $rules = table::Continental;
+                $body
+            }
+        }
+    }};
+}
+pub(crate) use with_rules;
+
+/// A game of the draughts family. It parses from, and prints as, its name.
+///
+/// ```
+/// use damengine::Variant;
+/// assert_eq!("checkers".parse(), Ok(Variant::ENGLISH));
+/// assert_eq!(Variant::ENGLISH.to_string(), "english");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub(crate) kind: Kind,
+}
+
+impl Variant {
+    /// International draughts, on 10x10.
+    pub const NORMAL: Self = Self { kind: Kind::Normal };
+    /// English checkers, on 8x8.
+    pub const ENGLISH: Self = Self { kind: Kind::English };
+    /// Continental checkers, on 10x10, where men also move backward.
+    pub const CONTINENTAL: Self = Self { kind: Kind::Continental };
+
+    /// Every game that the engine plays. Later releases may add to the list.
+    pub const ALL: &[Self] = &[Self::NORMAL, Self::ENGLISH, Self::CONTINENTAL];
+
+    pub(crate) fn rules(self) -> &'static Rules {
+        fn constants<R: Ruleset>(_: R) -> &'static Rules {
+            &R::RULES
+        }
+        with_rules!(self, |rules| constants(rules))
+    }
+
+    /// The names of all games, separated by spaces.
+    pub(crate) fn names() -> String {
+        Self::ALL.iter().map(|variant| variant.rules().name).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(crate) fn board(self) -> Board {
+        self.rules().board
+    }
+
+    pub(crate) fn promotion_zone(self, color: Color) -> Bitboard {
+        with_rules!(self, |rules| rules.promotion_zone(color))
+    }
+
+    pub(crate) fn start_position(self) -> Position {
+        let rules = self.rules();
+        let men = |color| rules.board.home_rows(color, rules.start_rows);
+        Position::new(men(Color::White), men(Color::Black), Bitboard::EMPTY, rules.opener)
+    }
+
+    pub(crate) fn legal_moves(self, position: &Position) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(16);
+        with_rules!(self, |rules| {
+            if capture::generate(rules, position, &mut moves) == 0 {
+                quiet::generate(rules, position, |step| moves.push(step));
+            }
+        });
+        moves
+    }
+}
+
+impl FromStr for Variant {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let is_named = |variant: &&Self| {
+            let rules = variant.rules();
+            rules.aliases.iter().chain([&rules.name]).any(|known| known.eq_ignore_ascii_case(name))
+        };
+        match Self::ALL.iter().find(is_named) {
+            Some(&variant) => Ok(variant),
+            None => refuse!("unknown variant {}; valid values: {}", quote(name), Self::names()),
+        }
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.rules().name)
+    }
+}

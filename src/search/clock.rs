@@ -1,0 +1,120 @@
+//! Sharing a clock out among the moves of a game.
+
+use std::time::Duration;
+
+use super::limits::Clock;
+use super::tuning::time;
+use super::{Request, Settings};
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Budget {
+    /// On a clock, an ordinary move starts no iteration after this long.
+    pub(super) usual: Option<Duration>,
+    /// The search is cut off after this long.
+    pub(super) most: Option<Duration>,
+}
+
+impl Budget {
+    pub(super) fn of(request: &Request) -> Self {
+        let pieces = request.game.position().occupied().len();
+        let shares = request.limits.clock.map(|clock| share(clock, pieces, request.settings));
+        let most = [shares.map(|(_, most)| most), request.limits.move_time];
+        Self { usual: shares.map(|(usual, _)| usual), most: most.into_iter().flatten().min() }
+    }
+}
+
+fn share(clock: Clock, pieces: u32, settings: &Settings) -> (Duration, Duration) {
+    /// Keeps the arithmetic far from overflow.
+    const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let spendable = clock.left.saturating_sub(settings.move_overhead).min(A_YEAR);
+    let expected_moves = time::MOVES_AT_THE_END + pieces / time::PIECES_PER_MOVE;
+    let moves = clock.moves_to_go.map_or(expected_moves, |moves| moves.clamp(1, expected_moves));
+    let mut even = (spendable + clock.increment.min(A_YEAR) * (moves - 1)) / moves;
+    if settings.ponders {
+        even = even.mul_f64(time::PONDER_GAIN);
+    }
+    let safe = spendable.mul_f64(if moves == 1 { time::LAST_MOVE_SHARE } else { time::MOST_SHARE });
+    (even.min(safe).mul_f64(time::USUAL), even.mul_f64(time::MOST).min(safe))
+}
+
+/// Signs that a move is hard, gathered from one iteration to the next.
+#[derive(Default)]
+pub(super) struct Difficulty {
+    /// How often the best move changed, with older changes counting less.
+    changes: f64,
+    /// How far the score fell, in men, likewise.
+    fall: f64,
+}
+
+impl Difficulty {
+    /// Notes an iteration, and returns the factor on the usual time. `best_share` is the part of
+    /// all nodes that went to the best move: it is small when the others are hard to refute.
+    pub(super) fn update(&mut self, best_changed: bool, fall: f64, best_share: f64) -> f64 {
+        self.changes = self.changes / 2.0 + f64::from(u8::from(best_changed));
+        self.fall = self.fall / 2.0 + fall;
+        (1.0 + time::PER_CHANGE * self.changes)
+            * (1.0 + time::PER_MAN_LOST * self.fall)
+                .clamp(time::LEAST_FOR_RISE, time::MOST_FOR_FALL)
+            * (time::SHARE_BASE - best_share)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::Params;
+    use crate::rules::Variant;
+    use crate::testing::seeded;
+
+    fn settings() -> Settings {
+        Params::default().settings(Variant::NORMAL)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn no_move_touches_the_overhead(
+            left in 0..100_000_u64, increment in 0..20_000_u64, moves_to_go: Option<u32>,
+            pieces in 1..=40_u32, ponders: bool,
+        ) {
+            let [left, increment] = [left, increment].map(Duration::from_millis);
+            let settings = Settings { ponders, ..settings() };
+            let (usual, most) = share(Clock { left, increment, moves_to_go }, pieces, &settings);
+            prop_assert!(usual <= most && most <= left.saturating_sub(settings.move_overhead));
+        }
+    }
+
+    #[test]
+    fn the_clock_survives_a_game_of_nothing_but_longest_moves() {
+        let (increment, delay) = (Duration::from_millis(10), Duration::from_millis(5));
+        let mut left = Duration::from_secs(1);
+        for _ in 0..500 {
+            left += increment;
+            left -= share(Clock { left, increment, moves_to_go: None }, 10, &settings()).1 + delay;
+            assert!(left > Duration::from_millis(40));
+        }
+    }
+
+    #[test]
+    fn fewer_moves_to_go_get_more_time_each() {
+        let usual = |moves_to_go| {
+            let clock =
+                Clock { left: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
+            share(clock, 40, &settings()).0
+        };
+        assert!(usual(Some(1)) > usual(Some(5)) && usual(Some(5)) > usual(None));
+    }
+
+    #[test]
+    fn hard_moves_get_more_time() {
+        let factor = |changed, fall, share| Difficulty::default().update(changed, fall, share);
+        let ordinary = factor(false, 0.0, 0.5);
+        assert!(factor(true, 0.0, 0.5) > ordinary);
+        assert!(factor(false, 0.2, 0.5) > ordinary);
+        assert!(factor(false, 0.0, 0.2) > ordinary && factor(false, 0.0, 0.9) < ordinary);
+    }
+}

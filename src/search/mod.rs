@@ -1,0 +1,127 @@
+//! Choosing a move.
+//!
+//! [`Searcher`] starts one [`root`] loop for each thread. That loop deepens the search, and hands
+//! each move's subtree to the [`selective`] search or to one of the [`plain`] ones. Only those are
+//! compiled for each game and instruction set. Threads share nothing but the [`table`].
+
+mod clock;
+mod control;
+mod limits;
+mod ordering;
+mod plain;
+mod quiescence;
+mod report;
+mod root;
+mod selective;
+mod table;
+mod tree;
+mod tuning;
+
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use crate::cpu::Cpu;
+use crate::eval::Evaluation;
+use crate::rules::Game;
+use control::Control;
+pub(crate) use control::Signals;
+pub use limits::{Limits, Mode};
+pub use report::{Answer, Info, Statistics};
+use root::Root;
+pub(crate) use table::Table;
+use tree::Memory;
+
+/// The deepest iteration.
+pub(crate) const MAX_DEPTH: u32 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    /// Everything that makes the engine strong.
+    Full,
+    /// Deepening, ordering and the table, but always minimax's value.
+    Exact,
+    /// Textbook alpha-beta, with moves in the generator's order.
+    AlphaBeta,
+    Minimax,
+}
+
+/// How to search, apart from how long.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) evaluation: Evaluation,
+    pub(crate) cpu: Cpu,
+    pub(crate) threads: usize,
+    /// How many of the best moves get an exact score.
+    pub(crate) lines: usize,
+    /// Unless 0, shuffles the moves, and so decides between those of equal value.
+    pub(crate) seed: u64,
+    /// The part of the clock that is never spent.
+    pub(crate) move_overhead: Duration,
+    /// Whether the opponent's time will be used too, so that a move may take more of our own.
+    pub(crate) ponders: bool,
+}
+
+/// One search to be made.
+pub(crate) struct Request<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) settings: &'a Settings,
+    pub(crate) limits: Limits,
+    pub(crate) signals: &'a Signals,
+    /// When the clock started.
+    pub(crate) start: Instant,
+}
+
+/// What lasts from one search to the next: a plain value, with no thread of its own.
+pub(crate) struct Searcher {
+    table: Table,
+    /// One for each thread that has searched.
+    memories: Vec<Memory>,
+}
+
+impl Searcher {
+    pub(crate) fn new(table: Table) -> Self {
+        Self { table, memories: Vec::new() }
+    }
+
+    /// Forgets every earlier search.
+    pub(crate) fn clear(&mut self) {
+        self.table.clear();
+        self.memories.clear();
+    }
+
+    /// A search that nobody watches or stops. The line is empty if the game has no move.
+    pub(crate) fn best_line(&mut self, game: &Game, settings: &Settings, limits: Limits) -> Info {
+        let signals = &Signals::default();
+        self.search(&Request { game, settings, limits, signals, start: Instant::now() }, None)
+    }
+
+    /// Searches, passes progress to `report`, and returns the best line.
+    pub(crate) fn search(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
+        let shares_work = request.settings.algorithm == Algorithm::Full;
+        let threads = if shares_work { request.settings.threads } else { 1 };
+        self.memories.resize_with(threads, Memory::default);
+        self.table.grow_older();
+
+        let (table, control) = (self.table.view(), &Control::new(request, threads));
+        let (main, helpers) = self.memories.split_first_mut().expect("one thread at least");
+        let Some(mut root) = Root::new(request, control, table, main, 0) else {
+            return Info::game_over();
+        };
+        std::thread::scope(|scope| {
+            for (memory, thread) in helpers.iter_mut().zip(1..) {
+                let help =
+                    move || Root::new(request, control, table, memory, thread).map(Root::help);
+                if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, help) {
+                    log::warn!("searching with {thread} threads: {error}");
+                    break;
+                }
+            }
+            root.deepen(report);
+            control.finish();
+        });
+        root.conclude(report)
+    }
+}

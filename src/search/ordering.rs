@@ -1,0 +1,209 @@
+//! The order in which moves are tried: the table's move first, then quiet moves by their history.
+
+use arrayvec::ArrayVec;
+
+use super::tree::Tree;
+use super::tuning::{HISTORY_LIMIT, HISTORY_MOST_BONUS, HISTORY_PER_PLY};
+use crate::board::{Color, Square};
+use crate::eval::net::Kernel;
+use crate::rules::{Move, Position, Ruleset, quiet};
+
+const SQUARE_PAIRS: usize = 64 * 64;
+
+/// Names a move within its position. A quiet move is its two squares. Those do not identify a
+/// capture, which is therefore its place in the generator's list, counted from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct MoveCode(pub(super) u16);
+
+impl MoveCode {
+    pub(super) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    fn of_quiet(step: Move) -> Self {
+        Self((step.from.index() << 6 | step.to.index()) as u16)
+    }
+
+    #[inline(always)]
+    fn to_quiet(self) -> Move {
+        Move::quiet(Square::new(u32::from(self.0) >> 6), Square::new(self.0.into()))
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % SQUARE_PAIRS
+    }
+}
+
+/// How well each quiet move has done, wherever it was played.
+pub(super) struct History(Box<[[i16; SQUARE_PAIRS]; 2]>);
+
+impl Default for History {
+    fn default() -> Self {
+        Self(Box::new([[0; SQUARE_PAIRS]; 2]))
+    }
+}
+
+impl History {
+    #[inline(always)]
+    fn score(&self, turn: Color, code: MoveCode) -> i32 {
+        self.0[turn as usize][code.index()].into()
+    }
+
+    /// Moves the score towards a limit, so that recent results count most.
+    #[inline(always)]
+    fn add(&mut self, turn: Color, code: MoveCode, bonus: i32) {
+        let score = &mut self.0[turn as usize][code.index()];
+        *score += (bonus - i32::from(*score) * bonus.abs() / HISTORY_LIMIT) as i16;
+    }
+}
+
+/// Hands out the moves of one position, best first. A cutoff by the table's move saves generating
+/// the other quiet moves, and a later cutoff saves sorting the rest.
+pub(super) struct Picker {
+    hint: MoveCode,
+    /// Where the position's captures start in the thread's list, and how many there are.
+    first_capture: usize,
+    captures: usize,
+    /// A score in the upper half and a code in the lower. Those handed out come first.
+    quiets: ArrayVec<i32, { quiet::MOST_MOVES }>,
+    has_generated: bool,
+    picked: usize,
+    latest: MoveCode,
+}
+
+impl Picker {
+    #[inline(always)]
+    pub(super) fn new(hint: MoveCode, first_capture: usize, captures: usize) -> Self {
+        let (quiets, latest) = (ArrayVec::new(), MoveCode::NONE);
+        Self { hint, first_capture, captures, quiets, has_generated: false, picked: 0, latest }
+    }
+
+    #[inline(always)]
+    pub(super) fn next<R: Ruleset>(
+        &mut self,
+        rules: R,
+        position: &Position,
+        captures: &[Move],
+        history: &History,
+    ) -> Option<Move> {
+        let picked = if self.captures > 0 {
+            self.next_capture(captures)?
+        } else {
+            self.latest = self.next_quiet(rules, position, history)?;
+            self.latest.to_quiet()
+        };
+        self.picked += 1;
+        Some(picked)
+    }
+
+    /// The hinted capture changes places with the first.
+    #[inline(always)]
+    fn next_capture(&mut self, captures: &[Move]) -> Option<Move> {
+        if self.picked == self.captures {
+            return None;
+        }
+        let hinted = usize::from(self.hint.0).wrapping_sub(1);
+        let hinted = if hinted < self.captures { hinted } else { 0 };
+        let place = match self.picked {
+            0 => hinted,
+            place if place == hinted => 0,
+            place => place,
+        };
+        self.latest = MoveCode(u16::try_from(place + 1).unwrap_or(0));
+        Some(captures[self.first_capture + place])
+    }
+
+    #[inline(always)]
+    fn next_quiet<R: Ruleset>(
+        &mut self,
+        rules: R,
+        position: &Position,
+        history: &History,
+    ) -> Option<MoveCode> {
+        if !self.has_generated {
+            let has_hint = self.picked == 0 && self.hint != MoveCode::NONE;
+            if has_hint && quiet::allows(rules, position, self.hint.to_quiet()) {
+                self.hint = MoveCode::of_quiet(self.hint.to_quiet());
+                return Some(self.hint);
+            }
+            self.generate(rules, position, history);
+        }
+        (self.picked < self.quiets.len()).then(|| self.bring_forward(self.picked))
+    }
+
+    #[inline(always)]
+    fn generate<R: Ruleset>(&mut self, rules: R, position: &Position, history: &History) {
+        self.has_generated = true;
+        quiet::generate(
+            rules,
+            position,
+            #[inline(always)]
+            |step| {
+                let code = MoveCode::of_quiet(step);
+                let score = history.score(position.turn, code);
+                let score =
+                    std::hint::select_unpredictable(code == self.hint, i16::MAX.into(), score);
+                self.quiets.push(score << 16 | i32::from(code.0));
+            },
+        );
+        if self.picked == 1 {
+            self.bring_forward(0);
+        }
+    }
+
+    /// One pass of a selection sort, with no branch that depends on the scores.
+    #[inline(always)]
+    fn bring_forward(&mut self, place: usize) -> MoveCode {
+        let (front, rest) = self.quiets[place..].split_first_mut().expect("a move is left");
+        let mut best = *front;
+        for other in rest {
+            (best, *other) = (best.max(*other), best.min(*other));
+        }
+        *front = best;
+        MoveCode(best as u16)
+    }
+
+    /// The move last handed out.
+    #[inline(always)]
+    pub(super) fn latest(&self) -> MoveCode {
+        self.latest
+    }
+
+    /// How many moves came before the latest.
+    #[inline(always)]
+    pub(super) fn tried_before(&self) -> usize {
+        self.picked - 1
+    }
+
+    /// How many generated moves have not been handed out.
+    #[inline(always)]
+    pub(super) fn untried(&self) -> usize {
+        (self.captures + self.quiets.len()).saturating_sub(self.picked)
+    }
+
+    /// Credits the latest move with a cutoff, and blames those that came before it.
+    #[inline(always)]
+    pub(super) fn reward(&self, history: &mut History, turn: Color, depth: i32) {
+        if self.captures > 0 {
+            return;
+        }
+        let bonus = (HISTORY_PER_PLY * depth).min(HISTORY_MOST_BONUS);
+        history.add(turn, self.latest, bonus);
+        for &earlier in &self.quiets[..self.tried_before()] {
+            history.add(turn, MoveCode(earlier as u16), -bonus);
+        }
+    }
+}
+
+impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+    #[inline(always)]
+    pub(super) fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
+        picker.next(self.rules, position, &self.walker.captures, &self.walker.memory.history)
+    }
+
+    #[inline(always)]
+    pub(super) fn note_cutoff(&mut self, picker: &Picker, position: &Position, depth: i32) {
+        self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
+        picker.reward(&mut self.walker.memory.history, position.turn, depth);
+    }
+}

@@ -1,0 +1,121 @@
+//! What a search tells its caller.
+
+use std::time::Duration;
+
+use crate::eval::Score;
+use crate::rules::Move;
+
+/// Counts of what a search did, summed over its threads and iterations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Calls of the search or of quiescence, the root too.
+    pub nodes: u64,
+    /// Beta cutoffs.
+    pub cutoffs: u64,
+    /// Cutoffs made by the first move tried.
+    pub first_move_cutoffs: u64,
+    /// Generated moves that a cutoff left unsearched.
+    pub skipped: u64,
+    /// Transposition table probes that matched.
+    pub tt_hits: u64,
+    /// Matches that ended the node.
+    pub tt_cutoffs: u64,
+    /// Moves searched less deep.
+    pub reductions: u64,
+    /// Nodes given up by a selective rule.
+    pub forward_pruned: u64,
+    pub(crate) leaves: u64,
+    pub(crate) leaf_plies: u64,
+}
+
+impl Statistics {
+    /// The mean distance from the root of the positions at which lines ended.
+    pub fn mean_depth(&self) -> f64 {
+        self.leaf_plies as f64 / self.leaves.max(1) as f64
+    }
+
+    #[inline(always)]
+    pub(super) fn count_cutoff(&mut self, tried_before: usize, untried: usize) {
+        self.cutoffs += 1;
+        self.first_move_cutoffs += u64::from(tried_before == 0);
+        self.skipped += untried as u64;
+    }
+
+    #[inline(always)]
+    pub(super) fn count_leaf(&mut self, ply: usize) {
+        self.leaves += 1;
+        self.leaf_plies += ply as u64;
+    }
+}
+
+impl std::iter::Sum for Statistics {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |a, b| Self {
+            nodes: a.nodes + b.nodes,
+            cutoffs: a.cutoffs + b.cutoffs,
+            first_move_cutoffs: a.first_move_cutoffs + b.first_move_cutoffs,
+            skipped: a.skipped + b.skipped,
+            tt_hits: a.tt_hits + b.tt_hits,
+            tt_cutoffs: a.tt_cutoffs + b.tt_cutoffs,
+            reductions: a.reductions + b.reductions,
+            forward_pruned: a.forward_pruned + b.forward_pruned,
+            leaves: a.leaves + b.leaves,
+            leaf_plies: a.leaf_plies + b.leaf_plies,
+        })
+    }
+}
+
+/// One line of play, and the state of the search that found it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Info {
+    /// The iteration, in plies.
+    pub depth: u32,
+    /// The value of the line for the side to move.
+    pub score: Score,
+    /// The expected moves of both sides.
+    pub pv: Vec<Move>,
+    /// The line's rank from 1, when `multi-pv` asks for several.
+    pub rank: Option<usize>,
+    /// The time since the search began.
+    pub time: Duration,
+    /// The counts since the search began.
+    pub statistics: Statistics,
+}
+
+impl Info {
+    pub(super) fn game_over() -> Self {
+        Self {
+            depth: 0,
+            score: Score::loss_at(0),
+            pv: Vec::new(),
+            rank: None,
+            time: Duration::ZERO,
+            statistics: Statistics::default(),
+        }
+    }
+
+    /// The effective branching factor: the number whose power of `depth` is the node count.
+    pub fn branching_factor(&self) -> f64 {
+        (self.statistics.nodes as f64).powf(1.0 / f64::from(self.depth.max(1)))
+    }
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The move to play, or `None` if there is no legal move.
+    pub best: Option<Move>,
+    /// The expected reply.
+    pub ponder: Option<Move>,
+    /// The best line and the final counts.
+    pub info: Info,
+}
+
+impl Answer {
+    pub(crate) fn new(info: Info) -> Self {
+        Self { best: info.pv.first().copied(), ponder: info.pv.get(1).copied(), info }
+    }
+}

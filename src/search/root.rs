@@ -1,0 +1,250 @@
+//! Iterative deepening over the moves of the root, with aspiration windows and several lines.
+
+use std::cmp::Reverse;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::clock::Difficulty;
+use super::control::{Control, Stopped};
+use super::table::TableView;
+use super::tree::{Memory, Node, Searched, Subtrees, Walker, Window, specialise};
+use super::tuning::{ASPIRATION_DEPTH, ASPIRATION_MARGIN};
+use super::{Algorithm, Info, MAX_DEPTH, Mode, Request};
+use crate::eval::Score;
+use crate::rules::{Game, Move};
+
+/// A forced move is searched just deep enough to give it a fair score and a reply.
+const FORCED_MOVE_DEPTH: u32 = 4;
+/// On a clock, a forced result ends the search once the depth exceeds its length by this much.
+const PROOF_MARGIN: u32 = 6;
+
+/// A move of the root, with what was last found out about it.
+#[derive(Clone)]
+struct Candidate {
+    /// Starts with the move itself.
+    line: Vec<Move>,
+    score: Score,
+    depth: u32,
+    nodes: u64,
+}
+
+pub(super) struct Root<'a> {
+    request: &'a Request<'a>,
+    control: &'a Control<'a>,
+    tree: Box<dyn Subtrees<'a> + 'a>,
+    node: Node,
+    /// Best first, except in the textbook searches, which start each iteration unordered.
+    candidates: Vec<Candidate>,
+    /// The lines that the search would answer with now, best first.
+    answer: Vec<Candidate>,
+    /// The node count at the last report.
+    reported: Option<u64>,
+}
+
+impl<'a> Root<'a> {
+    /// `None` if there is no legal move.
+    pub(super) fn new(
+        request: &'a Request<'a>,
+        control: &'a Control<'a>,
+        table: TableView<'a>,
+        memory: &'a mut Memory,
+        thread: usize,
+    ) -> Option<Self> {
+        // A client that plays on after a draw has other rules, so the counts start afresh for it.
+        let fresh = Game::starting_from(request.game.variant(), *request.game.position());
+        let game = if request.game.outcome().is_some() { &fresh } else { request.game };
+        let node = Node { position: *game.position(), clocks: game.clocks(), ply: 0 };
+        let walker = Walker::new(request, game.earlier_positions(), control, table, memory, thread);
+        let mut tree = specialise(request, walker);
+
+        let mut moves = game.legal_moves();
+        if request.settings.seed != 0 {
+            let seed = request.settings.seed ^ node.position.key();
+            moves.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        }
+        let unsearched = |first| Candidate {
+            line: vec![first],
+            score: tree.glance(&node, first),
+            depth: 0,
+            nodes: 0,
+        };
+        let candidates: Vec<_> = moves.into_iter().map(unsearched).collect();
+        let answer = vec![candidates.iter().min_by_key(|first| Reverse(first.score))?.clone()];
+        Some(Self { request, control, tree, node, candidates, answer, reported: None })
+    }
+
+    /// Fills the table for the main thread.
+    pub(super) fn help(mut self) {
+        let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
+        self.tree.walker().publish();
+    }
+
+    pub(super) fn deepen(&mut self, report: Option<&dyn Fn(Info)>) {
+        let limits = &self.request.limits;
+        let mut last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        if self.candidates.len() == 1 && limits.mode != Mode::Analyze {
+            last = last.min(FORCED_MOVE_DEPTH);
+        }
+        // The textbook searches gain nothing from shallower iterations, unless they may be cut off.
+        let goes_direct = self.is_textbook() && limits.depth.is_some() && !limits.has_budget();
+        let mut difficulty = Difficulty::default();
+        for depth in if goes_direct { last } else { 1 }..=last {
+            let (old_move, old_score) = (self.answer[0].line[0], self.answer[0].score);
+            let finished = self.iterate(depth);
+            self.tree.walker().publish();
+            if finished.is_err() {
+                break;
+            }
+            self.tree.walker().has_answer = true;
+            if let Some(report) = report {
+                self.report(report);
+            }
+            let best = &self.answer[0];
+            let share = best.nodes as f64 / self.tree.walker().counts.nodes as f64;
+            let fall = old_score.men() - best.score.men();
+            let factor = difficulty.update(best.line[0] != old_move, fall, share);
+            let is_proved =
+                best.score.plies_to_end().is_some_and(|end| depth >= end + PROOF_MARGIN);
+            if is_proved && limits.clock.is_some() || !self.control.may_deepen(factor) {
+                break;
+            }
+        }
+    }
+
+    /// Reports the final counts, if they are news, and returns the best line.
+    pub(super) fn conclude(mut self, report: Option<&dyn Fn(Info)>) -> Info {
+        if let Some(report) = report.filter(|_| self.reported != Some(self.control.totals().nodes))
+        {
+            self.report(report);
+        }
+        self.infos().next().expect("there is always an answer")
+    }
+
+    fn report(&mut self, report: &dyn Fn(Info)) {
+        let infos: Vec<_> = self.infos().collect();
+        self.reported = Some(infos[0].statistics.nodes);
+        infos.into_iter().rev().for_each(report);
+    }
+
+    fn infos(&self) -> impl Iterator<Item = Info> {
+        let (time, statistics) = (self.control.elapsed(), self.control.totals());
+        self.answer.iter().zip(1..).map(move |(candidate, rank)| Info {
+            depth: candidate.depth,
+            score: candidate.score,
+            pv: candidate.line.clone(),
+            rank: (self.request.settings.lines > 1).then_some(rank),
+            time,
+            statistics,
+        })
+    }
+
+    fn is_textbook(&self) -> bool {
+        matches!(self.request.settings.algorithm, Algorithm::AlphaBeta | Algorithm::Minimax)
+    }
+
+    /// Finds the best move, then the best of the rest, until there are enough lines.
+    fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
+        let lines = self.request.settings.lines.min(self.candidates.len());
+        let unordered = self.is_textbook().then(|| self.candidates.clone());
+        if depth == 1 && self.request.settings.algorithm == Algorithm::Full {
+            self.order_by_quiescence()?;
+        }
+        for rank in 0..lines {
+            self.aspire(rank, depth)?;
+        }
+        self.candidates[..lines].sort_by_key(|candidate| Reverse(candidate.score));
+        self.answer = self.candidates[..lines].to_vec();
+        if let Some(unordered) = unordered {
+            self.candidates = unordered;
+        }
+        Ok(())
+    }
+
+    /// Where a draw rule gives every move the same score, this first order picks the answer. It
+    /// ignores those rules, so that nothing is given away to a client that counts differently.
+    fn order_by_quiescence(&mut self) -> Result<(), Stopped> {
+        let fresh = Game::starting_from(self.request.game.variant(), self.node.position);
+        let node = Node { clocks: fresh.clocks(), ..self.node };
+        for candidate in &mut self.candidates {
+            let first = candidate.line[0];
+            candidate.score = self.tree.value(Algorithm::Full, &node, first, Window::FULL, 1)?;
+        }
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.score));
+        Ok(())
+    }
+
+    /// Searches in a narrow window around the last score, and widens it until the score is inside.
+    fn aspire(&mut self, rank: usize, depth: u32) -> Result<(), Stopped> {
+        let expected = self.candidates[rank].score;
+        let mut margin = ASPIRATION_MARGIN;
+        let mut window = Window::FULL;
+        let is_selective = self.request.settings.algorithm == Algorithm::Full;
+        if is_selective && depth >= ASPIRATION_DEPTH && !expected.is_forced() {
+            window = Window { alpha: expected - margin, beta: expected + margin };
+        }
+        loop {
+            let score = self.bring_best_to(rank, window, depth)?;
+            margin = (2 * margin).min(Score::INFINITE.0);
+            if score <= window.alpha {
+                window.alpha = (score - margin).max(Window::FULL.alpha);
+            } else if score >= window.beta {
+                window.beta = (score + margin).min(Window::FULL.beta);
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Searches the candidates from `rank` on, and moves the best of them to that place.
+    fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
+        let settings = self.request.settings;
+        self.tree.walker().visit(0)?;
+        let mut best = -Score::INFINITE;
+        for place in rank..self.candidates.len() {
+            let (next, nodes_before) =
+                (self.candidates[place].line[0], self.tree.walker().counts.nodes);
+            let score = self.move_score(next, place - rank, window, depth)?;
+            let (walker, candidate) = (self.tree.walker(), &mut self.candidates[place]);
+            candidate.nodes += walker.counts.nodes - nodes_before;
+            best = best.max(score);
+            if score <= window.alpha {
+                continue;
+            }
+            if score < window.beta || place > rank {
+                candidate.line.splice(1.., walker.line(1).iter().copied());
+            }
+            (candidate.score, candidate.depth) = (score, depth);
+            self.candidates[rank..=place].rotate_right(1);
+            // The last best move went first, so this one is at least as good, should time run out.
+            if settings.algorithm == Algorithm::Full && settings.lines == 1 {
+                self.answer[0].clone_from(&self.candidates[0]);
+            }
+            if score >= window.beta {
+                walker.counts.count_cutoff(place - rank, self.candidates.len() - place - 1);
+                break;
+            }
+            window.alpha = score;
+        }
+        Ok(best)
+    }
+
+    fn move_score(
+        &mut self,
+        next: Move,
+        tried_before: usize,
+        window: Window,
+        depth: u32,
+    ) -> Searched {
+        let (algorithm, depth) = (self.request.settings.algorithm, depth as i32);
+        if tried_before > 0 && !self.is_textbook() {
+            let asked = Window::above(window.alpha);
+            let score = self.tree.value(algorithm, &self.node, next, asked, depth)?;
+            if score <= window.alpha {
+                return Ok(score);
+            }
+        }
+        self.tree.value(algorithm, &self.node, next, window, depth)
+    }
+}

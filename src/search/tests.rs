@@ -1,0 +1,182 @@
+use std::cell::RefCell;
+use std::sync::atomic::AtomicBool;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::engine::Params;
+use crate::eval::Score;
+use crate::rules::Variant;
+use crate::rules::perft::perft;
+use crate::testing::{game_after, played_game, scattered_game, seeded};
+
+/// Every report of a fresh search.
+fn reports(game: &Game, params: &[(&str, &str)], limits: Limits) -> Vec<Info> {
+    let mut chosen = Params::default();
+    for (name, value) in [("tt-size", "16")].iter().chain(params) {
+        chosen.set(name, value).unwrap();
+    }
+    let (settings, signals) = (&chosen.settings(game.variant()), &Signals::default());
+    let request = Request { game, settings, limits, signals, start: Instant::now() };
+    let infos = RefCell::new(Vec::new());
+    let best =
+        chosen.searcher().unwrap().search(&request, Some(&|info| infos.borrow_mut().push(info)));
+    let infos = infos.into_inner();
+    assert_eq!(infos.last().map(|info| &info.pv), Some(&best.pv));
+    infos
+}
+
+fn best(game: &Game, params: &[(&str, &str)], limits: Limits) -> Info {
+    reports(game, params, limits).pop().unwrap()
+}
+
+fn to_depth(depth: u32) -> Limits {
+    Limits::new().depth(depth).mode(Mode::Analyze)
+}
+
+fn assert_is_legal(game: &Game, info: &Info) {
+    let mut game = game.clone();
+    assert!(!info.pv.is_empty());
+    info.pv.iter().for_each(|&played| game.play(played).unwrap());
+}
+
+fn playable_game() -> impl Strategy<Value = Game> {
+    let scattered = scattered_game(6).prop_filter("has a move", |game| game.outcome().is_none());
+    prop_oneof![played_game(), scattered]
+}
+
+proptest! {
+    #![proptest_config(seeded(250))]
+
+    #[test]
+    fn the_plain_searches_agree(
+        game in playable_game(), depth in 1..=5_u32, bits in select(&["4", "16"][..]),
+        eval in select(&["net", "basic", "defensive", "central", "weighted"][..]),
+    ) {
+        let [minimax, alphabeta, exact] = ["minimax", "alphabeta", "exact"].map(|search| {
+            best(&game, &[("search", search), ("eval", eval), ("tt-size", bits)], to_depth(depth))
+        });
+        prop_assert_eq!((alphabeta.score, exact.score), (minimax.score, minimax.score));
+        prop_assert!(alphabeta.statistics.nodes <= minimax.statistics.nodes);
+        [minimax, alphabeta, exact].iter().for_each(|info| assert_is_legal(&game, info));
+    }
+
+    #[test]
+    fn minimax_calls_itself_once_for_every_sequence(game in playable_game(), depth in 1..=4_u32) {
+        let counts = best(&game, &[("search", "minimax")], to_depth(depth)).statistics;
+        let sequences = (0..=depth).map(|depth| perft(&game, depth, Cpu::fastest(), &AtomicBool::new(false)));
+        prop_assert_eq!(Some(counts.nodes), sequences.sum());
+        prop_assert_eq!((counts.cutoffs, counts.skipped, counts.tt_hits), (0, 0, 0));
+    }
+
+    #[test]
+    fn at_depth_two_alphabeta_skips_exactly_what_minimax_does_more(game in playable_game()) {
+        let [all, pruned] = ["minimax", "alphabeta"]
+            .map(|search| best(&game, &[("search", search)], to_depth(2)).statistics);
+        prop_assert_eq!(pruned.nodes + pruned.skipped, all.nodes);
+    }
+
+    #[test]
+    fn every_line_is_legal_and_the_counts_add_up(
+        game in playable_game(), nodes in 1..30_000_u64,
+        threads in select(&["1", "3"][..]), lines in select(&["1", "4"][..]),
+    ) {
+        let params = [("threads", threads), ("multi-pv", lines), ("tt-size", "8")];
+        let mut earlier = Statistics::default();
+        for info in reports(&game, &params, Limits::new().nodes(nodes)) {
+            assert_is_legal(&game, &info);
+            let counts = info.statistics;
+            prop_assert!(counts.nodes >= earlier.nodes && counts.cutoffs >= earlier.cutoffs);
+            prop_assert!(counts.first_move_cutoffs <= counts.cutoffs && counts.cutoffs <= counts.nodes);
+            prop_assert!(counts.tt_cutoffs <= counts.tt_hits && counts.tt_hits <= counts.nodes);
+            earlier = counts;
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_searches_the_same_tree(game in playable_game()) {
+        let search = |(name, _)| {
+            let info = best(&game, &[("simd", name)], Limits::new().nodes(20_000));
+            (info.score, info.pv, info.statistics)
+        };
+        let results: Vec<_> = Cpu::available().into_iter().map(search).collect();
+        prop_assert!(results.iter().all(|result| *result == results[0]));
+    }
+
+    #[test]
+    fn several_lines_have_the_values_of_their_moves(game in playable_game()) {
+        let infos = reports(&game, &[("search", "exact"), ("multi-pv", "3")], to_depth(4));
+        let last = &infos[infos.len() - game.legal_moves().len().min(3)..];
+        prop_assert!(last.is_sorted_by_key(|info| info.score));
+        for (info, rank) in last.iter().rev().zip(1..) {
+            prop_assert_eq!(info.rank, Some(rank));
+            let mut next = game.clone();
+            next.play(info.pv[0]).unwrap();
+            let reply = match next.legal_moves().len() {
+                0 => Score::loss_at(0),
+                _ => best(&next, &[("search", "minimax")], to_depth(3)).score,
+            };
+            prop_assert_eq!(info.score, (-reply).delayed(1));
+        }
+    }
+}
+
+#[test]
+fn the_exact_search_saves_all_but_half_a_percent_of_minimax() {
+    let game = Game::new(Variant::ENGLISH);
+    let [minimax, exact] = ["minimax", "exact"]
+        .map(|search| best(&game, &[("search", search), ("eval", "defensive")], to_depth(9)));
+    assert_eq!(exact.score, minimax.score);
+    assert!(exact.statistics.nodes * 200 <= minimax.statistics.nodes, "{:?}", exact.statistics);
+}
+
+#[test]
+fn a_node_limit_is_met_exactly() {
+    let info = best(&Game::new(Variant::NORMAL), &[], Limits::new().nodes(12_345));
+    assert_eq!(info.statistics.nodes, 12_345);
+}
+
+#[test]
+fn forced_results_count_their_plies() {
+    for (fen, score) in [("W:W28:B23", "99.99"), ("W:W33:B2", "99.83"), ("W:W36:B26", "-99.98")] {
+        let game = game_after(Variant::NORMAL, fen, "");
+        assert_eq!(best(&game, &[], to_depth(40)).score.to_string(), score, "{fen}");
+    }
+}
+
+#[test]
+fn the_losing_side_repeats_and_the_winning_side_does_not() {
+    let (fen, params) = ("B:WK29,K30,K31:BK1", [("eval", "basic")]);
+    let behind = game_after(Variant::ENGLISH, fen, "1-5 29-25 5-1 25-29");
+    let info = best(&behind, &params, to_depth(6));
+    assert_eq!((behind.move_text(info.pv[0]).as_str(), info.score), ("1-5", Score::DRAW));
+    let ahead = game_after(Variant::ENGLISH, fen, "1-5 29-25 5-1");
+    let info = best(&ahead, &params, to_depth(6));
+    assert!(ahead.move_text(info.pv[0]) != "25-29" && info.score.men() > 3.0);
+}
+
+#[test]
+fn the_search_sees_a_move_count_run_out() {
+    let game = game_after(Variant::NORMAL, "W:WK48,K49:BK2", "");
+    assert!(best(&game, &[("eval", "basic")], to_depth(2)).score.men() > 1.0);
+    assert_eq!(best(&game, &[("eval", "basic")], to_depth(24)).score, Score::DRAW);
+}
+
+#[test]
+fn a_game_drawn_by_rule_is_still_played_with_care() {
+    let game =
+        game_after(Variant::ENGLISH, "B:WK29,K30,K31:BK1", &"1-5 29-25 5-1 25-29 ".repeat(2));
+    assert!(game.outcome().is_some());
+    assert!(best(&game, &[("eval", "basic")], to_depth(4)).score.men() < -3.0);
+}
+
+#[test]
+fn a_seed_decides_between_equal_moves() {
+    let game = Game::new(Variant::NORMAL);
+    let choice = |seed: u32| {
+        best(&game, &[("eval", "basic"), ("seed", &seed.to_string())], to_depth(2)).pv[0]
+    };
+    assert_eq!(choice(1), choice(1));
+    assert!((2..10).any(|seed| choice(seed) != choice(1)));
+}

@@ -1,0 +1,258 @@
+//! One thread's walk through the tree: the state and the small steps that every algorithm uses.
+
+use std::ops::Neg;
+
+use arrayvec::ArrayVec;
+
+use super::control::{Control, Stopped};
+use super::ordering::History;
+use super::table::TableView;
+use super::{Algorithm, Request, Statistics};
+use crate::cpu::with_isa;
+use crate::eval::net::Kernel;
+use crate::eval::{Evaluator, Score};
+use crate::rules::{DrawClocks, Move, Position, Ruleset, with_rules};
+
+/// No line is followed further from the root.
+pub(super) const MAX_PLY: usize = 127;
+/// The nodes between two looks at the clock: well under a millisecond.
+const POLL_NODES: u64 = 1024;
+/// A search that is stopped at once may still use this many nodes to finish its first iteration.
+const GRACE_NODES: u64 = 2048;
+
+pub(super) type Searched = Result<Score, Stopped>;
+pub(super) type Line = ArrayVec<Move, MAX_PLY>;
+
+/// The scores that matter: anything outside is only proved to be outside.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub(super) alpha: Score,
+    pub(super) beta: Score,
+}
+
+impl Window {
+    pub(super) const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The window that only asks whether a score beats `alpha`.
+    #[inline(always)]
+    pub(super) fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// Whether an exact score is wanted, which makes this a node of the principal variation.
+    #[inline(always)]
+    pub(super) fn is_open(self) -> bool {
+        self.alpha + 1 < self.beta
+    }
+}
+
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub(super) position: Position,
+    pub(super) clocks: DrawClocks,
+    pub(super) ply: usize,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn child<R: Ruleset>(&self, rules: R, played: Move) -> Self {
+        let position = self.position.after(rules, played);
+        let clocks = self.clocks.after(rules, &self.position, &position);
+        Self { position, clocks, ply: self.ply + 1 }
+    }
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub(super) history: History,
+    /// The best line found from each ply of the present path.
+    lines: Box<[Line; MAX_PLY + 1]>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        let lines = vec![Line::new(); MAX_PLY + 1].try_into().expect("one line for each ply");
+        Self { history: History::default(), lines }
+    }
+}
+
+/// The part of a [`Tree`] that is the same for every game and instruction set.
+pub(super) struct Walker<'a> {
+    pub(super) table: TableView<'a>,
+    pub(super) memory: &'a mut Memory,
+    pub(super) counts: Statistics,
+    /// The captures of every position on the present path.
+    pub(super) captures: Vec<Move>,
+    /// The keys of the game's positions that can recur, and then of the present path.
+    keys: Vec<u64>,
+    /// The root's place in `keys`.
+    root: usize,
+    evaluator: Evaluator,
+    control: &'a Control<'a>,
+    thread: usize,
+    next_poll: u64,
+    pub(super) has_answer: bool,
+}
+
+impl<'a> Walker<'a> {
+    pub(super) fn new(
+        request: &Request,
+        earlier: &[Position],
+        control: &'a Control<'a>,
+        table: TableView<'a>,
+        memory: &'a mut Memory,
+        thread: usize,
+    ) -> Self {
+        let mut keys: Vec<_> = earlier.iter().map(Position::key).collect();
+        keys.resize(earlier.len() + MAX_PLY + 1, request.game.position().key());
+        Self {
+            table,
+            memory,
+            counts: Statistics::default(),
+            captures: Vec::with_capacity(64),
+            keys,
+            root: earlier.len(),
+            evaluator: Evaluator::new(&request.settings.evaluation),
+            control,
+            thread,
+            next_poll: 0,
+            has_answer: thread > 0,
+        }
+    }
+
+    /// Starts every node: counts it, and now and then checks whether to stop.
+    #[inline(always)]
+    pub(super) fn visit(&mut self, ply: usize) -> Result<(), Stopped> {
+        if self.counts.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.counts.nodes += 1;
+        self.memory.lines[ply].clear();
+        Ok(())
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        self.publish();
+        if self.control.must_stop() && (self.has_answer || self.counts.nodes >= GRACE_NODES) {
+            return Err(Stopped);
+        }
+        self.next_poll = self.counts.nodes + POLL_NODES.min(self.control.nodes_left());
+        Ok(())
+    }
+
+    pub(super) fn publish(&self) {
+        self.control.publish(self.thread, &self.counts);
+    }
+
+    /// The best line from `ply` becomes `best`, followed by the line just found after it.
+    #[inline(never)]
+    pub(super) fn extend_line(&mut self, ply: usize, best: Move) {
+        let [line, rest] = self.memory.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
+        line.clear();
+        line.push(best);
+        line.extend(rest.iter().copied());
+    }
+
+    pub(super) fn line(&self, ply: usize) -> &[Move] {
+        &self.memory.lines[ply]
+    }
+
+    /// Puts a position on the path, and tells whether it has been there or in the game before.
+    /// One repetition counts as a draw: a side that could do better would not have allowed it.
+    #[inline(always)]
+    pub(super) fn repeats(&mut self, node: &Node, key: u64) -> bool {
+        let place = self.root + node.ply;
+        self.keys[place] = key;
+        let reach = usize::from(node.clocks.reversible);
+        reach >= 4 && self.keys[place.saturating_sub(reach)..place].contains(&key)
+    }
+}
+
+/// A [`Walker`] specialised for one game and one instruction set.
+pub(super) struct Tree<'a, R, I> {
+    pub(super) rules: R,
+    pub(super) isa: I,
+    pub(super) walker: Walker<'a>,
+}
+
+impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+    /// Ends a line with the evaluation.
+    #[inline(always)]
+    pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
+        self.walker.counts.count_leaf(ply);
+        self.evaluate(position)
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
+        self.walker.evaluator.evaluate(self.rules, self.isa, position)
+    }
+
+    /// Ends a line in which the side to move has no move.
+    #[inline(always)]
+    pub(super) fn lost(&mut self, ply: usize) -> Score {
+        self.walker.counts.count_leaf(ply);
+        Score::loss_at(ply)
+    }
+}
+
+/// A [`Tree`] as the root sees it, so that the root loop is compiled only once.
+pub(super) trait Subtrees<'a> {
+    fn walker(&mut self) -> &mut Walker<'a>;
+
+    /// The value of a move for the side that plays it, searched `depth` plies deep in all.
+    fn value(
+        &mut self,
+        by: Algorithm,
+        root: &Node,
+        of: Move,
+        window: Window,
+        depth: i32,
+    ) -> Searched;
+
+    /// What a move is worth by the evaluation alone.
+    fn glance(&mut self, root: &Node, of: Move) -> Score;
+}
+
+impl<'a, R: Ruleset, I: Kernel> Subtrees<'a> for Tree<'a, R, I> {
+    fn walker(&mut self) -> &mut Walker<'a> {
+        &mut self.walker
+    }
+
+    fn value(
+        &mut self,
+        by: Algorithm,
+        root: &Node,
+        of: Move,
+        window: Window,
+        depth: i32,
+    ) -> Searched {
+        // An interrupted search leaves its captures behind.
+        self.walker.captures.clear();
+        let child = root.child(self.rules, of);
+        match by {
+            Algorithm::Full => self.child_score(&child, window, depth - 1),
+            _ => self.plain_child_score(by, &child.position, window, depth - 1, 1),
+        }
+    }
+
+    fn glance(&mut self, root: &Node, of: Move) -> Score {
+        -self.evaluate(&root.position.after(self.rules, of))
+    }
+}
+
+pub(super) fn specialise<'a>(request: &Request, walker: Walker<'a>) -> Box<dyn Subtrees<'a> + 'a> {
+    with_rules!(request.game.variant(), |rules| with_isa!(request.settings.cpu, |isa| {
+        Box::new(Tree { rules, isa, walker })
+    }))
+}

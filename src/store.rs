@@ -1,0 +1,140 @@
+//! The envelope that every stored file shares. All numbers are little-endian.
+//!
+//! | Bytes | Content |
+//! |---|---|
+//! | 8 | magic, which names the format |
+//! | 2 | the format's version |
+//! | 2 + n | the variant's name, as text behind its length |
+//! | any | the format's own content |
+//! | 4 | CRC-32 of everything before it |
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result, refuse};
+use crate::rules::Variant;
+
+/// A kind of stored file.
+pub(crate) struct Format {
+    /// What messages call such a file.
+    pub(crate) name: &'static str,
+    pub(crate) magic: [u8; 8],
+    /// The version that is written, and the newest that is read.
+    pub(crate) version: u16,
+    /// A longer file is refused without being read.
+    pub(crate) most_bytes: u64,
+}
+
+impl Format {
+    /// Reads a file and hands its bytes to `parse`. Any error names the file.
+    pub(crate) fn load<T>(&self, path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        self.read(path)
+            .and_then(|bytes| parse(&bytes))
+            .map_err(|error| error.within(path.display()))
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let unreadable = |error| Error::new(format!("cannot read the {}: {error}", self.name));
+        // Asked before opening, since opening a named pipe would block.
+        let metadata = path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            refuse!("not a {}: it is not a regular file", self.name);
+        }
+        if metadata.len() > self.most_bytes {
+            refuse!("not a {}: it is larger than {} MB", self.name, self.most_bytes >> 20);
+        }
+        let mut bytes = Vec::new();
+        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(unreadable)?;
+        Ok(bytes)
+    }
+
+    /// Checks the envelope, and returns the variant and the content.
+    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(Variant, Reader<'a>)> {
+        if !bytes.starts_with(&self.magic) {
+            refuse!("not a damengine {}", self.name);
+        }
+        let (checked, checksum) = bytes.split_at(bytes.len() - 4);
+        if crc32fast::hash(checked).to_le_bytes() != checksum {
+            refuse!("the {} is damaged or truncated: its checksum is wrong", self.name);
+        }
+        let mut reader = Reader(checked);
+        reader.bytes(self.magic.len())?;
+        let version = u16::from_le_bytes(reader.array()?);
+        if !(1..=self.version).contains(&version) {
+            refuse!(
+                "the {} has format version {version}, which needs a newer damengine",
+                self.name
+            );
+        }
+        Ok((reader.text()?.parse()?, reader))
+    }
+
+    /// Puts the envelope around whatever `fill` appends.
+    pub(crate) fn seal(&self, variant: Variant, fill: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+        let mut bytes = self.magic.to_vec();
+        bytes.extend(self.version.to_le_bytes());
+        put_text(&mut bytes, &variant.to_string());
+        fill(&mut bytes);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+}
+
+/// The unread part of a file's content.
+pub(crate) struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
+        self.0.split_off(..count).ok_or_else(|| Error::new("the file ends too soon"))
+    }
+
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        Ok(self.bytes(N)?.try_into().expect("N bytes were taken"))
+    }
+
+    /// Reads `count` numbers with one of the `from_le_bytes` functions.
+    pub(crate) fn numbers<T, const N: usize>(
+        &mut self,
+        count: usize,
+        decode: fn([u8; N]) -> T,
+    ) -> Result<Vec<T>> {
+        Ok(self.bytes(count * N)?.as_chunks().0.iter().map(|&bytes| decode(bytes)).collect())
+    }
+
+    pub(crate) fn text(&mut self) -> Result<&'a str> {
+        let length = u16::from_le_bytes(self.array()?);
+        str::from_utf8(self.bytes(length.into())?).map_err(|_| Error::new("a text is not UTF-8"))
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        if !self.0.is_empty() {
+            refuse!("the file has {} bytes too many", self.0.len());
+        }
+        Ok(())
+    }
+}
+
+/// Appends a short text in the form that [`Reader::text`] reads.
+pub(crate) fn put_text(bytes: &mut Vec<u8>, text: &str) {
+    bytes.extend(u16::try_from(text.len()).expect("stored texts are short").to_le_bytes());
+    bytes.extend(text.as_bytes());
+}
+
+/// Writes under a temporary name and then renames, so that a kill never leaves half a file.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    use std::io::Write;
+
+    let mut temporary = path.as_os_str().to_owned();
+    temporary.push(".partial");
+    let write = || {
+        let mut file = File::create(&temporary)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        std::fs::rename(&temporary, path)
+    };
+    write().map_err(|error| {
+        let _ = std::fs::remove_file(&temporary);
+        Error::new(format!("cannot write {}: {error}", path.display()))
+    })
+}

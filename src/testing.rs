@@ -1,0 +1,65 @@
+//! What the property tests share.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::board::{Bitboard, Color};
+use crate::rules::{Game, Position, Variant};
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
+    select(Variant::ALL)
+}
+
+/// Pieces thrown on the board of any variant, up to `most` a side.
+pub(crate) fn scattered_game(most: usize) -> impl Strategy<Value = Game> {
+    let side = || prop::collection::vec((any::<Index>(), prop::bool::weighted(0.3)), 0..=most);
+    (any_variant(), side(), side(), any::<bool>()).prop_map(
+        |(variant, white, black, white_moves)| {
+            let board = variant.board();
+            let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
+            for (color, pieces) in [(Color::White, white), (Color::Black, black)] {
+                for (place, is_king) in pieces {
+                    let square = board.square(place.index(board.square_count() as usize) as u32);
+                    if !(sides[0] | sides[1]).contains(square) {
+                        sides[color as usize] |= square.bit();
+                        let is_crowned = is_king || variant.promotion_zone(color).contains(square);
+                        kings |= square.bit().only_if(is_crowned);
+                    }
+                }
+            }
+            let turn = if white_moves { Color::White } else { Color::Black };
+            Game::set_up(variant, Position::new(sides[0], sides[1], kings, turn)).unwrap()
+        },
+    )
+}
+
+/// A game of any variant after random moves. It always has a legal move left.
+pub(crate) fn played_game() -> impl Strategy<Value = Game> {
+    (any_variant(), prop::collection::vec(any::<Index>(), 0..120)).prop_map(|(variant, choices)| {
+        let mut game = Game::new(variant);
+        for choice in choices {
+            let mut next = game.clone();
+            next.play_legal(*choice.get(&game.legal_moves()));
+            if next.outcome().is_some() {
+                break;
+            }
+            game = next;
+        }
+        game
+    })
+}
+
+/// The game after these moves from a FEN.
+pub(crate) fn game_after(variant: Variant, fen: &str, moves: &str) -> Game {
+    let mut game = Game::from_fen(variant, fen).unwrap();
+    for text in moves.split_whitespace() {
+        game.play(game.parse_move(text).unwrap()).unwrap();
+    }
+    game
+}

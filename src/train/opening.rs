@@ -1,0 +1,62 @@
+//! Random starts for games, so that no two are alike.
+
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use super::Random;
+use crate::board::{Bitboard, Color};
+use crate::eval::Score;
+use crate::rules::{Game, Position, Variant};
+use crate::search::{Limits, Searcher, Settings};
+
+/// The share of games that start with men missing, to reach more kinds of ending.
+const THINNED_SHARE: f64 = 0.3;
+/// The share of random moves that stand even if they lose material, so that the net sees such play.
+const BLUNDER_SHARE: f64 = 0.04;
+const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 6..=20;
+const ATTEMPTS: usize = 4;
+const CHECK_NODES: u64 = 150;
+/// A random move that leaves its player further behind than this is drawn again.
+const TOLERANCE: Score = Score(Score::MAN * 2 / 3);
+
+/// A game after some random moves, few of which lose anything. It may be over already.
+pub(crate) fn varied(
+    variant: Variant,
+    random: &mut Random,
+    searcher: &mut Searcher,
+    settings: &Settings,
+) -> Game {
+    let start = variant.start_position();
+    let start = if random.random_bool(THINNED_SHARE) { thinned(&start, random) } else { start };
+    let mut game = Game::starting_from(variant, start);
+    for _ in 0..random.random_range(RANDOM_PLIES) {
+        let moves = game.legal_moves();
+        for attempt in 1..=ATTEMPTS.min(moves.len()) {
+            let mut next = game.clone();
+            next.play_legal(*moves.choose(random).expect("there are moves"));
+            if attempt == ATTEMPTS.min(moves.len())
+                || random.random_bool(BLUNDER_SHARE)
+                || searcher.best_line(&next, settings, Limits::new().nodes(CHECK_NODES)).score
+                    <= TOLERANCE
+            {
+                game = next;
+                break;
+            }
+        }
+    }
+    Game::starting_from(variant, *game.position())
+}
+
+/// The start with as many men taken from one side as from the other.
+fn thinned(start: &Position, random: &mut Random) -> Position {
+    const FEWEST_MEN: u32 = 3;
+    let kept = random.random_range(FEWEST_MEN..start.own.len());
+    let [white, black] = [Color::White, Color::Black].map(|color| {
+        let mut men = start.pieces(color);
+        while men.len() > kept {
+            men = men ^ men.squares().choose(random).expect("men are left").bit();
+        }
+        men
+    });
+    Position::new(white, black, Bitboard::EMPTY, start.turn)
+}
