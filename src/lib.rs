@@ -36,7 +36,11 @@ mod cli;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]
+mod referee;
+#[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "cli")]
+mod work;
 
 pub use board::Color;
 pub use engine::{Engine, Event, Search};

@@ -1,10 +1,14 @@
 //! The command line: arguments, progress and printed results.
 
 mod bench;
+mod dxp;
 mod options;
 mod output;
+mod pdn;
 mod perft;
+mod referee;
 mod selfplay;
+mod standings;
 mod train;
 
 use std::process::ExitCode;
@@ -33,6 +37,10 @@ enum Command {
     Bench(bench::Bench),
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
+    Match(referee::Referee),
+    Dxp(dxp::Dxp),
+    #[command(subcommand)]
+    Pdn(pdn::Pdn),
 }
 
 /// Runs the program with the process's arguments.
@@ -59,6 +67,9 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Selfplay(command)) => command.run(),
         Some(Command::Train(command)) => command.run(),
+        Some(Command::Match(command)) => command.run(),
+        Some(Command::Dxp(command)) => command.run(),
+        Some(Command::Pdn(command)) => command.run(),
     }
 }
 

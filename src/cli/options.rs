@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
-use crate::train::selfplay::Shard;
+use crate::work::Shard;
 
 /// `--name=value` for each engine parameter.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,10 @@ pub(super) struct Presets(Vec<(&'static str, String)>);
 impl Presets {
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(super) fn given(&self) -> &[(&'static str, String)] {
+        &self.0
     }
 
     pub(super) fn followed_by(mut self, later: Self) -> Self {
@@ -63,6 +67,11 @@ impl Args for Presets {
     fn augment_args_for_update(command: Command) -> Command {
         Self::augment_args(command)
     }
+}
+
+/// Reads a time in seconds.
+pub(super) fn seconds(text: &str) -> Result<std::time::Duration, crate::Error> {
+    crate::engine::values::seconds("a time", text)
 }
 
 /// Reads `2/8`, the second of eight parts.

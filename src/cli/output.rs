@@ -17,8 +17,17 @@ pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
+/// One line on stderr.
+pub(super) fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(
+        std::io::stderr(),
+        "damengine: {}",
+        message.to_string().replace(char::is_control, " ")
+    );
+}
+
 pub(super) fn fail(message: &str, status: u8) -> ExitCode {
-    let _ = writeln!(std::io::stderr(), "damengine: {}", message.replace(char::is_control, " "));
+    warn(message);
     ExitCode::from(status)
 }
 

@@ -9,7 +9,8 @@ use serde_json::json;
 use super::options::{Presets, every_core, on_threads, shard};
 use super::output::{print, progress};
 use crate::engine::Params;
-use crate::train::selfplay::{Plan, Shard};
+use crate::train::selfplay::Plan;
+use crate::work::Shard;
 
 /// Short searches fill no more than this, and a small table is quick to clear between games.
 const TABLE_BITS: u32 = 15;

@@ -51,7 +51,7 @@ pub(crate) struct Params {
     pub(crate) algorithm: Algorithm,
     pub(crate) threads: usize,
     pub(crate) table_bits: u32,
-    ponders: bool,
+    pub(crate) ponders: bool,
     pub(crate) move_overhead: Duration,
     lines: usize,
     pub(crate) seed: u64,

@@ -57,7 +57,7 @@ impl Notation {
     }
 
     /// pydraughts calls the opener White in every game.
-    fn shown_color(self, color: Color) -> Color {
+    pub(crate) fn shown_color(self, color: Color) -> Color {
         let opener = self.variant.rules().opener;
         if self.numbering != Numbering::Standard && opener == Color::Black { !color } else { color }
     }

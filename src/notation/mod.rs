@@ -3,6 +3,8 @@
 mod fen;
 mod hub_position;
 mod moves;
+#[cfg(feature = "cli")]
+pub(crate) mod pdn;
 mod squares;
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! Moves as text. Hub's form is written; PDN's forms are read as well.
 
+use nom::Parser;
 use nom::character::complete::one_of;
 use nom::combinator::{all_consuming, opt};
 use nom::multi::many1;
 use nom::sequence::preceded;
-use nom::{IResult, Parser};
 
 use super::Notation;
 use super::squares::square_token;
@@ -43,56 +43,87 @@ impl Notation {
         texts.join(" ")
     }
 
-    pub(crate) fn read_move(self, game: &Game, text: &str) -> Result<Move> {
-        const MOST_SHOWN: usize = 60;
-        let listed = |moves: &[Move]| match moves.split_at_checked(MOST_SHOWN) {
-            Some((shown, [_, ..])) => format!("{} ...", self.write_choices(shown)),
-            _ => self.write_choices(moves),
-        };
-        let legal = game.legal_moves();
-        if legal.is_empty() {
-            refuse!("illegal move {}: the game is over", quote(text));
-        }
-        let problem = match self.matching_moves(game, &legal, text).as_deref() {
-            Ok(&[only]) => return Ok(only),
-            Ok([]) if legal[0].is_capture() => {
-                format!("illegal move {}: {} has to capture", quote(text), game.turn())
-            }
-            Ok([]) => format!("illegal move {} for {}", quote(text), game.turn()),
-            Ok(several) => {
-                refuse!("ambiguous move {}: it could be {}", quote(text), listed(several))
-            }
-            Err(error) => format!("bad move {}: {error}", quote(text)),
-        };
-        refuse!("{problem}; legal moves: {}", listed(&legal))
+    /// Writes a move as PDN does: a capture names every square that it lands on.
+    pub(crate) fn write_path(self, game: &Game, played: Move) -> String {
+        let Some(landings) = route::find(game, played, &[]) else { return self.write_move(played) };
+        let from = self.number(played.from).to_string();
+        landings.iter().fold(from, |text, &landing| format!("{text}x{}", self.number(landing)))
     }
 
-    /// Those of the `legal` moves that `text` can mean. The squares decide, not the signs.
-    pub(crate) fn matching_moves(
-        self,
-        game: &Game,
-        legal: &[Move],
-        text: &str,
-    ) -> Result<Vec<Move>> {
-        let Ok((_, (from, rest))) = move_tokens(text) else {
+    pub(crate) fn read_move(self, game: &Game, text: &str) -> Result<Move> {
+        let legal = game.legal_moves();
+        let matches = self.squares_of_move(text).map(|squares| match hub_form(&legal, &squares) {
+            Some(only) => vec![only],
+            None => with_path(game, &legal, &squares).collect(),
+        });
+        match matches.as_deref() {
+            Ok(&[only]) => Ok(only),
+            Ok([]) => Err(self.refusal(game, text, None)),
+            Ok(several) => {
+                refuse!("ambiguous move {}: it could be {}", quote(text), self.listed(several))
+            }
+            Err(error) => Err(self.refusal(game, text, Some(error))),
+        }
+    }
+
+    /// Refuses a move that is not legal, as [`Self::read_move`] would.
+    pub(crate) fn check_move(self, game: &Game, played: Move) -> Result<()> {
+        if game.legal_moves().contains(&played) {
+            return Ok(());
+        }
+        Err(self.refusal(game, &self.write_move(played), None))
+    }
+
+    /// Says why `text` is no move here, and what the moves are.
+    pub(super) fn refusal(self, game: &Game, text: &str, unreadable: Option<&Error>) -> Error {
+        let (legal, text, turn) = (game.legal_moves(), quote(text), game.turn());
+        let problem = match (unreadable, legal.first()) {
+            (_, None) => return Error::new(format!("illegal move {text}: the game is over")),
+            (Some(error), _) => format!("bad move {text}: {error}"),
+            (_, Some(any)) if any.is_capture() => {
+                format!("illegal move {text}: {turn} has to capture")
+            }
+            _ => format!("illegal move {text} for {turn}"),
+        };
+        Error::new(format!("{problem}; legal moves: {}", self.listed(&legal)))
+    }
+
+    fn listed(self, moves: &[Move]) -> String {
+        const MOST_SHOWN: usize = 60;
+        match moves.split_at_checked(MOST_SHOWN) {
+            Some((shown, [_, ..])) => format!("{} ...", self.write_choices(shown)),
+            _ => self.write_choices(moves),
+        }
+    }
+
+    /// The two or more squares that a move names. They decide what it means, and the signs do not.
+    pub(super) fn squares_of_move(self, text: &str) -> Result<Vec<Square>> {
+        let later = many1(preceded(opt(one_of("-xX:")), square_token));
+        let Ok((_, (first, later))) = all_consuming((square_token, later)).parse(text) else {
             refuse!("a move looks like 32-28 or 28x19x23");
         };
-        let from = self.square(from)?;
-        let rest: Vec<Square> = rest.iter().map(|text| self.square(text)).collect::<Result<_>>()?;
-        let (to, victims) = (rest[0], &rest[1..]);
-        let hub_form = Move { captured: victims.iter().copied().collect(), from, to };
-        if hub_form.captured.len() as usize == victims.len() && legal.contains(&hub_form) {
-            return Ok(vec![hub_form]);
-        }
-        let fits = |choice: &&Move| {
-            choice.from == from
-                && Some(&choice.to) == rest.last()
-                && (rest.len() == 1 || route::find(game, **choice, &rest).is_some())
-        };
-        Ok(legal.iter().filter(fits).copied().collect())
+        std::iter::once(first).chain(later).map(|text| self.square(text)).collect()
     }
 }
 
-fn move_tokens(text: &str) -> IResult<&str, (&str, Vec<&str>)> {
-    all_consuming((square_token, many1(preceded(opt(one_of("-xX:")), square_token)))).parse(text)
+/// The legal move that goes from the first square to the second, and captures the others.
+pub(super) fn hub_form(legal: &[Move], squares: &[Square]) -> Option<Move> {
+    let [from, to, ref victims @ ..] = *squares else { return None };
+    let meant = Move { captured: victims.iter().copied().collect(), from, to };
+    (meant.captured.len() as usize == victims.len() && legal.contains(&meant)).then_some(meant)
+}
+
+/// The legal moves that go from the first square to the last, by way of the others.
+pub(super) fn with_path(
+    game: &Game,
+    legal: &[Move],
+    squares: &[Square],
+) -> impl Iterator<Item = Move> {
+    let fits = move |choice: &Move| match *squares {
+        [from, .., to] if (choice.from, choice.to) == (from, to) => {
+            squares.len() == 2 || route::find(game, *choice, &squares[1..]).is_some()
+        }
+        _ => false,
+    };
+    legal.iter().copied().filter(fits)
 }

@@ -47,11 +47,11 @@ impl Notation {
         if self.numbering == Numbering::Index { self.opener_view(square) } else { square }
     }
 
-    pub(super) fn number(self, square: Square) -> u32 {
+    pub(crate) fn number(self, square: Square) -> u32 {
         self.board().place(self.numbered_view(square)) + 1
     }
 
-    pub(super) fn numbered(self, number: u32) -> Option<Square> {
+    pub(crate) fn numbered(self, number: u32) -> Option<Square> {
         let exists = (1..=self.board().square_count()).contains(&number);
         exists.then(|| self.numbered_view(self.board().square(number - 1)))
     }

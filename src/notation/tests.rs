@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::rules::{Game, Variant, route};
+use crate::rules::{Game, Variant};
 use crate::testing::{any_variant, scattered_game, seeded};
 
 fn fen_of(variant: Variant, fen: &str) -> String {
@@ -116,12 +116,9 @@ proptest! {
     fn a_full_path_names_its_capture(game in scattered_game(10)) {
         let (notation, legal) = (Notation::standard(game.variant()), game.legal_moves());
         for &capture in legal.iter().filter(|played| played.is_capture()) {
-            let squares = [vec![capture.from], route::find(&game, capture, &[]).unwrap()].concat();
-            let path: Vec<_> = squares.iter().map(|&at| notation.number(at).to_string()).collect();
-            let meant = notation.matching_moves(&game, &legal, &path.join("x")).unwrap();
-            // A continental king may land on a victim's square, and then Hub's reading comes first.
-            let is_hub_form = |played: &&_| notation.write_move(**played).len() == path.join("x").len();
-            prop_assert!(meant.contains(&capture) || meant.iter().any(|played| is_hub_form(&played)));
+            let squares = notation.squares_of_move(&notation.write_path(&game, capture)).unwrap();
+            let meant: Vec<_> = moves::with_path(&game, &legal, &squares).collect();
+            prop_assert!(meant.contains(&capture));
         }
     }
 

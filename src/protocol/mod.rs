@@ -1,3 +1,5 @@
 //! The protocols that other programs speak to the engine.
 
+pub(crate) mod dxp;
+pub(crate) mod frames;
 pub(crate) mod hub;

@@ -35,6 +35,8 @@ pub(crate) struct LoneKingLimit {
 pub(crate) struct Rules {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
+    /// The number in PDN's `GameType` tag, if the game has one.
+    pub(crate) game_type: Option<u32>,
     pub(crate) board: Board,
     pub(crate) start_rows: u32,
     pub(crate) opener: Color,
@@ -80,6 +82,7 @@ impl Ruleset for Normal {
     const RULES: Rules = Rules {
         name: "normal",
         aliases: &["international", "standard"],
+        game_type: Some(20),
         board: Board::TEN,
         start_rows: 4,
         opener: Color::White,
@@ -105,6 +108,7 @@ impl Ruleset for English {
     const RULES: Rules = Rules {
         name: "english",
         aliases: &["american", "checkers"],
+        game_type: Some(21),
         board: Board::EIGHT,
         start_rows: 3,
         opener: Color::Black,
@@ -127,6 +131,7 @@ impl Ruleset for Continental {
     const RULES: Rules = Rules {
         name: "continental",
         aliases: &[],
+        game_type: None,
         board: Board::TEN,
         start_rows: 4,
         opener: Color::White,

@@ -19,7 +19,8 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         depth: i32,
         ply: usize,
     ) -> Searched {
-        self.walker.visit(ply)?;
+        self.walker.visit()?;
+        self.walker.clear_line(ply);
         let first_move = self.walker.captures.len();
         let score = if !quiet::exists(self.rules, child) && !capture::exists(self.rules, child) {
             self.lost(ply)

@@ -1,4 +1,7 @@
 //! Playing on past the last ply until the position is calm enough to evaluate.
+//!
+//! Captures are compulsory, so there is no standing pat while one is due. If the opponent threatens
+//! one, the side to move gets one more ply to parry it, once in each line.
 
 use super::ordering::{MoveCode, Picker};
 use super::tree::{MAX_PLY, Searched, Tree, Window};
@@ -8,10 +11,37 @@ use crate::rules::capture::{self, Captures};
 use crate::rules::{Position, Ruleset, quiet};
 
 impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
-    /// Captures are compulsory, so there is no standing pat while one is due. If the opponent
-    /// threatens one and `may_parry`, the side to move gets one more ply to answer it.
+    /// Most lines are a run of forced captures and then calm, which takes a loop and no call.
     #[inline(always)]
     pub(super) fn quiesce(
+        &mut self,
+        mut position: Position,
+        mut window: Window,
+        mut ply: usize,
+        may_parry: bool,
+    ) -> Searched {
+        let (rules, mut sign) = (self.rules, 1);
+        let score = loop {
+            self.walker.visit()?;
+            match capture::find(rules, &position) {
+                // A line that is wanted has to be recorded, which takes the long way.
+                Captures::Single(forced) if !window.is_open() => {
+                    position = position.after(rules, forced);
+                    (window, ply, sign) = (-window, ply + 1, -sign);
+                }
+                Captures::None if !quiet::exists(rules, &position) => break self.lost(ply),
+                Captures::None if !may_parry || !capture::exists(rules, &position.passed()) => {
+                    break self.evaluate_leaf(&position, ply);
+                }
+                _ => break self.choose_calmly(&position, window, ply, may_parry)?,
+            }
+        };
+        Ok(Score(sign * score.0))
+    }
+
+    /// Tries each capture or, if there is none, each parry.
+    #[inline(always)]
+    fn choose_calmly(
         &mut self,
         position: &Position,
         window: Window,
@@ -20,53 +50,39 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     ) -> Searched {
         self.isa.run(
             #[inline(always)]
-            || self.quiesce_node(position, window, ply, may_parry),
+            || self.try_each(position, window, ply, may_parry),
         )
     }
 
     #[inline(always)]
-    fn quiesce_node(
+    fn try_each(
         &mut self,
         position: &Position,
-        window: Window,
+        mut window: Window,
         ply: usize,
         may_parry: bool,
     ) -> Searched {
-        let rules = self.rules;
-        self.walker.visit(ply)?;
         if ply >= MAX_PLY {
             return Ok(self.evaluate_leaf(position, ply));
         }
         let first_capture = self.walker.captures.len();
-        let captures = match capture::find(rules, position) {
-            Captures::Single(forced) => {
-                let score =
-                    -self.quiesce(&position.after(rules, forced), -window, ply + 1, may_parry)?;
-                if window.is_open() {
-                    self.walker.extend_line(ply, forced);
-                }
-                return Ok(score);
-            }
-            Captures::Tangled(capturers) => {
-                capturers.walk(rules, position, &mut self.walker.captures)
-            }
-            Captures::None if !quiet::exists(rules, position) => return Ok(self.lost(ply)),
-            Captures::None if may_parry && capture::exists(rules, &position.passed()) => 0,
-            Captures::None => return Ok(self.evaluate_leaf(position, ply)),
-        };
-
+        let captures = capture::generate(self.rules, position, &mut self.walker.captures);
         let may_parry = may_parry && captures > 0;
         let mut picker = Picker::new(MoveCode::NONE, first_capture, captures);
-        let (mut best, mut rest) = (-Score::INFINITE, window);
+        let mut best = -Score::INFINITE;
         while let Some(next) = self.pick(&mut picker, position) {
-            let score = -self.quiesce(&position.after(rules, next), -rest, ply + 1, may_parry)?;
+            if window.is_open() {
+                self.walker.clear_line(ply + 1);
+            }
+            let score =
+                -self.quiesce(position.after(self.rules, next), -window, ply + 1, may_parry)?;
             best = best.max(score);
-            if score >= rest.beta {
+            if score >= window.beta {
                 self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
                 break;
             }
-            if score > rest.alpha {
-                rest.alpha = score;
+            if score > window.alpha {
+                window.alpha = score;
                 self.walker.extend_line(ply, next);
             }
         }

@@ -200,7 +200,7 @@ impl<'a> Root<'a> {
     /// Searches the candidates from `rank` on, and moves the best of them to that place.
     fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
         let settings = self.request.settings;
-        self.tree.walker().visit(0)?;
+        self.tree.walker().visit()?;
         let mut best = -Score::INFINITE;
         for place in rank..self.candidates.len() {
             let (next, nodes_before) =
@@ -212,7 +212,8 @@ impl<'a> Root<'a> {
             if score <= window.alpha {
                 continue;
             }
-            if score < window.beta || place > rank {
+            // A score above the window comes with no line, so the move keeps the one it had.
+            if score < window.beta {
                 candidate.line.splice(1.., walker.line(1).iter().copied());
             }
             (candidate.score, candidate.depth) = (score, depth);

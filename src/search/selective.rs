@@ -18,15 +18,18 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         if depth > 0 {
             self.walker.table.prefetch(key);
         }
+        if window.is_open() {
+            self.walker.clear_line(child.ply);
+        }
         if self.walker.repeats(child, key) || self.is_drawn_by_count(child) {
-            self.walker.visit(child.ply)?;
+            self.walker.visit()?;
             self.walker.counts.count_leaf(child.ply);
             return Ok(Score::DRAW);
         }
         Ok(-if depth > 0 {
             self.search(child, key, -window, depth)?
         } else {
-            self.quiesce(&child.position, -window, child.ply, true)?
+            self.quiesce(child.position, -window, child.ply, true)?
         })
     }
 
@@ -54,7 +57,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     #[inline(always)]
     fn search_node(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
         let Node { ref position, ply, .. } = *node;
-        self.walker.visit(ply)?;
+        self.walker.visit()?;
         if ply >= MAX_PLY {
             return Ok(self.evaluate_leaf(position, ply));
         }
@@ -104,14 +107,12 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             best = best.max(score);
             if score > rest.alpha {
                 hint = picker.latest();
-                if window.is_open() {
-                    self.walker.extend_line(ply, next);
-                }
                 if score >= rest.beta {
                     self.note_cutoff(&picker, position, depth);
                     break;
                 }
                 rest.alpha = score;
+                self.walker.extend_line(ply, next);
             }
         }
         if best == -Score::INFINITE {

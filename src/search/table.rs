@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::{MmapMut, MmapOptions};
@@ -12,7 +13,8 @@ use crate::cpu;
 use crate::error::{Error, Result};
 use crate::eval::Score;
 
-const AGES: u8 = 64;
+/// Searches are numbered, and an entry has this many bits for the number of its own.
+const AGE_BITS: u32 = 22;
 
 /// What is known about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,25 +44,25 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn pack(self, age: u8) -> u64 {
+    fn pack(self, age: u32) -> u64 {
         u64::from(self.score.0 as u16)
             | u64::from(self.best.0) << 16
             | u64::from(self.depth as u8) << 32
-            | u64::from(age) << 40
-            | u64::from(self.is_lower_bound) << 48
-            | u64::from(self.is_upper_bound) << 49
+            | u64::from(self.is_lower_bound) << 40
+            | u64::from(self.is_upper_bound) << 41
+            | u64::from(age) << (64 - AGE_BITS)
     }
 
     #[inline(always)]
-    fn unpack(data: u64) -> (Self, u8) {
+    fn unpack(data: u64) -> (Self, u32) {
         let entry = Self {
             score: Score((data as i16).into()),
             best: MoveCode((data >> 16) as u16),
             depth: ((data >> 32) as u8).into(),
-            is_lower_bound: data >> 48 & 1 != 0,
-            is_upper_bound: data >> 49 & 1 != 0,
+            is_lower_bound: data >> 40 & 1 != 0,
+            is_upper_bound: data >> 41 & 1 != 0,
         };
-        (entry, (data >> 40) as u8)
+        (entry, (data >> (64 - AGE_BITS)) as u32)
     }
 }
 
@@ -77,8 +79,10 @@ struct Bucket([Slot; 4]);
 pub(crate) struct Table {
     /// Mapped and not allocated, so that it is ready at once and can have huge pages.
     memory: MmapMut,
-    age: u8,
-    is_used: bool,
+    /// The number of the present search.
+    age: u32,
+    /// Entries of this search and earlier ones have been forgotten.
+    forgotten: u32,
 }
 
 impl Table {
@@ -97,20 +101,21 @@ impl Table {
         if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
             log::debug!("the table has no huge pages: {error}");
         }
-        Ok(Self { memory, age: 0, is_used: false })
+        Ok(Self { memory, age: 0, forgotten: 0 })
     }
 
+    /// Takes no time: old entries stay, but from now on behave exactly like empty slots.
     pub(super) fn clear(&mut self) {
-        if std::mem::take(&mut self.is_used) {
-            self.memory.fill(0);
-        }
-        self.age = 0;
+        self.forgotten = self.age;
     }
 
     /// Starts a new search, whose entries displace those of earlier ones.
     pub(super) fn grow_older(&mut self) {
-        self.age = (self.age + 1) % AGES;
-        self.is_used = true;
+        self.age += 1;
+        if self.age == 1 << AGE_BITS {
+            self.memory.fill(0);
+            (self.age, self.forgotten) = (1, 0);
+        }
     }
 
     pub(super) fn view(&mut self) -> TableView<'_> {
@@ -118,7 +123,7 @@ impl Table {
         // SAFETY: the mapping is page-aligned and holds `count` buckets, any bytes are valid
         // atomics, and the view borrows the mapping exclusively.
         let buckets = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) };
-        TableView { buckets, age: self.age }
+        TableView { buckets, age: self.age, forgotten: self.forgotten }
     }
 }
 
@@ -126,7 +131,8 @@ impl Table {
 #[derive(Clone, Copy)]
 pub(super) struct TableView<'a> {
     buckets: &'a [Bucket],
-    age: u8,
+    age: u32,
+    forgotten: u32,
 }
 
 impl TableView<'_> {
@@ -144,33 +150,30 @@ impl TableView<'_> {
     #[inline(always)]
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let mut found = 0;
-        for slot in self.bucket(key) {
+        // Backwards, because a forgotten entry of the same position can only lie behind a live one.
+        for slot in self.bucket(key).iter().rev() {
             let data = slot.data.load(Relaxed);
-            found = std::hint::select_unpredictable(
-                slot.check.load(Relaxed) ^ data == key,
-                data,
-                found,
-            );
+            found = select_unpredictable(slot.check.load(Relaxed) ^ data == key, data, found);
         }
-        (found != 0).then(|| {
-            let (entry, _) = Entry::unpack(found);
-            Entry { score: entry.score.delayed(ply as i32), ..entry }
-        })
+        let (entry, age) = Entry::unpack(found);
+        (age > self.forgotten).then(|| Entry { score: entry.score.delayed(ply as i32), ..entry })
     }
 
-    /// Overwrites the position's own slot, or else the oldest and shallowest one.
+    /// Overwrites the position's own slot, or else an empty one, or the oldest and shallowest.
     #[inline(always)]
     pub(super) fn store(&self, key: u64, ply: usize, entry: Entry) {
         const PLIES_PER_AGE: i32 = 8;
+        const OWN: i32 = i32::MIN;
+        const EMPTY: i32 = OWN + 4;
         let bucket = self.bucket(key);
         let mut cheapest = i32::MAX;
         for (slot, index) in bucket.iter().zip(0..) {
             let data = slot.data.load(Relaxed);
             let (old, age) = Entry::unpack(data);
-            let worth = old.depth - PLIES_PER_AGE * i32::from(self.age.wrapping_sub(age) % AGES);
-            let is_own = slot.check.load(Relaxed) ^ data == key;
-            let worth = std::hint::select_unpredictable(is_own, i32::MIN, worth << 2);
-            cheapest = cheapest.min(worth | index);
+            let worth = (old.depth - PLIES_PER_AGE * (self.age - age) as i32) << 2;
+            let worth = select_unpredictable(slot.check.load(Relaxed) ^ data == key, OWN, worth);
+            cheapest =
+                cheapest.min(select_unpredictable(age > self.forgotten, worth, EMPTY) | index);
         }
         let slot = &bucket[cheapest as usize & 3];
         let data = Entry { score: entry.score.delayed(-(ply as i32)), ..entry }.pack(self.age);

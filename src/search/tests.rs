@@ -105,6 +105,19 @@ proptest! {
     }
 
     #[test]
+    fn a_cleared_searcher_is_as_good_as_new(game in playable_game(), nodes in 1..20_000_u64) {
+        let mut params = Params::default();
+        params.table_bits = 8;
+        let (mut searcher, settings) = (params.searcher().unwrap(), params.settings(game.variant()));
+        let [first, _, again] = [10_000, nodes, 10_000].map(|nodes| {
+            searcher.clear();
+            let info = searcher.best_line(&game, &settings, Limits::new().nodes(nodes));
+            (info.score, info.pv, info.statistics)
+        });
+        prop_assert_eq!(first, again);
+    }
+
+    #[test]
     fn several_lines_have_the_values_of_their_moves(game in playable_game()) {
         let infos = reports(&game, &[("search", "exact"), ("multi-pv", "3")], to_depth(4));
         let last = &infos[infos.len() - game.legal_moves().len().min(3)..];

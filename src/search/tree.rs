@@ -2,8 +2,6 @@
 
 use std::ops::Neg;
 
-use arrayvec::ArrayVec;
-
 use super::control::{Control, Stopped};
 use super::ordering::History;
 use super::table::TableView;
@@ -21,7 +19,6 @@ const POLL_NODES: u64 = 1024;
 const GRACE_NODES: u64 = 2048;
 
 pub(super) type Searched = Result<Score, Stopped>;
-pub(super) type Line = ArrayVec<Move, MAX_PLY>;
 
 /// The scores that matter: anything outside is only proved to be outside.
 #[derive(Clone, Copy, Debug)]
@@ -75,13 +72,12 @@ impl Node {
 pub(super) struct Memory {
     pub(super) history: History,
     /// The best line found from each ply of the present path.
-    lines: Box<[Line; MAX_PLY + 1]>,
+    lines: Vec<Vec<Move>>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        let lines = vec![Line::new(); MAX_PLY + 1].try_into().expect("one line for each ply");
-        Self { history: History::default(), lines }
+        Self { history: History::default(), lines: vec![Vec::new(); MAX_PLY + 1] }
     }
 }
 
@@ -131,12 +127,11 @@ impl<'a> Walker<'a> {
 
     /// Starts every node: counts it, and now and then checks whether to stop.
     #[inline(always)]
-    pub(super) fn visit(&mut self, ply: usize) -> Result<(), Stopped> {
+    pub(super) fn visit(&mut self) -> Result<(), Stopped> {
         if self.counts.nodes >= self.next_poll {
             self.poll()?;
         }
         self.counts.nodes += 1;
-        self.memory.lines[ply].clear();
         Ok(())
     }
 
@@ -154,13 +149,19 @@ impl<'a> Walker<'a> {
         self.control.publish(self.thread, &self.counts);
     }
 
+    /// Comes before any search from `ply` whose line may be read.
+    #[inline(always)]
+    pub(super) fn clear_line(&mut self, ply: usize) {
+        self.memory.lines[ply].clear();
+    }
+
     /// The best line from `ply` becomes `best`, followed by the line just found after it.
     #[inline(never)]
     pub(super) fn extend_line(&mut self, ply: usize, best: Move) {
         let [line, rest] = self.memory.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
         line.clear();
         line.push(best);
-        line.extend(rest.iter().copied());
+        line.extend_from_slice(rest);
     }
 
     pub(super) fn line(&self, ply: usize) -> &[Move] {

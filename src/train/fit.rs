@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
 use super::model::Shape;
-use super::random_stream;
 use super::samples::{Sample, Samples};
 use crate::error::{Result, refuse};
 use crate::eval::net::Weights;
 use crate::rules::Variant;
 use crate::store;
+use crate::work::random_stream;
 
 /// A batch is cut into this many slices, whose gradients are added in a fixed order.
 const SLICES: usize = 8;

@@ -5,13 +5,13 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
-use super::Random;
 use super::samples::Sample;
 use crate::board::Board;
 use crate::cpu::{Cpu, Isa, with_isa};
 use crate::eval::Score;
 use crate::eval::net::{HIDDEN_ONE, OUTPUT_ONE, SCORE_PER_LOGIT, WIDTHS, Weights, piece_kind};
 use crate::rules::Variant;
+use crate::work::Random;
 
 /// Keeps an output weight times a hidden value within 16 bits.
 const WEIGHT_LIMIT: f32 = 1.98;
@@ -212,8 +212,8 @@ mod tests {
     use crate::eval::Evaluation;
     use crate::eval::net::Net;
     use crate::testing::{played_game, seeded};
-    use crate::train::random_stream;
     use crate::train::samples::sample;
+    use crate::work::random_stream;
 
     proptest! {
         #![proptest_config(seeded(50))]

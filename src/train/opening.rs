@@ -3,11 +3,11 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::Random;
 use crate::board::{Bitboard, Color};
 use crate::eval::Score;
 use crate::rules::{Game, Position, Variant};
 use crate::search::{Limits, Searcher, Settings};
+use crate::work::Random;
 
 /// The share of games that start with men missing, to reach more kinds of ending.
 const THINNED_SHARE: f64 = 0.3;

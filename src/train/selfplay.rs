@@ -7,11 +7,12 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use super::games::{Batch, EXTENSION, Record};
-use super::{opening, random_stream};
+use super::opening;
 use crate::engine::Params;
 use crate::error::{Error, Result, refuse};
 use crate::eval::{Evaluation, Score};
 use crate::search::{Limits, Searcher, Settings};
+use crate::work::{Shard, random_stream};
 
 /// A kill loses at most this many games.
 const GAMES_PER_FILE: u64 = 200;
@@ -20,13 +21,6 @@ const GAMES_PER_FILE: u64 = 200;
 const DEAD_PIECES: u32 = 8;
 const DEAD_SCORE: i32 = Score::MAN / 20;
 const DEAD_PLIES: u32 = 12;
-
-/// One of several equal parts of a job, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub(crate) index: u64,
-    pub(crate) count: u64,
-}
 
 pub(crate) struct Plan<'a> {
     pub(crate) params: &'a Params,
@@ -50,9 +44,7 @@ pub(crate) struct Tally {
 impl Plan<'_> {
     /// The numbers of this shard's games, one range for each file.
     fn files(&self) -> impl Iterator<Item = std::ops::Range<u64>> {
-        let firsts = (0..self.games).step_by(GAMES_PER_FILE as usize);
-        let own = firsts.skip(self.shard.index as usize).step_by(self.shard.count as usize);
-        own.map(|first| first..self.games.min(first + GAMES_PER_FILE))
+        self.shard.blocks(self.games, GAMES_PER_FILE)
     }
 
     pub(crate) fn own_games(&self) -> u64 {

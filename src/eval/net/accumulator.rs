@@ -78,7 +78,7 @@ impl Accumulator {
         let rows = &as_rows::<WIDTH>(&net.rows)[..PIECE_KINDS * 64];
         let rows_of = |pieces: &Pieces, square: Square| {
             let kind = piece_kind(pieces.black.contains(square), pieces.kings.contains(square));
-            let turned = net.turned[square.index()];
+            let turned = net.board.turned(square);
             [&rows[kind * 64 + square.index()], &rows[(kind ^ 1) * 64 + turned.index()]]
         };
 

@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::board::Square;
+use crate::board::Board;
 use crate::error::Result;
 use crate::rules::{Kind, Variant};
 pub(crate) use accumulator::Accumulator;
@@ -72,7 +72,7 @@ pub(crate) struct Net {
     rows: Vec<Line>,
     outputs: Vec<Line>,
     phase_by_pieces: [u8; 65],
-    turned: [Square; 64],
+    board: Board,
 }
 
 impl Net {
@@ -90,7 +90,7 @@ impl Net {
             rows: lines(&rows),
             outputs: lines(&weights.outputs),
             phase_by_pieces: std::array::from_fn(|pieces| phase(variant, pieces as u32) as u8),
-            turned: std::array::from_fn(|bit| board.turned(Square::new(bit as u32))),
+            board,
             weights,
         }
     }

@@ -46,6 +46,10 @@ impl<'a> Line<'a> {
         Ok(line.map(|(command, fields)| Self { command, fields }))
     }
 
+    pub(crate) fn value(&self, key: &str) -> Option<&'a str> {
+        self.fields.iter().find(|field| field.key == key)?.value
+    }
+
     /// The command of a line that may not parse.
     pub(crate) fn first_word(text: &str) -> &str {
         word(text.trim_start_matches(is_blank)).map_or("", |(_, word)| word)

@@ -1,0 +1,184 @@
+//! `damengine match`.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::options::{Presets, seconds, shard};
+use super::output::{progress, warn};
+use super::standings::{Report, summary};
+use crate::engine::Params;
+use crate::notation::pdn::Appender;
+use crate::referee::{self, Adjudication, EngineSpec, Match, Openings, Sprt, Threshold};
+use crate::work::Shard;
+
+const ENGINE_HELP: &str = "\
+An engine is a list of key=value, with quotes around a value that has spaces:
+  name=TEXT          its name in the results
+  cmd=PATH           its program; this one if absent
+  arg=TEXT           one argument; {port} is the port on which a dxp engine is awaited
+  dir=FOLDER         where it runs
+  protocol=NAME      hub (default), hub1 or dxp
+  option.NAME=VALUE  one of its parameters
+  send=TEXT          a line for its stdin at the start
+  depth=N, nodes=N, move-time=SECONDS, tc=[MOVES/]SECONDS[+INC]
+                     its limit; move-time=0.1 if none is given
+
+Example:
+  damengine match --games 100 --concurrency 2 --pdn games.pdn \\
+      --engine name=net --engine 'name=basic option.eval=basic' --each nodes=5000";
+
+/// Referee a match between engines. Run it again to resume after a kill
+#[derive(clap::Args)]
+#[command(after_help = ENGINE_HELP)]
+pub(super) struct Referee {
+    /// An engine; give two or more
+    #[arg(long, value_name = "KEY=VALUE ...")]
+    engine: Vec<String>,
+    /// Settings for every engine
+    #[arg(long, value_name = "KEY=VALUE ...")]
+    each: Vec<String>,
+    /// The games of each pairing, over all shards [default: 100, or no limit with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
+    games: Option<u64>,
+    /// Let the first engine play each of the others, and not all play all
+    #[arg(long)]
+    gauntlet: bool,
+    /// How many games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    concurrency: u16,
+    /// A file of FENs or of PDN games [default: balanced ones made from --seed]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Stop when a test decides, as in 'elo0=0 elo1=5 alpha=0.05 beta=0.05'
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = Sprt::read)]
+    sprt: Option<Sprt>,
+    /// End a game when both engines see a lead in men, as in 'score=3 movecount=4'
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
+    resign: Option<Threshold>,
+    /// End a game when both see none, as in 'score=0.05 movecount=10 movenumber=40'
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
+    draw: Option<Threshold>,
+    /// How long an engine may stay silent past its limit before it forfeits
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    timeout: Duration,
+    /// How far a clock may run over before the flag falls
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    time_margin: Duration,
+    /// Play only this part of the games, as in 2/8
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: Shard,
+    /// Save the games here. If the file holds part of this same match, the match resumes
+    #[arg(long, value_name = "FILE")]
+    pdn: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "pdn")]
+    overwrite: bool,
+    /// Play nothing, but add up the PDN files of shards or earlier matches
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engine", "each", "games", "openings"])]
+    merge: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    presets: Presets,
+}
+
+impl Referee {
+    pub(super) fn run(self) -> Result<()> {
+        let inputs =
+            self.merge.iter().chain(&self.openings).filter_map(|path| path.canonicalize().ok());
+        let output = self.pdn.as_ref().and_then(|path| path.canonicalize().ok());
+        ensure!(
+            inputs.map(Some).all(|input| input != output),
+            "--pdn names a file that is also read"
+        );
+        if self.merge.is_empty() { self.play() } else { self.add_up() }
+    }
+
+    fn add_up(&self) -> Result<()> {
+        // Every input is checked before the output is touched.
+        let (standings, variant) = referee::merge(&self.merge, None)?;
+        if let Some(path) = &self.pdn {
+            referee::merge(&self.merge, Some(Appender::create(path, self.overwrite)?))?;
+        }
+        Report { standings: &standings, variant, sprt: self.sprt, time: None }.print(self.json)
+    }
+
+    fn play(&self) -> Result<()> {
+        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+        let contest = self.contest()?;
+        let (signal, interrupt) = crossbeam_channel::bounded(1);
+        let handler = move || {
+            INTERRUPTED.store(true, Relaxed);
+            let _ = signal.try_send(());
+        };
+        ctrlc::set_handler(handler).context("cannot watch for Ctrl-C")?;
+
+        let (began, bar) = (Instant::now(), progress("Playing", contest.own_games()));
+        let pdn = self.pdn.as_deref().map(|path| (path, self.overwrite));
+        let standings = contest.run(pdn, &interrupt, &mut |standings| {
+            if !bar.is_hidden() {
+                bar.set_position(standings.games());
+                bar.set_message(summary(standings, self.sprt));
+            }
+        })?;
+        drop(bar);
+
+        let (variant, time) = (Some(contest.openings.variant), Some(began.elapsed()));
+        Report { standings: &standings, variant, sprt: self.sprt, time }.print(self.json)?;
+        let advice = if self.pdn.is_some() { "; run the same command to resume" } else { "" };
+        ensure!(
+            !INTERRUPTED.load(Relaxed),
+            "interrupted after {} games{advice}",
+            standings.games()
+        );
+        Ok(())
+    }
+
+    fn contest(&self) -> Result<Match> {
+        const MOST_ENGINES: usize = 64;
+        let count = self.engine.len();
+        ensure!(
+            (2..=MOST_ENGINES).contains(&count),
+            "a match needs --engine from 2 to {MOST_ENGINES} times, not {count}"
+        );
+        ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
+        ensure!(!self.timeout.is_zero(), "--timeout must be above 0");
+
+        let (of_match, presets): (Vec<_>, Vec<_>) = self
+            .presets
+            .given()
+            .iter()
+            .cloned()
+            .partition(|(name, _)| ["variant", "seed"].contains(name));
+        let mut params = Params::default();
+        of_match.iter().try_for_each(|(name, value)| params.set(name, value).map(drop))?;
+        let chosen = of_match.iter().any(|(name, _)| *name == "variant").then_some(params.variant);
+        let openings = match &self.openings {
+            Some(path) => Openings::load(path, chosen, params.seed)?,
+            None => Openings::own(params.variant, params.seed),
+        };
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 10_000_000 } else { 100 });
+        if let Some(count) =
+            openings.count().filter(|count| 2 * count < games && self.games.is_some())
+        {
+            warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
+        }
+        Ok(Match {
+            engines: EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?,
+            is_gauntlet: self.gauntlet,
+            games,
+            openings,
+            adjudication: Adjudication { resign: self.resign, draw: self.draw },
+            sprt: self.sprt,
+            shard: self.shard,
+            concurrency: self.concurrency.into(),
+            timeout: self.timeout,
+            time_margin: self.time_margin,
+        })
+    }
+}

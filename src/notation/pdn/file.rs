@@ -1,0 +1,62 @@
+//! A PDN file that grows one whole game at a time.
+
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result, refuse};
+
+pub(crate) struct Appender {
+    file: File,
+    path: PathBuf,
+    length: u64,
+}
+
+impl Appender {
+    /// Creates the file or opens it unchanged, and keeps other runs out of it.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let unwritable = |error| Error::new(format!("cannot write {}: {error}", path.display()));
+        let file = File::options().create(true).append(true).open(path).map_err(unwritable)?;
+        let metadata = file.metadata().map_err(unwritable)?;
+        if metadata.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            refuse!("another run is writing {}", path.display());
+        }
+        Ok(Self { file, path: path.into(), length: metadata.len() })
+    }
+
+    /// [`Self::open`] for a file that must be new or empty, unless it may be overwritten.
+    pub(crate) fn create(path: &Path, overwrite: bool) -> Result<Self> {
+        let mut appender = Self::open(path)?;
+        if !appender.is_empty() && !overwrite {
+            refuse!("{} exists; add --overwrite to replace it", path.display());
+        }
+        appender.cut_to(0)?;
+        Ok(appender)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    pub(crate) fn cut_to(&mut self, length: u64) -> Result<()> {
+        if length < self.length {
+            self.file.set_len(length).map_err(|error| self.failure(&error))?;
+            self.length = length;
+        }
+        Ok(())
+    }
+
+    /// A game that does not fit on the disk leaves no part of itself behind.
+    pub(crate) fn append(&mut self, game: &str) -> Result<()> {
+        if let Err(error) = self.file.write_all(game.as_bytes()) {
+            let _ = self.file.set_len(self.length);
+            return Err(self.failure(&error));
+        }
+        self.length += game.len() as u64;
+        Ok(())
+    }
+
+    fn failure(&self, error: &std::io::Error) -> Error {
+        Error::new(format!("cannot write {}: {error}", self.path.display()))
+    }
+}

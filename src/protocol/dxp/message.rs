@@ -1,0 +1,247 @@
+//! The messages of DamExchange, whose fields have fixed widths.
+
+use std::time::Duration;
+
+use crate::board::Color;
+use crate::engine::values::real;
+use crate::error::{Error, Result, quote, refuse};
+use crate::notation::Notation;
+use crate::rules::{Game, Move, Position};
+
+pub(crate) const LONGEST: usize = 127;
+const NAME_WIDTH: usize = 32;
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Request {
+    pub(crate) version: u32,
+    pub(crate) name: String,
+    pub(crate) follower: Color,
+    /// For each side. It travels as minutes, in three characters.
+    pub(crate) time: Duration,
+    /// The moves that the time is for; 0 for the whole game.
+    pub(crate) moves: u32,
+    pub(crate) start: Position,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Acceptance {
+    Accepted,
+    WrongVersion,
+    NotThisGame,
+    NoGames,
+}
+
+/// How the sender sees the end of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Claim {
+    None,
+    Loss,
+    Draw,
+    Win,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TakeBackAnswer {
+    Accepted,
+    Unsupported,
+    Refused,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Message {
+    Request(Request),
+    Answer {
+        name: String,
+        code: Acceptance,
+    },
+    /// Not yet checked against any position.
+    Move {
+        seconds: u32,
+        played: Move,
+    },
+    End {
+        claim: Claim,
+        is_last: bool,
+    },
+    Chat(String),
+    TakeBack {
+        number: u32,
+        turn: Color,
+    },
+    TakeBackAnswer(TakeBackAnswer),
+}
+
+impl Message {
+    pub(crate) fn parse(bytes: &[u8], notation: Notation) -> Result<Self> {
+        // One character for each byte, so that a name in any encoding keeps the fields in place.
+        let text = ascii(&bytes.iter().map(|&byte| char::from(byte)).collect::<String>());
+        let mut fields = Fields { rest: &text, notation };
+        let parsed = if bytes.len() > LONGEST {
+            Err(Error::new(format!("it is longer than {LONGEST} characters")))
+        } else {
+            fields.message()
+        };
+        parsed.map_err(|error| error.within(format!("bad message {}", quote(&text))))
+    }
+
+    /// The text, without its closing NUL.
+    pub(crate) fn write(&self, notation: Notation) -> String {
+        let side = |color| if notation.shown_color(color) == Color::White { 'W' } else { 'Z' };
+        let padded = |name: &str| format!("{:<NAME_WIDTH$.NAME_WIDTH$}", ascii(name));
+        match self {
+            Self::Request(Request { version, name, follower, time, moves, start }) => {
+                let start = match *start == notation.variant.start_position() {
+                    true => "A".into(),
+                    false => format!(
+                        "B{}",
+                        notation.write_position(start).replace('b', "z").replace('B', "Z")
+                    ),
+                };
+                format!(
+                    "R{version:02}{}{}{}{moves:03}{start}",
+                    padded(name),
+                    side(*follower),
+                    minutes(*time)
+                )
+            }
+            Self::Answer { name, code } => format!("A{}{}", padded(name), *code as u8),
+            Self::Move { seconds, played } => {
+                let [from, to] = [played.from, played.to].map(|square| notation.number(square));
+                let start = format!(
+                    "M{:04}{from:02}{to:02}{:02}",
+                    seconds.min(&9999),
+                    played.captured.len()
+                );
+                played
+                    .captured
+                    .squares()
+                    .fold(start, |text, at| format!("{text}{:02}", notation.number(at)))
+            }
+            Self::End { claim, is_last } => format!("E{}{}", *claim as u8, u8::from(*is_last)),
+            Self::Chat(text) => format!("C{:.width$}", ascii(text), width = LONGEST - 1),
+            Self::TakeBack { number, turn } => format!("B{number:03}{}", side(*turn)),
+            Self::TakeBackAnswer(code) => format!("K{}", *code as u8),
+        }
+    }
+}
+
+fn ascii(text: &str) -> String {
+    text.chars().map(|c| if (' '..='~').contains(&c) { c } else { '?' }).collect()
+}
+
+/// Rounded down. Tenths are outside the standard, but Scan and Moby Dam take them.
+fn minutes(time: Duration) -> String {
+    match time.as_secs() / 6 {
+        tenths if tenths < 100 && tenths % 10 != 0 => format!("{}.{}", tenths / 10, tenths % 10),
+        tenths => format!("{:03}", (tenths / 10).min(999)),
+    }
+}
+
+/// The unread part of a message, which is all ASCII.
+struct Fields<'a> {
+    rest: &'a str,
+    notation: Notation,
+}
+
+impl<'a> Fields<'a> {
+    fn message(&mut self) -> Result<Message> {
+        use {Acceptance as A, TakeBackAnswer as K};
+        let message = match self.take(1, "letter")? {
+            "R" => Message::Request(self.request()?),
+            "A" => Message::Answer {
+                name: self.name()?,
+                code: self
+                    .code("code", &[A::Accepted, A::WrongVersion, A::NotThisGame, A::NoGames])?,
+            },
+            "M" => Message::Move { seconds: self.number(4, "time")?, played: self.played()? },
+            "E" => Message::End {
+                claim: self.code("reason", &[Claim::None, Claim::Loss, Claim::Draw, Claim::Win])?,
+                is_last: self.code("stop code", &[false, true])?,
+            },
+            "C" => Message::Chat(std::mem::take(&mut self.rest).into()),
+            "B" => {
+                Message::TakeBack { number: self.number(3, "move number")?, turn: self.color()? }
+            }
+            "K" => Message::TakeBackAnswer(
+                self.code("code", &[K::Accepted, K::Unsupported, K::Refused])?,
+            ),
+            other => refuse!("it starts with {}, and not one of R A M E C B K", quote(other)),
+        };
+        if !self.rest.trim().is_empty() {
+            refuse!("{} is left over after its last field", quote(self.rest));
+        }
+        Ok(message)
+    }
+
+    fn request(&mut self) -> Result<Request> {
+        let (version, name, follower) = (self.number(2, "version")?, self.name()?, self.color()?);
+        let minutes = real("the minutes", self.take(3, "minutes")?)?;
+        let Ok(time) = Duration::try_from_secs_f64((minutes * 60.0).round()) else {
+            refuse!("the minutes cannot be {minutes}");
+        };
+        let moves = self.number(3, "number of moves")?;
+        let game = match self.take(1, "start")? {
+            "A" => Game::new(self.notation.variant),
+            "B" => {
+                let position = std::mem::take(&mut self.rest).trim_end();
+                self.notation.read_position(&position.replace('z', "b").replace('Z', "B"))?
+            }
+            other => refuse!("the start is {}, and must be A or B", quote(other)),
+        };
+        Ok(Request { version, name, follower, time, moves, start: *game.position() })
+    }
+
+    fn played(&mut self) -> Result<Move> {
+        let (from, to, count) =
+            (self.square()?, self.square()?, self.number(2, "number of captures")?);
+        let captured = (0..count).map(|_| self.square()).collect::<Result<_>>()?;
+        let played = Move { captured, from, to };
+        if played.captured.len() != count {
+            refuse!("it captures a square twice");
+        }
+        Ok(played)
+    }
+
+    fn take(&mut self, width: usize, what: &str) -> Result<&'a str> {
+        let Some((field, rest)) = self.rest.split_at_checked(width) else {
+            refuse!("it ends before its {what}");
+        };
+        self.rest = rest;
+        Ok(field)
+    }
+
+    fn number(&mut self, width: usize, what: &str) -> Result<u32> {
+        let field = self.take(width, what)?;
+        field
+            .trim()
+            .parse()
+            .map_err(|_| Error::new(format!("its {what} is {}, and not a number", quote(field))))
+    }
+
+    fn code<T: Copy>(&mut self, what: &str, meanings: &[T]) -> Result<T> {
+        match self.number(1, what)? as usize {
+            code if code < meanings.len() => Ok(meanings[code]),
+            code => refuse!("its {what} is {code}, and the highest is {}", meanings.len() - 1),
+        }
+    }
+
+    fn square(&mut self) -> Result<crate::board::Square> {
+        let number = self.number(2, "square")?;
+        self.notation
+            .numbered(number)
+            .ok_or_else(|| Error::new(format!("there is no square {number}")))
+    }
+
+    fn name(&mut self) -> Result<String> {
+        Ok(self.take(NAME_WIDTH, "name")?.trim().into())
+    }
+
+    fn color(&mut self) -> Result<Color> {
+        match self.take(1, "colour")? {
+            "W" => Ok(self.notation.shown_color(Color::White)),
+            "Z" => Ok(self.notation.shown_color(Color::Black)),
+            other => refuse!("its colour is {}, and must be W or Z", quote(other)),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! An engine's limit, and its clock during a game.
+
+use std::time::Duration;
+
+use crate::engine::values::{integer, seconds};
+use crate::error::{Result, quote, refuse};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Limit {
+    pub(super) depth: Option<u32>,
+    pub(super) nodes: Option<u64>,
+    pub(super) move_time: Option<Duration>,
+    pub(super) control: Option<TimeControl>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct TimeControl {
+    /// `time` is given again after this many moves.
+    pub(super) moves: Option<u32>,
+    pub(super) time: Duration,
+    pub(super) increment: Duration,
+}
+
+impl TimeControl {
+    /// Reads `[MOVES/]SECONDS[+INC]`.
+    pub(super) fn read(text: &str) -> Result<Self> {
+        let read = || {
+            let (moves, rest) =
+                text.split_once('/').map_or((None, text), |(moves, rest)| (Some(moves), rest));
+            let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+            let moves = moves.map(|moves| integer("MOVES", moves, 1..=10_000)).transpose()?;
+            let (time, increment) = (seconds("SECONDS", time)?, seconds("INC", increment)?);
+            if (time + increment).is_zero() {
+                refuse!("it gives no time at all");
+            }
+            Ok(Self { moves, time, increment })
+        };
+        read().map_err(|error| {
+            error.within(format!("tc {} is not [MOVES/]SECONDS[+INC]", quote(text)))
+        })
+    }
+}
+
+/// As in Hub, the increment is added before each move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Clock {
+    pub(super) control: TimeControl,
+    /// Without the increment for the coming move.
+    pub(super) left: Duration,
+    pub(super) moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    pub(super) fn new(control: TimeControl) -> Self {
+        Self { control, left: control.time, moves_to_go: control.moves }
+    }
+
+    /// The longest that the coming move may take.
+    pub(super) fn allowance(&self) -> Duration {
+        self.left + self.control.increment
+    }
+
+    pub(super) fn spend(&mut self, used: Duration) {
+        self.left = self.allowance().saturating_sub(used);
+        self.moves_to_go = self.moves_to_go.map(|moves| moves - 1);
+        if self.moves_to_go == Some(0) {
+            self.left += self.control.time;
+            self.moves_to_go = self.control.moves;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_is_added_for_each_move_and_each_period() {
+        let mut clock = Clock::new(TimeControl::read("2/10+0,5").unwrap());
+        let allowances = [(); 4].map(|()| {
+            let before = (clock.allowance().as_millis(), clock.moves_to_go);
+            clock.spend(Duration::from_secs(3));
+            before
+        });
+        assert_eq!(
+            allowances,
+            [(10_500, Some(2)), (8_000, Some(1)), (15_500, Some(2)), (13_000, Some(1))]
+        );
+    }
+
+    #[test]
+    fn a_bad_control_is_refused() {
+        for text in ["", "0", "0/10", "1+", "-1", "1+2+3", "x/1", "1e99"] {
+            assert!(TimeControl::read(text).is_err(), "{text}");
+        }
+    }
+}

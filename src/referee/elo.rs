@@ -1,0 +1,181 @@
+//! From results to strength: Elo with its error, and the sequential probability ratio test.
+//!
+//! Both work on pairs of games from one opening, whose two results are far from independent.
+
+use super::pairs;
+use crate::engine::values::real;
+use crate::error::{Result, refuse};
+
+/// How many pairs gave 0, ½, 1, 1½ and 2 points.
+pub(super) type Pentanomial = [u64; 5];
+
+const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// Standard deviations in half of a 95% interval.
+const DEVIATIONS: f64 = 1.959_964;
+
+fn elo(share: f64) -> f64 {
+    400.0 * (share / (1.0 - share)).log10()
+}
+
+fn share(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+/// A difference in strength.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub(crate) elo: f64,
+    /// Half the width of the 95% interval. `None` while the pairs are too few or too alike to tell.
+    pub(crate) error: Option<f64>,
+}
+
+impl Estimate {
+    /// `points` is the share of the points over all games, of which a few may lack their partner.
+    /// There is no estimate if one side took them all.
+    pub(super) fn new(points: f64, pairs: Pentanomial) -> Option<Self> {
+        let count = pairs.iter().sum::<u64>() as f64;
+        let mean_of = |term: &dyn Fn(f64) -> f64| {
+            pairs.iter().zip(SHARES).map(|(&pairs, share)| pairs as f64 * term(share)).sum::<f64>()
+                / count
+        };
+        let mean = mean_of(&|share| share);
+        let variance = mean_of(&|share| (share - mean).powi(2)) / (count - 1.0);
+        let margin = DEVIATIONS * variance.sqrt();
+        let error = (elo(points + margin) - elo(points - margin)) / 2.0;
+        let error = (error.is_finite() && error > 0.0).then_some(error);
+        elo(points).is_finite().then(|| Self { elo: elo(points), error })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// The first engine is stronger by `elo0` or less.
+    H0,
+    /// It is stronger by `elo1` or more.
+    H1,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sprt {
+    pub(crate) elo0: f64,
+    pub(crate) elo1: f64,
+    /// The chances of accepting H1 when H0 is true, and the reverse.
+    alpha: f64,
+    beta: f64,
+}
+
+impl Sprt {
+    /// Reads `elo0=0 elo1=5 alpha=0.05 beta=0.05`, which are also the defaults.
+    pub(crate) fn read(text: &str) -> Result<Self> {
+        let [elo0, elo1, alpha, beta] = pairs::values(text, ["elo0", "elo1", "alpha", "beta"])?;
+        let number =
+            |name, text: Option<&str>, default| text.map_or(Ok(default), |text| real(name, text));
+        let (elo0, elo1) = (number("elo0", elo0, 0.0)?, number("elo1", elo1, 5.0)?);
+        let (alpha, beta) = (number("alpha", alpha, 0.05)?, number("beta", beta, 0.05)?);
+        if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
+            refuse!("elo0 must be below elo1, and both within 1000 of zero");
+        }
+        if [alpha, beta].iter().any(|&chance| chance <= 0.0 || chance >= 0.5) {
+            refuse!("alpha and beta must lie between 0 and 0.5");
+        }
+        Ok(Self { elo0, elo1, alpha, beta })
+    }
+
+    /// The ratios at which H0 and H1 are accepted.
+    pub(crate) fn bounds(&self) -> (f64, f64) {
+        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+    }
+
+    /// The log of how much likelier the pairs are under H1 than under H0.
+    pub(crate) fn log_likelihood_ratio(&self, pairs: Pentanomial) -> f64 {
+        if pairs == [0; 5] {
+            return 0.0;
+        }
+        // No result is impossible merely because it has not been seen.
+        let counts = pairs.map(|count| (count as f64).max(1e-3));
+        best_log_likelihood(counts, share(self.elo1))
+            - best_log_likelihood(counts, share(self.elo0))
+    }
+
+    pub(crate) fn verdict(&self, pairs: Pentanomial) -> Option<Verdict> {
+        let ((lower, upper), ratio) = (self.bounds(), self.log_likelihood_ratio(pairs));
+        (ratio <= lower).then_some(Verdict::H0).or((ratio >= upper).then_some(Verdict::H1))
+    }
+}
+
+/// The log-likelihood, up to a constant, of the distribution with this `mean` that fits best. It
+/// gives each result its frequency over `1 + tilt * (share - mean)`, and bisection finds the tilt.
+fn best_log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        counts.iter().zip(SHARES).map(|(count, share)| count * term(share - mean)).sum()
+    };
+    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    for _ in 0..48 {
+        let tilt = (low + high) / 2.0;
+        if sum(&|gap| gap / (1.0 + tilt * gap)) > 0.0 { low = tilt } else { high = tilt }
+    }
+    -sum(&|gap| (1.0 + (low + high) / 2.0 * gap).ln())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::work::{Random, random_stream};
+
+    /// The half points of a pair between engines `difference` Elo apart. The opening favours one
+    /// colour, which ties the two games together, and half of all games are drawn.
+    fn simulated_pair(difference: f64, random: &mut Random) -> usize {
+        let bias = random.random_range(0.0..0.15);
+        let game = |expected: f64| match random.random::<f64>() {
+            roll if roll < 0.5 => 1,
+            roll if roll < 0.25 + expected => 2,
+            _ => 0,
+        };
+        [share(difference) + bias, share(difference) - bias].map(game).iter().sum()
+    }
+
+    #[test]
+    fn the_interval_holds_the_true_elo_19_times_in_20() {
+        for difference in [-60.0, 0.0, 25.0] {
+            let covers = |&run: &u64| {
+                let (mut random, mut pairs) = (random_stream(1, run), [0; 5]);
+                (0..200).for_each(|_| pairs[simulated_pair(difference, &mut random)] += 1);
+                let points = pairs
+                    .iter()
+                    .zip(SHARES)
+                    .map(|(&count, share)| count as f64 * share)
+                    .sum::<f64>();
+                let estimate = Estimate::new(points / 200.0, pairs).unwrap();
+                (estimate.elo - difference).abs() <= estimate.error.unwrap()
+            };
+            let covered = (0..2000).filter(covers).count();
+            assert!((1870..=1930).contains(&covered), "{covered} of 2000 at {difference}");
+        }
+    }
+
+    #[test]
+    fn the_test_errs_as_often_as_it_promises() {
+        let test = Sprt::read("elo0=0 elo1=20").unwrap();
+        for (difference, wrong) in [(0.0, Verdict::H1), (20.0, Verdict::H0)] {
+            let errs = |&run: &u64| {
+                let (mut random, mut pairs) = (random_stream(2, run), [0; 5]);
+                let mut verdicts = std::iter::repeat_with(|| {
+                    pairs[simulated_pair(difference, &mut random)] += 1;
+                    test.verdict(pairs)
+                });
+                verdicts.find_map(|verdict| verdict) == Some(wrong)
+            };
+            let errors = (0..1000).filter(errs).count();
+            assert!((25..=70).contains(&errors), "{errors} of 1000 at {difference}");
+        }
+    }
+
+    #[test]
+    fn known_scores_have_known_ratings() {
+        assert!((Estimate::new(0.75, [0, 0, 5, 10, 5]).unwrap().elo - 190.85).abs() < 0.01);
+        assert_eq!(Estimate::new(0.5, [0, 0, 9, 0, 0]), Some(Estimate { elo: 0.0, error: None }));
+        assert_eq!(Estimate::new(1.0, [0, 0, 0, 0, 9]), None);
+    }
+}

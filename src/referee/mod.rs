@@ -1,0 +1,21 @@
+//! Matches between engines. `docs/match.md` is the manual.
+
+mod adjudication;
+mod clock;
+mod elo;
+mod game;
+mod journal;
+mod openings;
+mod pairs;
+mod player;
+mod schedule;
+mod spec;
+mod standings;
+
+pub(crate) use adjudication::{Adjudication, Threshold};
+pub(crate) use elo::{Estimate, Sprt, Verdict};
+pub(crate) use journal::merge;
+pub(crate) use openings::Openings;
+pub(crate) use schedule::Match;
+pub(crate) use spec::EngineSpec;
+pub(crate) use standings::{Standings, Tally};

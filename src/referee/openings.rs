@@ -1,0 +1,175 @@
+//! Where the games of a match start.
+
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use crate::engine::Params;
+use crate::error::{Error, Result, refuse};
+use crate::eval::Score;
+use crate::notation::pdn;
+use crate::protocol::frames::Frames;
+use crate::rules::{Game, Move, Position, Variant};
+use crate::search::Limits;
+use crate::work::random_stream;
+
+const MOST_OPENINGS: usize = 1_000_000;
+const LONGEST_FEN: usize = 1000;
+
+const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 8..=11;
+/// A random move stands only if a search of this many nodes finds the game this level after it.
+const CHECK_NODES: u64 = 1000;
+const MOST_LEAD: i32 = Score::MAN / 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Opening {
+    pub(super) start: Position,
+    pub(super) moves: Vec<Move>,
+}
+
+pub(crate) struct Openings {
+    pub(crate) variant: Variant,
+    seed: u64,
+    /// Empty when the openings are our own.
+    listed: Vec<Opening>,
+}
+
+impl Openings {
+    /// Balanced openings, made from the seed as they are needed.
+    pub(crate) fn own(variant: Variant, seed: u64) -> Self {
+        Self { variant, seed, listed: Vec::new() }
+    }
+
+    /// Reads one FEN a line, or PDN games. They are played in order, or shuffled by a seed above 0.
+    pub(crate) fn load(path: &Path, variant: Option<Variant>, seed: u64) -> Result<Self> {
+        let mut openings = Self::own(variant.unwrap_or(Variant::NORMAL), seed);
+        let read = if is_fen_list(path)? {
+            openings.read_fens(path)
+        } else {
+            openings.read_pdn(path, variant)
+        };
+        read.map_err(|error| error.within(path.display()))?;
+        if openings.listed.is_empty() {
+            refuse!("{} holds no openings", path.display());
+        }
+        if seed != 0 {
+            openings.listed.shuffle(&mut random_stream(seed, 0));
+        }
+        Ok(openings)
+    }
+
+    fn read_fens(&mut self, path: &Path) -> Result<()> {
+        for (line, number) in lines(path)?.zip(1..).filter(|(line, _)| !is_blank(line)) {
+            let added = Game::from_fen(self.variant, &line)
+                .and_then(|game| self.add(&game, Vec::new(), &game));
+            added.map_err(|error| error.within(format!("line {number}")))?;
+        }
+        Ok(())
+    }
+
+    fn read_pdn(&mut self, path: &Path, chosen: Option<Variant>) -> Result<()> {
+        for game in pdn::open(path, chosen)? {
+            let game = game.map_err(|error| Error::new(error.to_string()))?;
+            let (Ok(replay), None) = (&game.replay, game.error()) else {
+                refuse!("{}", game.error().expect("a game that cannot be replayed has an error"));
+            };
+            if self.listed.is_empty() {
+                self.variant = replay.start.variant();
+            }
+            let moves = replay.steps.iter().map(|step| step.played).collect();
+            let added = self.add(&replay.start, moves, &replay.end);
+            added.map_err(|error| error.within(format!("line {}", game.record.line)))?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, start: &Game, moves: Vec<Move>, end: &Game) -> Result<()> {
+        if start.variant() != self.variant {
+            refuse!("this game is {}, and those before it are {}", start.variant(), self.variant);
+        }
+        if end.outcome().is_some() {
+            refuse!("the game is already over, so it is no opening");
+        }
+        if self.listed.len() == MOST_OPENINGS {
+            refuse!("there are more than {MOST_OPENINGS} openings");
+        }
+        self.listed.push(Opening { start: *start.position(), moves });
+        Ok(())
+    }
+
+    /// How many there are before they repeat.
+    pub(crate) fn count(&self) -> Option<u64> {
+        (!self.listed.is_empty()).then_some(self.listed.len() as u64)
+    }
+
+    /// Tells sets of openings apart, however their files were spelt.
+    pub(super) fn describe(&self, mut note: impl FnMut(String)) {
+        note(format!("{} {}", self.variant, self.seed));
+        for Opening { start, moves } in &self.listed {
+            let game = Game::starting_from(self.variant, *start);
+            note(
+                moves.iter().fold(game.fen(), |text, &played| text + " " + &game.move_text(played)),
+            );
+        }
+    }
+
+    pub(super) fn get(&self, number: u64) -> Result<Opening> {
+        match self.count() {
+            Some(count) => Ok(self.listed[(number % count) as usize].clone()),
+            None => self.invent(number),
+        }
+    }
+
+    /// Random moves that keep the game level. A dead end takes back one move.
+    fn invent(&self, number: u64) -> Result<Opening> {
+        const MOST_ATTEMPTS: usize = 200;
+        let mut params = Params::default();
+        params.table_bits = 12;
+        let (mut searcher, settings) = (params.searcher()?, params.settings(self.variant));
+        let mut random = random_stream(self.seed, number);
+        let plies = random.random_range(RANDOM_PLIES);
+        let (mut game, mut moves) = (Game::new(self.variant), Vec::new());
+        for _ in 0..MOST_ATTEMPTS {
+            let (mut next, choice) =
+                (game.clone(), *game.legal_moves().choose(&mut random).expect("not over"));
+            next.play_legal(choice);
+            let line = searcher.best_line(&next, &settings, Limits::new().nodes(CHECK_NODES));
+            if next.outcome().is_none() && line.score.0.abs() <= MOST_LEAD {
+                moves.push(choice);
+                game = next;
+                if moves.len() >= plies && !line.pv[0].is_capture() {
+                    break;
+                }
+            }
+        }
+        Ok(Opening { start: self.variant.start_position(), moves })
+    }
+}
+
+/// The lines of a text file, with or without a byte order mark, in UTF-16 too.
+fn lines(path: &Path) -> Result<impl Iterator<Item = String>> {
+    let unreadable = |error| Error::new(format!("cannot read {}: {error}", path.display()));
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let mut decoded =
+        DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(file);
+    // The first read shows whether the file can be read at all; a folder cannot.
+    let mut first = Vec::new();
+    decoded.by_ref().take(1).read_to_end(&mut first).map_err(unreadable)?;
+    let lines =
+        Frames::lines(BufReader::new(std::io::Cursor::new(first).chain(decoded)), LONGEST_FEN);
+    Ok(lines.map(|line| String::from_utf8_lossy(&line).into_owned()))
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start().starts_with('#')
+}
+
+fn is_fen_list(path: &Path) -> Result<bool> {
+    let first = lines(path)?.find(|line| !is_blank(line)).unwrap_or_default();
+    let side_to_move = first.split_once(':').map(|(side, _)| side.trim());
+    Ok(path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fen"))
+        || matches!(side_to_move, Some("W" | "B" | "w" | "b")))
+}

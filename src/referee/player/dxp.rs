@@ -1,0 +1,178 @@
+//! The initiator's side of DamExchange. The engine connects to the referee, on loopback only.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::time::{Duration, Instant};
+
+use super::process::Process;
+use super::watch::{Heard, Watch, pause};
+use super::{Conditions, Fault, History, Player, Reply};
+use crate::board::Color;
+use crate::error::{Error, quote};
+use crate::notation::Notation;
+use crate::protocol::dxp::message::{Acceptance, Claim, Message, Request, TakeBackAnswer, VERSION};
+use crate::protocol::dxp::{Link, NAME};
+use crate::referee::clock::{Clock, Limit};
+use crate::referee::spec::{EngineSpec, PORT};
+
+/// The protocol has no time for one move, so the game's time is that of this many.
+const MOVES_IN_A_GAME: u32 = 75;
+/// The shortest time that can be announced. Moby Dam never answers a request for none.
+const SHORTEST_TIME: Duration = Duration::from_secs(6);
+
+pub(super) struct Client<'a> {
+    link: Link,
+    process: Process,
+    limit: Limit,
+    conditions: Conditions<'a>,
+    /// During a game: the engine's colour, and how many plies it knows of.
+    game: Option<(Color, usize)>,
+}
+
+impl<'a> Client<'a> {
+    pub(super) fn launch(spec: &EngineSpec, conditions: Conditions<'a>) -> Result<Self, Fault> {
+        let fatal = |error| Fault::Fatal(Error::new(format!("cannot listen on loopback: {error}")));
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(fatal)?;
+        listener.set_nonblocking(true).map_err(fatal)?;
+        let port = listener.local_addr().map_err(fatal)?.port().to_string();
+
+        let own = if spec.command.is_none() { own_arguments(spec, conditions) } else { Vec::new() };
+        let arguments: Vec<_> =
+            own.iter().chain(&spec.arguments).map(|text| text.replace(PORT, &port)).collect();
+        let mut process = Process::spawn(spec, &arguments, false)?;
+        for line in &spec.greetings {
+            process.send(&format!("{}\n", line.replace(PORT, &port)), conditions)?;
+        }
+        let stream = accept(&listener, &mut process, conditions)?;
+        let link = Link::new(stream, Notation::standard(conditions.variant))
+            .map_err(|_| process.departure())?;
+        Ok(Self { link, process, limit: spec.limit, conditions, game: None })
+    }
+
+    fn send(&mut self, message: &Message) -> Result<(), Fault> {
+        self.link.send(message).map_err(|_| self.process.departure())
+    }
+
+    /// The next message that matters to the game.
+    fn hear(&mut self, watch: &mut Watch) -> Result<Message, Fault> {
+        loop {
+            let bytes = match watch.next(&self.link.incoming)? {
+                Heard::Closed => return Err(self.process.departure()),
+                Heard::Frame(bytes) if !bytes.starts_with(b"C") => bytes,
+                Heard::Frame(_) | Heard::TimeToStop => continue,
+            };
+            match Message::parse(&bytes, self.link.notation) {
+                Ok(Message::TakeBack { .. }) => {
+                    self.send(&Message::TakeBackAnswer(TakeBackAnswer::Unsupported))?
+                }
+                parsed => return parsed.map_err(|error| Fault::Forfeit(format!("sent a {error}"))),
+            }
+        }
+    }
+
+    /// An engine starts to think as it accepts, so the game is requested only when it is its turn.
+    fn request_game(&mut self, history: &History) -> Result<(), Fault> {
+        let time = match (self.limit.control, self.limit.move_time) {
+            (Some(control), _) => control.time,
+            (_, move_time) => (move_time.unwrap_or_default() * MOVES_IN_A_GAME).max(SHORTEST_TIME),
+        };
+        let (follower, start) = (history.game.turn(), *history.game.position());
+        self.send(&Message::Request(Request {
+            version: VERSION,
+            name: NAME.into(),
+            follower,
+            time,
+            moves: 0,
+            start,
+        }))?;
+        match self.hear(&mut Watch::new(self.conditions, "answer"))? {
+            Message::Answer { code: Acceptance::Accepted, .. } => {
+                self.game = Some((follower, history.moves.len()));
+                Ok(())
+            }
+            other => Err(self.unexpected("did not accept the game", &other)),
+        }
+    }
+
+    fn unexpected(&self, what: &str, message: &Message) -> Fault {
+        Fault::Forfeit(format!("{what}, but sent {}", quote(&message.write(self.link.notation))))
+    }
+}
+
+impl Player for Client<'_> {
+    fn start_game(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault> {
+        if self.game.is_none() {
+            self.request_game(history)?;
+        }
+        let mut watch = Watch::for_move(self.conditions, self.limit, clock);
+        let known = self
+            .game
+            .replace((history.game.turn(), history.moves.len() + 1))
+            .map_or(0, |(_, plies)| plies);
+        for &played in &history.moves[known..] {
+            self.send(&Message::Move { seconds: 0, played })?;
+        }
+        match self.hear(&mut watch)? {
+            Message::Move { played, .. } if history.game.legal_moves().contains(&played) => {
+                Ok(Reply { played, used: watch.used(), thought: None })
+            }
+            Message::Move { played, .. } => Err(Fault::Forfeit(format!(
+                "played the illegal move '{}'",
+                history.game.move_text(played)
+            ))),
+            Message::End { claim: Claim::Loss, .. } => Err(Fault::Resigned),
+            other => Err(self.unexpected("gave no legal move", &other)),
+        }
+    }
+
+    /// The engine has not heard of any move after its own last one, so it is our turn to it.
+    fn end_game(&mut self, winner: Option<Color>) -> Result<(), Fault> {
+        let Some((color, _)) = self.game.take() else { return Ok(()) };
+        let claim = winner
+            .map_or(Claim::Draw, |winner| if winner == color { Claim::Loss } else { Claim::Win });
+        self.send(&Message::End { claim, is_last: false })?;
+        match self.hear(&mut Watch::new(self.conditions, "confirmation"))? {
+            Message::End { is_last: false, .. } => Ok(()),
+            other => Err(self.unexpected("wants no more games", &other)),
+        }
+    }
+}
+
+/// This program takes on its command line what the protocol cannot carry.
+fn own_arguments(spec: &EngineSpec, conditions: Conditions) -> Vec<String> {
+    let Limit { depth, nodes, move_time, .. } = spec.limit;
+    let mut arguments = vec![
+        "dxp".into(),
+        format!("--connect={PORT}"),
+        format!("--variant={}", conditions.variant),
+    ];
+    arguments.extend(depth.map(|depth| format!("--depth={depth}")));
+    arguments.extend(nodes.map(|nodes| format!("--nodes={nodes}")));
+    arguments.extend(move_time.map(|time| format!("--move-time={}", time.as_secs_f64())));
+    arguments.extend(spec.options.iter().map(|(name, value)| format!("--{name}={value}")));
+    arguments
+}
+
+fn accept(
+    listener: &TcpListener,
+    process: &mut Process,
+    conditions: Conditions,
+) -> Result<TcpStream, Fault> {
+    let began = Instant::now();
+    loop {
+        match listener.accept() {
+            Ok((stream, _)) => return Ok(stream),
+            Err(error) if error.kind() != ErrorKind::WouldBlock || process.has_exited() => {
+                return Err(process.departure());
+            }
+            Err(_) if began.elapsed() > conditions.timeout => {
+                return Err(Fault::Forfeit("hung: timeout before it connected".into()));
+            }
+            Err(_) => pause(conditions, Duration::from_millis(2))?,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! An engine in a match: one trait, and a client for each protocol.
+
+mod dxp;
+mod hub;
+mod process;
+mod watch;
+
+use std::time::Duration;
+
+use crossbeam_channel::Receiver;
+
+use super::clock::Clock;
+use super::spec::{EngineSpec, Protocol};
+use crate::board::Color;
+use crate::error::Error;
+use crate::rules::{Game, Move, Variant};
+
+/// What all engines of a match have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Conditions<'a> {
+    pub(super) variant: Variant,
+    /// How long an engine may stay silent past its limit.
+    pub(super) timeout: Duration,
+    /// How far a clock may run over.
+    pub(super) time_margin: Duration,
+    /// Closes when the match is called off.
+    pub(super) called_off: &'a Receiver<()>,
+}
+
+/// Why an engine gave no move.
+#[derive(Debug)]
+pub(super) enum Fault {
+    Resigned,
+    /// It loses this game, and is started afresh for the next. The text goes on from "it".
+    Forfeit(String),
+    /// The match cannot go on, as when the engine's program is missing.
+    Fatal(Error),
+    CalledOff,
+}
+
+/// The game so far.
+pub(super) struct History {
+    pub(super) moves: Vec<Move>,
+    pub(super) game: Game,
+    /// The latest position before which nothing matters to the draw rules, and its ply.
+    anchor: (Game, usize),
+}
+
+impl History {
+    pub(super) fn new(start: Game) -> Self {
+        Self { moves: Vec::new(), game: start.clone(), anchor: (start, 0) }
+    }
+
+    pub(super) fn play(&mut self, played: Move) {
+        self.game.play_legal(played);
+        self.moves.push(played);
+        let fresh = Game::starting_from(self.game.variant(), *self.game.position());
+        if fresh.clocks() == self.game.clocks() {
+            self.anchor = (fresh, self.moves.len());
+        }
+    }
+
+    /// All that an engine needs to know: a position, and the moves since.
+    fn recent(&self) -> (&Game, &[Move]) {
+        (&self.anchor.0, &self.moves[self.anchor.1..])
+    }
+}
+
+pub(super) struct Reply {
+    pub(super) played: Move,
+    pub(super) used: Duration,
+    /// In men for the mover, and the depth, if the engine gave them.
+    pub(super) thought: Option<(f64, u32)>,
+}
+
+pub(super) trait Player {
+    fn start_game(&mut self) -> Result<(), Fault>;
+
+    /// Gets a legal move.
+    fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault>;
+
+    fn end_game(&mut self, _winner: Option<Color>) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// Starts an engine and waits until it is ready. Dropping the player ends the engine.
+pub(super) fn launch<'a>(
+    spec: &'a EngineSpec,
+    conditions: Conditions<'a>,
+) -> Result<Box<dyn Player + 'a>, Fault> {
+    Ok(match spec.protocol {
+        Protocol::Hub | Protocol::Hub1 => Box::new(hub::Client::launch(spec, conditions)?),
+        Protocol::Dxp => Box::new(dxp::Client::launch(spec, conditions)?),
+    })
+}

@@ -1,0 +1,180 @@
+//! A whole match: who plays whom from which opening, on several threads at once.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, bounded, select};
+
+use super::adjudication::Adjudication;
+use super::elo::Sprt;
+use super::game::{self, Seat};
+use super::journal::{self, MATCH_TAG, Played};
+use super::openings::Openings;
+use super::player::Conditions;
+use super::spec::EngineSpec;
+use super::standings::Standings;
+use crate::board::Color;
+use crate::error::{Error, Result};
+use crate::notation::pdn::{Appender, Record};
+use crate::work::Shard;
+
+pub(crate) struct Match {
+    pub(crate) engines: Vec<EngineSpec>,
+    /// Whether only the first engine meets the others.
+    pub(crate) is_gauntlet: bool,
+    /// For each pairing, over all shards.
+    pub(crate) games: u64,
+    pub(crate) openings: Openings,
+    pub(crate) adjudication: Adjudication,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) shard: Shard,
+    pub(crate) concurrency: usize,
+    pub(crate) timeout: Duration,
+    pub(crate) time_margin: Duration,
+}
+
+/// Two games from one opening, with the colours swapped.
+struct Pair {
+    engines: (usize, usize),
+    opening: u64,
+    /// The numbers of the games. An odd number of games leaves the last pair with one.
+    games: Range<u64>,
+}
+
+impl Match {
+    /// Everything that decides what a game of a given number is. How many are played, and where,
+    /// does not, so a match can be extended and sharded.
+    fn id(&self) -> String {
+        let mut hasher = crc32fast::Hasher::new();
+        let mut note = |text: String| hasher.update((text + "\n").as_bytes());
+        self.openings.describe(&mut note);
+        self.engines.iter().for_each(|engine| note(engine.to_string()));
+        note(format!("{} {}", self.is_gauntlet, self.adjudication));
+        format!("{:08x}", hasher.finalize())
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = Pair> + Send {
+        let count = self.engines.len();
+        let firsts = if self.is_gauntlet { 1 } else { count };
+        let pairings: Vec<_> =
+            (0..firsts).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect();
+        let (per_round, games) = (pairings.len() as u64, self.games);
+        self.shard.blocks(games.div_ceil(2) * per_round, 1).map(
+            move |Range { start: pair, .. }| {
+                let opening = pair / per_round;
+                let length = (games - 2 * opening).min(2);
+                Pair {
+                    engines: pairings[(pair % per_round) as usize],
+                    opening,
+                    games: 2 * pair..2 * pair + length,
+                }
+            },
+        )
+    }
+
+    /// How many games this shard has.
+    pub(crate) fn own_games(&self) -> u64 {
+        self.pairs().map(|pair| pair.games.end - pair.games.start).sum()
+    }
+
+    /// Plays the games that `pdn` does not hold yet, until all are in, the SPRT has a verdict, or a
+    /// message comes on `interrupt`. `report` hears of the standings after each game.
+    pub(crate) fn run(
+        &self,
+        pdn: Option<(&Path, bool)>,
+        interrupt: &Receiver<()>,
+        report: &mut dyn FnMut(&Standings),
+    ) -> Result<Standings> {
+        let (id, mut standings) = (self.id(), Standings::default());
+        for engine in &self.engines {
+            standings.enter(&engine.name);
+        }
+        let mut file = match pdn {
+            Some((path, true)) => Some(Appender::create(path, true)?),
+            Some((path, false)) => Some(journal::resume(path, &id, &mut standings)?),
+            None => None,
+        };
+        let resumed = standings.counted();
+        let pairs = Mutex::new(self.pairs());
+        let next_pair = || pairs.lock().expect("no thread panics").next();
+
+        std::thread::scope(|scope| {
+            // Leaving this scope in any way drops `_going_on`, which calls off the games in play.
+            let (_going_on, called_off) = bounded::<()>(0);
+            let (finished, records) = bounded(self.concurrency);
+            for _ in 0..self.concurrency {
+                let (finished, called_off) = (finished.clone(), called_off.clone());
+                let (id, resumed, next_pair) = (&id, &resumed, &next_pair);
+                let work = move || {
+                    let is_wanted = |number| !resumed.has(id, number);
+                    if let Err(error) = self.work(id, next_pair, &is_wanted, &called_off, &finished)
+                    {
+                        let _ = finished.send(Err(error));
+                    }
+                };
+                let spawned = std::thread::Builder::new().spawn_scoped(scope, work);
+                spawned.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
+            }
+            drop(finished);
+
+            let variant = self.openings.variant;
+            while self.sprt.is_none_or(|sprt| sprt.verdict(standings.duel().pairs).is_none()) {
+                report(&standings);
+                let record: Record = select! {
+                    recv(interrupt) -> _ => break,
+                    recv(records) -> record => match record {
+                        Ok(record) => record?,
+                        Err(_) => break,
+                    },
+                };
+                if let Some(file) = &mut file {
+                    file.append(&record.write_own(variant))?;
+                }
+                standings.add(&Played::of(&record, variant).expect("our own record is whole"));
+            }
+            Ok(standings)
+        })
+    }
+
+    /// One thread's share. It has its own process of each engine.
+    fn work(
+        &self,
+        id: &str,
+        next_pair: &dyn Fn() -> Option<Pair>,
+        is_wanted: &dyn Fn(u64) -> bool,
+        called_off: &Receiver<()>,
+        finished: &Sender<Result<Record>>,
+    ) -> Result<()> {
+        let Self { timeout, time_margin, .. } = *self;
+        let conditions =
+            Conditions { variant: self.openings.variant, timeout, time_margin, called_off };
+        let mut seats: Vec<_> = self.engines.iter().map(Seat::new).collect();
+        while let Some(pair) = next_pair() {
+            let wanted: Vec<_> = pair.games.filter(|&number| is_wanted(number)).collect();
+            if wanted.is_empty() {
+                continue;
+            }
+            let opening = self.openings.get(pair.opening)?;
+            for number in wanted {
+                let (first, second) = pair.engines;
+                let first_is_white =
+                    (number % 2 == 0) == (conditions.variant.rules().opener == Color::White);
+                let order = if first_is_white { [first, second] } else { [second, first] };
+                let players = seats.get_disjoint_mut(order).expect("two different engines");
+                let Some(mut record) =
+                    game::play(players, &opening, conditions, self.adjudication)?
+                else {
+                    return Ok(());
+                };
+                record.set_tag("Round", number + 1);
+                record.set_tag(MATCH_TAG, id);
+                if finished.send(Ok(record)).is_err() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+}
