@@ -58,6 +58,7 @@ impl Bench {
         let depth = self.depth.unwrap_or(if params.algorithm == Algorithm::Full { 18 } else { 6 });
         let limits = Limits::new().depth(depth).mode(Mode::Analyze);
         let (mut searcher, settings) = (params.searcher()?, params.settings(variant));
+        searcher.wait_until_warm();
         let fens = if variant.board().size == 10 { LARGE_BOARD } else { SMALL_BOARD };
 
         let bar = progress("Searching", fens.len() as u64);

@@ -40,7 +40,7 @@ pub(super) fn used_text(seconds: f64, moves: u64) -> String {
 impl Played {
     /// `None` unless this is a finished game of some match.
     pub(super) fn of(record: &Record, variant: Variant) -> Option<Self> {
-        let winner = read_result(variant, record.terminator.as_deref()?)?;
+        let winner = read_result(variant, final_result(record)?)?;
         let side = |color: Color| {
             let used = record.tag(USED_TAGS[color as usize])?.strip_suffix(" moves")?;
             let (seconds, moves) = used.split_once(" s in ")?;
@@ -61,6 +61,11 @@ impl Played {
     }
 }
 
+/// A game that is cut off in the move `1-18` seems to end in a draw, so the tag has to agree.
+fn final_result(record: &Record) -> Option<&str> {
+    record.terminator.as_deref().filter(|&result| record.tag("Result") == Some(result))
+}
+
 /// Passes each game of a match's file to `visit`. If a kill tore the last one, returns its offset.
 fn read(path: &Path, mut visit: impl FnMut(Played, &Checked) -> Result<()>) -> Result<Option<u64>> {
     let mut games = pdn::open(path, None)?.peekable();
@@ -72,7 +77,7 @@ fn read(path: &Path, mut visit: impl FnMut(Played, &Checked) -> Result<()>) -> R
         match (played, game.error()) {
             (Some(played), None) => visit(played, &game)?,
             _ if games.peek().is_none()
-                && record.terminator.is_none()
+                && final_result(record).is_none()
                 && starts_as_ours(path, record.offset) =>
             {
                 return Ok(Some(record.offset));
@@ -86,14 +91,18 @@ fn read(path: &Path, mut visit: impl FnMut(Played, &Checked) -> Result<()>) -> R
     Ok(None)
 }
 
+/// Up to `count` bytes of a file.
+fn bytes_at(path: &Path, place: SeekFrom, count: usize) -> Option<Vec<u8>> {
+    let (mut file, mut bytes) = (std::fs::File::open(path).ok()?, Vec::new());
+    file.seek(place).and_then(|_| file.take(count as u64).read_to_end(&mut bytes)).ok()?;
+    Some(bytes)
+}
+
 /// Whether the file goes on from `offset` as each of our games starts, as far as it goes on at all.
 fn starts_as_ours(path: &Path, offset: u64) -> bool {
-    let (expected, mut found) = (format!("[Event \"{EVENT}\"]"), Vec::new());
-    let read = std::fs::File::open(path).and_then(|mut file| {
-        file.seek(SeekFrom::Start(offset))?;
-        file.take(expected.len() as u64).read_to_end(&mut found)
-    });
-    read.is_ok() && expected.as_bytes().starts_with(&found)
+    let expected = format!("[Event \"{EVENT}\"]");
+    let found = bytes_at(path, SeekFrom::Start(offset), expected.len());
+    found.is_some_and(|found| expected.as_bytes().starts_with(&found))
 }
 
 /// Opens the file of match `id` and counts the games that it already holds.
@@ -116,6 +125,9 @@ pub(super) fn resume(path: &Path, id: &str, standings: &mut Standings) -> Result
         Some(offset) => file.cut_to(offset)?,
         None if standings.games() == 0 => {
             return Err(advice(Error::new(format!("{} exists", path.display()))));
+        }
+        None if bytes_at(path, SeekFrom::End(-1), 1) != Some(b"\n".into()) => {
+            file.append("\n\n")?
         }
         None => {}
     }

@@ -38,6 +38,8 @@ pub(crate) enum Captures {
 pub(crate) struct Capturers {
     jumpers: Bitboard,
     flyers: Bitboard,
+    /// Whether every capture is one short jump, so that there is no route to follow.
+    are_simple: bool,
 }
 
 #[inline(always)]
@@ -47,15 +49,35 @@ pub(crate) fn find<R: Ruleset>(_: R, position: &Position) -> Captures {
     if (jumpers | flyers).is_empty() {
         return Captures::None;
     }
-    let choices = flyers | jumpers.without_first() | landings.without_first();
-    if (choices | landings & springboards).any() {
-        return Captures::Tangled(Capturers { jumpers, flyers });
+    let routes = flyers | landings & springboards;
+    if (routes | jumpers.without_first() | landings.without_first()).any() {
+        return Captures::Tangled(Capturers { jumpers, flyers, are_simple: routes.is_empty() });
     }
     let (from, to) = (jumpers.first(), landings.first());
     Captures::Single(Move { captured: from.midway_to(to).bit(), from, to })
 }
 
 impl Capturers {
+    /// How many captures there are. `scratch` is left as it was.
+    #[inline(always)]
+    pub(crate) fn count<R: Ruleset>(
+        self,
+        rules: R,
+        position: &Position,
+        scratch: &mut Vec<Move>,
+    ) -> usize {
+        if self.are_simple {
+            let jumps = |direction| {
+                let able = able_to_jump::<R>(position, self.jumpers, direction);
+                (able & jump_starts::<R>(position, direction)).len() as usize
+            };
+            return Direction::ALL.map(jumps).iter().sum();
+        }
+        let count = self.walk(rules, position, scratch);
+        scratch.truncate(scratch.len() - count);
+        count
+    }
+
     /// Follows every route, as [`generate`] does.
     #[inline(never)]
     pub(crate) fn walk<R: Ruleset>(
@@ -75,7 +97,7 @@ impl Capturers {
         };
         for from in self.jumpers.squares() {
             walk.lift::<R>(from);
-            walk.jump::<R>(from, Bitboard::EMPTY, 0);
+            walk.jump::<R>(from, walk.landings::<R>(from, Bitboard::EMPTY), Bitboard::EMPTY, 0);
         }
         for from in self.flyers.squares() {
             walk.lift::<R>(from);
@@ -96,12 +118,10 @@ struct FirstJumps {
 impl FirstJumps {
     #[inline(always)]
     fn of<R: Ruleset>(position: &Position) -> Self {
-        let empty = position.empty::<R>();
         let short = position.own ^ flying_kings::<R>(position);
         let [mut jumpers, mut landings, mut springboards] = [Bitboard::EMPTY; 3];
         for direction in Direction::ALL {
-            let back = direction.reversed();
-            let starts = (empty.step(back) & position.enemy).step(back);
+            let starts = jump_starts::<R>(position, direction);
             let able = starts & able_to_jump::<R>(position, short, direction);
             jumpers |= able;
             landings |= able.step(direction).step(direction);
@@ -109,6 +129,13 @@ impl FirstJumps {
         }
         Self { jumpers, landings, springboards }
     }
+}
+
+/// The squares with an enemy next to them in `direction`, and an empty square behind that.
+#[inline(always)]
+fn jump_starts<R: Ruleset>(position: &Position, direction: Direction) -> Bitboard {
+    let back = direction.reversed();
+    (position.empty::<R>().step(back) & position.enemy).step(back)
 }
 
 /// Those of `pieces` that may capture in `direction`.
@@ -167,19 +194,39 @@ impl Walk<'_> {
     }
 
     /// A short jump never lands where a victim stood, so [`Removal`] makes no difference here.
-    fn jump<R: Ruleset>(&mut self, at: Square, captured: Bitboard, taken: u32) {
+    #[inline(always)]
+    fn landings<R: Ruleset>(&self, at: Square, captured: Bitboard) -> Bitboard {
         let targets = self.position.enemy ^ captured;
         let mut landings = Bitboard::EMPTY;
         for direction in Direction::ALL {
             let allowed = able_to_jump::<R>(self.position, self.from.bit(), direction).any();
             landings |= (at.bit().step(direction) & targets).step(direction).only_if(allowed);
         }
-        let landings = landings & self.empty;
-        if landings.is_empty() {
-            self.finish::<R>(at, captured, taken);
-        }
-        for landing in landings.squares() {
-            self.jump::<R>(landing, captured | at.midway_to(landing).bit(), taken + 1);
+        landings & self.empty
+    }
+
+    /// Follows the route to each of `landings`. Only a fork in it takes another call.
+    fn jump<R: Ruleset>(
+        &mut self,
+        start: Square,
+        landings: Bitboard,
+        captured: Bitboard,
+        taken: u32,
+    ) {
+        for first in landings.squares() {
+            let (mut at, mut captured, mut taken) =
+                (first, captured | start.midway_to(first).bit(), taken + 1);
+            loop {
+                let next = self.landings::<R>(at, captured);
+                if next.is_empty() {
+                    break self.finish::<R>(at, captured, taken);
+                }
+                if next.without_first().any() {
+                    break self.jump::<R>(at, next, captured, taken);
+                }
+                (at, captured, taken) =
+                    (next.first(), captured | at.midway_to(next.first()).bit(), taken + 1);
+            }
         }
     }
 
@@ -215,7 +262,7 @@ impl Walk<'_> {
             self.moves.truncate(self.first);
         }
         let found = Move { captured, from: self.from, to };
-        if rank == self.best_rank && !self.moves[self.first..].contains(&found) {
+        if rank == self.best_rank && (taken == 1 || !self.moves[self.first..].contains(&found)) {
             self.moves.push(found);
         }
     }

@@ -43,9 +43,7 @@ impl<R: Ruleset, I: Isa> Counter<'_, R, I> {
             Captures::None => quiet::count(self.rules, position).into(),
             Captures::Single(_) => 1,
             Captures::Tangled(capturers) => {
-                let count = capturers.walk(self.rules, position, &mut self.captures);
-                self.captures.truncate(self.captures.len() - count);
-                count as u64
+                capturers.count(self.rules, position, &mut self.captures) as u64
             }
         }
     }

@@ -75,6 +75,11 @@ impl Limits {
         self.depth.is_none() && !self.has_budget()
     }
 
+    /// Whether the search ends at a point that does not depend on time.
+    pub(super) fn is_repeatable(&self) -> bool {
+        !self.is_endless() && self.move_time.is_none() && self.clock.is_none()
+    }
+
     /// Whether anything but depth can end the search.
     pub(crate) fn has_budget(&self) -> bool {
         self.nodes.is_some() || self.move_time.is_some() || self.clock.is_some()

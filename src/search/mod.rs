@@ -4,6 +4,7 @@
 //! each move's subtree to the [`selective`] search or to one of the [`plain`] ones. Only those are
 //! compiled for each game and instruction set. Threads share nothing but the [`table`].
 
+mod arena;
 mod clock;
 mod control;
 mod limits;
@@ -92,6 +93,11 @@ impl Searcher {
         self.memories.clear();
     }
 
+    /// Waits until all of the table's memory is in place, so that a timing does not include that.
+    pub(crate) fn wait_until_warm(&mut self) {
+        self.table.wait_until_warm();
+    }
+
     /// A search that nobody watches or stops. The line is empty if the game has no move.
     pub(crate) fn best_line(&mut self, game: &Game, settings: &Settings, limits: Limits) -> Info {
         let signals = &Signals::default();
@@ -105,7 +111,8 @@ impl Searcher {
         self.memories.resize_with(threads, Memory::default);
         self.table.grow_older();
 
-        let (table, control) = (self.table.view(), &Control::new(request, threads));
+        let (table, control) =
+            (self.table.view(request.limits.is_repeatable()), &Control::new(request, threads));
         let (main, helpers) = self.memories.split_first_mut().expect("one thread at least");
         let Some(mut root) = Root::new(request, control, table, main, 0) else {
             return Info::game_over();

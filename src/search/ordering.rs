@@ -163,6 +163,12 @@ impl Picker {
         MoveCode(best as u16)
     }
 
+    /// The quiet moves that have been generated and not handed out.
+    #[inline(always)]
+    pub(super) fn untried_quiets(&self) -> impl Iterator<Item = Move> {
+        self.quiets.iter().skip(self.picked).map(|&scored| MoveCode(scored as u16).to_quiet())
+    }
+
     /// The move last handed out.
     #[inline(always)]
     pub(super) fn latest(&self) -> MoveCode {

@@ -103,6 +103,12 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         let mut picker = Picker::new(hint, first_capture, captures);
         let (mut best, mut rest) = (-Score::INFINITE, window);
         while let Some(next) = self.pick(&mut picker, position) {
+            // Once the first move has failed, all the others are likely to be searched.
+            if picker.tried_before() == 1 && depth > 1 {
+                for later in picker.untried_quiets() {
+                    self.walker.table.prefetch(position.after(self.rules, later).key());
+                }
+            }
             let score = self.move_score(node, next, picker.tried_before(), rest, depth)?;
             best = best.max(score);
             if score > rest.alpha {
@@ -135,7 +141,10 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         let child = node.child(self.rules, played);
         let mut reduction = 0;
         if tried_before > 0 && depth >= 2 && !played.is_capture() {
-            reduction = late_move_reduction(depth, tried_before, window.is_open());
+            // A move that offers a piece may start a combination, and the reply costs no depth.
+            let is_sacrifice = capture::exists(self.rules, &child.position);
+            let spared = i32::from(window.is_open()) + i32::from(is_sacrifice);
+            reduction = (late_move_reduction(depth, tried_before) - spared).clamp(0, depth - 1);
             self.walker.counts.reductions += u64::from(reduction > 0);
         }
         let mut asked = if tried_before == 0 { window } else { Window::above(window.alpha) };
@@ -153,10 +162,9 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
 }
 
 #[inline(always)]
-fn late_move_reduction(depth: i32, tried_before: usize, is_principal: bool) -> i32 {
+fn late_move_reduction(depth: i32, tried_before: usize) -> i32 {
     let product = log2_sixteenths(depth as u32) * log2_sixteenths(tried_before as u32);
-    let plies = (REDUCTION_BASE + REDUCTION_SCALE * product / 256) / 1024;
-    (plies - i32::from(is_principal)).clamp(0, depth - 1)
+    (REDUCTION_BASE + REDUCTION_SCALE * product / 256) / 1024
 }
 
 /// Sixteen times the logarithm, straight between powers of two. Floats could differ between CPUs.

@@ -1,16 +1,13 @@
 //! The transposition table, which threads share without locks.
 
-#![allow(unsafe_code)]
-
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::{MmapMut, MmapOptions};
-
+use super::arena::{Arena, Line};
 use super::ordering::MoveCode;
 use super::tree::Window;
 use crate::cpu;
-use crate::error::{Error, Result};
+use crate::error::{Result, refuse};
 use crate::eval::Score;
 
 /// Searches are numbered, and an entry has this many bits for the number of its own.
@@ -66,19 +63,11 @@ impl Entry {
     }
 }
 
-/// `check` is the key XOR the data, so a slot torn between two writers matches no key.
-#[repr(C)]
-struct Slot {
-    check: AtomicU64,
-    data: AtomicU64,
-}
-
-#[repr(C, align(64))]
-struct Bucket([Slot; 4]);
+/// The key XOR the data, and the data. A slot that is torn between two writers matches no key.
+type Slot = [AtomicU64; 2];
 
 pub(crate) struct Table {
-    /// Mapped and not allocated, so that it is ready at once and can have huge pages.
-    memory: MmapMut,
+    arena: Arena,
     /// The number of the present search.
     age: u32,
     /// Entries of this search and earlier ones have been forgotten.
@@ -90,18 +79,15 @@ impl Table {
 
     /// A table of 2 to the power `bits` entries.
     pub(crate) fn new(bits: u32) -> Result<Self> {
-        let bytes = (Self::ENTRY_BYTES << bits).max(size_of::<Bucket>() as u64);
-        let memory = usize::try_from(bytes)
-            .map_err(std::io::Error::other)
-            .and_then(|bytes| MmapOptions::new().len(bytes).map_anon())
-            .map_err(|error| {
-                Error::new(format!("cannot allocate a table of {} MB: {error}", bytes >> 20))
-            })?;
-        #[cfg(target_os = "linux")]
-        if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
-            log::debug!("the table has no huge pages: {error}");
+        let bytes = (Self::ENTRY_BYTES << bits).max(size_of::<Line>() as u64);
+        match usize::try_from(bytes).map_err(std::io::Error::other).and_then(Arena::new) {
+            Ok(arena) => Ok(Self { arena, age: 0, forgotten: 0 }),
+            Err(error) => refuse!("cannot allocate a table of {} MB: {error}", bytes >> 20),
         }
-        Ok(Self { memory, age: 0, forgotten: 0 })
+    }
+
+    pub(super) fn wait_until_warm(&mut self) {
+        self.arena.wait_until_warm();
     }
 
     /// Takes no time: old entries stay, but from now on behave exactly like empty slots.
@@ -113,37 +99,46 @@ impl Table {
     pub(super) fn grow_older(&mut self) {
         self.age += 1;
         if self.age == 1 << AGE_BITS {
-            self.memory.fill(0);
+            self.arena
+                .lines()
+                .iter()
+                .flat_map(|line| &line.0)
+                .for_each(|word| word.store(0, Relaxed));
             (self.age, self.forgotten) = (1, 0);
         }
     }
 
-    pub(super) fn view(&mut self) -> TableView<'_> {
-        let count = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is page-aligned and holds `count` buckets, any bytes are valid
-        // atomics, and the view borrows the mapping exclusively.
-        let buckets = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) };
-        TableView { buckets, age: self.age, forgotten: self.forgotten }
+    /// A search that has to be repeatable uses the whole table from its first node.
+    pub(super) fn view(&self, is_repeatable: bool) -> TableView<'_> {
+        let Self { ref arena, age, forgotten } = *self;
+        let lines = if is_repeatable { arena.lines() } else { arena.warm_lines() };
+        TableView { arena, lines, age, forgotten }
     }
 }
 
 /// A thread's handle on the table.
 #[derive(Clone, Copy)]
 pub(super) struct TableView<'a> {
-    buckets: &'a [Bucket],
+    arena: &'a Arena,
+    lines: &'a [Line],
     age: u32,
     forgotten: u32,
 }
 
 impl TableView<'_> {
+    /// Takes more of the table into use, if more has become ready.
+    pub(super) fn widen(&mut self) {
+        self.lines = std::cmp::max_by_key(self.lines, self.arena.warm_lines(), |lines| lines.len());
+    }
+
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[Slot; 4] {
-        &self.buckets[key as usize & (self.buckets.len() - 1)].0
+    fn bucket(&self, key: u64) -> &[Slot] {
+        self.lines[key as usize & (self.lines.len() - 1)].0.as_chunks().0
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
-        cpu::prefetch(self.bucket(key));
+        cpu::prefetch(&self.bucket(key)[0]);
     }
 
     /// The table counts forced wins from the position itself, and the search from its root.
@@ -151,9 +146,9 @@ impl TableView<'_> {
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let mut found = 0;
         // Backwards, because a forgotten entry of the same position can only lie behind a live one.
-        for slot in self.bucket(key).iter().rev() {
-            let data = slot.data.load(Relaxed);
-            found = select_unpredictable(slot.check.load(Relaxed) ^ data == key, data, found);
+        for [check, data] in self.bucket(key).iter().rev() {
+            let data = data.load(Relaxed);
+            found = select_unpredictable(check.load(Relaxed) ^ data == key, data, found);
         }
         let (entry, age) = Entry::unpack(found);
         (age > self.forgotten).then(|| Entry { score: entry.score.delayed(ply as i32), ..entry })
@@ -167,17 +162,17 @@ impl TableView<'_> {
         const EMPTY: i32 = OWN + 4;
         let bucket = self.bucket(key);
         let mut cheapest = i32::MAX;
-        for (slot, index) in bucket.iter().zip(0..) {
-            let data = slot.data.load(Relaxed);
+        for ([check, data], index) in bucket.iter().zip(0..) {
+            let data = data.load(Relaxed);
             let (old, age) = Entry::unpack(data);
             let worth = (old.depth - PLIES_PER_AGE * (self.age - age) as i32) << 2;
-            let worth = select_unpredictable(slot.check.load(Relaxed) ^ data == key, OWN, worth);
+            let worth = select_unpredictable(check.load(Relaxed) ^ data == key, OWN, worth);
             cheapest =
                 cheapest.min(select_unpredictable(age > self.forgotten, worth, EMPTY) | index);
         }
-        let slot = &bucket[cheapest as usize & 3];
+        let [check, slot] = &bucket[cheapest as usize & 3];
         let data = Entry { score: entry.score.delayed(-(ply as i32)), ..entry }.pack(self.age);
-        slot.check.store(key ^ data, Relaxed);
-        slot.data.store(data, Relaxed);
+        check.store(key ^ data, Relaxed);
+        slot.store(data, Relaxed);
     }
 }

@@ -138,6 +138,7 @@ impl<'a> Walker<'a> {
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         self.publish();
+        self.table.widen();
         if self.control.must_stop() && (self.has_answer || self.counts.nodes >= GRACE_NODES) {
             return Err(Stopped);
         }
@@ -175,7 +176,9 @@ impl<'a> Walker<'a> {
         let place = self.root + node.ply;
         self.keys[place] = key;
         let reach = usize::from(node.clocks.reversible);
-        reach >= 4 && self.keys[place.saturating_sub(reach)..place].contains(&key)
+        // No early exit: a match is rare, and this way the comparisons are vectorised.
+        let earlier = || self.keys[place.saturating_sub(reach)..place].iter();
+        reach >= 4 && earlier().fold(false, |found, &other| found | (other == key))
     }
 }
 

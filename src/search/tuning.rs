@@ -10,8 +10,8 @@ pub(super) const PROBE_DEPTH_PERCENT: i32 = 40;
 pub(super) const PROBE_MARGIN_PER_PLY: i32 = 30;
 
 /// A late move loses `(BASE + SCALE * log2(depth) * log2(moves tried)) / 1024` plies.
-pub(super) const REDUCTION_BASE: i32 = 800;
-pub(super) const REDUCTION_SCALE: i32 = 220;
+pub(super) const REDUCTION_BASE: i32 = 1300;
+pub(super) const REDUCTION_SCALE: i32 = 350;
 
 /// A history score stays within plus and minus this.
 pub(super) const HISTORY_LIMIT: i32 = 16_384;

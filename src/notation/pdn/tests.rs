@@ -1,1 +1,202 @@
+use proptest::prelude::*;
+use proptest::sample::Index;
 
+use super::reader::{DEEPEST_NESTING, LONGEST_GAME};
+use super::token::LONGEST_TOKEN;
+use super::*;
+use crate::testing::{scattered_game, seeded};
+
+fn read(bytes: impl AsRef<[u8]>) -> Vec<Checked> {
+    Games::new(bytes.as_ref(), None).map(|game| game.unwrap()).collect()
+}
+
+/// For each game, its plies or its error.
+fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let describe = |game: &Checked| match game.error() {
+        Some(error) => error.to_string(),
+        None => game.replay.as_ref().unwrap().steps.len().to_string(),
+    };
+    read(bytes).iter().map(describe).collect()
+}
+
+fn rewritten(text: &str) -> String {
+    read(text).iter().map(|game| game.record.write(game.replay.as_ref().unwrap())).collect()
+}
+
+/// The moves of the only game, as we write them.
+fn movetext(text: &str) -> String {
+    rewritten(text).split_once("\n\n").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn one_game_may_be_written_in_many_ways() {
+    for text in [
+        "1. 32-28 19-23 2. 28x19 14x23",
+        "32-28\t19-23\r28x19\r\n14x23",
+        "01.32-28 01... 19-23 02 . 28:19 14X23",
+        "1. 32 - 28 19x23 2. 28-19 14x\n23",
+        "1. d4-e5 g7f6 2. e5:g7 h8xf6",
+        "1. 32\u{2013}28\u{a0}19-23 2. 28\u{d7}19 14x23\u{1a}",
+        "1. 32-28 19-23 2. 28x19x23 14x23x19",
+    ] {
+        assert_eq!(movetext(text), "1. 32-28 19-23 2. 28x19 14x23 *", "{text}");
+    }
+}
+
+#[test]
+fn every_encoding_gives_the_same_text() {
+    let text = "[White \"Andr\u{e9}\"]\n1. 32-28 {tr\u{e8}s bien} *\n";
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+    };
+    let latin1 = text.chars().map(|c| c as u8).collect();
+    let expected = &read(text)[0].record;
+    for bytes in [
+        format!("\u{feff}{text}").into_bytes(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        latin1,
+    ] {
+        let games = read(bytes);
+        assert_eq!(
+            (games.len(), &games[0].record.tags, &games[0].record.items),
+            (1, &expected.tags, &expected.items)
+        );
+    }
+}
+
+#[test]
+fn games_end_in_many_ways() {
+    for (text, expected) in [
+        ("", &[][..]),
+        ("{only a note}\n% and another", &[]),
+        ("32-28 0-1[Event \"b\"] 31-26 19-23 1-1 33-28 *", &["1", "2", "1"]),
+        (
+            "[Event \"a\"] 32-28\n[Event \"b\"]\n\n[Event \"c\"]\n\n[Site \"c\"] 31-26",
+            &["1", "0", "1"],
+        ),
+        ("[Result \"4-6\"] 32-28 4-6\n[Result \"1-9\"] 1-9", &["1", "0"]),
+        ("[FEN \"W:WK1:B45\"] 1. 1-18 1-1", &["1"]),
+        ("[Event \"forfeit\"] 1. 0-2 [Event \"unknown\"] 1. - - 2-0", &["0", "0"]),
+        ("32-28 (31-26 1-0) 19-23 2-0 {resigned}", &["2"]),
+        ("My best games\n\n[Event \"a\"] 32-28 *", &["1"]),
+        ("[FEN \"?:W31:B20\"] 1. ... 20-25 *", &["1"]),
+    ] {
+        assert_eq!(outline(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_game_names_its_line_and_spares_the_next() {
+    let too_deep = "(".repeat(DEEPEST_NESTING + 1);
+    let long_comment = format!("{{{}}}", "x".repeat(LONGEST_TOKEN + 10));
+    let long_game = "{x} ".repeat(LONGEST_GAME as usize / 3);
+    for (moves, cause) in [
+        ("32-28 32-27 *", "illegal move '32-27' for black"),
+        ("32-28 19-99 *", "no square '99'"),
+        ("32-28 e2e4x *", "not a"),
+        ("32-28 {never closed 1-0", "a comment is never closed"),
+        ("32-28 (31-26 *", "a variation is never closed"),
+        ("32-28 ) *", "closes no variation"),
+        ("[White \"no end]\n32-28 *", "cannot read the tag"),
+        (&too_deep, "nested more than 100 deep"),
+        (&long_comment, "longer than 256 KB"),
+        (&long_game, "longer than 2 MB"),
+    ] {
+        let found = outline(format!(
+            "[GameType \"20\"]\r\n\r\n{moves}\n\n[GameType \"20\"]\n31-26 {{fine}} *"
+        ));
+        assert!(
+            found.len() == 2 && found[0].starts_with("line 3: ") && found[0].contains(cause),
+            "{found:?}"
+        );
+        assert_eq!(found[1], "1");
+    }
+    assert!(outline("[GameType \"30\"] *")[0].contains("GameType '30' is not one of our games"));
+}
+
+#[test]
+fn later_moves_settle_an_ambiguous_capture() {
+    let start = "[GameType \"21\"] [FEN \"W:W31:B18,19,26,27\"] 31x15";
+    assert_eq!(movetext(&format!("{start} 26-30")), "1. 31x24x15 26-30 *");
+    assert_eq!(movetext(&format!("{start} 27-32")), "1. 31x22x15 27-32 *");
+    assert!(
+        read(start)[0].warnings().any(|warning| warning.message.contains("fits several routes"))
+    );
+}
+
+#[test]
+fn hops_written_as_moves_are_joined() {
+    assert_eq!(movetext("[FEN \"W:W32:B5,18,28\"] 1. 32x23 23x12 2. 5-10"), "1. 32x23x12 5-10 *");
+}
+
+#[test]
+fn the_game_is_taken_from_tags_or_else_from_the_moves() {
+    for (text, variant, is_guess) in [
+        ("[GameType \"21,B,8,8,N1,0\"] *", Variant::ENGLISH, false),
+        ("[Variant \"continental\"] *", Variant::CONTINENTAL, false),
+        ("32-28", Variant::NORMAL, true),
+        ("c3-d4", Variant::ENGLISH, true),
+        ("[FEN \"W:W21:B9\"] *", Variant::ENGLISH, true),
+        ("[FEN \"W:W21:B9\"] * [FEN \"W:W41:B9\"] *", Variant::NORMAL, true),
+        ("32-28 17-21 28-32 21-17 32-28", Variant::CONTINENTAL, true),
+        ("32-28 17-21 28-32 21-26 * 32-28 * 31-26 *", Variant::NORMAL, true),
+    ] {
+        assert!(
+            read(text)
+                .iter()
+                .all(|game| (game.variant, game.is_guess) == (Some(variant), is_guess)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn tags_comments_marks_and_variations_are_kept() {
+    let text = r#"[Bianco "A \"B\" C\\"] [Site "the "Red" Lion"] [Dir "C:\x\"]
+        {start} 32-28!? $2 19-23(?) (18-23 38-32 {[%clk 1:55:21]} (37-32 50-1)) 28x19 % last
+        14x23 2-0"#;
+    let expected = r#"[Bianco "A \"B\" C\\"]
+[Site "the \"Red\" Lion"]
+[Dir "C:\\x\\"]
+[GameType "20"]
+
+{start} 1. 32-28!? $2 19-23(?) ( 1... 18-23 2. 38-32 {[%clk 1:55:21]} ( 2. 37-32
+50-1 ) ) 2. 28x19 { last} 14x23 2-0
+
+"#;
+    assert_eq!(rewritten(text), expected);
+    assert_eq!(rewritten(expected), expected);
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn what_we_write_reads_back_whatever_its_texts(
+        start in scattered_game(12), choices in prop::collection::vec(any::<Index>(), 0..20),
+        text in r#"([\]\["\\{}()%*\n\r ]|1-0|\[Event "x"\]|\PC){0,12}"#,
+    ) {
+        let (mut record, mut game) = (Record::of_game(&text, [&text, "b"], &start), start.clone());
+        for choice in choices {
+            let Some(&played) = game.legal_moves().get(choice.index(game.legal_moves().len().max(1))) else { break };
+            record.push_move(&game, played);
+            record.items.push(Item::Comment(text.clone()));
+            game.play_legal(played);
+        }
+        let games = read(record.write_own(start.variant()).repeat(2));
+        prop_assert_eq!(games.len(), 2);
+        prop_assert_eq!((games[1].error(), games[1].record.tags.len()), (None, record.tags.len()));
+        prop_assert_eq!(games[1].replay.as_ref().unwrap().end.fen(), game.fen());
+        prop_assert_eq!(&games[1].record.tags[1].1, &text.replace("\r\n", " ").replace(['\n', '\r'], " "));
+    }
+
+    #[test]
+    fn any_bytes_leave_the_next_game_readable(
+        noise in prop::string::bytes_regex(r#"(?-u)([\[\]{}()"%$!.*x \n-]|32-28|19-23|1-0|\[A "|[0-9a-h]|[\x00-\xfd]){0,40}"#).unwrap(),
+    ) {
+        let games = read([&noise[..], b"\n*\n\n[Event \"next\"] [GameType \"20\"] 31-26 {c} *"].concat());
+        let last = games.last().unwrap();
+        prop_assert_eq!((last.record.tag("Event"), last.error()), (Some("next"), None));
+    }
+}

@@ -293,7 +293,7 @@ impl Session<'_> {
         let Some(Challenge { color, time, moves, start, .. }) = self.plan.challenge else {
             return Ok(());
         };
-        let follower = if self.games % 2 == 0 { !color } else { color };
+        let follower = if self.games.is_multiple_of(2) { !color } else { color };
         let request = Request { version: VERSION, name: NAME.into(), follower, time, moves, start };
         self.send(&Message::Request(request.clone()))?;
         self.state = State::Asked(request);

@@ -52,7 +52,7 @@ impl Session {
             match self.inbox.take() {
                 Some(command) => self.serve(command)?,
                 None if self.inbox.input().is_none() => return Ok(()),
-                None => drop(self.listen(&never::<()>())?),
+                None => _ = self.listen(&never::<()>())?,
             }
         }
     }

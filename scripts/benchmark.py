@@ -1,0 +1,220 @@
+#!/usr/bin/env python3
+"""Measures the engine's speed and memory, side by side with any peers that are named.
+
+Timings on a shared machine drift, so the two sides of a ratio alternate, and each figure is the
+median of its rounds. Run it on a quiet Linux machine.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+SECONDS_PER_POSITION = 0.5
+# Scan's table entries are as large as ours, so this gives both 64 MB.
+TABLE_BITS = 22
+
+
+class Engine:
+    """A program that speaks in lines."""
+
+    def __init__(self, *command: str, folder: Path | None = None) -> None:
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=folder
+        )
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def ask(self, lines: str, closing: str) -> list[str]:
+        """Sends lines, and returns the answers up to the one that starts with `closing`."""
+        assert self.process.stdin and self.process.stdout
+        self.process.stdin.write(lines + "\n")
+        self.process.stdin.flush()
+        answers = []
+        for line in self.process.stdout:
+            answers.append(line.strip())
+            if line.startswith(closing):
+                return answers
+        sys.exit(f"benchmark.py: {self.process.args!r} ended before it said {closing}")
+
+    def megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return float(find(r"VmHWM:\s*(\d+)", status)) / 1024
+
+
+def find(pattern: str, text: str) -> str:
+    found = re.findall(pattern, text)
+    if not found:
+        sys.exit(f"benchmark.py: expected {pattern} in: {text}")
+    return str(found[-1])
+
+
+def output(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def report(engine: str, *arguments: str) -> Any:
+    return json.loads(output(engine, *arguments, "--json"))
+
+
+def hub_positions(engine: str) -> list[str]:
+    """The positions of `bench` as Hub strings."""
+    strings = []
+    with Engine(engine) as ours:
+        for position in report(engine, "bench", "--depth=1")["positions"]:
+            status = ours.ask(f"pos fen={position['fen']}\nstatus", "status")[-1]
+            turn, *sides = find(r'fen="(.*)"', status).split(":")
+            squares = ["e"] * 50
+            for side in sides:
+                for piece in side[1:].split(","):
+                    letter = side[0] if piece[0] == "K" else side[0].lower()
+                    squares[int(piece.lstrip("K")) - 1] = letter
+            strings.append(turn + "".join(squares))
+    return strings
+
+
+def our_speed(engine: str, positions: list[str], *options: str) -> float:
+    """Millions of nodes a second."""
+    nodes = seconds = 0.0
+    with Engine(engine, f"--tt-size={TABLE_BITS}", *options) as ours:
+        ours.ask(f"level move-time={SECONDS_PER_POSITION}\ngo analyze", "done")
+        for position in positions:
+            info = ours.ask(f"new-game\npos pos={position}\ngo analyze", "done")[-2]
+            nodes += int(find(r" nodes=(\d+)", info))
+            seconds += float(find(r" time=(\S+)", info))
+    return nodes / seconds / 1e6
+
+
+def scan_speed(scan: Path, positions: list[str]) -> float:
+    nodes = seconds = 0.0
+    with Engine(str(scan), "hub", folder=scan.parent) as peer:
+        peer.ask("hub", "wait")
+        peer.ask(f"set book false\nset bb-size 0\nset tt-size {TABLE_BITS}\ninit", "ready")
+        for position in positions:
+            setup = f"new\npos {position[0].lower()}{position[1:]}"
+            lines = peer.ask(f"{setup}\ntime {SECONDS_PER_POSITION * 1000:.0f}\ngo", "move")
+            words = lines[-2].split()
+            nodes += int(words[4])
+            seconds += float(words[5])
+    return nodes / seconds / 1e6
+
+
+def our_perft(engine: str) -> float:
+    counted = report(engine, "perft", "--depth=10")
+    return float(counted["nodes"] / counted["time"] / 1e6)
+
+
+def moby_dam_perft(perft: Path) -> float:
+    return float(find(r"(\d+) kN/s", output(str(perft), "-b", "-c", "10"))) / 1000
+
+
+def calls(engine: str, search: str) -> int:
+    with Engine(engine, "--variant=english", "--eval=defensive", f"--search={search}") as ours:
+        return int(find(r" nodes=(\d+)", ours.ask("level depth=9\ngo think", "done")[-2]))
+
+
+def start_to_ready(engine: str) -> float:
+    began = time.perf_counter()
+    with Engine(engine) as ours:
+        ours.ask("hub", "wait")
+        ours.ask("init", "ready")
+        return (time.perf_counter() - began) * 1000
+
+
+def stop_to_done(engine: str) -> float:
+    with Engine(engine) as ours:
+        ours.ask("level infinite\ngo analyze", "info depth=16")
+        began = time.perf_counter()
+        ours.ask("stop", "done")
+        return (time.perf_counter() - began) * 1000
+
+
+def memory_over_games(engine: str) -> tuple[float, float]:
+    """The peak in MB after 100 plies and after 1,000."""
+    peaks, moves = [], ""
+    with Engine(engine) as ours:
+        for _ in range(1000):
+            answer = ours.ask(f'pos moves="{moves}"\nlevel move-time=0.01\ngo think', "done")[-1]
+            is_over = "result=none" not in ours.ask("status", "status")[-1]
+            moves = "" if is_over else f"{moves} {find(r'move=([-x0-9]+)', answer)}"
+            peaks.append(ours.megabytes())
+    return peaks[99], peaks[-1]
+
+
+def print_ratio(
+    title: str, rounds: int, first: Callable[[], float], second: Callable[[], float]
+) -> None:
+    pairs = [(first(), second()) for _ in range(rounds)]
+    ratios = sorted(one / other for one, other in pairs)
+    one, other = (statistics.median(side) for side in zip(*pairs, strict=True))
+    print(
+        f"{title}: {one:.1f} against {other:.1f} million a second, "
+        f"ratio {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})",
+        flush=True,
+    )
+
+
+def print_delay(title: str, measure: Callable[[], float]) -> None:
+    delays = [measure() for _ in range(30)]
+    print(f"{title}: {statistics.median(delays):.2f} ms, worst of 30 {max(delays):.2f} ms")
+
+
+def this_build() -> str:
+    script = 'set -e && source "$0" && echo "$engine"'
+    return output("bash", "-c", script, str(ROOT / "scripts/engine.sh")).strip()
+
+
+def program(path: str) -> Path:
+    if not Path(path).is_file():
+        raise argparse.ArgumentTypeError(f"{path} is not a file")
+    return Path(path).resolve()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engine", type=program, help="the build to measure; default: this one")
+    parser.add_argument("--scan", type=program, help="Scan 2.0, in the folder with its data")
+    parser.add_argument("--moby-dam-perft", type=program, help="Moby Dam's perft, optimised")
+    parser.add_argument("--rounds", type=int, default=5, choices=range(1, 100), metavar="N")
+    options = parser.parse_args()
+    engine, rounds = str(options.engine or this_build()), options.rounds
+    positions = hub_positions(engine)
+
+    def speed(*parameters: str) -> Callable[[], float]:
+        return lambda: our_speed(engine, positions, *parameters)
+
+    if options.scan:
+        print_ratio("Against Scan", rounds, speed(), lambda: scan_speed(options.scan, positions))
+    print_ratio("Two threads against one", rounds, speed("--threads=2"), speed())
+    with Engine(engine) as ours:
+        sets = find(r'name=simd .*values="(.*)"', "\n".join(ours.ask("hub", "wait"))).split()
+    for name in sets[1:]:
+        print_ratio(f"{name} against {sets[0]}", 1, speed(f"--simd={name}"), speed())
+    if options.moby_dam_perft:
+        ours_and_theirs = lambda: our_perft(engine), lambda: moby_dam_perft(options.moby_dam_perft)
+        print_ratio("Perft 10 against Moby Dam", rounds, *ours_and_theirs)
+    else:
+        print(f"Perft 10: {our_perft(engine):.1f} million a second")
+
+    exact, minimax = calls(engine, "exact"), calls(engine, "minimax")
+    print(f"English, depth 9: {exact} calls against {minimax}, {1 - exact / minimax:.2%} saved")
+    print_delay("Start to ready", lambda: start_to_ready(engine))
+    print_delay("Stop to done", lambda: stop_to_done(engine))
+    early, late = memory_over_games(engine)
+    print(f"Peak memory: {early:.1f} MB after 100 plies, {late:.1f} MB after 1,000")
+
+
+if __name__ == "__main__":
+    main()

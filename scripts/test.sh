@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Runs every linter and every test, after installing what they need.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
+target=${CARGO_TARGET_DIR:-$PWD/target}
+
+step() { printf '\n== %s\n' "$*"; }
+
+# Makes a virtual environment with exactly these packages, unless it is there already.
+environment() {
+    local folder=$target/venvs/$1
+    if [[ $(cat "$folder/packages" 2>/dev/null) != "${*:2}" ]]; then
+        python3 -m venv --clear "$folder"
+        "$folder/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+        echo "${*:2}" >"$folder/packages"
+    fi
+}
+
+step "Installing what is missing"
+missing=()
+command -v shellcheck >/dev/null || missing+=(shellcheck)
+command -v parallel >/dev/null || missing+=(parallel)
+command -v ps >/dev/null || missing+=(procps)
+python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+{ cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
+environment linters ruff==0.17.8 mypy==2.5.0
+# The two clients share the import name `draughts`.
+environment pydraughts pydraughts==0.6.7
+environment py-draughts py-draughts==1.10.1
+
+step "Linters"
+cargo fmt --check
+cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --all-targets --no-default-features -- -D warnings
+shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
+"$target/venvs/linters/bin/ruff" check scripts tests
+"$target/venvs/linters/bin/ruff" format --check scripts tests
+"$target/venvs/linters/bin/mypy" --strict scripts
+
+step "Rust tests"
+cargo test --locked
+
+step "Games through real clients"
+export DAMENGINE=$target/debug/damengine
+"$target/venvs/pydraughts/bin/python" tests/clients/through_pydraughts.py --verbose
+"$target/venvs/py-draughts/bin/python" tests/clients/through_py_draughts.py --verbose
+
+step "All tests passed"

@@ -1,0 +1,42 @@
+"""Whole games through py-draughts, which hangs if the line it waits for arrives with others."""
+
+import faulthandler
+import os
+import unittest
+
+from draughts import StandardBoard
+from draughts.engines.hub import HubEngine
+
+ENGINE = os.environ["DAMENGINE"]
+
+
+class Hub(unittest.TestCase):
+    def test_a_whole_game(self):
+        with (
+            HubEngine(ENGINE, time_limit=0.01) as white,
+            HubEngine(ENGINE, depth_limit=1) as black,
+        ):
+            board = StandardBoard()
+            white.new_game()
+            plies = 0
+            while not board.game_over:
+                move, score = (white, black)[plies % 2].get_best_move(board, with_evaluation=True)
+                self.assertLess(abs(score), 100)
+                board.push(move)
+                plies += 1
+            self.assertEqual(board.result, "1-0")
+            self.assertTrue(white.ping())
+
+    def test_many_starts_and_bursts_of_output(self):
+        for _ in range(20):
+            with HubEngine(ENGINE, depth_limit=6) as engine:
+                board = StandardBoard()
+                for _ in range(20):
+                    move = engine.get_best_move(board)
+                    self.assertIn(move, list(board.legal_moves))
+                    board.push(move)
+
+
+if __name__ == "__main__":
+    faulthandler.dump_traceback_later(400, exit=True)
+    unittest.main(warnings="ignore")

@@ -1,0 +1,55 @@
+//! The Rust API.
+
+use damengine::{Engine, Event, Game, Limits, Mode, Variant};
+
+#[test]
+fn one_engine_plays_every_game_to_its_end() {
+    let mut engine = Engine::new().unwrap();
+    for &variant in Variant::ALL {
+        let mut game = Game::new(variant);
+        while game.outcome().is_none() {
+            let answer = engine.start(&game, Limits::new().nodes(500)).unwrap().wait();
+            game.play(answer.best.unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_search_sends_its_iterations_and_then_one_answer() {
+    let mut engine = Engine::new().unwrap();
+    let events: Vec<_> =
+        engine.start(&Game::new(Variant::ENGLISH), Limits::new().depth(5)).unwrap().collect();
+    let [.., Event::Info(last), Event::Done(answer)] = &events[..] else { panic!("{events:?}") };
+    assert_eq!((events.len(), last.depth, answer.best), (6, 5, Some(last.pv[0])));
+}
+
+#[test]
+fn an_endless_search_ends_when_stopped_replaced_or_orphaned() {
+    let (mut engine, game) = (Engine::new().unwrap(), Game::new(Variant::NORMAL));
+    let mut start = || engine.start(&game, Limits::new().mode(Mode::Analyze)).unwrap();
+    let stopped = start();
+    stopped.stop();
+    assert!(stopped.wait().best.is_some());
+    let (replaced, orphaned) = (start(), start());
+    assert!(replaced.wait().best.is_some());
+    drop(engine);
+    assert!(orphaned.wait().best.is_some());
+}
+
+#[test]
+fn a_net_for_another_game_is_an_error() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_param("net", "nets/english.net").unwrap();
+    assert!(engine.evaluate(&Game::new(Variant::ENGLISH)).is_ok());
+    assert!(engine.start(&Game::new(Variant::NORMAL), Limits::new()).is_err());
+}
+
+#[test]
+fn each_built_in_net_values_a_man_at_about_one() {
+    let engine = Engine::new().unwrap();
+    for &variant in Variant::ALL {
+        let fen = if variant == Variant::ENGLISH { "W:W21-32:B1-11" } else { "W:W31-50:B1-19" };
+        let men = engine.evaluate(&Game::from_fen(variant, fen).unwrap()).unwrap().men();
+        assert!((0.4..2.0).contains(&men), "{variant}: {men}");
+    }
+}

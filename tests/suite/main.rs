@@ -1,0 +1,20 @@
+//! Tests of the program and the library from the outside, in one binary so that they link once.
+
+#![cfg(feature = "cli")]
+
+mod bad_input;
+mod command_line;
+mod dxp;
+mod hub;
+mod interleavings;
+mod library;
+mod manual;
+#[cfg(unix)]
+mod misbehaving_engines;
+mod pdn;
+mod referee;
+mod reference_data;
+#[cfg(unix)]
+mod scripts;
+mod support;
+mod training;

@@ -1,0 +1,30 @@
+//! Other programs' move lists and counts.
+
+use crate::support::{field, script};
+
+fn rows(table: &'static str) -> impl Iterator<Item = (String, Vec<&'static str>)> {
+    table.lines().skip(1).map(|line| {
+        let columns: Vec<_> = line.split('\t').collect();
+        let position =
+            if columns[1] == "start" { "start".into() } else { format!("fen={}", columns[1]) };
+        (format!("set-param name=variant value={}\npos {position}", columns[0]), columns)
+    })
+}
+
+#[test]
+fn every_move_list_holds() {
+    let (questions, rows): (Vec<_>, Vec<_>) = rows(include_str!("../data/moves.tsv")).unzip();
+    let answers = script(questions.join("\nmoves\n") + "\nmoves");
+    assert_eq!(answers.len(), rows.len());
+    for (answer, row) in answers.iter().zip(rows) {
+        assert_eq!(field(answer, "list"), row[2], "{row:?}");
+    }
+}
+
+#[test]
+fn every_perft_count_holds() {
+    for (question, row) in rows(include_str!("../data/perft.tsv")) {
+        let answers = script(format!("{question}\nperft depth={}", row[2]));
+        assert_eq!(field(&answers[0], "nodes"), row[3], "{row:?}");
+    }
+}

@@ -1,0 +1,89 @@
+//! `selfplay` and `train`, and the files that they leave.
+
+use crate::support::*;
+
+const SELFPLAY: &str = "selfplay --variant english --eval basic --nodes 60";
+
+fn contents(folder: &Folder, name: &str) -> Vec<Vec<u8>> {
+    let mut files: Vec<_> =
+        folder.path(name).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    files.iter().map(|file| std::fs::read(file).unwrap()).collect()
+}
+
+#[test]
+fn threads_shards_and_resuming_all_give_the_same_games() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("{SELFPLAY} --games 450 --threads 1 --out whole"));
+    for shard in ["2/2", "1/2"] {
+        folder
+            .succeeds(&format!("{SELFPLAY} --games 450 --threads 3 --shard {shard} --out shards"));
+    }
+    folder.succeeds(&format!("{SELFPLAY} --games 250 --out resumed"));
+    assert_eq!(folder.json(&format!("{SELFPLAY} --games 450 --out resumed"))["resumed"], 250);
+    assert!(contents(&folder, "whole") == contents(&folder, "shards"));
+    assert!(contents(&folder, "whole") == contents(&folder, "resumed"));
+}
+
+#[test]
+fn killed_runs_resume_to_the_same_net() {
+    let folder = Folder::new();
+    let selfplay = format!("{SELFPLAY} --games 1000 --out games");
+    let killed = Running::start(folder.command(&selfplay));
+    wait_until(|| folder.path("games/english-0-000000.games").exists());
+    drop(killed);
+    let tally = folder.json(&selfplay);
+    assert!(tally["games"] == 1000 && tally["resumed"].as_u64() >= Some(200));
+
+    let train = "train games --width 32 --epochs 30 --batch 512";
+    let mut killed = Dialogue::start(folder.command(&format!("{train} --out resumed.net")));
+    killed.until("epoch");
+    drop(killed);
+    folder.fails(&format!("{train} --seed 1 --out resumed.net"), "belongs to another run");
+    let resumed = folder.json(&format!("{train} --out resumed.net"));
+    assert!(resumed["epochs"][0]["epoch"].as_u64() > Some(1));
+    let whole = folder.json(&format!("{train} --threads 1 --out whole.net"));
+    assert!(folder.bytes("resumed.net") == folder.bytes("whole.net"));
+    assert!(whole["epochs"][29]["error"].as_f64() < whole["epochs"][0]["error"].as_f64());
+    assert!(!folder.path("resumed.net.checkpoint").exists());
+}
+
+#[test]
+fn nothing_is_mixed_or_overwritten_unasked() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("{SELFPLAY} --games 5 --out games"));
+    folder.fails(
+        "selfplay --variant english --games 5 --out games",
+        "was played with nodes=60 eval=basic",
+    );
+    folder.fails("train games --variant normal --out a.net", "holds english games");
+    folder.fails("train . --out a.net", "holds no .games files");
+    folder.fails("train games --out missing/a.net", "cannot write missing/a.net");
+    folder.fails("train games --out a.net --width 100", "--width");
+    folder.write("a.net", "precious");
+    folder.fails("train games --out a.net", "--overwrite");
+    folder
+        .write("games/english-0-000000.games", &folder.bytes("games/english-0-000000.games")[..99]);
+    folder.fails(
+        "train games --out a.net --overwrite",
+        "english-0-000000.games: the games file is damaged",
+    );
+    assert_eq!(folder.text("a.net"), "precious");
+}
+
+#[test]
+fn files_of_every_format_version_still_open() {
+    let folder = Folder::new();
+    for name in ["v1.net", "v1.games", "v1-match.pdn"] {
+        std::fs::copy(project_file("tests/data/formats").join(name), folder.path(name)).unwrap();
+    }
+    let mut engine = Dialogue::start(folder.command("--variant english --net v1.net"));
+    engine.send("pos fen=W:W18,21,K30:B1,K2,9,12\neval");
+    assert_eq!(engine.finish(), ["eval score=-0.87"]);
+    let trained = folder.json("train v1.games --from v1.net --epochs 1 --out new.net");
+    assert_eq!((trained["games"].as_u64(), trained["positions"].as_u64()), (Some(3), Some(238)));
+    let resumed = folder.json(
+        "match --games 2 --pdn v1-match.pdn --engine 'name=a depth=4' --engine 'name=b depth=1' --variant english",
+    );
+    assert!(resumed["players"][0]["wins"] == 2 && resumed["players"][0]["time"] == 0.150489);
+}
