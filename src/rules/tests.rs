@@ -126,7 +126,7 @@ fn each_game_limits_its_reversible_moves() {
 
 #[test]
 fn a_man_move_restarts_the_count_only_where_it_cannot_be_undone() {
-    assert_drawn_after(50, Variant::NORMAL, "W:WK48,45:BK2,K3", "48-43 2-7 45-40");
+    assert_drawn_after(50, Variant::NORMAL, "W:WK48,45:BK2,K3", "48-43 3-9 45-40");
     assert_drawn_after(80, Variant::ENGLISH, "W:WK29,K32,28:BK1,K4", "29-25 1-5 28-24");
     assert_drawn_after(99, Variant::CONTINENTAL, "W:W46,47,48:B3,4,5", "48-43");
     assert_eq!(

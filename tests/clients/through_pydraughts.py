@@ -21,7 +21,7 @@ ENGLISH = {"variant": "english", "numbering": "pydraughts"}
 class Hub(unittest.TestCase):
     def start(self, options):
         engine = HubEngine([ENGINE, "hub"])
-        self.addCleanup(engine.kill_process)
+        self.addCleanup(lambda: engine.p.poll() is None and engine.kill_process())
         engine.configure({"tt-size": 18, "book": False, **options})
         engine.init()
         return engine
@@ -107,6 +107,9 @@ class Pdn(unittest.TestCase):
         self.assertEqual(len(theirs), 4)
         for checked, game in zip(map(json.loads, ours), theirs, strict=True):
             board = Board(game.variant, game.tags.get("FEN", "startpos"))
+            if game.tags.get("FEN", "").startswith("B"):
+                # It then lists the first move twice, even in files that it wrote itself.
+                self.assertEqual(game.moves.pop(0), game.moves[0])
             for move in game.moves:
                 board.push(Move(board, pdn_move=move))
             self.assertEqual(len(game.moves), checked["plies"])

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const SET_UP: &str = "set-param name=eval value=basic\npos fen=W:W32,33:B18\nlevel depth=3";
+const SET_UP: &str = "set-param name=eval value=basic\npos fen=W:W46,47:B1\nlevel depth=3";
 
 fn assert_is_harmless(line: impl AsRef<[u8]>, cause: &str) {
     let mut engine = Dialogue::engine();
@@ -98,7 +98,7 @@ fn no_position_is_answered_for_after_a_refused_one() {
     for (pos, cause) in [
         ("pos moves=\"32-28 32-27\"", "ply 2: illegal move '32-27' for black; legal moves: 16-21"),
         ("pos fen=W:WK46:B23 moves=46x23", "has to capture"),
-        ("pos fen=W:WK2:B7,13,32,34 moves=2x2", "move '2x2'"),
+        ("pos fen=W:WK25:B12,20,23,38 moves=25x43", "ambiguous move '25x43'"),
         ("pos fen=W:W51:B1", "no square '51'"),
         ("pos pos=Wbbb", "it has 3 squares, and normal has 50"),
         ("pos start fen=W:W31:B1", "only one of"),

@@ -20,7 +20,7 @@ while read -r line; do
     flood:go*) yes info depth=1 ;;
     endless-line:go*) yes | tr -d '\n' ;;
     chatter:go*) while sleep 0.05; do echo info depth=1; done ;;
-    illegal:go*) echo 'done move=1-50"]' ;;
+    illegal:go*) echo 'done move=1-50]' ;;
     moveless:go*) echo 'done' ;;
     waits-for-stop:stop) echo "done move=$answer" ;;
     hub1:go) printf 'info 9 9.5 -25 100 0.01 1.0 %s\nmove %s\n' "$answer" "$answer" ;;

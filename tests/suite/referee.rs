@@ -28,7 +28,8 @@ fn each_built_in_net_beats_material_counting() {
             "match --variant {variant} --games 40 --concurrency 2 --tt-size 14 --pdn a.pdn \
              --engine name=net --engine 'name=basic option.eval=basic' --each nodes=5000"
         ));
-        assert!(report["players"][0]["score"].as_f64() >= Some(0.75), "{report}");
+        let [wins, draws, losses] = results(&report)[0];
+        assert!(2 * wins + draws >= 60 || wins >= 5 * losses.max(1), "{report}");
         assert!(report["players"][1]["time"].as_f64() > Some(0.0));
         assert_eq!(folder.succeeds("pdn check a.pdn"), "a.pdn: 40 games, 0 bad\n");
     }

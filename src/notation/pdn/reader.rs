@@ -44,6 +44,7 @@ struct Builder {
     record: Record,
     /// Whether there is more than comments and noise.
     is_game: bool,
+    has_tags: bool,
     has_moves: bool,
     /// The line of each open variation.
     open: Vec<u64>,
@@ -71,7 +72,8 @@ impl Builder {
         }
         self.is_game |= !matches!(token, Token::Comment(_) | Token::Noise(_));
         self.has_moves |= matches!(token, Token::Move(_) | Token::Number)
-            || matches!(token, Token::Broken(_)) && !self.record.tags.is_empty();
+            || matches!(token, Token::Broken(_)) && self.has_tags;
+        self.has_tags |= matches!(token, Token::BrokenTag(_));
         if offset - self.record.offset > LONGEST_GAME && !matches!(token, Token::Result(_)) {
             return self
                 .fail(line, format_args!("the game is longer than {} MB", LONGEST_GAME >> 20));
@@ -113,9 +115,10 @@ impl Builder {
 
     /// Text before a game's first tag, such as a title, is no part of the game.
     fn add_tag(&mut self, name: String, value: String, line: u64) {
-        let is_stray = |problem: &mut Problem| problem.message.ends_with("is not a move");
-        if self.record.tags.is_empty() {
-            self.record.warnings.extend(self.record.error.take_if(is_stray));
+        if !std::mem::replace(&mut self.has_tags, true) {
+            self.record.warnings.extend(self.record.error.take());
+            self.record.items.retain(|item| matches!(item, Item::Comment(_)));
+            self.open.clear();
             self.record.line = line;
         }
         self.record.tags.push((name, value));
