@@ -4,7 +4,7 @@
 //! |---|---|
 //! | 8 | magic, which names the format |
 //! | 2 | the format's version |
-//! | 2 + n | the variant's name, as text behind its length |
+//! | 2 + n | the variant with its house rules, as text behind its length |
 //! | any | the format's own content |
 //! | 4 | CRC-32 of everything before it |
 
@@ -67,14 +67,14 @@ impl Format {
                 self.name
             );
         }
-        Ok((reader.text()?.parse()?, reader))
+        Ok((Variant::from_label(reader.text()?)?, reader))
     }
 
     /// Puts the envelope around whatever `fill` appends.
     pub(crate) fn seal(&self, variant: Variant, fill: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
         let mut bytes = self.magic.to_vec();
         bytes.extend(self.version.to_le_bytes());
-        put_text(&mut bytes, &variant.to_string());
+        put_text(&mut bytes, &variant.label());
         fill(&mut bytes);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes

@@ -13,7 +13,16 @@ pub(crate) fn seeded(cases: u32) -> Config {
 }
 
 pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
-    select(Variant::ALL)
+    let house = [
+        "hill=28",
+        "promotion-rows=2",
+        "hill=23,28,31,20 promotion-rows=2",
+        "hill=1,8,17,19,26,30,33,42,49",
+    ];
+    select(
+        [Variant::ALL, Variant::ALL, &house.map(|label| Variant::from_label(label).unwrap())]
+            .concat(),
+    )
 }
 
 /// Pieces thrown on the board of any variant, up to `most` a side.

@@ -81,6 +81,7 @@ impl Dxp {
     pub(super) fn run(self) -> Result<()> {
         let params = self.presets.applied_to(Params::default())?;
         let notation = Notation { variant: params.variant, numbering: params.numbering };
+        dxp::check_variant(params.variant)?;
         let plan = self.plan(&params)?;
         let mut engine = Engine::with_params(params)?;
         let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;

@@ -4,6 +4,8 @@ use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
+use crate::notation::house::{HILL, PROMOTION_ROWS};
+use crate::rules::Variant;
 use crate::work::Shard;
 
 /// `--name=value` for each engine parameter.
@@ -66,6 +68,33 @@ impl Args for Presets {
 
     fn augment_args_for_update(command: Command) -> Command {
         Self::augment_args(command)
+    }
+}
+
+/// The game and its house rules, for commands that take no other parameter.
+#[derive(Args)]
+pub(super) struct RuleOptions {
+    /// The game
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// In continental, on how many far rows a man is crowned
+    #[arg(long, value_name = "N")]
+    promotion_rows: Option<String>,
+    /// In continental, squares such as 23,28 that give their holder two moves a turn
+    #[arg(long, value_name = "SQUARES")]
+    hill: Option<String>,
+}
+
+impl RuleOptions {
+    /// `None` if nothing was given.
+    pub(super) fn variant(&self) -> Result<Option<Variant>> {
+        let mut variant = self.variant;
+        for (name, value) in [(PROMOTION_ROWS, &self.promotion_rows), (HILL, &self.hill)] {
+            if let Some(value) = value {
+                variant = Some(variant.unwrap_or(Variant::NORMAL).with_house_rule(name, value)?);
+            }
+        }
+        Ok(variant)
     }
 }
 

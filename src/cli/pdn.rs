@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
+use super::options::RuleOptions;
 use super::output::progress;
 use crate::notation::pdn::{self, Checked};
 use crate::rules::Variant;
@@ -30,9 +31,8 @@ pub(super) struct Files {
     /// The PDN files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The game, whatever the files say [default: from their tags, or else a guess]
-    #[arg(long)]
-    variant: Option<Variant>,
+    #[command(flatten, next_help_heading = "To override the files' tags")]
+    rules: RuleOptions,
 }
 
 /// A game, and where it stands.
@@ -71,11 +71,12 @@ impl Files {
         for_file: fn(&mut W, &Path, &FileSummary) -> Result<()>,
     ) -> Result<()> {
         let (mut games, mut bad, mut first_bad, mut unreadable) = (0, 0, None, Vec::new());
+        let variant = self.rules.variant()?;
         for file in &self.files {
             let bar = progress("Reading", file.metadata().map_or(0, |metadata| metadata.len()));
             let mut summary = FileSummary::default();
             let opened =
-                pdn::open(file, self.variant).map_err(|error| unreadable.push(error.to_string()));
+                pdn::open(file, variant).map_err(|error| unreadable.push(error.to_string()));
             for game in opened.into_iter().flatten() {
                 let game = match game {
                     Ok(game) => game,
@@ -117,6 +118,7 @@ fn print_json(out: &mut impl Write, Found { file, number, game }: Found) -> Resu
         "game": number,
         "line": game.record.line,
         "variant": game.variant.map(|variant| variant.to_string()),
+        "rules": game.variant.map(Variant::label),
         "guessed": game.is_guess,
         "plies": replay.map_or(0, |replay| replay.steps.len()),
         "fen": replay.map(|replay| replay.end.fen()),

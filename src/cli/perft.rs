@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::{Map, json};
 
+use super::options::RuleOptions;
 use super::output::{print, progress};
 use crate::cpu::Cpu;
 use crate::rules::perft::{DEEPEST, perft};
@@ -20,9 +21,8 @@ pub(super) struct Perft {
     /// The position; the start if absent
     #[arg(long)]
     fen: Option<String>,
-    /// The game
-    #[arg(long, default_value_t = Variant::NORMAL)]
-    variant: Variant,
+    #[command(flatten)]
+    rules: RuleOptions,
     /// Also give the count after each first move
     #[arg(long)]
     divide: bool,
@@ -33,9 +33,10 @@ pub(super) struct Perft {
 
 impl Perft {
     pub(super) fn run(self) -> Result<()> {
+        let variant = self.rules.variant()?.unwrap_or(Variant::NORMAL);
         let game = match &self.fen {
-            Some(fen) => Game::from_fen(self.variant, fen)?,
-            None => Game::new(self.variant),
+            Some(fen) => Game::from_fen(variant, fen)?,
+            None => Game::new(variant),
         };
         let start = Instant::now();
         let parts = self.count_each_move(&game);
@@ -44,7 +45,7 @@ impl Perft {
 
         if self.json {
             let mut result = json!({
-                "variant": self.variant.to_string(),
+                "variant": variant.to_string(),
                 "fen": game.fen(),
                 "depth": self.depth,
                 "nodes": nodes,

@@ -149,12 +149,10 @@ impl Referee {
         ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
         ensure!(!self.timeout.is_zero(), "--timeout must be above 0");
 
-        let (of_match, presets): (Vec<_>, Vec<_>) = self
-            .presets
-            .given()
-            .iter()
-            .cloned()
-            .partition(|(name, _)| ["variant", "seed"].contains(name));
+        let (of_match, presets): (Vec<_>, Vec<_>) =
+            self.presets.given().iter().cloned().partition(|(name, _)| {
+                ["variant", "promotion-rows", "hill", "seed"].contains(name)
+            });
         let mut params = Params::default();
         of_match.iter().try_for_each(|(name, value)| params.set(name, value).map(drop))?;
         let chosen = of_match.iter().any(|(name, _)| *name == "variant").then_some(params.variant);

@@ -70,6 +70,7 @@ impl Report<'_> {
         let pairs = self.standings.duel().pairs;
         json!({
             "variant": self.variant.map(|variant| variant.to_string()),
+            "rules": self.variant.map(Variant::label),
             "games": self.standings.games(),
             "time": self.time.map(|time| time.as_secs_f64()),
             "players": players.collect::<Vec<_>>(),

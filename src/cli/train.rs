@@ -80,11 +80,13 @@ impl Train {
     fn fit(&self) -> Result<()> {
         let began = Instant::now();
         let files = games_files(&self.games)?;
-        let variant = self.variant.map_or_else(|| Batch::load(&files[0]).map(|b| b.variant), Ok)?;
+        // The net takes its house rules from the first games.
+        let played = Batch::load(&files[0])?.variant;
+        let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
         let start = self.from.as_deref().map(Weights::load).transpose()?;
         if let Some(start) = &start {
             ensure!(
-                start.variant == variant,
+                start.variant.kind == variant.kind,
                 "--from is a net for {}, not {variant}",
                 start.variant
             );

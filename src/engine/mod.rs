@@ -61,7 +61,8 @@ impl Engine {
     }
 
     /// Sets one of the parameters of `protocol.md` for later searches. After an error nothing has
-    /// changed. `variant` and `numbering` have no effect here: a search follows its [`Game`].
+    /// changed. `variant`, its house rules and `numbering` have no effect here: a search
+    /// follows its [`Game`].
     ///
     /// ```
     /// let mut engine = damengine::Engine::new()?;

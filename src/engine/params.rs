@@ -11,7 +11,7 @@ use crate::cpu::Cpu;
 use crate::error::{Result, choose, name_of, names, quote, refuse};
 use crate::eval::net::Net;
 use crate::eval::{Evaluation, Rating};
-use crate::notation::Numbering;
+use crate::notation::{Numbering, house};
 use crate::rules::Variant;
 use crate::search::{Algorithm, Searcher, Settings, Table};
 
@@ -113,7 +113,32 @@ pub(crate) const PARAMS: &[Param] = &[
         domain: Domain::Enum(Variant::names),
         change: Change::Harmless,
         get: |p| p.variant.to_string(),
-        set: |p, _, text| text.parse().map(|variant| p.variant = variant),
+        set: |p, _, text| {
+            // House rules belong to their game, and last only as long as it does.
+            let named: Variant = text.parse()?;
+            p.variant = if named.kind == p.variant.kind { p.variant } else { named };
+            Ok(())
+        },
+    },
+    Param {
+        name: house::PROMOTION_ROWS,
+        help: "In continental, on how many far rows a man is crowned",
+        domain: Domain::Int(1..=2),
+        change: Change::Harmless,
+        get: |p| p.variant.house.promotion_rows.to_string(),
+        set: |p, name, text| {
+            p.variant.with_house_rule(name, text).map(|variant| p.variant = variant)
+        },
+    },
+    Param {
+        name: house::HILL,
+        help: "In continental, squares such as 23,28 that give their holder two moves a turn",
+        domain: Domain::Text,
+        change: Change::Harmless,
+        get: |p| p.variant.hill_text(),
+        set: |p, name, text| {
+            p.variant.with_house_rule(name, text).map(|variant| p.variant = variant)
+        },
     },
     Param {
         name: "eval",
@@ -235,7 +260,9 @@ impl Params {
     /// Fails if a net file would be used for a game that it was not made for.
     pub(crate) fn check_net(&self, variant: Variant) -> Result<()> {
         match &self.net {
-            Some((path, net)) if self.rating.is_none() && net.weights().variant != variant => {
+            Some((path, net))
+                if self.rating.is_none() && net.weights().variant.kind != variant.kind =>
+            {
                 refuse!(
                     "{path}: the net is for {}, and the game is {variant}",
                     net.weights().variant
@@ -248,7 +275,9 @@ impl Params {
     pub(crate) fn evaluation(&self, variant: Variant) -> Evaluation {
         match (self.rating, &self.net) {
             (Some(rating), _) => Evaluation::Rating(rating),
-            (_, Some((_, net))) if net.weights().variant == variant => Evaluation::Net(net.clone()),
+            (_, Some((_, net))) if net.weights().variant.kind == variant.kind => {
+                Evaluation::Net(net.clone())
+            }
             _ => Evaluation::Net(Net::built_in(variant)),
         }
     }

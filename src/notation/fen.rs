@@ -9,7 +9,7 @@ use super::Notation;
 use super::squares::square_token;
 use crate::board::{Bitboard, Color};
 use crate::error::{Error, Result, quote, refuse};
-use crate::rules::{Game, Position, Variant};
+use crate::rules::{Game, Position, Spent, Variant};
 
 const EXAMPLE: &str = "a FEN looks like W:W31-50,K5:B1-4";
 
@@ -37,7 +37,10 @@ impl Game {
             };
             squares.iter().map(piece).collect::<Vec<_>>().join(",")
         };
-        format!("{}:W{}:B{}", letter(position.turn), list(Color::White), list(Color::Black))
+        let spent = position.spent.piece().squares().next();
+        let spent =
+            spent.map(|square| format!(":S{}", notation.number(square))).unwrap_or_default();
+        format!("{}:W{}:B{}{spent}", letter(position.turn), list(Color::White), list(Color::Black))
     }
 }
 
@@ -58,7 +61,12 @@ pub(super) fn split_color(text: &str) -> Option<(Color, &str)> {
 
 fn read(notation: Notation, fen: &str) -> Result<Position> {
     let fen = fen.trim();
-    let fields: Vec<_> = fen.strip_suffix('.').unwrap_or(fen).split(':').map(str::trim).collect();
+    let mut fields: Vec<_> =
+        fen.strip_suffix('.').unwrap_or(fen).split(':').map(str::trim).collect();
+    let spent = match fields.pop_if(|last| last.starts_with(['S', 's'])) {
+        Some(field) => Spent::on(notation.square(field[1..].trim())?),
+        None => Spent::NONE,
+    };
     let [turn, first, second] = fields[..] else {
         refuse!("it has {} fields and not 3; {EXAMPLE}", fields.len());
     };
@@ -85,7 +93,7 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
         }
     }
     let [white, black] = sides.map(Option::unwrap_or_default);
-    Ok(Position::new(white, black, kings, turn))
+    Ok(Position { spent, ..Position::new(white, black, kings, turn) })
 }
 
 /// One piece or range: whether it holds kings, and its squares.

@@ -1,6 +1,7 @@
 //! Squares, positions and moves as text.
 
 mod fen;
+pub(crate) mod house;
 mod hub_position;
 mod moves;
 #[cfg(feature = "cli")]

@@ -88,7 +88,14 @@ impl Openings {
 
     fn add(&mut self, start: &Game, moves: Vec<Move>, end: &Game) -> Result<()> {
         if start.variant() != self.variant {
-            refuse!("this game is {}, and those before it are {}", start.variant(), self.variant);
+            refuse!(
+                "this game is {}, and those before it are {}",
+                start.variant().label(),
+                self.variant.label()
+            );
+        }
+        if start.position().is_mid_turn() {
+            refuse!("an opening cannot start between the halves of a turn");
         }
         if end.outcome().is_some() {
             refuse!("the game is already over, so it is no opening");
@@ -107,7 +114,7 @@ impl Openings {
 
     /// Tells sets of openings apart, however their files were spelt.
     pub(super) fn describe(&self, mut note: impl FnMut(String)) {
-        note(format!("{} {}", self.variant, self.seed));
+        note(format!("{} {}", self.variant.label(), self.seed));
         for Opening { start, moves } in &self.listed {
             let game = Game::starting_from(self.variant, *start);
             note(
@@ -123,7 +130,7 @@ impl Openings {
         }
     }
 
-    /// Random moves that keep the game level. A dead end takes back one move.
+    /// Random moves that keep the game level. It ends early if there are no more of those.
     fn invent(&self, number: u64) -> Result<Opening> {
         const MOST_ATTEMPTS: usize = 200;
         let mut params = Params::default();
@@ -140,7 +147,10 @@ impl Openings {
             if next.outcome().is_none() && line.score.0.abs() <= MOST_LEAD {
                 moves.push(choice);
                 game = next;
-                if moves.len() >= plies && !line.pv[0].is_capture() {
+                if moves.len() >= plies
+                    && !line.pv[0].is_capture()
+                    && !game.position().is_mid_turn()
+                {
                     break;
                 }
             }

@@ -81,8 +81,8 @@ impl EngineSpec {
                 "move-time" => self.limit.move_time = Some(seconds(key, value)?),
                 "tc" => self.limit.control = Some(TimeControl::read(value)?),
                 _ => match key.strip_prefix("option.") {
-                    Some("variant") => {
-                        refuse!("the variant is the same for all: give it with --variant")
+                    Some(name @ ("variant" | "hill" | "promotion-rows")) => {
+                        refuse!("the rules are the same for all: give them with --{name}")
                     }
                     Some(name) if !name.is_empty() && !value.contains('"') => {
                         self.options.retain(|(earlier, _)| earlier != name);

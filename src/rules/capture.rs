@@ -118,7 +118,7 @@ struct FirstJumps {
 impl FirstJumps {
     #[inline(always)]
     fn of<R: Ruleset>(position: &Position) -> Self {
-        let short = position.own ^ flying_kings::<R>(position);
+        let short = position.movable::<R>() ^ flying_kings::<R>(position);
         let [mut jumpers, mut landings, mut springboards] = [Bitboard::EMPTY; 3];
         for direction in Direction::ALL {
             let starts = jump_starts::<R>(position, direction);
@@ -151,7 +151,7 @@ fn able_to_jump<R: Ruleset>(
 
 #[inline(always)]
 fn flying_kings<R: Ruleset>(position: &Position) -> Bitboard {
-    (position.own & position.kings).only_if(R::RULES.king_captures == Range::Flying)
+    (position.movable::<R>() & position.kings).only_if(R::RULES.king_captures == Range::Flying)
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! A game in progress, for everyone who need not be fast.
 
-use super::{DrawClocks, Move, Position, Variant, capture, quiet, with_rules};
+use super::{DrawClocks, Move, Position, Variant, with_rules};
 use crate::board::Color;
 use crate::error::{Error, refuse};
 
@@ -83,6 +83,17 @@ impl Game {
                 refuse!("a {color} man on {number} would have been crowned; make it a king");
             }
         }
+        if position.is_mid_turn() {
+            if variant.house.hill.is_empty() {
+                refuse!("there is a spent piece only under the hill rule");
+            }
+            if (position.spent.piece() & position.own).is_empty() {
+                refuse!("the spent piece must be one of {}'s", position.turn);
+            }
+            if position.enemy.is_empty() || variant.legal_moves(&position).is_empty() {
+                refuse!("the second half of this turn would have been skipped");
+            }
+        }
         Ok(Self::starting_from(variant, position))
     }
 
@@ -128,7 +139,7 @@ impl Game {
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;
         let (can_move, out_of_moves) = with_rules!(self.variant, |rules| (
-            quiet::exists(rules, position) || capture::exists(rules, position),
+            position.has_move(rules),
             self.clocks.have_run_out(rules)
         ));
         if !can_move {

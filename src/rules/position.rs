@@ -1,6 +1,6 @@
 //! Positions, and the moves that lead from one to the next.
 
-use super::Ruleset;
+use super::{Ruleset, capture, quiet};
 use crate::board::{Bitboard, Color, Square};
 
 /// A move, as its effect on the board: routes with the same ends and victims are one move.
@@ -35,13 +35,34 @@ pub(crate) struct Position {
     /// The kings of both sides.
     pub(crate) kings: Bitboard,
     pub(crate) turn: Color,
+    /// Between the halves of a hill turn, the piece that has moved.
+    pub(crate) spent: Spent,
+}
+
+/// A square's bit plus one, or zero. It fits in the padding, so the other games do not pay for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spent(u8);
+
+impl Spent {
+    pub(crate) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(crate) const fn on(square: Square) -> Self {
+        Self(square.index() as u8 + 1)
+    }
+
+    /// The piece, or the empty set.
+    #[inline(always)]
+    pub(crate) const fn piece(self) -> Bitboard {
+        Bitboard(1 << self.0 >> 1)
+    }
 }
 
 impl Position {
     pub(crate) fn new(white: Bitboard, black: Bitboard, kings: Bitboard, turn: Color) -> Self {
         match turn {
-            Color::White => Self { own: white, enemy: black, kings, turn },
-            Color::Black => Self { own: black, enemy: white, kings, turn },
+            Color::White => Self { own: white, enemy: black, kings, turn, spent: Spent::NONE },
+            Color::Black => Self { own: black, enemy: white, kings, turn, spent: Spent::NONE },
         }
     }
 
@@ -60,10 +81,33 @@ impl Position {
         R::RULES.board.squares ^ self.occupied()
     }
 
+    /// Whether the side to move is also the side that has just moved.
+    #[inline(always)]
+    pub(crate) fn is_mid_turn(&self) -> bool {
+        self.spent != Spent::NONE
+    }
+
+    /// The pieces that may move.
+    #[inline(always)]
+    pub(super) fn movable<R: Ruleset>(&self) -> Bitboard {
+        self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_move<R: Ruleset>(&self, rules: R) -> bool {
+        quiet::exists(rules, self) || capture::exists(rules, self)
+    }
+
     /// The same pieces with the other side to move.
     #[inline(always)]
     pub(crate) fn passed(&self) -> Self {
-        Self { own: self.enemy, enemy: self.own, kings: self.kings, turn: !self.turn }
+        Self {
+            own: self.enemy,
+            enemy: self.own,
+            kings: self.kings,
+            turn: !self.turn,
+            spent: Spent::NONE,
+        }
     }
 
     /// The position after a legal move, which may end where it began or on a victim's square.
@@ -71,12 +115,20 @@ impl Position {
     pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let (from, to) = (played.from.bit(), played.to.bit());
         let crowned = to.only_if((self.kings & from).any()) | to & rules.promotion_zone(self.turn);
-        Self {
+        let next = Self {
             own: self.enemy ^ played.captured,
             enemy: (self.own ^ from) | to,
             kings: self.kings & !(from | played.captured) | crowned,
             turn: !self.turn,
+            spent: Spent::NONE,
+        };
+        if (self.own & rules.hill()).any() && !self.is_mid_turn() {
+            let again = Self { spent: Spent::on(played.to), ..next.passed() };
+            if again.enemy.any() && again.has_move(rules) {
+                return again;
+            }
         }
+        next
     }
 
     /// A 64-bit hash. Two multiplications are cheaper than keeping a Zobrist key up to date.
@@ -85,7 +137,7 @@ impl Position {
         // Each constant has a ghost bit set, so no factor made from a board is ever zero.
         let sides = fold(self.own.0 ^ 0x9e37_79b9_7f4a_7c15, self.enemy.0 ^ 0xc2b2_ae3d_27d4_eb4f);
         let kings = self.kings.0 ^ 0xd6e8_feb8_6659_fd93;
-        fold(sides.wrapping_add(self.turn as u64), kings)
+        fold(sides.wrapping_add(self.turn as u64 + 2 * u64::from(self.spent.0)), kings)
     }
 }
 

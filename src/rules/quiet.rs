@@ -86,10 +86,11 @@ struct Movers {
 impl Movers {
     #[inline(always)]
     fn of<R: Ruleset>(position: &Position) -> Self {
-        let forward = (position.own & !position.kings).only_if(!R::RULES.men_move_backward);
-        let flying = (position.own & position.kings).only_if(R::RULES.king_moves == Range::Flying);
+        let own = position.movable::<R>();
+        let forward = (own & !position.kings).only_if(!R::RULES.men_move_backward);
+        let flying = (own & position.kings).only_if(R::RULES.king_moves == Range::Flying);
         let some_go_any_way = R::RULES.men_move_backward || R::RULES.king_moves == Range::Short;
-        let any_way = (position.own ^ forward ^ flying).only_if(some_go_any_way);
+        let any_way = (own ^ forward ^ flying).only_if(some_go_any_way);
         Self { forward, any_way, flying }
     }
 }

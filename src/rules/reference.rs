@@ -29,10 +29,41 @@ pub(super) fn grid(game: &Game) -> Grid {
     grid
 }
 
-/// Every legal move, with the grid that it leads to.
-pub(super) fn moves(rules: &Rules, grid: &Grid, turn: Color) -> BTreeMap<Effect, Grid> {
+/// A position: the grid, the side to move, and the piece that has had its half of the turn.
+pub(super) type State = (Grid, Color, Option<Cell>);
+
+/// Every legal move, with the position that it leads to.
+pub(super) fn turns(
+    rules: &Rules,
+    zone_rows: i32,
+    hill: &[Cell],
+    state: &State,
+) -> BTreeMap<Effect, State> {
+    let (grid, turn, spent) = (&state.0, state.1, state.2);
+    let holds_hill =
+        hill.iter().any(|cell| grid.get(cell).is_some_and(|(owner, _)| *owner == turn));
+    let hand_over = |(effect, after): (Effect, Grid)| {
+        let moves_again = holds_hill
+            && spent.is_none()
+            && after.values().any(|(owner, _)| *owner != turn)
+            && !moves(rules, zone_rows, &after, turn, Some(effect.1)).is_empty();
+        let state = if moves_again { (after, turn, Some(effect.1)) } else { (after, !turn, None) };
+        (effect, state)
+    };
+    moves(rules, zone_rows, grid, turn, spent).into_iter().map(hand_over).collect()
+}
+
+fn moves(
+    rules: &Rules,
+    zone_rows: i32,
+    grid: &Grid,
+    turn: Color,
+    spent: Option<Cell>,
+) -> BTreeMap<Effect, Grid> {
     let mut all = Vec::new();
-    for (&from, &(_, is_king)) in grid.iter().filter(|(_, (owner, _))| *owner == turn) {
+    for (&from, &(_, is_king)) in
+        grid.iter().filter(|(cell, (owner, _))| *owner == turn && Some(**cell) != spent)
+    {
         let mut rest = grid.clone();
         rest.remove(&from);
         let piece = Piece { rules, turn, is_king, from };
@@ -51,7 +82,7 @@ pub(super) fn moves(rules: &Rules, grid: &Grid, turn: Color) -> BTreeMap<Effect,
         let mut after = grid.clone();
         let (_, is_king) = after.remove(&from).unwrap();
         after.retain(|cell, _| !taken.contains(cell));
-        after.insert(to, (turn, is_king || to.0 == last_row));
+        after.insert(to, (turn, is_king || (to.0 - last_row).abs() < zone_rows));
         taken.sort();
         ((from, to, taken), after)
     };

@@ -50,6 +50,7 @@ pub(crate) struct Rules {
     pub(crate) reversible_moves: u16,
     /// Fewest attackers first.
     pub(crate) lone_king_limits: &'static [LoneKingLimit],
+    pub(crate) has_house_rules: bool,
 }
 
 impl Rules {
@@ -59,8 +60,21 @@ impl Rules {
     }
 }
 
+/// Rules that are chosen at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HouseRules {
+    /// A man is crowned on this many of the far rows.
+    pub(crate) promotion_rows: u32,
+    /// A side that starts its turn with a piece on one of these squares moves two pieces.
+    pub(crate) hill: Bitboard,
+}
+
+impl HouseRules {
+    pub(crate) const NONE: Self = Self { promotion_rows: 1, hill: Bitboard::EMPTY };
+}
+
 /// A game whose rules are known at compile time. It is passed by value, so that a game can carry
-/// run-time settings that the others do not pay for.
+/// house rules that the others do not pay for.
 pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
     const RULES: Rules;
 
@@ -71,6 +85,11 @@ pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
             Color::White => const { Self::RULES.board.home_rows(Color::Black, 1) },
             Color::Black => const { Self::RULES.board.home_rows(Color::White, 1) },
         }
+    }
+
+    #[inline(always)]
+    fn hill(self) -> Bitboard {
+        Bitboard::EMPTY
     }
 }
 
@@ -97,6 +116,7 @@ impl Ruleset for Normal {
             LoneKingLimit { most_attackers: 2, moves: 5 },
             LoneKingLimit { most_attackers: 3, moves: 16 },
         ],
+        has_house_rules: false,
     };
 }
 
@@ -120,12 +140,23 @@ impl Ruleset for English {
         removal: Removal::AfterMove,
         reversible_moves: 40,
         lone_king_limits: &[],
+        has_house_rules: false,
     };
 }
 
 /// Continental checkers.
 #[derive(Clone, Copy)]
-pub(crate) struct Continental;
+pub(crate) struct Continental {
+    promotion_zones: [Bitboard; 2],
+    hill: Bitboard,
+}
+
+impl Continental {
+    pub(crate) fn new(house: HouseRules) -> Self {
+        let far_rows = |of| Self::RULES.board.home_rows(of, house.promotion_rows);
+        Self { promotion_zones: [far_rows(Color::Black), far_rows(Color::White)], hill: house.hill }
+    }
+}
 
 impl Ruleset for Continental {
     const RULES: Rules = Rules {
@@ -143,5 +174,16 @@ impl Ruleset for Continental {
         removal: Removal::AtOnce,
         reversible_moves: 50,
         lone_king_limits: &[],
+        has_house_rules: true,
     };
+
+    #[inline(always)]
+    fn promotion_zone(self, color: Color) -> Bitboard {
+        self.promotion_zones[color as usize]
+    }
+
+    #[inline(always)]
+    fn hill(self) -> Bitboard {
+        self.hill
+    }
 }

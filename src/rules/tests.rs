@@ -13,17 +13,24 @@ fn cell(game: &Game, square: Square) -> reference::Cell {
     (row as i32, (2 * along + 1 - row % 2) as i32)
 }
 
+fn state(game: &Game) -> reference::State {
+    let spent = game.position().spent.piece().squares().next();
+    (reference::grid(game), game.turn(), spent.map(|square| cell(game, square)))
+}
+
 fn assert_matches_reference(game: &Game) {
     let moves = game.legal_moves();
     let describe = |&played: &Move| {
         let taken = played.captured.squares().map(|square| cell(game, square)).collect();
         let mut after = game.clone();
         after.play_legal(played);
-        ((cell(game, played.from), cell(game, played.to), taken), reference::grid(&after))
+        ((cell(game, played.from), cell(game, played.to), taken), state(&after))
     };
     let found: BTreeMap<_, _> = moves.iter().map(describe).collect();
     assert_eq!(found.len(), moves.len(), "a move is listed twice in {}", game.fen());
-    let expected = reference::moves(game.variant().rules(), &reference::grid(game), game.turn());
+    let (rules, house) = (game.variant().rules(), game.variant().house);
+    let hill: Vec<_> = house.hill.squares().map(|square| cell(game, square)).collect();
+    let expected = reference::turns(rules, house.promotion_rows as i32, &hill, &state(game));
     assert_eq!(found, expected, "{} {}", game.variant(), game.fen());
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Move, Position, Rules, Ruleset, capture, quiet};
+use super::{HouseRules, Move, Position, Rules, Ruleset, capture, quiet};
 use crate::board::{Bitboard, Board, Color};
 use crate::error::{Error, quote, refuse};
 
@@ -28,7 +28,7 @@ macro_rules! with_rules {
                 $body
             }
             Kind::Continental => {
-                let $rules = table::Continental;
+                let $rules = table::Continental::new($variant.house);
                 $body
             }
         }
@@ -36,7 +36,7 @@ macro_rules! with_rules {
 }
 pub(crate) use with_rules;
 
-/// A game of the draughts family. It parses from, and prints as, its name.
+/// A game of the draughts family, with its house rules. It parses from, and prints as, its name.
 ///
 /// ```
 /// use damengine::Variant;
@@ -46,18 +46,23 @@ pub(crate) use with_rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub(crate) kind: Kind,
+    pub(crate) house: HouseRules,
 }
 
 impl Variant {
     /// International draughts, on 10x10.
-    pub const NORMAL: Self = Self { kind: Kind::Normal };
+    pub const NORMAL: Self = Self::plain(Kind::Normal);
     /// English checkers, on 8x8.
-    pub const ENGLISH: Self = Self { kind: Kind::English };
+    pub const ENGLISH: Self = Self::plain(Kind::English);
     /// Continental checkers, on 10x10, where men also move backward.
-    pub const CONTINENTAL: Self = Self { kind: Kind::Continental };
+    pub const CONTINENTAL: Self = Self::plain(Kind::Continental);
 
     /// Every game that the engine plays. Later releases may add to the list.
     pub const ALL: &[Self] = &[Self::NORMAL, Self::ENGLISH, Self::CONTINENTAL];
+
+    const fn plain(kind: Kind) -> Self {
+        Self { kind, house: HouseRules::NONE }
+    }
 
     pub(crate) fn rules(self) -> &'static Rules {
         fn constants<R: Ruleset>(_: R) -> &'static Rules {

@@ -4,7 +4,7 @@
 use super::Algorithm;
 use super::ordering::{MoveCode, Picker};
 use super::table::Entry;
-use super::tree::{Searched, Tree, Window};
+use super::tree::{Searched, Tree, Window, across};
 use crate::eval::Score;
 use crate::eval::net::Kernel;
 use crate::rules::{Position, Ruleset, capture, quiet};
@@ -22,17 +22,18 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         self.walker.visit()?;
         self.walker.clear_line(ply);
         let first_move = self.walker.captures.len();
-        let score = if !quiet::exists(self.rules, child) && !capture::exists(self.rules, child) {
+        let window = across(self.rules, child, window);
+        let score = if !child.has_move(self.rules) {
             self.lost(ply)
         } else if depth == 0 {
             self.evaluate_leaf(child, ply)
         } else if algorithm == Algorithm::Exact {
-            self.exact(child, -window, depth, ply)?
+            self.exact(child, window, depth, ply)?
         } else {
-            self.textbook(algorithm, child, -window, depth, ply)?
+            self.textbook(algorithm, child, window, depth, ply)?
         };
         self.walker.captures.truncate(first_move);
-        Ok(-score)
+        Ok(across(self.rules, child, score))
     }
 
     /// Minimax is alpha-beta that never takes its cutoff.

@@ -4,7 +4,7 @@
 //! one, the side to move gets one more ply to parry it, once in each line.
 
 use super::ordering::{MoveCode, Picker};
-use super::tree::{MAX_PLY, Searched, Tree, Window};
+use super::tree::{MAX_PLY, Searched, Tree, Window, across};
 use crate::eval::Score;
 use crate::eval::net::Kernel;
 use crate::rules::capture::{self, Captures};
@@ -27,7 +27,9 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
                 // A line that is wanted has to be recorded, which takes the long way.
                 Captures::Single(forced) if !window.is_open() => {
                     position = position.after(rules, forced);
-                    (window, ply, sign) = (-window, ply + 1, -sign);
+                    (window, sign) =
+                        (across(rules, &position, window), across(rules, &position, sign));
+                    ply += 1;
                 }
                 Captures::None if !quiet::exists(rules, &position) => break self.lost(ply),
                 Captures::None if !may_parry || !capture::exists(rules, &position.passed()) => {
@@ -74,8 +76,10 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             if window.is_open() {
                 self.walker.clear_line(ply + 1);
             }
+            let child = position.after(self.rules, next);
             let score =
-                -self.quiesce(position.after(self.rules, next), -window, ply + 1, may_parry)?;
+                self.quiesce(child, across(self.rules, &child, window), ply + 1, may_parry)?;
+            let score = across(self.rules, &child, score);
             best = best.max(score);
             if score >= window.beta {
                 self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());

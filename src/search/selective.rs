@@ -4,11 +4,11 @@
 
 use super::ordering::{MoveCode, Picker};
 use super::table::Entry;
-use super::tree::{MAX_PLY, Node, Searched, Tree, Window};
+use super::tree::{MAX_PLY, Node, Searched, Tree, Window, across};
 use super::tuning::*;
 use crate::eval::Score;
 use crate::eval::net::Kernel;
-use crate::rules::{Move, Ruleset, capture, quiet};
+use crate::rules::{Move, Ruleset, capture};
 
 impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
@@ -26,19 +26,19 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             self.walker.counts.count_leaf(child.ply);
             return Ok(Score::DRAW);
         }
-        Ok(-if depth > 0 {
-            self.search(child, key, -window, depth)?
+        let window = across(self.rules, &child.position, window);
+        let score = if depth > 0 {
+            self.search(child, key, window, depth)?
         } else {
-            self.quiesce(child.position, -window, child.ply, true)?
-        })
+            self.quiesce(child.position, window, child.ply, true)?
+        };
+        Ok(across(self.rules, &child.position, score))
     }
 
     /// A move that wins the game counts, even if it is the last that the rules allow.
     #[inline(always)]
     fn is_drawn_by_count(&self, node: &Node) -> bool {
-        let (rules, position) = (self.rules, &node.position);
-        node.clocks.have_run_out(rules)
-            && (quiet::exists(rules, position) || capture::exists(rules, position))
+        node.clocks.have_run_out(self.rules) && node.position.has_move(self.rules)
     }
 
     #[inline(always)]

@@ -130,7 +130,7 @@ proptest! {
                 0 => Score::loss_at(0),
                 _ => best(&next, &[("search", "minimax")], to_depth(3)).score,
             };
-            prop_assert_eq!(info.score, (-reply).delayed(1));
+            prop_assert_eq!(info.score, if next.turn() == game.turn() { reply } else { -reply }.delayed(1));
         }
     }
 }

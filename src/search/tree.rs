@@ -52,6 +52,13 @@ impl Neg for Window {
     }
 }
 
+/// Carries a score or a window between `child` and its parent. It is negated, unless one side moves
+/// in both, as under the hill rule.
+#[inline(always)]
+pub(super) fn across<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
+    if R::RULES.has_house_rules && child.is_mid_turn() { value } else { -value }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub(super) position: Position,
@@ -251,7 +258,8 @@ impl<'a, R: Ruleset, I: Kernel> Subtrees<'a> for Tree<'a, R, I> {
     }
 
     fn glance(&mut self, root: &Node, of: Move) -> Score {
-        -self.evaluate(&root.position.after(self.rules, of))
+        let child = root.position.after(self.rules, of);
+        across(self.rules, &child, self.evaluate(&child))
     }
 }
 

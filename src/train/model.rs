@@ -222,7 +222,7 @@ mod tests {
         fn the_trainer_and_the_engine_compute_the_same_net(game in played_game()) {
             let weights = Net::built_in(game.variant()).weights().clone();
             let (shape, values) = (Shape { variant: game.variant(), width: weights.width }, Shape::dequantise(&weights));
-            prop_assert_eq!(&shape.quantise(&values), &weights);
+            prop_assert_eq!(shape.quantise(&values), Weights { variant: game.variant(), ..weights.clone() });
             let score = Evaluation::Net(Arc::new(Net::new(weights))).of(&game, Cpu::fastest());
             let target = sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32);
             prop_assert!(shape.error(&values, &[sample(&game, target)], None).sqrt() < 0.002);

@@ -29,16 +29,19 @@ pub(crate) fn varied(
     let start = variant.start_position();
     let start = if random.random_bool(THINNED_SHARE) { thinned(&start, random) } else { start };
     let mut game = Game::starting_from(variant, start);
-    for _ in 0..random.random_range(RANDOM_PLIES) {
+    let mut plies = random.random_range(RANDOM_PLIES);
+    while plies > 0 || game.position().is_mid_turn() {
+        plies = plies.saturating_sub(1);
         let moves = game.legal_moves();
-        for attempt in 1..=ATTEMPTS.min(moves.len()) {
+        for attempts_left in (0..ATTEMPTS.min(moves.len())).rev() {
             let mut next = game.clone();
             next.play_legal(*moves.choose(random).expect("there are moves"));
-            if attempt == ATTEMPTS.min(moves.len())
-                || random.random_bool(BLUNDER_SHARE)
-                || searcher.best_line(&next, settings, Limits::new().nodes(CHECK_NODES)).score
-                    <= TOLERANCE
-            {
+            let mut deficit = || {
+                let score =
+                    searcher.best_line(&next, settings, Limits::new().nodes(CHECK_NODES)).score;
+                if next.turn() == game.turn() { -score } else { score }
+            };
+            if attempts_left == 0 || random.random_bool(BLUNDER_SHARE) || deficit() <= TOLERANCE {
                 game = next;
                 break;
             }

@@ -91,7 +91,7 @@ impl Samples {
 
     fn of_file(file: &Path, variant: Variant, result_weight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
-        if batch.variant != variant {
+        if batch.variant.kind != variant.kind {
             refuse!(
                 "{} holds {} games, and the net is for {variant}",
                 file.display(),
@@ -109,7 +109,7 @@ impl Samples {
                     list.push(sample(game, expected + result_weight * (result - expected)));
                 }
             };
-            let replayed = record.replay(variant, visit);
+            let replayed = record.replay(batch.variant, visit);
             replayed.map_err(|error| error.within(format!("{}: game {number}", file.display())))?;
         }
         Ok(samples)

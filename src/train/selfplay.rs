@@ -99,6 +99,7 @@ impl Plan<'_> {
     fn path(&self, first_game: u64) -> PathBuf {
         let (variant, seed, file) =
             (self.params.variant, self.params.seed, first_game / GAMES_PER_FILE);
+        let variant = variant.label().replace([' ', '=', ','], "-");
         self.folder.join(format!("{variant}-{seed}-{file:06}.{EXTENSION}"))
     }
 

@@ -7,7 +7,10 @@ fn rows(table: &'static str) -> impl Iterator<Item = (String, Vec<&'static str>)
         let columns: Vec<_> = line.split('\t').collect();
         let position =
             if columns[1] == "start" { "start".into() } else { format!("fen={}", columns[1]) };
-        (format!("set-param name=variant value={}\npos {position}", columns[0]), columns)
+        // Going by way of another game drops the house rules of the row before.
+        let params = format!("variant=normal variant={}", columns[0]);
+        let set = |param: &str| format!("set-param name={}\n", param.replace('=', " value="));
+        (format!("{}pos {position}", params.split(' ').map(set).collect::<String>()), columns)
     })
 }
 

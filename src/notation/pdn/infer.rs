@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::reader::Reader;
-use super::{Problem, Record, Replay};
+use super::{HOUSE_TAGS, Problem, Record, Replay};
 use crate::error::{Result, quote, refuse};
 use crate::rules::Variant;
 
@@ -55,15 +55,14 @@ impl<R: Read> Games<R> {
         else {
             return Ok(None);
         };
-        let (variant, is_guess) =
-            match self.chosen.map_or_else(|| named_variant(&record), |v| Ok(Some(v))) {
-                Ok(Some(variant)) => (variant, false),
-                Ok(None) => (self.guess(&record)?, true),
-                Err(error) => {
-                    let replay = Err(Problem::new(record.line, error));
-                    return Ok(Some(Checked { record, variant: None, is_guess: false, replay }));
-                }
-            };
+        let (variant, is_guess) = match variant_of(&record, self.chosen) {
+            Ok(Some(variant)) => (variant, false),
+            Ok(None) => (self.guess(&record)?, true),
+            Err(error) => {
+                let replay = Err(Problem::new(record.line, error));
+                return Ok(Some(Checked { record, variant: None, is_guess: false, replay }));
+            }
+        };
         Ok(Some(Checked {
             replay: record.replay(variant),
             record,
@@ -83,7 +82,7 @@ impl<R: Read> Games<R> {
         {
             self.sample.push_back(record);
         }
-        let unnamed = self.sample.iter().filter(|record| named_variant(record) == Ok(None));
+        let unnamed = self.sample.iter().filter(|record| variant_of(record, None) == Ok(None));
         Ok(*self.guess.insert(best_fit(&unnamed.chain([first]).collect::<Vec<_>>())))
     }
 }
@@ -94,6 +93,19 @@ impl<R: Read> Iterator for Games<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.next_game().transpose()
     }
+}
+
+/// The game with its house rules. `chosen` overrides the tags, apart from those of a game's own
+/// house rules where it names none.
+fn variant_of(record: &Record, chosen: Option<Variant>) -> Result<Option<Variant>> {
+    if chosen.is_some_and(|chosen| chosen != Variant::CONTINENTAL) {
+        return Ok(chosen);
+    }
+    let named = if chosen.is_some() { chosen } else { named_variant(record)? };
+    let mut given = HOUSE_TAGS.iter().filter_map(|&(tag, rule)| Some((rule, record.tag(tag)?)));
+    given.try_fold(named, |variant, (rule, value)| {
+        variant.unwrap_or(Variant::CONTINENTAL).with_house_rule(rule, value).map(Some)
+    })
 }
 
 fn named_variant(record: &Record) -> Result<Option<Variant>> {

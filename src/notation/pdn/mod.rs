@@ -16,12 +16,17 @@ mod tests;
 use std::fmt;
 use std::path::Path;
 
+use super::house;
 use crate::board::Color;
 use crate::error::{Error, Result};
 use crate::rules::Variant;
 pub(crate) use file::Appender;
 pub(crate) use infer::{Checked, Games};
 pub(crate) use replay::Replay;
+
+/// The tag of each house rule.
+const HOUSE_TAGS: [(&str, &str); 2] =
+    [("Hill", house::HILL), ("PromotionRows", house::PROMOTION_ROWS)];
 
 /// Something wrong with a game, and the line of the file on which it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! Writing PDN 3.0. Whatever a name or a comment holds, it stays text.
 
-use super::{Item, Record, Replay};
+use super::{HOUSE_TAGS, Item, Record, Replay};
 use crate::board::Color;
+use crate::error::name_of;
 use crate::notation::Notation;
 use crate::rules::{Game, Move, Variant};
 
@@ -35,6 +36,9 @@ impl Record {
                 self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));
                 self.set_tag("Variant", variant);
             }
+        }
+        for (rule, value) in variant.house_rules() {
+            self.set_tag(name_of(rule, &HOUSE_TAGS), value);
         }
     }
 
@@ -86,7 +90,7 @@ impl Record {
                 Item::Comment(text) => page.word(&format!("{{{}}}", comment_text(text))),
                 Item::Open => {
                     let replay = self.replay_line(line.before_last.clone(), place + 1);
-                    let variation = Line::new(replay, line.ply.saturating_sub(1));
+                    let variation = Line::new(replay, line.turns_before_last);
                     line.needs_number = true;
                     lines.push(variation);
                     page.word("(");
@@ -106,18 +110,27 @@ struct Line {
     game: Game,
     /// Where a variation that starts here branches off.
     before_last: Game,
-    /// Even when the next move carries a number.
-    ply: usize,
+    /// The turns so far: even when the next one carries a number.
+    turns: usize,
+    turns_before_last: usize,
     needs_number: bool,
 }
 
 impl Line {
-    fn new(replay: Replay, ply: usize) -> Self {
+    fn new(replay: Replay, turns: usize) -> Self {
         let (steps, game) = (replay.steps.into_iter().peekable(), replay.start);
-        Self { steps, before_last: game.clone(), game, ply, needs_number: true }
+        Self {
+            steps,
+            before_last: game.clone(),
+            game,
+            turns,
+            turns_before_last: turns,
+            needs_number: true,
+        }
     }
 
     fn write_move(&mut self, page: &mut Page, place: usize, as_written: &str) {
+        let is_second_half = self.game.position().is_mid_turn();
         // A capture that was written hop by hop is written once, at its last hop.
         let text = match self.steps.next_if(|step| step.last_item == place) {
             None if self.steps.peek().is_some_and(|step| step.first_item <= place) => return,
@@ -130,13 +143,17 @@ impl Line {
                 text
             }
         };
-        let number = self.ply / 2 + 1;
-        match (self.ply % 2, std::mem::take(&mut self.needs_number)) {
-            (0, _) => page.word(&format!("{number}. {text}")),
+        let number = self.turns / 2 + 1;
+        match (
+            self.turns.is_multiple_of(2) && !is_second_half,
+            std::mem::take(&mut self.needs_number),
+        ) {
+            (true, _) => page.word(&format!("{number}. {text}")),
             (_, true) => page.word(&format!("{number}... {text}")),
             _ => page.word(&text),
         }
-        self.ply += 1;
+        self.turns_before_last = self.turns;
+        self.turns += usize::from(!self.game.position().is_mid_turn());
     }
 }
 

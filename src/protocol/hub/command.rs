@@ -43,6 +43,10 @@ pub(super) struct Setup {
     pub(super) moves: String,
 }
 
+impl Setup {
+    pub(super) const INITIAL: Self = Self { start: Start::Initial, moves: String::new() };
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Start {
     Initial,

@@ -25,6 +25,8 @@ pub(super) struct Session {
     engine: Engine,
     inbox: Inbox,
     output: Output,
+    /// The last `pos`, which is read again when a house rule changes.
+    setup: Setup,
     /// `None` after a refused `pos`.
     game: Option<Game>,
     level: Level,
@@ -44,7 +46,16 @@ enum Wake<T> {
 impl Session {
     pub(super) fn new(engine: Engine, inbox: Inbox, output: Output) -> Self {
         let (game, level) = (Some(Game::new(engine.params().variant)), Level::default());
-        Self { engine, inbox, output, game, level, level_is_used: false, net_is_checked: false }
+        Self {
+            engine,
+            inbox,
+            output,
+            setup: Setup::INITIAL,
+            game,
+            level,
+            level_is_used: false,
+            net_is_checked: false,
+        }
     }
 
     pub(super) fn run(mut self) -> io::Result<()> {
@@ -88,11 +99,7 @@ impl Session {
                 self.engine.new_game();
                 Ok(())
             }
-            Command::Pos(setup) => {
-                let game = setup.and_then(|setup| self.set_up(&setup));
-                self.game = game.as_ref().ok().cloned();
-                game.map_or_else(|error| self.complain(&error), |_| Ok(()))
-            }
+            Command::Pos(setup) => self.set_position(setup),
             Command::Level(level) => {
                 let is_fresh = std::mem::take(&mut self.level_is_used);
                 self.level = if is_fresh { level } else { self.level.followed_by(level) };
@@ -146,10 +153,20 @@ impl Session {
         }
         self.net_is_checked = false;
         let variant = self.engine.params().variant;
-        if let Some(game) = self.game.as_mut().filter(|game| game.variant() != variant) {
-            *game = Game::new(variant);
+        match self.game.as_ref().map(Game::variant) {
+            Some(old) if old.kind != variant.kind => self.set_position(Ok(Setup::INITIAL)),
+            Some(old) if old != variant => self.set_position(Ok(self.setup.clone())),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    fn set_position(&mut self, setup: Result<Setup>) -> io::Result<()> {
+        let game = setup.and_then(|setup| {
+            self.setup = setup;
+            self.set_up(&self.setup)
+        });
+        self.game = game.as_ref().ok().cloned();
+        game.map_or_else(|error| self.complain(&error), |_| Ok(()))
     }
 
     fn check_net(&mut self) -> io::Result<()> {

@@ -150,6 +150,9 @@ fn own_arguments(spec: &EngineSpec, conditions: Conditions) -> Vec<String> {
         format!("--connect={PORT}"),
         format!("--variant={}", conditions.variant),
     ];
+    arguments.extend(
+        conditions.variant.house_rules().iter().map(|(name, value)| format!("--{name}={value}")),
+    );
     arguments.extend(depth.map(|depth| format!("--depth={depth}")));
     arguments.extend(nodes.map(|nodes| format!("--nodes={nodes}")));
     arguments.extend(move_time.map(|time| format!("--move-time={}", time.as_secs_f64())));

@@ -110,13 +110,11 @@ impl<'a> Client<'a> {
         let greetings: String = spec.greetings.iter().map(|line| format!("{line}\n")).collect();
         client.ask(&(greetings + "hub\n"), "wait", &mut Watch::new(conditions, "greeting"))?;
 
-        let variant = (conditions.variant != Variant::NORMAL)
-            .then(|| ("variant".into(), conditions.variant.to_string()));
-        let options: String = variant
-            .iter()
-            .chain(&spec.options)
-            .map(|(name, value)| (dialect.option)(name, value))
-            .collect();
+        let variant = conditions.variant;
+        let named = (variant != Variant::NORMAL).then(|| ("variant", variant.to_string()));
+        let own = spec.options.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        let options = named.into_iter().chain(variant.house_rules()).chain(own);
+        let options: String = options.map(|(name, value)| (dialect.option)(name, &value)).collect();
         let ready = client.ask(
             &format!("{options}init\n"),
             "ready",

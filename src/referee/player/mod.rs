@@ -55,7 +55,8 @@ impl History {
         self.game.play_legal(played);
         self.moves.push(played);
         let fresh = Game::starting_from(self.game.variant(), *self.game.position());
-        if fresh.clocks() == self.game.clocks() {
+        // Hub's position string cannot name a spent piece.
+        if fresh.clocks() == self.game.clocks() && !fresh.position().is_mid_turn() {
             self.anchor = (fresh, self.moves.len());
         }
     }
@@ -89,6 +90,9 @@ pub(super) fn launch<'a>(
     spec: &'a EngineSpec,
     conditions: Conditions<'a>,
 ) -> Result<Box<dyn Player + 'a>, Fault> {
+    if spec.protocol == Protocol::Dxp {
+        crate::protocol::dxp::check_variant(conditions.variant).map_err(Fault::Fatal)?;
+    }
     Ok(match spec.protocol {
         Protocol::Hub | Protocol::Hub1 => Box::new(hub::Client::launch(spec, conditions)?),
         Protocol::Dxp => Box::new(dxp::Client::launch(spec, conditions)?),
