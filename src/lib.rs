@@ -38,6 +38,8 @@ mod protocol;
 #[cfg(feature = "cli")]
 mod referee;
 #[cfg(feature = "cli")]
+mod study;
+#[cfg(feature = "cli")]
 mod train;
 #[cfg(feature = "cli")]
 mod work;

@@ -9,6 +9,7 @@ mod perft;
 mod referee;
 mod selfplay;
 mod standings;
+mod study;
 mod train;
 
 use std::process::ExitCode;
@@ -39,6 +40,9 @@ enum Command {
     Train(train::Train),
     Match(referee::Referee),
     Dxp(dxp::Dxp),
+    Playtest(study::Playtest),
+    Pruning(study::Pruning),
+    Tournament(study::Tournament),
     #[command(subcommand)]
     Pdn(pdn::Pdn),
 }
@@ -69,6 +73,9 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
         Some(Command::Train(command)) => command.run(),
         Some(Command::Match(command)) => command.run(),
         Some(Command::Dxp(command)) => command.run(),
+        Some(Command::Playtest(command)) => command.run(),
+        Some(Command::Pruning(command)) => command.run(),
+        Some(Command::Tournament(command)) => command.run(),
         Some(Command::Pdn(command)) => command.run(),
     }
 }

@@ -1,11 +1,13 @@
 //! `damengine match`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::options::{Presets, seconds, shard};
 use super::output::{progress, warn};
@@ -109,14 +111,13 @@ impl Referee {
     }
 
     fn play(&self) -> Result<()> {
-        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
         let contest = self.contest()?;
-        let (signal, interrupt) = crossbeam_channel::bounded(1);
-        let handler = move || {
-            INTERRUPTED.store(true, Relaxed);
-            let _ = signal.try_send(());
-        };
-        ctrlc::set_handler(handler).context("cannot watch for Ctrl-C")?;
+        // SIGHUP is left alone, so that a match under nohup outlives its terminal.
+        let interrupt = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&interrupt))
+                .context("cannot watch for Ctrl-C")?;
+        }
 
         let (began, bar) = (Instant::now(), progress("Playing", contest.own_games()));
         let pdn = self.pdn.as_deref().map(|path| (path, self.overwrite));
@@ -131,11 +132,7 @@ impl Referee {
         let (variant, time) = (Some(contest.openings.variant), Some(began.elapsed()));
         Report { standings: &standings, variant, sprt: self.sprt, time }.print(self.json)?;
         let advice = if self.pdn.is_some() { "; run the same command to resume" } else { "" };
-        ensure!(
-            !INTERRUPTED.load(Relaxed),
-            "interrupted after {} games{advice}",
-            standings.games()
-        );
+        ensure!(!interrupt.load(Relaxed), "interrupted after {} games{advice}", standings.games());
         Ok(())
     }
 

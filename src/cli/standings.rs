@@ -87,7 +87,7 @@ impl Report<'_> {
     }
 }
 
-fn with_tally(mut object: Value, tally: &Tally) -> Value {
+pub(super) fn with_tally(mut object: Value, tally: &Tally) -> Value {
     let estimate = tally.estimate();
     object["wins"] = tally.wins.into();
     object["draws"] = tally.draws.into();
@@ -116,7 +116,7 @@ fn tally_text(tally: &Tally) -> String {
     )
 }
 
-fn elo_text(estimate: Option<Estimate>) -> String {
+pub(super) fn elo_text(estimate: Option<Estimate>) -> String {
     match estimate {
         None => "unknown".into(),
         Some(Estimate { elo, error: None }) => format!("{elo:+.0} +/- ?"),

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::eval::Score;
 use crate::rules::Game;
 use crate::search::{Answer, Info, Limits, Request, Searcher, Signals};
-pub(crate) use params::{Change, Domain, IGNORED_PARAMS, PARAMS, Params};
+pub(crate) use params::{ALGORITHMS, Change, Domain, EVALUATIONS, IGNORED_PARAMS, PARAMS, Params};
 
 type Job = Box<dyn FnOnce(&mut Searcher) + Send>;
 

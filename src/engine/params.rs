@@ -25,7 +25,7 @@ const LINES: RangeInclusive<u64> = 1..=256;
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
 const OVERHEAD: RangeInclusive<f64> = 0.0..=60.0;
 
-const EVALUATIONS: &[(&str, Option<Rating>)] = &[
+pub(crate) const EVALUATIONS: &[(&str, Option<Rating>)] = &[
     ("net", None),
     ("basic", Some(Rating::Basic)),
     ("defensive", Some(Rating::Defensive)),
@@ -33,7 +33,7 @@ const EVALUATIONS: &[(&str, Option<Rating>)] = &[
     ("weighted", Some(Rating::Weighted)),
 ];
 
-const ALGORITHMS: &[(&str, Algorithm)] = &[
+pub(crate) const ALGORITHMS: &[(&str, Algorithm)] = &[
     ("full", Algorithm::Full),
     ("exact", Algorithm::Exact),
     ("alphabeta", Algorithm::AlphaBeta),
@@ -45,7 +45,7 @@ pub(crate) struct Params {
     pub(crate) variant: Variant,
     pub(crate) numbering: Numbering,
     /// `None` for the net.
-    rating: Option<Rating>,
+    pub(crate) rating: Option<Rating>,
     /// The file that replaces the built-in net, and what it held.
     net: Option<(String, Arc<Net>)>,
     pub(crate) algorithm: Algorithm,
@@ -285,6 +285,7 @@ impl Params {
     pub(crate) fn settings(&self, variant: Variant) -> Settings {
         Settings {
             algorithm: self.algorithm,
+            without: None,
             evaluation: self.evaluation(variant),
             cpu: self.cpu,
             threads: self.threads,

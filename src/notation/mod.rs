@@ -7,6 +7,8 @@ mod moves;
 #[cfg(feature = "cli")]
 pub(crate) mod pdn;
 mod squares;
+#[cfg(feature = "cli")]
+pub(crate) mod text;
 
 #[cfg(test)]
 mod tests;

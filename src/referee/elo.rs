@@ -11,7 +11,7 @@ pub(super) type Pentanomial = [u64; 5];
 
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Standard deviations in half of a 95% interval.
-const DEVIATIONS: f64 = 1.959_964;
+pub(crate) const DEVIATIONS: f64 = 1.959_964;
 
 fn elo(share: f64) -> f64 {
     400.0 * (share / (1.0 - share)).log10()

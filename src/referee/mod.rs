@@ -13,7 +13,7 @@ mod spec;
 mod standings;
 
 pub(crate) use adjudication::{Adjudication, Threshold};
-pub(crate) use elo::{Estimate, Sprt, Verdict};
+pub(crate) use elo::{DEVIATIONS, Estimate, Sprt, Verdict};
 pub(crate) use journal::merge;
 pub(crate) use openings::Openings;
 pub(crate) use schedule::Match;

@@ -1,16 +1,15 @@
 //! Where the games of a match start.
 
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::engine::Params;
 use crate::error::{Error, Result, refuse};
 use crate::eval::Score;
-use crate::notation::pdn;
+use crate::notation::{pdn, text};
 use crate::protocol::frames::Frames;
 use crate::rules::{Game, Move, Position, Variant};
 use crate::search::Limits;
@@ -123,6 +122,14 @@ impl Openings {
         }
     }
 
+    /// The game after an opening's moves.
+    pub(crate) fn game(&self, number: u64) -> Result<Game> {
+        let Opening { start, moves } = self.get(number)?;
+        let mut game = Game::starting_from(self.variant, start);
+        moves.into_iter().for_each(|played| game.play_legal(played));
+        Ok(game)
+    }
+
     pub(super) fn get(&self, number: u64) -> Result<Opening> {
         match self.count() {
             Some(count) => Ok(self.listed[(number % count) as usize].clone()),
@@ -159,18 +166,9 @@ impl Openings {
     }
 }
 
-/// The lines of a text file, with or without a byte order mark, in UTF-16 too.
 fn lines(path: &Path) -> Result<impl Iterator<Item = String>> {
-    let unreadable = |error| Error::new(format!("cannot read {}: {error}", path.display()));
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let mut decoded =
-        DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(file);
-    // The first read shows whether the file can be read at all; a folder cannot.
-    let mut first = Vec::new();
-    decoded.by_ref().take(1).read_to_end(&mut first).map_err(unreadable)?;
-    let lines =
-        Frames::lines(BufReader::new(std::io::Cursor::new(first).chain(decoded)), LONGEST_FEN);
-    Ok(lines.map(|line| String::from_utf8_lossy(&line).into_owned()))
+    let lines = Frames::lines(BufReader::new(text::open(path)?), LONGEST_FEN);
+    Ok(lines.map(|line| String::from_utf8_lossy(&line).replace('\u{feff}', "")))
 }
 
 fn is_blank(line: &str) -> bool {

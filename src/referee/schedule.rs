@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded, select};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::adjudication::Adjudication;
 use super::elo::Sprt;
@@ -19,6 +20,8 @@ use crate::board::Color;
 use crate::error::{Error, Result};
 use crate::notation::pdn::{Appender, Record};
 use crate::work::Shard;
+
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
 pub(crate) struct Match {
     pub(crate) engines: Vec<EngineSpec>,
@@ -79,12 +82,12 @@ impl Match {
         self.pairs().map(|pair| pair.games.end - pair.games.start).sum()
     }
 
-    /// Plays the games that `pdn` does not hold yet, until all are in, the SPRT has a verdict, or a
-    /// message comes on `interrupt`. `report` hears of the standings after each game.
+    /// Plays the games that `pdn` does not hold yet, until all are in, the SPRT has a verdict, or
+    /// `interrupt` is set. `report` hears of the standings after each game.
     pub(crate) fn run(
         &self,
         pdn: Option<(&Path, bool)>,
-        interrupt: &Receiver<()>,
+        interrupt: &AtomicBool,
         report: &mut dyn FnMut(&Standings),
     ) -> Result<Standings> {
         let (id, mut standings) = (self.id(), Standings::default());
@@ -120,14 +123,15 @@ impl Match {
             drop(finished);
 
             let variant = self.openings.variant;
-            while self.sprt.is_none_or(|sprt| sprt.verdict(standings.duel().pairs).is_none()) {
+            let is_decided = |standings: &Standings| {
+                self.sprt.and_then(|sprt| sprt.verdict(standings.duel().pairs))
+            };
+            while is_decided(&standings).is_none() && !interrupt.load(Relaxed) {
                 report(&standings);
-                let record: Record = select! {
-                    recv(interrupt) -> _ => break,
-                    recv(records) -> record => match record {
-                        Ok(record) => record?,
-                        Err(_) => break,
-                    },
+                let record: Record = match records.recv_timeout(INTERRUPT_POLL) {
+                    Ok(record) => record?,
+                    Err(RecvTimeoutError::Timeout) => continue,
+                    Err(RecvTimeoutError::Disconnected) => break,
                 };
                 if let Some(file) = &mut file {
                     file.append(&record.write_own(variant))?;

@@ -30,7 +30,7 @@ impl Tally {
     }
 
     /// `partner` is the result of the other game of the pair, if that is in.
-    fn add(&mut self, half_points: usize, partner: Option<usize>) {
+    pub(crate) fn add(&mut self, half_points: usize, partner: Option<usize>) {
         *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
         if let Some(partner) = partner {
             self.pairs[half_points + partner] += 1;

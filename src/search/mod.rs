@@ -21,6 +21,7 @@ mod tuning;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use crate::cpu::Cpu;
@@ -48,10 +49,25 @@ pub(crate) enum Algorithm {
     Minimax,
 }
 
+/// One way in which the search saves work. The pruning experiment leaves each out in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Technique {
+    /// These five belong to [`Algorithm::Exact`],
+    Deepening,
+    TableMove,
+    TableCutoffs,
+    History,
+    NullWindows,
+    /// and these two to [`Algorithm::Full`].
+    Reductions,
+    ForwardPruning,
+}
+
 /// How to search, apart from how long.
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub(crate) algorithm: Algorithm,
+    pub(crate) without: Option<Technique>,
     pub(crate) evaluation: Evaluation,
     pub(crate) cpu: Cpu,
     pub(crate) threads: usize,
@@ -102,6 +118,23 @@ impl Searcher {
     pub(crate) fn best_line(&mut self, game: &Game, settings: &Settings, limits: Limits) -> Info {
         let signals = &Signals::default();
         self.search(&Request { game, settings, limits, signals, start: Instant::now() }, None)
+    }
+
+    /// [`Self::best_line`] for all the lines that `settings` asks for, best first.
+    pub(crate) fn best_lines(
+        &mut self,
+        game: &Game,
+        settings: &Settings,
+        limits: Limits,
+    ) -> Vec<Info> {
+        let (signals, reported) = (&Signals::default(), RefCell::new(Vec::new()));
+        let request = Request { game, settings, limits, signals, start: Instant::now() };
+        self.search(&request, Some(&|info| reported.borrow_mut().push(info)));
+        let ranked = reported.into_inner().into_iter().rev().zip(1..);
+        ranked
+            .take_while(|(info, rank)| info.rank.unwrap_or(1) == *rank)
+            .map(|(info, _)| info)
+            .collect()
     }
 
     /// Searches, passes progress to `report`, and returns the best line.

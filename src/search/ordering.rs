@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::Technique;
 use super::tree::Tree;
 use super::tuning::{HISTORY_LIMIT, HISTORY_MOST_BONUS, HISTORY_PER_PLY};
 use crate::board::{Color, Square};
@@ -210,6 +211,8 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn note_cutoff(&mut self, picker: &Picker, position: &Position, depth: i32) {
         self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
-        picker.reward(&mut self.walker.memory.history, position.turn, depth);
+        if self.walker.uses(Technique::History) {
+            picker.reward(&mut self.walker.memory.history, position.turn, depth);
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! Minimax, textbook alpha-beta and the exact search, which all give the same value at the same
 //! depth. They have no quiescence, no extensions and no draws inside the tree.
 
-use super::Algorithm;
 use super::ordering::{MoveCode, Picker};
 use super::table::Entry;
 use super::tree::{Searched, Tree, Window, across};
+use super::{Algorithm, Technique};
 use crate::eval::Score;
 use crate::eval::net::Kernel;
 use crate::rules::{Position, Ruleset, capture, quiet};
@@ -76,11 +76,16 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         if let Some(entry) = self.walker.table.probe(key, ply) {
             self.walker.counts.tt_hits += 1;
             // A deeper value would be a better one, but not minimax's.
-            if entry.depth == depth && entry.settles(window) {
+            if entry.depth == depth
+                && entry.settles(window)
+                && self.walker.uses(Technique::TableCutoffs)
+            {
                 self.walker.counts.tt_cutoffs += 1;
                 return Ok(entry.score);
             }
-            hint = entry.best;
+            if self.walker.uses(Technique::TableMove) {
+                hint = entry.best;
+            }
         }
 
         let first_capture = self.walker.captures.len();
@@ -89,9 +94,10 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         let (mut best, mut rest) = (-Score::INFINITE, window);
         while let Some(next) = self.pick(&mut picker, position) {
             let child = position.after(self.rules, next);
+            let is_doubted =
+                picker.tried_before() > 0 && depth > 1 && self.walker.uses(Technique::NullWindows);
             let mut score_within =
                 |asked| self.plain_child_score(Algorithm::Exact, &child, asked, depth - 1, ply + 1);
-            let is_doubted = picker.tried_before() > 0 && depth > 1;
             let asked = if is_doubted { Window::above(rest.alpha) } else { rest };
             let mut score = score_within(asked)?;
             if score >= asked.beta && score < rest.beta {

@@ -11,7 +11,7 @@ use super::control::{Control, Stopped};
 use super::table::TableView;
 use super::tree::{Memory, Node, Searched, Subtrees, Walker, Window, specialise};
 use super::tuning::{ASPIRATION_DEPTH, ASPIRATION_MARGIN};
-use super::{Algorithm, Info, MAX_DEPTH, Mode, Request};
+use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
 use crate::eval::Score;
 use crate::rules::{Game, Move};
 
@@ -88,7 +88,8 @@ impl<'a> Root<'a> {
             last = last.min(FORCED_MOVE_DEPTH);
         }
         // The textbook searches gain nothing from shallower iterations, unless they may be cut off.
-        let goes_direct = self.is_textbook() && limits.depth.is_some() && !limits.has_budget();
+        let deepens = !self.is_textbook() && self.tree.walker().uses(Technique::Deepening);
+        let goes_direct = !deepens && limits.depth.is_some() && !limits.has_budget();
         let mut difficulty = Difficulty::default();
         for depth in if goes_direct { last } else { 1 }..=last {
             let (old_move, old_score) = (self.answer[0].line[0], self.answer[0].score);
@@ -239,7 +240,10 @@ impl<'a> Root<'a> {
         depth: u32,
     ) -> Searched {
         let (algorithm, depth) = (self.request.settings.algorithm, depth as i32);
-        if tried_before > 0 && !self.is_textbook() {
+        if tried_before > 0
+            && !self.is_textbook()
+            && self.tree.walker().uses(Technique::NullWindows)
+        {
             let asked = Window::above(window.alpha);
             let score = self.tree.value(algorithm, &self.node, next, asked, depth)?;
             if score <= window.alpha {

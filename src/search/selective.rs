@@ -2,6 +2,7 @@
 //!
 //! There is no null move, because having to move is so often what loses a game of draughts.
 
+use super::Technique;
 use super::ordering::{MoveCode, Picker};
 use super::table::Entry;
 use super::tree::{MAX_PLY, Node, Searched, Tree, Window, across};
@@ -90,7 +91,8 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         }
 
         // A shallow search that beats beta by a wide margin stands in for the deep one.
-        if !window.is_open() && depth >= PROBE_DEPTH && !window.beta.is_forced() {
+        let may_prune = !window.is_open() && self.walker.uses(Technique::ForwardPruning);
+        if may_prune && depth >= PROBE_DEPTH && !window.beta.is_forced() {
             let margin = PROBE_MARGIN_PER_PLY * depth;
             let raised = Window::above(window.alpha + margin);
             let score = self.search(node, key, raised, depth * PROBE_DEPTH_PERCENT / 100)?;
@@ -140,7 +142,8 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     ) -> Searched {
         let child = node.child(self.rules, played);
         let mut reduction = 0;
-        if tried_before > 0 && depth >= 2 && !played.is_capture() {
+        let is_late = tried_before > 0 && !played.is_capture();
+        if is_late && depth >= 2 && self.walker.uses(Technique::Reductions) {
             // A move that offers a piece may start a combination, and the reply costs no depth.
             let is_sacrifice = capture::exists(self.rules, &child.position);
             let spared = i32::from(window.is_open()) + i32::from(is_sacrifice);

@@ -5,7 +5,7 @@ use std::ops::Neg;
 use super::control::{Control, Stopped};
 use super::ordering::History;
 use super::table::TableView;
-use super::{Algorithm, Request, Statistics};
+use super::{Algorithm, Request, Statistics, Technique};
 use crate::cpu::with_isa;
 use crate::eval::net::Kernel;
 use crate::eval::{Evaluator, Score};
@@ -100,6 +100,7 @@ pub(super) struct Walker<'a> {
     /// The root's place in `keys`.
     root: usize,
     evaluator: Evaluator,
+    without: Option<Technique>,
     control: &'a Control<'a>,
     thread: usize,
     next_poll: u64,
@@ -125,11 +126,17 @@ impl<'a> Walker<'a> {
             keys,
             root: earlier.len(),
             evaluator: Evaluator::new(&request.settings.evaluation),
+            without: request.settings.without,
             control,
             thread,
             next_poll: 0,
             has_answer: thread > 0,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn uses(&self, technique: Technique) -> bool {
+        self.without != Some(technique)
     }
 
     /// Starts every node: counts it, and now and then checks whether to stop.

@@ -15,7 +15,20 @@ fn parameters_are_preset_on_either_side_of_hub() {
 
 #[test]
 fn every_command_has_help() {
-    for name in ["", "hub", "perft", "bench", "selfplay", "train", "match", "dxp", "pdn check"] {
+    for name in [
+        "",
+        "hub",
+        "perft",
+        "bench",
+        "selfplay",
+        "train",
+        "match",
+        "dxp",
+        "pdn check",
+        "playtest",
+        "pruning",
+        "tournament",
+    ] {
         assert!(Folder::new().succeeds(&format!("{name} --help")).contains("Usage:"));
     }
 }

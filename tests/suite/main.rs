@@ -5,6 +5,8 @@
 mod bad_input;
 mod command_line;
 mod dxp;
+mod experiments;
+mod house_rules;
 mod hub;
 mod interleavings;
 mod library;

@@ -18,7 +18,7 @@ use std::path::Path;
 
 use super::house;
 use crate::board::Color;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::rules::Variant;
 pub(crate) use file::Appender;
 pub(crate) use infer::{Checked, Games};
@@ -109,7 +109,6 @@ pub(crate) fn read_result(variant: Variant, text: &str) -> Option<Option<Color>>
 }
 
 /// The games of a file, replayed as `variant` if that is given.
-pub(crate) fn open(path: &Path, variant: Option<Variant>) -> Result<Games<std::fs::File>> {
-    let unreadable = |error| Error::new(format!("cannot read {}: {error}", path.display()));
-    std::fs::File::open(path).map(|file| Games::new(file, variant)).map_err(unreadable)
+pub(crate) fn open(path: &Path, variant: Option<Variant>) -> Result<Games<Box<dyn std::io::Read>>> {
+    Ok(Games::new(super::text::open(path)?, variant))
 }

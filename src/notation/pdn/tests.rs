@@ -7,7 +7,9 @@ use super::*;
 use crate::testing::{scattered_game, seeded};
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Checked> {
-    Games::new(bytes.as_ref(), None).map(|game| game.unwrap()).collect()
+    Games::new(crate::notation::text::decoded(bytes.as_ref()).unwrap(), None)
+        .map(|game| game.unwrap())
+        .collect()
 }
 
 /// For each game, its plies or its error.
@@ -55,6 +57,7 @@ fn every_encoding_gives_the_same_text() {
         format!("\u{feff}{text}").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         latin1,
     ] {
         let games = read(bytes);

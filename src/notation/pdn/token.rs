@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
 use nom::character::complete::{char, digit1, multispace0, one_of, satisfy, space0};
@@ -43,8 +42,7 @@ pub(super) struct Placed {
 }
 
 pub(super) struct Tokens<R> {
-    /// Turns UTF-16 into UTF-8, and lets every other encoding through as it is.
-    source: DecodeReaderBytes<R, Vec<u8>>,
+    source: R,
     window: Vec<u8>,
     /// The start of the unread part of `window`.
     place: usize,
@@ -55,7 +53,6 @@ pub(super) struct Tokens<R> {
 
 impl<R: Read> Tokens<R> {
     pub(super) fn new(source: R) -> Self {
-        let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
         Self { source, window: Vec::new(), place: 0, source_has_ended: false, line: 1, offset: 0 }
     }
 

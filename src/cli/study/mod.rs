@@ -1,0 +1,118 @@
+//! The commands for the papers' experiments, and how they show their findings.
+
+mod chart;
+mod playtest;
+mod pruning;
+mod table;
+mod tournament;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::options::{Presets, every_core};
+use super::output::print;
+use crate::engine::Params;
+use crate::rules::Variant;
+use crate::study::{Interval, Ratio};
+use chart::Panel;
+pub(super) use playtest::Playtest;
+pub(super) use pruning::Pruning;
+use table::Table;
+pub(super) use tournament::Tournament;
+
+/// The searches are short, and each game gets new tables.
+const TABLE_BITS: u32 = 16;
+
+/// The options of every experiment.
+#[derive(clap::Args)]
+struct Common {
+    /// Also draw a chart
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "svg")]
+    overwrite: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    presets: Presets,
+}
+
+/// An experiment's findings in each of their forms.
+struct Report {
+    tables: Vec<Table>,
+    json: Value,
+    panels: Vec<Panel>,
+}
+
+impl Common {
+    /// The parameters, on top of an experiment's own defaults. It also checks, before any work is
+    /// done, that the chart can be saved and that nothing in `varied` was given.
+    fn params(
+        &self,
+        variant: Variant,
+        defaults: &[(&str, &str)],
+        varied: &[&str],
+    ) -> Result<Params> {
+        for (name, _) in self.presets.given() {
+            ensure!(!varied.contains(name), "this experiment chooses --{name} itself");
+        }
+        if let Some(path) = &self.svg {
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            ensure!(
+                folder.is_none_or(|folder| folder.is_dir()),
+                "there is no folder for {}",
+                path.display()
+            );
+            ensure!(!path.is_dir(), "{} is a folder; --svg names a file", path.display());
+            ensure!(
+                self.overwrite || !path.exists(),
+                "{} exists; add --overwrite to replace it",
+                path.display()
+            );
+        }
+        let mut params = Params::default();
+        (params.variant, params.threads, params.table_bits) = (variant, every_core(), TABLE_BITS);
+        defaults.iter().try_for_each(|(name, value)| params.set(name, value).map(drop))?;
+        self.presets.applied_to(params)
+    }
+
+    /// Either form is worth having, so a failure of one does not stop the other.
+    fn show(&self, report: &Report) -> Result<()> {
+        let save =
+            |path: &PathBuf| Ok(crate::store::save(path, chart::draw(&report.panels)?.as_bytes())?);
+        let saved = self.svg.as_ref().map_or(Ok(()), save);
+        let tables = report.tables.iter().map(Table::to_string).collect::<Vec<_>>();
+        saved.and(if self.json { print(&report.json) } else { print(tables.join("\n").trim_end()) })
+    }
+}
+
+fn interval_json(ratio: &Ratio) -> Value {
+    ratio
+        .interval()
+        .map(|Interval { value, error }| json!({ "value": value, "error": error }))
+        .into()
+}
+
+/// The ratio times `scale`.
+fn scaled(ratio: &Ratio, scale: f64) -> Option<Interval> {
+    ratio
+        .interval()
+        .map(|Interval { value, error }| Interval { value: value * scale, error: error * scale })
+}
+
+fn interval_text(interval: Option<Interval>, suffix: &str) -> String {
+    interval.map_or("-".into(), |Interval { value, error }| {
+        let decimals = if error >= 3.0 {
+            0
+        } else if error >= 0.3 {
+            1
+        } else {
+            2
+        };
+        format!("{value:.decimals$} +/- {error:.decimals$}{suffix}")
+    })
+}

@@ -1,0 +1,231 @@
+//! `damengine tournament`.
+
+use anyhow::Result;
+use clap::value_parser;
+use serde_json::{Value, json};
+
+use super::chart::{Panel, exactly};
+use super::table::Table;
+use super::{Common, Report, interval_json, interval_text, scaled};
+use crate::cli::options::on_threads;
+use crate::cli::output::progress;
+use crate::cli::standings::{elo_text, with_tally};
+use crate::engine::EVALUATIONS;
+use crate::error::name_of;
+use crate::referee::Tally;
+use crate::rules::Variant;
+use crate::study::tournament::{PAPER_RESULTS, PLAYERS, Plan, RoundRobin, SPEED_POSITIONS, Speed};
+use crate::study::{Interval, endings};
+
+/// Replay the paper's tournament of rating functions, and then hold it again with many games and the
+/// net. The defaults are english and --search=exact, as in the paper
+#[derive(clap::Args)]
+pub(in crate::cli) struct Tournament {
+    /// The depth of every player
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = value_parser!(u32).range(1..=30))]
+    depth: u32,
+    /// The games of each pairing and of each step in depth, rounded up to an even number
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    games: u64,
+    /// The won endings that each player gets to finish
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u64).range(0..=1_000_000))]
+    endings: u64,
+    #[command(flatten)]
+    common: Common,
+}
+
+struct Findings {
+    paper: RoundRobin,
+    open: RoundRobin,
+    depth_steps: Vec<(u32, Tally)>,
+    speeds: [Speed; 5],
+    endings: endings::Findings,
+}
+
+impl Tournament {
+    pub(in crate::cli) fn run(self) -> Result<()> {
+        let params =
+            &self.common.params(Variant::ENGLISH, &[("search", "exact")], &["eval", "multi-pv"])?;
+        let bar = progress("Playing", 0);
+        let plan = Plan {
+            params,
+            depth: self.depth,
+            pairs: self.games.div_ceil(2),
+            advance: &|| bar.inc(1),
+        };
+        bar.set_length(plan.steps() + self.endings);
+        let findings = on_threads(params.threads, || {
+            Ok(Findings {
+                speeds: plan.speeds()?,
+                paper: plan.as_in_the_paper()?,
+                open: plan.with_openings()?,
+                depth_steps: plan.depth_steps()?,
+                endings: endings::run(&plan, self.endings)?,
+            })
+        })?;
+        bar.finish_and_clear();
+
+        let mut json =
+            json!({ "rules": params.variant.label(), "seed": params.seed, "depth": self.depth });
+        findings.add_to(&mut json);
+        self.common.show(&Report {
+            tables: findings.tables(self.depth),
+            json,
+            panels: findings.panels(),
+        })
+    }
+}
+
+fn names() -> [&'static str; 5] {
+    PLAYERS.map(|rating| name_of(rating, EVALUATIONS))
+}
+
+/// The last is the full search with the net.
+fn finisher_names() -> impl Iterator<Item = &'static str> {
+    names().into_iter().chain(["full"])
+}
+
+const RESULT_COLUMNS: [&str; 5] = ["Wins", "Draws", "Losses", "Score", "Elo (95%)"];
+
+fn result_cells(tally: &Tally) -> impl Iterator<Item = String> + use<> {
+    let score = format!("{:.1}%", 100.0 * tally.score().unwrap_or_default());
+    [tally.wins, tally.draws, tally.losses]
+        .map(|games| games.to_string())
+        .into_iter()
+        .chain([score, elo_text(tally.estimate())])
+}
+
+fn elo(tally: &Tally) -> Option<Interval> {
+    tally
+        .estimate()
+        .map(|estimate| Interval { value: estimate.elo, error: estimate.error.unwrap_or(0.0) })
+}
+
+impl Findings {
+    fn tables(&self, depth: u32) -> Vec<Table> {
+        let header = |first, rest: &[&'static str]| [&[first], &RESULT_COLUMNS[..], rest].concat();
+        let title = format!("As in the paper: depth {depth}, one game each way from the start");
+        let mut paper = Table::new(title, header("Player", &["Paper's W-D-L"]));
+        for ((name, standing), [wins, draws, losses]) in
+            names().iter().zip(&self.paper.standings).zip(PAPER_RESULTS)
+        {
+            paper.row(
+                name,
+                result_cells(&standing.tally).chain([format!("{wins}-{draws}-{losses}")]),
+            );
+        }
+
+        let title = format!(
+            "From varied openings, with {} legal moves a position",
+            interval_text(self.open.branching.interval(), "")
+        );
+        let mut open =
+            Table::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
+        for (name, standing) in names().iter().zip(&self.open.standings) {
+            let habits = [(&standing.draws, "%"), (&standing.trading, "")];
+            open.row(
+                name,
+                result_cells(&standing.tally)
+                    .chain(habits.map(|(ratio, unit)| interval_text(scaled(ratio, 100.0), unit))),
+            );
+        }
+        let mut pairings = Table::new("The same, by pairing", header("Pairing", &[]));
+        for ((first, second), tally) in &self.open.pairings {
+            pairings.row(
+                format_args!("{} - {}", names()[*first], names()[*second]),
+                result_cells(tally),
+            );
+        }
+
+        let mut steps = Table::new(
+            "One ply deeper, with each of the five players in turn",
+            header("Depths", &[]),
+        );
+        for (depth, tally) in &self.depth_steps {
+            steps.row(format_args!("{depth} - {}", depth - 1), result_cells(tally));
+        }
+
+        let title =
+            format!("One search to depth {depth}, the mean over {SPEED_POSITIONS} positions");
+        let mut speeds =
+            Table::new(title, ["Player", "Nodes", "Milliseconds", "Nanoseconds a node"]);
+        for (name, Speed { nodes, seconds }) in names().iter().zip(self.speeds) {
+            speeds.row(
+                name,
+                [
+                    format!("{nodes:.0}"),
+                    format!("{:.2}", seconds * 1e3),
+                    format!("{:.1}", seconds / nodes * 1e9),
+                ],
+            );
+        }
+
+        let endings::Findings { endings, proved_plies, players } = &self.endings;
+        let title = format!(
+            "{endings} won endings, proved in {} plies",
+            interval_text(proved_plies.interval(), "")
+        );
+        let mut finishing = Table::new(title, ["Player", "Won", "Plies to win"]);
+        for (name, player) in finisher_names().zip(players) {
+            finishing.row(
+                name,
+                [
+                    interval_text(scaled(&player.won, 100.0), "%"),
+                    interval_text(player.plies.interval(), ""),
+                ],
+            );
+        }
+        vec![paper, open, pairings, steps, speeds, finishing]
+    }
+
+    fn add_to(&self, json: &mut Value) {
+        let round_robin = |table: &RoundRobin| {
+            let players = names().into_iter().zip(&table.standings).map(|(name, standing)| {
+                let habits = json!({ "name": name, "drawn": interval_json(&standing.draws), "trading": interval_json(&standing.trading) });
+                with_tally(habits, &standing.tally)
+            });
+            let pairings = table.pairings.iter().map(|((first, second), tally)| {
+                with_tally(json!({ "first": names()[*first], "second": names()[*second] }), tally)
+            });
+            json!({ "players": players.collect::<Value>(), "pairings": pairings.collect::<Value>(), "branching": interval_json(&table.branching) })
+        };
+        json["as-in-the-paper"] = round_robin(&self.paper);
+        json["from-openings"] = round_robin(&self.open);
+        json["depth-steps"] = self
+            .depth_steps
+            .iter()
+            .map(|(depth, tally)| with_tally(json!({ "depth": depth }), tally))
+            .collect();
+        let speed = |(name, Speed { nodes, seconds })| json!({ "name": name, "nodes": nodes, "time": seconds });
+        json["speeds"] = names().into_iter().zip(self.speeds).map(speed).collect();
+        let players = finisher_names().zip(&self.endings.players).map(|(name, player)| {
+            json!({ "name": name, "won": interval_json(&player.won), "plies": interval_json(&player.plies) })
+        });
+        json["endings"] = json!({
+            "count": self.endings.endings,
+            "proved-plies": interval_json(&self.endings.proved_plies),
+            "players": players.collect::<Value>(),
+        });
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        let (standings, depths) =
+            (|| self.open.standings.iter(), self.depth_steps.iter().map(|(depth, _)| depth));
+        let mut panels = vec![
+            Panel::new("Elo against the field", names())
+                .with("", standings().map(|standing| elo(&standing.tally))),
+            Panel::new("Games drawn (%)", names())
+                .with("", standings().map(|standing| scaled(&standing.draws, 100.0))),
+            Panel::new("Pieces off in 100 plies ahead", names())
+                .with("", standings().map(|standing| scaled(&standing.trading, 100.0))),
+            Panel::new("Elo over one ply less, by depth", depths)
+                .with("", self.depth_steps.iter().map(|(_, tally)| elo(tally))),
+            Panel::new("Thousands of nodes a search", names())
+                .with("", self.speeds.map(|speed| exactly(speed.nodes / 1000.0))),
+            Panel::new("Won endings that were finished (%)", finisher_names())
+                .with("", self.endings.players.map(|player| scaled(&player.won, 100.0))),
+        ];
+        panels.retain(|panel| !panel.labels.is_empty());
+        panels
+    }
+}

@@ -1,0 +1,75 @@
+//! Averages over games, with 95% intervals.
+
+use crate::referee::DEVIATIONS;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interval {
+    pub(crate) value: f64,
+    /// Half its width.
+    pub(crate) error: f64,
+}
+
+/// One total over another, such as multiple captures over captures. Each game adds to both, and
+/// the games, not the moves within them, are what is independent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ratio {
+    games: f64,
+    amount: f64,
+    base: f64,
+    /// The sums of amount², amount × base and base².
+    products: [f64; 3],
+}
+
+impl Ratio {
+    /// A game with no base says nothing about the ratio.
+    pub(crate) fn add(&mut self, amount: f64, base: f64) {
+        if base > 0.0 {
+            (self.games, self.amount, self.base) =
+                (self.games + 1.0, self.amount + amount, self.base + base);
+            let terms = [amount * amount, amount * base, base * base];
+            self.products = std::array::from_fn(|term| self.products[term] + terms[term]);
+        }
+    }
+
+    /// `None` for fewer than two games.
+    pub(crate) fn interval(&self) -> Option<Interval> {
+        let (value, [amounts, mixed, bases]) = (self.amount / self.base, self.products);
+        let scatter = (amounts - 2.0 * value * mixed + value * value * bases).max(0.0);
+        let error = DEVIATIONS * (scatter * self.games / (self.games - 1.0)).sqrt() / self.base;
+        // What never happened in these games could still have happened three times.
+        let error = if error > 1e-9 { error } else { 3.0 / self.base };
+        (self.games >= 2.0).then_some(Interval { value, error })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::work::random_stream;
+
+    #[test]
+    fn the_interval_allows_for_moves_that_are_alike_within_a_game() {
+        let covers = |&run: &u64| {
+            let (mut random, mut ratio) = (random_stream(3, run), Ratio::default());
+            for _ in 0..200 {
+                let (moves, share) =
+                    (random.random_range(0.0..100.0), random.random_range(0.0..0.6));
+                ratio.add(moves * share, moves);
+            }
+            let Interval { value, error } = ratio.interval().unwrap();
+            (value - 0.3).abs() <= error
+        };
+        let covered = (0..2000).filter(covers).count();
+        assert!((1870..=1930).contains(&covered), "{covered} of 2000");
+    }
+
+    #[test]
+    fn nothing_seen_is_not_certainty() {
+        let mut ratio = Ratio::default();
+        assert_eq!(ratio.interval(), None);
+        (0..100).for_each(|_| ratio.add(0.0, 1.0));
+        assert_eq!(ratio.interval(), Some(Interval { value: 0.0, error: 0.03 }));
+    }
+}

@@ -1,0 +1,197 @@
+//! The rating functions against each other, against the net, and against themselves a ply deeper.
+
+use super::games::{Player, Transcript, in_parallel};
+use super::{Advance, Ratio};
+use crate::engine::Params;
+use crate::error::Result;
+use crate::eval::Rating;
+use crate::referee::{Openings, Tally};
+use crate::rules::Game;
+use crate::search::{Limits, Mode};
+
+/// The paper's four players in its order, and then the net.
+pub(crate) const PLAYERS: [Option<Rating>; 5] = [
+    Some(Rating::Basic),
+    Some(Rating::Defensive),
+    Some(Rating::Central),
+    Some(Rating::Weighted),
+    None,
+];
+/// The wins, ties and losses that the paper gives for each of its players.
+pub(crate) const PAPER_RESULTS: [[u64; 3]; 4] = [[1, 1, 4], [2, 3, 1], [1, 2, 3], [5, 1, 0]];
+/// Speed is measured on this many positions.
+pub(crate) const SPEED_POSITIONS: u64 = 100;
+
+pub(crate) struct Plan<'a> {
+    pub(crate) params: &'a Params,
+    pub(crate) depth: u32,
+    /// Each is an opening that is played with both colours.
+    pub(crate) pairs: u64,
+    pub(crate) advance: Advance<'a>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Standing {
+    pub(crate) tally: Tally,
+    pub(crate) draws: Ratio,
+    /// The pieces that leave the board in each ply, while this player has more of them.
+    pub(crate) trading: Ratio,
+}
+
+pub(crate) struct RoundRobin {
+    /// In the order of [`PLAYERS`].
+    pub(crate) standings: Vec<Standing>,
+    /// Places in [`PLAYERS`], and the first one's results against the second.
+    pub(crate) pairings: Vec<((usize, usize), Tally)>,
+    /// Legal moves in each position.
+    pub(crate) branching: Ratio,
+}
+
+/// The mean cost of one search.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Speed {
+    pub(crate) nodes: f64,
+    pub(crate) seconds: f64,
+}
+
+fn pairings(players: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..players).flat_map(move |first| (first + 1..players).map(move |second| (first, second)))
+}
+
+impl Plan<'_> {
+    /// How often the methods below advance, all together.
+    pub(crate) fn steps(&self) -> u64 {
+        let (paper, open) =
+            (pairings(PAPER_RESULTS.len()).count() as u64, pairings(PLAYERS.len()).count() as u64);
+        paper + (open + u64::from(self.depth) - 1) * self.pairs + SPEED_POSITIONS
+    }
+
+    pub(super) fn player(&self, rating: Option<Rating>, depth: u32) -> Result<Player> {
+        let mut params = self.params.clone();
+        params.rating = rating;
+        Player::new(&params, Limits::new().depth(depth))
+    }
+
+    fn openings(&self) -> Openings {
+        Openings::own(self.params.variant, self.params.seed)
+    }
+
+    /// Two games from `start`, in which each player moves first once.
+    fn pair(&self, start: &Game, players: [(Option<Rating>, u32); 2]) -> Result<[Transcript; 2]> {
+        let play = |first: usize| {
+            let [one, other] =
+                [first, 1 - first].map(|place| self.player(players[place].0, players[place].1));
+            Ok(Transcript::between(start.clone(), &mut one?, &mut other?))
+        };
+        Ok([play(0)?, play(1)?])
+    }
+
+    /// Four players, and one game each way from the start of the game.
+    pub(crate) fn as_in_the_paper(&self) -> Result<RoundRobin> {
+        self.round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.params.variant)))
+    }
+
+    pub(crate) fn with_openings(&self) -> Result<RoundRobin> {
+        self.round_robin(PLAYERS.len(), self.pairs, |number| self.openings().game(number))
+    }
+
+    fn round_robin(
+        &self,
+        players: usize,
+        pairs: u64,
+        start: impl Fn(u64) -> Result<Game> + Sync,
+    ) -> Result<RoundRobin> {
+        let order: Vec<_> = pairings(players).collect();
+        let mut table = RoundRobin {
+            standings: vec![Standing::default(); players],
+            pairings: order.iter().map(|&pairing| (pairing, Tally::default())).collect(),
+            branching: Ratio::default(),
+        };
+        let play = |number: u64| {
+            let (pairing, start) =
+                (number as usize % order.len(), start(number / order.len() as u64)?);
+            let (first, second) = order[pairing];
+            Ok((
+                pairing,
+                self.pair(&start, [(PLAYERS[first], self.depth), (PLAYERS[second], self.depth)])?,
+                start,
+            ))
+        };
+        in_parallel(pairs * order.len() as u64, self.advance, play, |(pairing, games, start)| {
+            let ((first, second), tally) = &mut table.pairings[pairing];
+            add_pair(tally, &games, [start.turn(), !start.turn()]);
+            table.standings[*first].add(&games, [start.turn(), !start.turn()]);
+            table.standings[*second].add(&games, [!start.turn(), start.turn()]);
+            for game in &games {
+                let choices = game
+                    .moves
+                    .iter()
+                    .map(|(position, _)| start.variant().legal_moves(position).len());
+                table.branching.add(choices.sum::<usize>() as f64, game.moves.len() as f64);
+            }
+        })?;
+        Ok(table)
+    }
+
+    /// For each depth from 2, its results against one ply less. The players take turns by opening.
+    pub(crate) fn depth_steps(&self) -> Result<Vec<(u32, Tally)>> {
+        let step = |depth| {
+            let mut tally = Tally::default();
+            let play = |number: u64| {
+                let (start, rating) =
+                    (self.openings().game(number)?, PLAYERS[number as usize % PLAYERS.len()]);
+                Ok((self.pair(&start, [(rating, depth), (rating, depth - 1)])?, start.turn()))
+            };
+            in_parallel(self.pairs, self.advance, play, |(games, side)| {
+                add_pair(&mut tally, &games, [side, !side])
+            })?;
+            Ok((depth, tally))
+        };
+        (2..=self.depth).map(step).collect()
+    }
+
+    /// On one thread, with the players alternating so that a drift in the machine's speed hits all.
+    pub(crate) fn speeds(&self) -> Result<[Speed; 5]> {
+        let mut players: Vec<_> =
+            PLAYERS.iter().map(|&rating| self.player(rating, self.depth)).collect::<Result<_>>()?;
+        let mut speeds = [Speed::default(); 5];
+        for number in 0..SPEED_POSITIONS {
+            let game = self.openings().game(number)?;
+            for (Player { searcher, settings, limits }, speed) in
+                players.iter_mut().zip(&mut speeds)
+            {
+                searcher.wait_until_warm();
+                searcher.clear();
+                let line = searcher.best_line(&game, settings, limits.mode(Mode::Analyze));
+                speed.nodes += line.statistics.nodes as f64 / SPEED_POSITIONS as f64;
+                speed.seconds += line.time.as_secs_f64() / SPEED_POSITIONS as f64;
+            }
+            (self.advance)();
+        }
+        Ok(speeds)
+    }
+}
+
+/// `sides` are one player's colours in the two games.
+fn add_pair(tally: &mut Tally, games: &[Transcript; 2], sides: [crate::Color; 2]) {
+    let [first, second] = [0, 1].map(|game| games[game].half_points(sides[game]));
+    tally.add(first, None);
+    tally.add(second, Some(first));
+}
+
+impl Standing {
+    fn add(&mut self, games: &[Transcript; 2], sides: [crate::Color; 2]) {
+        add_pair(&mut self.tally, games, sides);
+        self.draws.add(games.iter().filter(|game| game.winner.is_none()).count() as f64, 2.0);
+        for (game, side) in games.iter().zip(sides) {
+            let ahead = game
+                .moves
+                .iter()
+                .filter(|(position, _)| position.pieces(side).len() > position.pieces(!side).len());
+            let (taken, plies) = ahead.fold((0, 0), |(taken, plies), (_, played)| {
+                (taken + played.captured.len(), plies + 1)
+            });
+            self.trading.add(taken.into(), plies.into());
+        }
+    }
+}
