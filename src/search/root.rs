@@ -83,15 +83,8 @@ impl<'a> Root<'a> {
 
     pub(super) fn deepen(&mut self, report: Option<&dyn Fn(Info)>) {
         let limits = &self.request.limits;
-        let mut last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        if self.candidates.len() == 1 && limits.mode != Mode::Analyze {
-            last = last.min(FORCED_MOVE_DEPTH);
-        }
-        // The textbook searches gain nothing from shallower iterations, unless they may be cut off.
-        let deepens = !self.is_textbook() && self.tree.walker().uses(Technique::Deepening);
-        let goes_direct = !deepens && limits.depth.is_some() && !limits.has_budget();
         let mut difficulty = Difficulty::default();
-        for depth in if goes_direct { last } else { 1 }..=last {
+        for depth in self.depths() {
             let (old_move, old_score) = (self.answer[0].line[0], self.answer[0].score);
             let finished = self.iterate(depth);
             self.tree.walker().publish();
@@ -112,6 +105,25 @@ impl<'a> Root<'a> {
                 break;
             }
         }
+    }
+
+    /// The depth of each iteration.
+    fn depths(&mut self) -> impl Iterator<Item = u32> + use<> {
+        let limits = &self.request.limits;
+        let mut last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        if self.candidates.len() == 1 && limits.mode != Mode::Analyze {
+            last = last.min(FORCED_MOVE_DEPTH);
+        }
+        let step = match self.request.settings.algorithm {
+            // A search that may be cut off needs an answer from every depth.
+            _ if limits.depth.is_none() || limits.has_budget() => 1,
+            Algorithm::Full => 1,
+            // With no quiescence, whoever moves last gets a free capture, so only a depth of the
+            // same parity foretells the best moves.
+            Algorithm::Exact if self.tree.walker().uses(Technique::Deepening) => 2,
+            _ => last,
+        };
+        ((last - 1) % step + 1..=last).step_by(step as usize)
     }
 
     /// Reports the final counts, if they are news, and returns the best line.
