@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::adjudication::{Adjudication, Streaks};
 use super::clock::Clock;
-use super::journal::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::openings::Opening;
+use super::played::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::player::{self, Conditions, Fault, History, Player};
 use super::spec::EngineSpec;
 use crate::board::Color;

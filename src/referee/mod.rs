@@ -7,6 +7,7 @@ mod game;
 mod journal;
 mod openings;
 mod pairs;
+mod played;
 mod player;
 mod schedule;
 mod spec;

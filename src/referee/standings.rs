@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::elo::{Estimate, Pentanomial};
-use super::journal::Played;
+use super::played::Played;
 
 /// One engine's results, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]

@@ -17,6 +17,7 @@ mod selective;
 mod table;
 mod tree;
 mod tuning;
+mod window;
 
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::Technique;
-use super::tree::Tree;
 use super::tuning::{HISTORY_LIMIT, HISTORY_MOST_BONUS, HISTORY_PER_PLY};
 use crate::board::{Color, Square};
-use crate::eval::net::Kernel;
+
 use crate::rules::{Move, Position, Ruleset, quiet};
 
 const SQUARE_PAIRS: usize = 64 * 64;
@@ -198,21 +196,6 @@ impl Picker {
         history.add(turn, self.latest, bonus);
         for &earlier in &self.quiets[..self.tried_before()] {
             history.add(turn, MoveCode(earlier as u16), -bonus);
-        }
-    }
-}
-
-impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
-    #[inline(always)]
-    pub(super) fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
-        picker.next(self.rules, position, &self.walker.captures, &self.walker.memory.history)
-    }
-
-    #[inline(always)]
-    pub(super) fn note_cutoff(&mut self, picker: &Picker, position: &Position, depth: i32) {
-        self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
-        if self.walker.uses(Technique::History) {
-            picker.reward(&mut self.walker.memory.history, position.turn, depth);
         }
     }
 }

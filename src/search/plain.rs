@@ -3,7 +3,8 @@
 
 use super::ordering::{MoveCode, Picker};
 use super::table::Entry;
-use super::tree::{Searched, Tree, Window, across};
+use super::tree::{Searched, Tree, across};
+use super::window::Window;
 use super::{Algorithm, Technique};
 use crate::eval::Score;
 use crate::eval::net::Kernel;

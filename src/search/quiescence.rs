@@ -4,7 +4,8 @@
 //! one, the side to move gets one more ply to parry it, once in each line.
 
 use super::ordering::{MoveCode, Picker};
-use super::tree::{MAX_PLY, Searched, Tree, Window, across};
+use super::tree::{MAX_PLY, Searched, Tree, across};
+use super::window::Window;
 use crate::eval::Score;
 use crate::eval::net::Kernel;
 use crate::rules::capture::{self, Captures};

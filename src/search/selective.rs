@@ -5,8 +5,9 @@
 use super::Technique;
 use super::ordering::{MoveCode, Picker};
 use super::table::Entry;
-use super::tree::{MAX_PLY, Node, Searched, Tree, Window, across};
+use super::tree::{MAX_PLY, Node, Searched, Tree, across};
 use super::tuning::*;
+use super::window::Window;
 use crate::eval::Score;
 use crate::eval::net::Kernel;
 use crate::rules::{Move, Ruleset, capture};

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::arena::{Arena, Line};
 use super::ordering::MoveCode;
-use super::tree::Window;
+use super::window::Window;
 use crate::cpu;
 use crate::error::{Result, refuse};
 use crate::eval::Score;

@@ -3,8 +3,9 @@
 use std::ops::Neg;
 
 use super::control::{Control, Stopped};
-use super::ordering::History;
+use super::ordering::{History, Picker};
 use super::table::TableView;
+use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
 use crate::cpu::with_isa;
 use crate::eval::net::Kernel;
@@ -19,38 +20,6 @@ const POLL_NODES: u64 = 1024;
 const GRACE_NODES: u64 = 2048;
 
 pub(super) type Searched = Result<Score, Stopped>;
-
-/// The scores that matter: anything outside is only proved to be outside.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub(super) alpha: Score,
-    pub(super) beta: Score,
-}
-
-impl Window {
-    pub(super) const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
-
-    /// The window that only asks whether a score beats `alpha`.
-    #[inline(always)]
-    pub(super) fn above(alpha: Score) -> Self {
-        Self { alpha, beta: alpha + 1 }
-    }
-
-    /// Whether an exact score is wanted, which makes this a node of the principal variation.
-    #[inline(always)]
-    pub(super) fn is_open(self) -> bool {
-        self.alpha + 1 < self.beta
-    }
-}
-
-impl Neg for Window {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-}
 
 /// Carries a score or a window between `child` and its parent. It is negated, unless one side moves
 /// in both, as under the hill rule.
@@ -204,6 +173,19 @@ pub(super) struct Tree<'a, R, I> {
 }
 
 impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+    #[inline(always)]
+    pub(super) fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
+        picker.next(self.rules, position, &self.walker.captures, &self.walker.memory.history)
+    }
+
+    #[inline(always)]
+    pub(super) fn note_cutoff(&mut self, picker: &Picker, position: &Position, depth: i32) {
+        self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
+        if self.walker.uses(Technique::History) {
+            picker.reward(&mut self.walker.memory.history, position.turn, depth);
+        }
+    }
+
     /// Ends a line with the evaluation.
     #[inline(always)]
     pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
-use super::samples::Sample;
+use super::samples::{Sample, sigmoid};
 use crate::board::Board;
 use crate::cpu::{Cpu, Isa, with_isa};
 use crate::eval::Score;
@@ -17,10 +17,6 @@ use crate::work::Random;
 const WEIGHT_LIMIT: f32 = 1.98;
 /// The stored value of 1.0 in each part of [`Weights`].
 const SCALES: [i32; 4] = [HIDDEN_ONE, HIDDEN_ONE, OUTPUT_ONE, SCORE_PER_LOGIT];
-
-pub(super) fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
 
 /// Says where each part of [`Weights`] lies in one flat list of numbers.
 #[derive(Clone, Copy, Debug)]

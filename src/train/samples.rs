@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::games::{Batch, EXTENSION};
-use super::model::sigmoid;
+
 use crate::board::{Bitboard, Color};
 use crate::error::{Error, Result, refuse};
 use crate::eval::Score;
@@ -14,6 +14,11 @@ use crate::rules::{Game, Variant, capture, with_rules};
 
 /// One game in this many is kept out of training, to show how well the net generalises.
 const HELD_OUT_EVERY: usize = 50;
+
+/// From the log-odds of winning to the expected share of the points.
+pub(super) fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
 
 /// A position, turned so that the side to move plays up the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

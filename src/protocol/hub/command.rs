@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::arguments::Arguments;
 use super::level::Level;
-use super::syntax::{Field, Line};
+use super::syntax::Line;
 use crate::engine::values::integer;
 use crate::error::{Error, Result, choose, quote, refuse};
 use crate::rules::perft::DEEPEST;
@@ -108,50 +109,6 @@ impl Command {
         let (allowed, build) = choose("command", line.command, COMMANDS)?;
         let built = Arguments::checked(&line.fields, allowed).and_then(|given| build(&given));
         built.map(Some).map_err(|error| error.within(line.command.to_ascii_lowercase()))
-    }
-}
-
-/// The fields of a line, all of them known to its command.
-pub(super) struct Arguments<'a>(&'a [Field<'a>]);
-
-impl<'a> Arguments<'a> {
-    fn checked(fields: &'a [Field<'a>], allowed: &[&str]) -> Result<Self> {
-        for (place, Field { key, value }) in fields.iter().enumerate() {
-            let is_meant = |name: &&&str| name.trim_end_matches('=').eq_ignore_ascii_case(key);
-            match allowed.iter().find(is_meant).map(|name| name.ends_with('=')) {
-                None if allowed.is_empty() => {
-                    refuse!("it takes no argument, and got {}", quote(key))
-                }
-                None => refuse!(
-                    "unknown argument {}; valid arguments: {}",
-                    quote(key),
-                    allowed.join(" ")
-                ),
-                Some(true) if value.is_none() => refuse!("{} needs a value", quote(key)),
-                Some(false) if value.is_some() => refuse!("{} takes no value", quote(key)),
-                Some(_) if Self(&fields[..place]).has(key) => {
-                    refuse!("{} is given twice", quote(key))
-                }
-                Some(_) => {}
-            }
-        }
-        Ok(Self(fields))
-    }
-
-    fn find(&self, key: &str) -> Option<&Field<'a>> {
-        self.0.iter().find(|field| field.key.eq_ignore_ascii_case(key))
-    }
-
-    pub(super) fn has(&self, key: &str) -> bool {
-        self.find(key).is_some()
-    }
-
-    pub(super) fn value(&self, key: &str) -> Option<&'a str> {
-        self.find(key)?.value
-    }
-
-    fn required(&self, key: &str) -> Result<&'a str> {
-        self.value(key).ok_or_else(|| Error::new(format!("the argument {} is missing", quote(key))))
     }
 }
 

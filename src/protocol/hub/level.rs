@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::command::Arguments;
+use super::arguments::Arguments;
 use crate::engine::values::{integer, real};
 use crate::error::{Result, refuse};
 use crate::search::{Limits, Mode};

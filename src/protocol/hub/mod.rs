@@ -5,6 +5,7 @@
 //!                                      stdout <- session <-(channel)- Event
 //! ```
 
+mod arguments;
 mod command;
 mod inbox;
 mod level;

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use super::process::Process;
-use super::watch::{Heard, Watch, pause};
+use super::watch::{Heard, Watch};
 use super::{Conditions, Fault, History, Player, Reply};
 use crate::board::Color;
 use crate::error::{Error, quote};
@@ -175,7 +175,7 @@ fn accept(
             Err(_) if began.elapsed() > conditions.timeout => {
                 return Err(Fault::Forfeit("hung: timeout before it connected".into()));
             }
-            Err(_) => pause(conditions, Duration::from_millis(2))?,
+            Err(_) => conditions.pause(Duration::from_millis(2))?,
         }
     }
 }

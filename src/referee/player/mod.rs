@@ -7,7 +7,7 @@ mod watch;
 
 use std::time::Duration;
 
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::clock::Clock;
 use super::spec::{EngineSpec, Protocol};
@@ -25,6 +25,16 @@ pub(super) struct Conditions<'a> {
     pub(super) time_margin: Duration,
     /// Closes when the match is called off.
     pub(super) called_off: &'a Receiver<()>,
+}
+
+impl Conditions<'_> {
+    /// Sleeps, unless the match is called off.
+    fn pause(self, time: Duration) -> Result<(), Fault> {
+        match self.called_off.recv_timeout(time) {
+            Err(RecvTimeoutError::Timeout) => Ok(()),
+            _ => Err(Fault::CalledOff),
+        }
+    }
 }
 
 /// Why an engine gave no move.

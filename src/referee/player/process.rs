@@ -79,7 +79,7 @@ impl Process {
                 Err(_) if began.elapsed() > conditions.timeout => {
                     return Err(Fault::Forfeit("hung: it stopped reading its input".into()));
                 }
-                Err(_) => super::watch::pause(conditions, POLL)?,
+                Err(_) => conditions.pause(POLL)?,
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, select_biased};
+use crossbeam_channel::{Receiver, select_biased};
 
 use super::process::LONGEST_LINE;
 use super::{Conditions, Fault};
@@ -119,13 +119,5 @@ impl<'a> Watch<'a> {
                 self.began.elapsed().as_secs_f64()
             ),
         })
-    }
-}
-
-/// Sleeps, unless the match is called off.
-pub(super) fn pause(conditions: Conditions, time: Duration) -> Result<(), Fault> {
-    match conditions.called_off.recv_timeout(time) {
-        Err(RecvTimeoutError::Timeout) => Ok(()),
-        _ => Err(Fault::CalledOff),
     }
 }
