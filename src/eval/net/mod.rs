@@ -19,10 +19,16 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::board::Board;
 use crate::error::Result;
-use crate::rules::{Kind, Variant};
+use crate::rules::Variant;
 pub(crate) use accumulator::Accumulator;
 pub(crate) use file::Weights;
 pub(crate) use kernel::Kernel;
+
+const BUILT_IN: &[(&str, &[u8])] = &[
+    ("normal", include_bytes!("../../../nets/normal.net")),
+    ("english", include_bytes!("../../../nets/english.net")),
+    ("continental", include_bytes!("../../../nets/continental.net")),
+];
 
 /// The sizes of hidden layer that there is code for.
 pub(crate) const WIDTHS: [usize; 3] = [32, 128, 256];
@@ -99,16 +105,16 @@ impl Net {
         Ok(Arc::new(Self::new(Weights::load(path)?)))
     }
 
-    /// The net that is compiled into the program.
+    /// The net that is compiled into the program: one for these very house rules, or else the one
+    /// for the plain game.
     pub(crate) fn built_in(variant: Variant) -> Arc<Self> {
-        static NETS: [OnceLock<Arc<Net>>; Variant::ALL.len()] = [const { OnceLock::new() }; _];
-        let bytes: &[u8] = match variant.kind {
-            Kind::Normal => include_bytes!("../../../nets/normal.net"),
-            Kind::English => include_bytes!("../../../nets/english.net"),
-            Kind::Continental => include_bytes!("../../../nets/continental.net"),
-        };
-        let unpack = || Weights::from_bytes(bytes).expect("the built-in nets are tested");
-        Arc::clone(NETS[variant.kind as usize].get_or_init(|| Arc::new(Self::new(unpack()))))
+        static NETS: [OnceLock<Arc<Net>>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
+        let place_of = |wanted: String| BUILT_IN.iter().position(|(label, _)| *label == wanted);
+        let place = place_of(variant.label()).or_else(|| place_of(variant.to_string()));
+        let place = place.expect("every game has a net");
+        let unpack =
+            || Weights::from_bytes(BUILT_IN[place].1).expect("the built-in nets are tested");
+        Arc::clone(NETS[place].get_or_init(|| Arc::new(Self::new(unpack()))))
     }
 
     pub(crate) fn weights(&self) -> &Weights {

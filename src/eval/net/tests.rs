@@ -102,7 +102,8 @@ proptest! {
 
 #[test]
 fn each_game_has_its_own_built_in_net() {
-    for &variant in Variant::ALL {
+    let labelled = BUILT_IN.iter().map(|(label, _)| Variant::from_label(label).unwrap());
+    for variant in labelled.chain(Variant::ALL.iter().copied()) {
         assert_eq!(Net::built_in(variant).weights().variant, variant);
     }
 }
