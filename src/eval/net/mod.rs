@@ -28,6 +28,8 @@ const BUILT_IN: &[(&str, &[u8])] = &[
     ("normal", include_bytes!("../../../nets/normal.net")),
     ("english", include_bytes!("../../../nets/english.net")),
     ("continental", include_bytes!("../../../nets/continental.net")),
+    ("continental hill=28", include_bytes!("../../../nets/continental-hill-28.net")),
+    ("continental hill=23,28", include_bytes!("../../../nets/continental-hill-23-28.net")),
 ];
 
 /// The sizes of hidden layer that there is code for.
