@@ -7,6 +7,7 @@ median of its rounds. Run it on a quiet Linux machine.
 
 import argparse
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -189,6 +190,7 @@ def main() -> None:
     parser.add_argument("--moby-dam-perft", type=program, help="Moby Dam's perft, optimised")
     parser.add_argument("--rounds", type=int, default=5, choices=range(1, 100), metavar="N")
     options = parser.parse_args()
+    os.environ["DAMENGINE_TABLES"] = ""
     engine, rounds = str(options.engine or this_build()), options.rounds
     positions = hub_positions(engine)
 

@@ -44,7 +44,7 @@ step "Rust tests"
 cargo test --locked
 
 step "Games through real clients"
-export DAMENGINE=$target/debug/damengine
+export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES=
 "$target/venvs/pydraughts/bin/python" tests/clients/through_pydraughts.py --verbose
 "$target/venvs/py-draughts/bin/python" tests/clients/through_py_draughts.py --verbose
 

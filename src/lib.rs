@@ -21,6 +21,7 @@
 
 mod board;
 mod cpu;
+mod endgame;
 mod engine;
 mod error;
 mod eval;

@@ -79,9 +79,10 @@ pub(super) struct Dxp {
 
 impl Dxp {
     pub(super) fn run(self) -> Result<()> {
-        let params = self.presets.applied_to(Params::default())?;
+        let params = self.presets.for_playing()?;
         let notation = Notation { variant: params.variant, numbering: params.numbering };
         dxp::check_variant(params.variant)?;
+        params.take_table_problems().iter().for_each(warn);
         let plan = self.plan(&params)?;
         let mut engine = Engine::with_params(params)?;
         let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;

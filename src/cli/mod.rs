@@ -10,6 +10,7 @@ mod referee;
 mod selfplay;
 mod standings;
 mod study;
+mod tables;
 mod train;
 
 use std::process::ExitCode;
@@ -17,7 +18,6 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{Parser, Subcommand};
 
-use crate::engine::Params;
 use options::Presets;
 
 /// A draughts engine. With no command it speaks the Hub protocol on stdin and stdout.
@@ -45,6 +45,8 @@ enum Command {
     Tournament(study::Tournament),
     #[command(subcommand)]
     Pdn(pdn::Pdn),
+    #[command(subcommand)]
+    Tables(tables::Tables),
 }
 
 /// Runs the program with the process's arguments.
@@ -76,12 +78,13 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
         Some(Command::Playtest(command)) => command.run(),
         Some(Command::Pruning(command)) => command.run(),
         Some(Command::Tournament(command)) => command.run(),
+        Some(Command::Tables(command)) => command.run(),
         Some(Command::Pdn(command)) => command.run(),
     }
 }
 
 fn hub(presets: &Presets) -> Result<()> {
-    Ok(crate::protocol::hub::serve(presets.applied_to(Params::default())?)?)
+    Ok(crate::protocol::hub::serve(presets.for_playing()?)?)
 }
 
 /// Clap's message on one line, without its usage text.

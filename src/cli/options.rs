@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
+use crate::endgame::Folder;
 use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
 use crate::notation::house::{HILL, PROMOTION_ROWS};
 use crate::rules::Variant;
@@ -26,7 +27,21 @@ impl Presets {
         self
     }
 
-    pub(super) fn applied_to(&self, mut params: Params) -> Result<Params> {
+    /// An engine that plays finds the user's tables unasked. The other commands have to be repeatable.
+    pub(super) fn for_playing(&self) -> Result<Params> {
+        let mut params = Params::default();
+        params.tables = Folder::new(Folder::usual_path()).into();
+        self.apply(params)
+    }
+
+    /// A table that is not sound is named on stderr.
+    pub(super) fn applied_to(&self, defaults: Params) -> Result<Params> {
+        let params = self.apply(defaults)?;
+        params.take_table_problems().iter().for_each(super::output::warn);
+        Ok(params)
+    }
+
+    fn apply(&self, mut params: Params) -> Result<Params> {
         for (name, value) in &self.0 {
             params.set(name, value)?;
         }

@@ -12,6 +12,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::options::{Presets, seconds, shard};
 use super::output::{progress, warn};
 use super::standings::{Report, summary};
+use crate::endgame::Folder;
 use crate::engine::Params;
 use crate::notation::pdn::Appender;
 use crate::referee::{self, Adjudication, EngineSpec, Match, Openings, Sprt, Threshold};
@@ -64,6 +65,9 @@ pub(super) struct Referee {
     /// End a game when both see none, as in 'score=0.05 movecount=10 movenumber=40'
     #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
     draw: Option<Threshold>,
+    /// End a game when the endgame tables in this folder know its result
+    #[arg(long, value_name = "FOLDER")]
+    adjudicate_tables: Option<PathBuf>,
     /// How long an engine may stay silent past its limit before it forfeits
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     timeout: Duration,
@@ -163,12 +167,23 @@ impl Referee {
         {
             warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
         }
+        let tables = self.adjudicate_tables.as_ref().map(|folder| {
+            let tables = Folder::new(folder.clone()).tables(openings.variant);
+            tables.iter().flat_map(|tables| tables.take_problems()).for_each(warn);
+            tables.filter(|tables| tables.pieces > 0).with_context(|| {
+                format!("{} holds no tables for {}", folder.display(), openings.variant.label())
+            })
+        });
         Ok(Match {
             engines: EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?,
             is_gauntlet: self.gauntlet,
             games,
             openings,
-            adjudication: Adjudication { resign: self.resign, draw: self.draw },
+            adjudication: Adjudication {
+                tables: tables.transpose()?,
+                resign: self.resign,
+                draw: self.draw,
+            },
             sprt: self.sprt,
             shard: self.shard,
             concurrency: self.concurrency.into(),

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::memory;
 use super::values::{integer, real, switch};
 use crate::cpu::Cpu;
+use crate::endgame::{Folder, MOST_PIECES, Tables};
 use crate::error::{Result, choose, name_of, names, quote, refuse};
 use crate::eval::net::Net;
 use crate::eval::{Evaluation, Rating};
@@ -21,6 +22,7 @@ pub(crate) const IGNORED_PARAMS: &[&str] =
 
 const THREADS: RangeInclusive<u64> = 1..=256;
 const TABLE_BITS: RangeInclusive<u64> = 4..=36;
+const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
 const LINES: RangeInclusive<u64> = 1..=256;
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
 const OVERHEAD: RangeInclusive<f64> = 0.0..=60.0;
@@ -48,6 +50,8 @@ pub(crate) struct Params {
     pub(crate) rating: Option<Rating>,
     /// The file that replaces the built-in net, and what it held.
     net: Option<(String, Arc<Net>)>,
+    pub(crate) tables: Arc<Folder>,
+    table_pieces: u32,
     pub(crate) algorithm: Algorithm,
     pub(crate) threads: usize,
     pub(crate) table_bits: u32,
@@ -65,6 +69,8 @@ impl Default for Params {
             numbering: Numbering::Standard,
             rating: None,
             net: None,
+            tables: Arc::default(),
+            table_pieces: MOST_PIECES,
             algorithm: Algorithm::Full,
             threads: 1,
             table_bits: 22,
@@ -227,6 +233,31 @@ pub(crate) const PARAMS: &[Param] = &[
         set: |p, name, text| integer(name, text, SEEDS).map(|seed| p.seed = seed),
     },
     Param {
+        name: "tables",
+        help: "The folder of endgame tables",
+        domain: Domain::Text,
+        change: Change::Scores,
+        get: |p| p.tables.path.display().to_string(),
+        set: |p, name, text| {
+            let path = Path::new(text);
+            if !text.is_empty() && !path.is_dir() && path != p.tables.path {
+                refuse!("{name}: there is no folder {text}");
+            }
+            p.tables = Arc::new(Folder::new(path.into()));
+            Ok(())
+        },
+    },
+    Param {
+        name: "table-pieces",
+        help: "The most pieces for which to use those tables; 0 for none",
+        domain: Domain::Int(TABLE_PIECES),
+        change: Change::Scores,
+        get: |p| p.table_pieces.to_string(),
+        set: |p, name, text| {
+            integer(name, text, TABLE_PIECES).map(|pieces| p.table_pieces = pieces as u32)
+        },
+    },
+    Param {
         name: "numbering",
         help: "The frame in which the client sees an 8x8 board",
         domain: Domain::Enum(|| names(Numbering::NAMES)),
@@ -282,11 +313,22 @@ impl Params {
         }
     }
 
+    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<Tables>> {
+        (self.table_pieces > 0).then(|| self.tables.tables(variant))?
+    }
+
+    /// The table files that have been found unsound since the last call.
+    pub(crate) fn take_table_problems(&self) -> Vec<crate::Error> {
+        self.tables(self.variant).map(|tables| tables.take_problems()).unwrap_or_default()
+    }
+
     pub(crate) fn settings(&self, variant: Variant) -> Settings {
         Settings {
             algorithm: self.algorithm,
             without: None,
             evaluation: self.evaluation(variant),
+            tables: self.tables(variant),
+            most_table_pieces: self.table_pieces,
             cpu: self.cpu,
             threads: self.threads,
             lines: self.lines,

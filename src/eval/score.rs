@@ -15,6 +15,9 @@ impl Score {
 
     const WIN: i32 = 100 * Self::MAN;
     const SLOWEST_WIN: i32 = Self::WIN - 999;
+    /// A win by the endgame tables that a move count may spoil lies between these two.
+    const TABLE_WIN: i32 = 89 * Self::MAN;
+    const SLOWEST_TABLE_WIN: i32 = 81 * Self::MAN;
     /// Hub keeps scores of 80 men and more for proven results.
     const HIGHEST_ESTIMATE: i32 = 79 * Self::MAN;
 
@@ -29,7 +32,19 @@ impl Score {
         Self(ply as i32 - Self::WIN)
     }
 
-    /// Whether this is a forced win or loss, and not an estimate.
+    /// The score of a loss by the endgame tables, which is `plies` away.
+    #[inline(always)]
+    pub(crate) fn table_loss_at(plies: usize) -> Self {
+        Self(-(Self::TABLE_WIN - plies as i32).max(Self::SLOWEST_TABLE_WIN))
+    }
+
+    /// Whether this is a win or a loss of either kind, and not an estimate.
+    #[inline(always)]
+    pub(crate) const fn is_decided(self) -> bool {
+        self.0.abs() >= 80 * Self::MAN
+    }
+
+    /// Whether this is a win or a loss that no rule can spoil.
     #[inline(always)]
     pub(crate) const fn is_forced(self) -> bool {
         self.0.abs() >= Self::SLOWEST_WIN
@@ -38,10 +53,11 @@ impl Score {
     /// The same result counted from a root that lies `plies` earlier, or later if negative.
     #[inline(always)]
     pub(crate) const fn delayed(self, plies: i32) -> Self {
-        if self.is_forced() { Self(self.0 - self.0.signum() * plies) } else { self }
+        if self.is_decided() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
     /// The score in men. A forced win is 100 minus 0.01 a ply, and a forced loss its negative.
+    /// A win by the endgame tables that a move-count rule may spoil lies between 80 and 90.
     pub fn men(self) -> f64 {
         match self.plies_to_end() {
             Some(plies) => f64::from(self.0.signum()) * f64::from(10_000 - plies) / 100.0,

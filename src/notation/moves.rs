@@ -2,8 +2,7 @@
 
 use nom::Parser;
 use nom::character::complete::one_of;
-use nom::combinator::{all_consuming, opt};
-use nom::multi::many1;
+use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::Notation;
@@ -11,6 +10,9 @@ use super::squares::square_token;
 use crate::board::Square;
 use crate::error::{Error, Result, quote, refuse};
 use crate::rules::{Game, Move, route};
+
+/// Room for both ends of a move and 20 captured pieces.
+type Squares = arrayvec::ArrayVec<Square, 22>;
 
 impl Game {
     /// Reads a legal move: `32-28`, Hub's `28x19x23`, or a PDN form that names one move, such as
@@ -97,12 +99,17 @@ impl Notation {
     }
 
     /// The two or more squares that a move names. They decide what it means, and the signs do not.
-    pub(super) fn squares_of_move(self, text: &str) -> Result<Vec<Square>> {
-        let later = many1(preceded(opt(one_of("-xX:")), square_token));
-        let Ok((_, (first, later))) = all_consuming((square_token, later)).parse(text) else {
-            refuse!("a move looks like 32-28 or 28x19x23");
-        };
-        std::iter::once(first).chain(later).map(|text| self.square(text)).collect()
+    pub(super) fn squares_of_move(self, text: &str) -> Result<Squares> {
+        let malformed = || Error::new("a move looks like 32-28 or 28x19x23");
+        let (mut rest, first) = square_token(text).map_err(|_| malformed())?;
+        let mut squares = Squares::from_iter([self.square(first)?]);
+        while !rest.is_empty() || squares.len() < 2 {
+            let next = preceded(opt(one_of("-xX:")), square_token).parse(rest);
+            let (after, name) = next.map_err(|_| malformed())?;
+            squares.try_push(self.square(name)?).map_err(|_| malformed())?;
+            rest = after;
+        }
+        Ok(squares)
     }
 }
 

@@ -1,7 +1,10 @@
 //! Ending a game early when both engines agree on how it stands.
 
+use std::sync::Arc;
+
 use super::pairs;
 use crate::board::Color;
+use crate::endgame::Tables;
 use crate::engine::values::{integer, real};
 use crate::error::{Result, quote, refuse};
 
@@ -35,8 +38,10 @@ impl Threshold {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct Adjudication {
+    /// A game ends as soon as these know how it must.
+    pub(crate) tables: Option<Arc<Tables>>,
     pub(crate) resign: Option<Threshold>,
     pub(crate) draw: Option<Threshold>,
 }
@@ -49,7 +54,8 @@ impl std::fmt::Display for Adjudication {
                 write!(f, "[{score} {moves} {first_move}]")
             }
             None => write!(f, "[]"),
-        })
+        })?;
+        self.tables.iter().try_for_each(|tables| write!(f, "[{}]", tables.pieces))
     }
 }
 
@@ -65,7 +71,7 @@ impl Streaks {
     /// is one. A move without a score, as a forced one often is, neither counts nor breaks a streak.
     pub(super) fn note(
         &mut self,
-        rules: Adjudication,
+        rules: &Adjudication,
         mover: Color,
         score: Option<f64>,
         plies: usize,
@@ -90,7 +96,8 @@ mod tests {
 
     /// The first verdict on scores that White and Black give in turn, and its ply.
     fn verdict(scores: &[f64]) -> Option<(usize, Option<Color>)> {
-        let rules = Adjudication {
+        let rules = &Adjudication {
+            tables: None,
             resign: Threshold::read("score=3 movecount=2").ok(),
             draw: Threshold::read("score=0.1 movecount=1 movenumber=3").ok(),
         };

@@ -55,7 +55,7 @@ pub(super) fn play<'a>(
     seats: [&mut Seat<'a>; 2],
     opening: &Opening,
     conditions: Conditions<'a>,
-    adjudication: Adjudication,
+    adjudication: &Adjudication,
 ) -> Result<Option<Record>> {
     let start = Game::starting_from(conditions.variant, opening.start);
     let record =
@@ -96,7 +96,7 @@ pub(super) fn play<'a>(
 impl Table<'_, '_> {
     fn play_out(
         &mut self,
-        adjudication: Adjudication,
+        adjudication: &Adjudication,
     ) -> std::result::Result<Ending, (Color, Fault)> {
         for (seat, color) in self.seats.iter_mut().zip(COLORS) {
             seat.player(self.conditions)
@@ -108,6 +108,13 @@ impl Table<'_, '_> {
         loop {
             if let Some(outcome) = self.history.game.outcome() {
                 return Ok(Ending { winner: outcome.winner, reason: outcome.reason.to_string() });
+            }
+            if let Some(winner) = adjudication
+                .tables
+                .as_ref()
+                .and_then(|tables| tables.certain_winner(&self.history.game))
+            {
+                return Ok(Ending { winner, reason: "adjudication by tables".into() });
             }
             let turn = self.history.game.turn();
             let (seat, clock) = (&mut self.seats[turn as usize], &mut clocks[turn as usize]);

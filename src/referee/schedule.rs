@@ -169,7 +169,7 @@ impl Match {
                 let order = if first_is_white { [first, second] } else { [second, first] };
                 let players = seats.get_disjoint_mut(order).expect("two different engines");
                 let Some(mut record) =
-                    game::play(players, &opening, conditions, self.adjudication)?
+                    game::play(players, &opening, conditions, &self.adjudication)?
                 else {
                     return Ok(());
                 };

@@ -115,8 +115,9 @@ impl EngineSpec {
             self.options
                 .splice(..0, presets.iter().map(|(name, value)| (name.to_string(), value.clone())));
             // A relative path is the engine's to check, if it runs in another folder.
-            let checked =
-                self.options.iter().filter(|(name, _)| name != "net" || self.folder.is_none());
+            let checked = self.options.iter().filter(|(name, _)| {
+                !["net", "tables"].contains(&name.as_str()) || self.folder.is_none()
+            });
             checked
                 .into_iter()
                 .try_for_each(|(name, value)| Params::default().set(name, value).map(drop))?;

@@ -37,6 +37,15 @@ impl DrawClocks {
         }
     }
 
+    /// The plies that can surely be played before one of the counts that are running ends the game.
+    pub(crate) fn plies_left<R: Ruleset>(self, _: R) -> u16 {
+        let of_ending =
+            (self.ending_limit != 0).then(|| self.ending_limit.saturating_sub(self.ending));
+        (2 * R::RULES.reversible_moves)
+            .saturating_sub(self.reversible)
+            .min(of_ending.map_or(u16::MAX, u16::from))
+    }
+
     #[inline(always)]
     pub(crate) fn have_run_out<R: Ruleset>(self, _: R) -> bool {
         self.reversible >= 2 * R::RULES.reversible_moves

@@ -1,6 +1,6 @@
 //! A game in progress, for everyone who need not be fast.
 
-use super::{DrawClocks, Move, Position, Variant, with_rules};
+use super::{DrawClocks, Move, Position, Variant, capture, quiet, with_rules};
 use crate::board::Color;
 use crate::error::{Error, refuse};
 
@@ -122,6 +122,12 @@ impl Game {
         Ok(())
     }
 
+    /// Whether this move, which captures nothing, is legal.
+    pub(crate) fn allows_step(&self, step: Move) -> bool {
+        with_rules!(self.variant, |rules| quiet::allows(rules, &self.position, step)
+            && !capture::exists(rules, &self.position))
+    }
+
     pub(crate) fn play_legal(&mut self, played: Move) {
         let before = self.position;
         with_rules!(self.variant, |rules| {
@@ -153,6 +159,12 @@ impl Game {
 
     pub(crate) fn position(&self) -> &Position {
         &self.position
+    }
+
+    /// A shortest win of at most this many plies beats every move count. The count of a lone king
+    /// that only starts on the way does not matter, since it is longer than any such win.
+    pub(crate) fn plies_before_a_draw(&self) -> u16 {
+        with_rules!(self.variant, |rules| self.clocks.plies_left(rules))
     }
 
     pub(crate) fn clocks(&self) -> DrawClocks {

@@ -76,6 +76,39 @@ pub(crate) fn allows<R: Ruleset>(_: R, position: &Position, step: Move) -> bool 
     (reach & empty).contains(step.to)
 }
 
+/// Calls `add` with those quiet moves that crown a man.
+#[inline(always)]
+pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
+    let men = position.movable::<R>() & !position.kings;
+    let targets = position.empty::<R>() & rules.promotion_zone(position.turn);
+    for direction in Direction::forward(position.turn) {
+        for to in (men.advance(direction) & targets).squares() {
+            add(Move::quiet(to.behind(direction), to));
+        }
+    }
+}
+
+/// Calls `add` with the reverse of each quiet move, crowning nothing, that the side to move could
+/// just have made.
+#[inline(always)]
+pub(crate) fn origins<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
+    let (empty, movers) = (position.empty::<R>(), Movers::of::<R>(position));
+    for direction in Direction::ALL {
+        let going_back =
+            movers.any_way | movers.forward.only_if(!direction.is_forward_for(position.turn));
+        let too_far =
+            (going_back & !position.kings).step(direction) & rules.promotion_zone(position.turn);
+        for to in (going_back.step(direction) & empty & !too_far).squares() {
+            add(Move::quiet(to.behind(direction), to));
+        }
+    }
+    for from in movers.flying.squares() {
+        for to in flight(from, empty).squares() {
+            add(Move::quiet(from, to));
+        }
+    }
+}
+
 /// The pieces of the side to move, by how they move.
 struct Movers {
     forward: Bitboard,

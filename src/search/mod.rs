@@ -5,6 +5,7 @@
 //! compiled for each game and instruction set. Threads share nothing but the [`table`].
 
 mod arena;
+mod by_tables;
 mod clock;
 mod control;
 mod limits;
@@ -23,9 +24,11 @@ mod window;
 mod tests;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::cpu::Cpu;
+use crate::endgame::Tables;
 use crate::eval::Evaluation;
 use crate::rules::Game;
 use control::Control;
@@ -70,6 +73,9 @@ pub(crate) struct Settings {
     pub(crate) algorithm: Algorithm,
     pub(crate) without: Option<Technique>,
     pub(crate) evaluation: Evaluation,
+    pub(crate) tables: Option<Arc<Tables>>,
+    /// The most pieces for which they are used.
+    pub(crate) most_table_pieces: u32,
     pub(crate) cpu: Cpu,
     pub(crate) threads: usize,
     /// How many of the best moves get an exact score.
@@ -80,6 +86,21 @@ pub(crate) struct Settings {
     pub(crate) move_overhead: Duration,
     /// Whether the opponent's time will be used too, so that a move may take more of our own.
     pub(crate) ponders: bool,
+}
+
+impl Settings {
+    /// The most pieces with which the search looks a position up.
+    fn table_pieces(&self) -> u32 {
+        let tables = self.tables.as_ref().filter(|_| self.algorithm == Algorithm::Full);
+        tables.map_or(0, |tables| tables.pieces.min(self.most_table_pieces))
+    }
+
+    /// The tables, if they may be used for `game`.
+    pub(crate) fn tables_for(&self, game: &Game) -> Option<&Tables> {
+        self.tables
+            .as_deref()
+            .filter(|_| game.position().occupied().len() <= self.most_table_pieces)
+    }
 }
 
 /// One search to be made.
@@ -140,6 +161,13 @@ impl Searcher {
 
     /// Searches, passes progress to `report`, and returns the best line.
     pub(crate) fn search(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
+        if let Some(lines) = by_tables::lines(request) {
+            lines
+                .iter()
+                .rev()
+                .for_each(|line| report.iter().for_each(|report| report(line.clone())));
+            return lines.into_iter().next().expect("there is a move");
+        }
         let shares_work = request.settings.algorithm == Algorithm::Full;
         let threads = if shares_work { request.settings.threads } else { 1 };
         self.memories.resize_with(threads, Memory::default);

@@ -24,6 +24,9 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         let (rules, mut sign) = (self.rules, 1);
         let score = loop {
             self.walker.visit()?;
+            if let Some(score) = self.walker.look_up(&position, ply) {
+                break score;
+            }
             match capture::find(rules, &position) {
                 // A line that is wanted has to be recorded, which takes the long way.
                 Captures::Single(forced) if !window.is_open() => {
@@ -33,6 +36,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
                     ply += 1;
                 }
                 Captures::None if !quiet::exists(rules, &position) => break self.lost(ply),
+
                 Captures::None if !may_parry || !capture::exists(rules, &position.passed()) => {
                     break self.evaluate_leaf(&position, ply);
                 }

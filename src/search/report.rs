@@ -25,6 +25,8 @@ pub struct Statistics {
     pub reductions: u64,
     /// Nodes given up by a selective rule.
     pub forward_pruned: u64,
+    /// Endgame table probes that gave a value.
+    pub table_hits: u64,
     pub(crate) leaves: u64,
     pub(crate) leaf_plies: u64,
 }
@@ -60,6 +62,7 @@ impl std::iter::Sum for Statistics {
             tt_cutoffs: a.tt_cutoffs + b.tt_cutoffs,
             reductions: a.reductions + b.reductions,
             forward_pruned: a.forward_pruned + b.forward_pruned,
+            table_hits: a.table_hits + b.table_hits,
             leaves: a.leaves + b.leaves,
             leaf_plies: a.leaf_plies + b.leaf_plies,
         })

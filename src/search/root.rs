@@ -195,7 +195,7 @@ impl<'a> Root<'a> {
         let mut margin = ASPIRATION_MARGIN;
         let mut window = Window::FULL;
         let is_selective = self.request.settings.algorithm == Algorithm::Full;
-        if is_selective && depth >= ASPIRATION_DEPTH && !expected.is_forced() {
+        if is_selective && depth >= ASPIRATION_DEPTH && !expected.is_decided() {
             window = Window { alpha: expected - margin, beta: expected + margin };
         }
         loop {

@@ -28,6 +28,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             self.walker.counts.count_leaf(child.ply);
             return Ok(Score::DRAW);
         }
+
         let window = across(self.rules, &child.position, window);
         let score = if depth > 0 {
             self.search(child, key, window, depth)?
@@ -63,6 +64,9 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         if ply >= MAX_PLY {
             return Ok(self.evaluate_leaf(position, ply));
         }
+        if let Some(score) = self.walker.look_up(position, ply) {
+            return Ok(score);
+        }
         // No line from here can beat a win that has been found nearer the root.
         let fastest_win = -Score::loss_at(ply + 1);
         if fastest_win <= window.alpha {
@@ -93,13 +97,13 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
 
         // A shallow search that beats beta by a wide margin stands in for the deep one.
         let may_prune = !window.is_open() && self.walker.uses(Technique::ForwardPruning);
-        if may_prune && depth >= PROBE_DEPTH && !window.beta.is_forced() {
+        if may_prune && depth >= PROBE_DEPTH && !window.beta.is_decided() {
             let margin = PROBE_MARGIN_PER_PLY * depth;
             let raised = Window::above(window.alpha + margin);
             let score = self.search(node, key, raised, depth * PROBE_DEPTH_PERCENT / 100)?;
             if score >= raised.beta {
                 self.walker.counts.forward_pruned += 1;
-                return Ok(if score.is_forced() { score } else { score - margin });
+                return Ok(if score.is_decided() { score } else { score - margin });
             }
         }
 

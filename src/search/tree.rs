@@ -8,6 +8,7 @@ use super::table::TableView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
 use crate::cpu::with_isa;
+use crate::endgame::{Tables, Value};
 use crate::eval::net::Kernel;
 use crate::eval::{Evaluator, Score};
 use crate::rules::{DrawClocks, Move, Position, Ruleset, with_rules};
@@ -70,6 +71,9 @@ pub(super) struct Walker<'a> {
     root: usize,
     evaluator: Evaluator,
     without: Option<Technique>,
+    endgames: Option<&'a Tables>,
+    /// Only positions with at most this many pieces are looked up there.
+    table_pieces: u32,
     control: &'a Control<'a>,
     thread: usize,
     next_poll: u64,
@@ -78,7 +82,7 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub(super) fn new(
-        request: &Request,
+        request: &Request<'a>,
         earlier: &[Position],
         control: &'a Control<'a>,
         table: TableView<'a>,
@@ -96,6 +100,12 @@ impl<'a> Walker<'a> {
             root: earlier.len(),
             evaluator: Evaluator::new(&request.settings.evaluation),
             without: request.settings.without,
+            endgames: request.settings.tables.as_deref(),
+            // With no capture on the way, a table's win would show no way to make progress.
+            table_pieces: request
+                .settings
+                .table_pieces()
+                .min(request.game.position().occupied().len().saturating_sub(1)),
             control,
             thread,
             next_poll: 0,
@@ -106,6 +116,29 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     pub(super) fn uses(&self, technique: Technique) -> bool {
         self.without != Some(technique)
+    }
+
+    /// The score by the endgame tables, if they have the position.
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, position: &Position, ply: usize) -> Option<Score> {
+        if position.occupied().len() > self.table_pieces {
+            None
+        } else {
+            self.probe_tables(position, ply)
+        }
+    }
+
+    #[inline(never)]
+    fn probe_tables(&mut self, position: &Position, ply: usize) -> Option<Score> {
+        // A side with no piece is left to the search, which knows that its loss is forced.
+        let value = self.endgames.filter(|_| position.own.any())?.value(position)?;
+        self.counts.table_hits += 1;
+        self.counts.count_leaf(ply);
+        Some(match value {
+            Value::Draw => Score::DRAW,
+            Value::Win => -Score::table_loss_at(ply),
+            Value::Loss => Score::table_loss_at(ply),
+        })
     }
 
     /// Starts every node: counts it, and now and then checks whether to stop.

@@ -109,7 +109,11 @@ impl Plan<'_> {
             Evaluation::Rating(rating) => format!("{rating:?}"),
         };
         let (nodes, search, table) = (self.nodes, settings.algorithm, self.params.table_bits);
-        format!("nodes={nodes} eval={evaluation} search={search:?} tt-size={table}").to_lowercase()
+        let pieces =
+            settings.tables.as_ref().map(|tables| tables.pieces.min(settings.most_table_pieces));
+        let tables = pieces.map(|pieces| format!(" table-pieces={pieces}")).unwrap_or_default();
+        format!("nodes={nodes} eval={evaluation} search={search:?} tt-size={table}{tables}")
+            .to_lowercase()
     }
 
     fn resume(&self, path: &Path, recipe: &str) -> Result<Batch> {
@@ -137,15 +141,18 @@ impl Plan<'_> {
         searcher.clear();
         let mut game = opening::varied(self.params.variant, &mut random, searcher, settings);
         let mut record = Record { start: *game.position(), moves: Vec::new(), winner: None };
-        let mut dead_plies = 0;
+        let (mut dead_plies, mut by_tables) = (0, None);
         while dead_plies < DEAD_PLIES {
             if let Some(outcome) = game.outcome() {
                 record.winner = outcome.winner;
                 break;
             }
+            let known = settings.tables_for(&game).and_then(|tables| tables.certain_winner(&game));
+            by_tables = by_tables.or(known);
             let limits = Limits::new().nodes(self.nodes);
             let line = searcher.best_line(&game, settings, limits);
-            if line.score.is_forced() {
+            // Positions in the tables are played on, since their scores are exact labels.
+            if line.score.is_forced() && known.is_none() {
                 record.winner =
                     Some(if line.score > Score::DRAW { game.turn() } else { !game.turn() });
                 break;
@@ -156,6 +163,6 @@ impl Plan<'_> {
             record.moves.push((line.pv[0], line.score));
             game.play_legal(line.pv[0]);
         }
-        record
+        Record { winner: by_tables.unwrap_or(record.winner), ..record }
     }
 }

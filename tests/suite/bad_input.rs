@@ -146,6 +146,7 @@ fn crowded_boards_are_searched() {
 fn a_table_that_cannot_be_allocated_leaves_the_old_one() {
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "ulimit -v 500000 && exec \"$0\"", PROGRAM]);
+    limited.env("DAMENGINE_TABLES", "");
     let mut engine = Dialogue::start(limited);
     engine.send("set-param name=tt-size value=25\nhub\nlevel depth=6\ngo think");
     let lines = engine.finish();

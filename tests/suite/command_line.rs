@@ -25,6 +25,8 @@ fn every_command_has_help() {
         "match",
         "dxp",
         "pdn check",
+        "tables build",
+        "tables verify",
         "playtest",
         "pruning",
         "tournament",

@@ -5,6 +5,7 @@
 mod bad_input;
 mod command_line;
 mod dxp;
+mod endgames;
 mod experiments;
 mod house_rules;
 mod hub;

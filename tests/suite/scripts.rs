@@ -6,7 +6,11 @@ use crate::support::*;
 
 fn run_script(name: &str, arguments: &[&str], folder: &Folder) -> String {
     let mut script = Command::new(project_file("scripts").join(name));
-    script.args(arguments).env("DAMENGINE", PROGRAM).current_dir(folder.path(""));
+    script
+        .args(arguments)
+        .env("DAMENGINE", PROGRAM)
+        .env("DAMENGINE_TABLES", "")
+        .current_dir(folder.path(""));
     stdout_of_success(script.output().unwrap())
 }
 

@@ -47,7 +47,7 @@ impl Record {
     /// Replays the line whose items start at `first`, passing over its variations.
     pub(super) fn replay_line(&self, start: Game, first: usize) -> Replay {
         let mut depth = 0;
-        let mut written = Vec::new();
+        let mut written = Vec::with_capacity(self.items.len().min(256));
         for (item, content) in self.items.iter().enumerate().skip(first) {
             match content {
                 Item::Move { text, line } if depth == 0 => {
@@ -125,6 +125,13 @@ impl Solver<'_> {
 
     fn follow(&mut self, mut replay: Replay, mut place: usize) -> Replay {
         while let Some(&Written { text, line, .. }) = self.written.get(place) {
+            // Most moves are plain steps, which need no list of moves.
+            if let Ok(&[from, to]) = self.notation.squares_of_move(text).as_deref()
+                && replay.end.allows_step(Move::quiet(from, to))
+            {
+                place = self.play(&mut replay, place, (Move::quiet(from, to), 1));
+                continue;
+            }
             let readings = match self.readings(&replay.end, place) {
                 Ok(readings) if !readings.is_empty() => readings,
                 unreadable => {
@@ -174,7 +181,7 @@ impl Solver<'_> {
         }
         // Some programs write each hop as a move. The next hop starts where this one ended, which no
         // move of the opponent can.
-        let mut path = first.clone();
+        let mut path = first.to_vec();
         for (hop, hops) in self.written[place + 1..].iter().zip(2..=MOST_HOPS) {
             match self.notation.squares_of_move(hop.text) {
                 Ok(squares) if path.last() == squares.first() => path.extend(&squares[1..]),

@@ -58,8 +58,19 @@ impl<R: Read> Tokens<R> {
 
     pub(super) fn next(&mut self) -> io::Result<Option<Placed>> {
         let line_before = self.line;
-        while let length @ 1.. = blank_length(self.unread()?) {
-            self.consume(length);
+        loop {
+            let input = self.unread()?;
+            let mut blanks = 0;
+            // Stops short of the window's end, which might cut a blank of several bytes.
+            while blanks < LONGEST_TOKEN / 2
+                && let length @ 1.. = blank_length(&input[blanks..])
+            {
+                blanks += length;
+            }
+            self.consume(blanks);
+            if blanks < LONGEST_TOKEN / 2 {
+                break;
+            }
         }
         let (line, offset) = (self.line, self.offset);
         let input = self.unread()?;
@@ -121,7 +132,8 @@ fn read_token(input: &[u8]) -> (Token, usize) {
             preceded(char('%'), rest_of_line).map(|text| Token::Comment(decode(text))).parse(input)
         }
         b'(' | b')' | b'!' | b'?' | b'$' => bracket_or_mark(input),
-        _ => alt((result, number, played_move, dashes)).parse(input),
+        b'0'..=b'2' | b'*' | 0x80.. => alt((result, number, played_move, dashes)).parse(input),
+        _ => alt((number, played_move, dashes)).parse(input),
     };
     let (rest, token) = parsed.or_else(|_| unknown_word(input)).expect("any byte starts a word");
     (token, input.len() - rest.len())
@@ -140,6 +152,7 @@ fn comment(input: &[u8]) -> (Token, usize) {
         matches!(body[at - 1..=at], [b'\n' | b'\r', b'[']) && tag_pair(&body[at..]).is_ok()
     };
     let next_tag = (1..body.len())
+        .filter(|&at| body[at] == b'[')
         .find(starts_tag)
         .filter(|&at| close.is_none() || body[at..].contains(&b'{'));
     match (close, next_tag) {
@@ -220,7 +233,8 @@ fn result(input: &[u8]) -> Parsed<'_> {
         (b"\xbd-\xbd", "1/2-1/2"),
     ];
     let whole = |&(spelling, meaning): &(&[u8], &'static str)| {
-        let rest = input.strip_prefix(spelling)?;
+        let rest = (input.get(1) == spelling.get(1) || spelling.len() == 1)
+            .then(|| input.strip_prefix(spelling))??;
         (meaning == "*" || !rest.first().is_some_and(u8::is_ascii_digit))
             .then_some((rest, Token::Result(meaning)))
     };

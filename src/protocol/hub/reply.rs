@@ -1,6 +1,7 @@
 //! What the engine says, as Hub lines.
 
 use super::syntax::Message;
+use crate::endgame::{Distance, Value};
 use crate::engine::{Domain, PARAMS, Params};
 use crate::error::Error;
 use crate::notation::Notation;
@@ -49,8 +50,7 @@ pub(super) fn info(info: &Info, notation: Notation) -> Message {
         .with("reductions", counts.reductions)
         .with("forward-pruned", counts.forward_pruned)
         .with("ebf", format_args!("{:.2}", info.branching_factor()))
-        // The engine has no endgame tables to probe.
-        .with("table-hits", 0)
+        .with("table-hits", counts.table_hits)
         .maybe("multi-pv", info.rank)
         .quoted("pv", pv.join(" "))
 }
@@ -68,6 +68,15 @@ pub(super) fn status(game: &Game) -> Message {
         }
     };
     Message::new("status").with("result", result).with("reason", reason).quoted("fen", game.fen())
+}
+
+pub(super) fn probe(distance: Option<Distance>) -> Message {
+    let value = distance.map_or("unknown", |distance| match distance.value() {
+        Value::Win => "win",
+        Value::Draw => "draw",
+        Value::Loss => "loss",
+    });
+    Message::new("probe").with("value", value).maybe("plies", distance.and_then(Distance::plies))
 }
 
 pub(super) fn error(error: &Error) -> Message {

@@ -92,6 +92,7 @@ impl Session {
             }
             Command::Init => {
                 self.check_net()?;
+                self.check_tables()?;
                 self.output.send_closing(&Message::new("ready"), LONGEST_WAIT)
             }
             Command::SetParam { name, value } => self.set_param(&name, &value),
@@ -120,7 +121,7 @@ impl Session {
                     Message::new("eval").with("score", evaluation.of(game, params.cpu))
                 })
             }
-            Command::Probe => self.answer(|_| Message::new("probe").with("value", "unknown")),
+            Command::Probe => self.probe(),
             Command::Wrong(error) => self.complain(&error),
             Command::Stop | Command::PonderHit | Command::Ping | Command::Quit => {
                 unreachable!("the inbox acts on these at once")
@@ -179,6 +180,24 @@ impl Session {
         }
     }
 
+    fn check_tables(&self) -> io::Result<()> {
+        self.engine
+            .params()
+            .take_table_problems()
+            .iter()
+            .try_for_each(|problem| self.complain(problem))
+    }
+
+    fn probe(&self) -> io::Result<()> {
+        let settings = self.engine.params().settings(self.engine.params().variant);
+        let distance = self
+            .game
+            .as_ref()
+            .and_then(|game| settings.tables_for(game)?.distance(game.position()));
+        self.check_tables()?;
+        self.answer(|_| reply::probe(distance))
+    }
+
     fn set_up(&self, setup: &Setup) -> Result<Game> {
         let notation = self.notation();
         let mut game = match &setup.start {
@@ -196,6 +215,7 @@ impl Session {
     fn go(&mut self, mode: Result<Mode>) -> io::Result<()> {
         self.level_is_used = true;
         self.check_net()?;
+        self.check_tables()?;
         let (limits, game) = match mode.and_then(|mode| Ok((mode, self.game()?.clone()))) {
             Ok((mode, game)) => (self.level.limits(mode), game),
             Err(error) => {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Receiver;
 
 use super::{Conditions, Fault};
+use crate::endgame::Folder;
 use crate::error::Error;
 use crate::protocol::frames::{Frames, Stamped};
 use crate::referee::spec::EngineSpec;
@@ -32,7 +33,8 @@ impl Process {
     ) -> Result<Self, Fault> {
         let spawn = || {
             let mut command = Command::new(program(spec)?);
-            command.args(arguments).stdin(Stdio::piped());
+            // A match must not depend on what the user's folder of tables holds.
+            command.args(arguments).env(Folder::VARIABLE, "").stdin(Stdio::piped());
             command.stdout(if is_heard { Stdio::piped() } else { Stdio::null() });
             command.stderr(if log::log_enabled!(log::Level::Debug) {
                 Stdio::inherit()

@@ -1,0 +1,189 @@
+//! `damengine tables`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use clap::value_parser;
+use indicatif::{DecimalBytes, HumanCount, HumanDuration};
+use serde_json::json;
+
+use super::options::{every_core, on_threads};
+use super::output::{print, progress, warn};
+use crate::endgame::build::Plan;
+use crate::endgame::cost::Cost;
+use crate::endgame::verify::{Census, Verifier};
+use crate::endgame::{Folder, MOST_PIECES};
+use crate::engine::memory;
+use crate::rules::Variant;
+
+/// Build and verify endgame tables
+#[derive(clap::Subcommand)]
+pub(super) enum Tables {
+    /// Build the tables that are missing. Run it again to resume after a kill
+    Build {
+        /// The most pieces on the board
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_PIECES.into()))]
+        pieces: u32,
+        /// Only say what it would cost
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Check every entry against its successors, and count the wins, draws and losses
+    Verify {
+        /// Only the tables with at most this many pieces
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_PIECES.into()))]
+        pieces: Option<u32>,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Common {
+    /// The game
+    #[arg(long, default_value_t = Variant::NORMAL)]
+    variant: Variant,
+    /// The folder of the tables [default: the one in which the engine looks]
+    #[arg(long, value_name = "FOLDER")]
+    dir: Option<PathBuf>,
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Tables {
+    pub(super) fn run(self) -> Result<()> {
+        let (Self::Build { common, .. } | Self::Verify { common, .. }) = &self;
+        let folder = &common.dir.clone().unwrap_or_else(Folder::usual_path);
+        ensure!(
+            !folder.as_os_str().is_empty(),
+            "there is no default folder for tables; name one with --dir"
+        );
+        on_threads(common.threads.map_or_else(every_core, usize::from), || match self {
+            Self::Build { pieces, dry_run, .. } => common.build(folder, pieces, dry_run),
+            Self::Verify { pieces, .. } => common.verify(folder, pieces),
+        })
+    }
+}
+
+impl Common {
+    fn build(&self, folder: &Path, pieces: u32, is_dry_run: bool) -> Result<()> {
+        let (began, plan) = (Instant::now(), Plan::new(folder, self.variant, pieces));
+        plan.problems
+            .iter()
+            .for_each(|problem| warn(format_args!("{problem}; it will be built again")));
+        let cost = plan.cost(rayon::current_num_threads());
+        if !self.json {
+            print(format_args!(
+                "{} tables to build in {}, and {} there already: {} entries, about {}, {} of memory and {} of disk",
+                plan.missing(),
+                folder.display(),
+                plan.kept,
+                HumanCount(cost.entries),
+                HumanDuration(cost.time),
+                DecimalBytes(cost.memory_bytes),
+                DecimalBytes(cost.disk_bytes)
+            ))?;
+        }
+        let mut written = None;
+        if !is_dry_run {
+            check_room(folder, cost)?;
+            let bar = progress("Building", cost.entries);
+            written = Some(plan.run(&|entries| bar.inc(entries))?);
+        }
+        let seconds = began.elapsed().as_secs_f64();
+        match written {
+            _ if self.json => print(json!({
+                "variant": self.variant.to_string(),
+                "dir": folder.display().to_string(),
+                "built": if is_dry_run { 0 } else { plan.missing() },
+                "kept": plan.kept,
+                "entries": cost.entries,
+                "estimate": { "time": cost.time.as_secs_f64(), "memory": cost.memory_bytes, "disk": cost.disk_bytes },
+                "bytes": written,
+                "time": seconds,
+            })),
+            Some(bytes) => print(format_args!("wrote {} in {seconds:.1} s", DecimalBytes(bytes))),
+            None => Ok(()),
+        }
+    }
+
+    fn verify(&self, folder: &Path, pieces: Option<u32>) -> Result<()> {
+        let mut verifier = Verifier::new(folder, self.variant, pieces);
+        let slices = verifier.slices.clone();
+        ensure!(!slices.is_empty(), "{} holds no tables for {}", folder.display(), self.variant);
+        let bar = progress("Verifying", slices.iter().map(|(_, entries)| entries).sum());
+        let (mut rows, mut problems) = (Vec::new(), Vec::new());
+        if !self.json {
+            bar.suspend(|| {
+                print(format_args!(
+                    "Slice {:>14} {:>14} {:>14}  Longest win",
+                    "Wins", "Draws", "Losses"
+                ))
+            })?;
+        }
+        for &(slice, entries) in &slices {
+            match verifier.check(slice) {
+                Ok(Census { wins, draws, losses, longest_win }) if self.json => rows.push(json!({
+                    "slice": slice.to_string(), "wins": wins, "draws": draws, "losses": losses, "longest-win": longest_win,
+                })),
+                Ok(Census { wins, draws, losses, longest_win }) => {
+                    bar.suspend(|| print(format_args!("{slice}  {wins:>14} {draws:>14} {losses:>14} {longest_win:>12}")))?;
+                }
+                // One bad file stops the check of every slice that leads to it.
+                Err(error) if problems.contains(&error.to_string()) => {}
+                Err(error) => problems.push(error.to_string()),
+            }
+            bar.inc(entries);
+        }
+        drop(bar);
+        if self.json {
+            print(
+                json!({ "variant": self.variant.to_string(), "tables": rows, "errors": problems }),
+            )?;
+        }
+        match &problems[..] {
+            [] if self.json => Ok(()),
+            [] => print(format_args!("all {} tables are right", slices.len())),
+            _ => bail!("{}", problems.join("; ")),
+        }
+    }
+}
+
+fn check_room(folder: &Path, cost: Cost) -> Result<()> {
+    let rooms = [
+        ("memory", cost.memory_bytes, memory::total_bytes()),
+        ("disk", cost.disk_bytes, free_disk_bytes(folder)),
+    ];
+    for (what, needed, present) in rooms {
+        if let Some(present) = present.filter(|&present| present < needed) {
+            bail!(
+                "these tables need {} of {what}, and there is {}",
+                DecimalBytes(needed),
+                DecimalBytes(present)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The folder may not exist yet, so the nearest one above it is asked.
+#[cfg(unix)]
+fn free_disk_bytes(folder: &Path) -> Option<u64> {
+    let disk = std::path::absolute(folder)
+        .ok()?
+        .ancestors()
+        .find_map(|path| rustix::fs::statvfs(path).ok())?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(not(unix))]
+fn free_disk_bytes(_: &Path) -> Option<u64> {
+    None
+}

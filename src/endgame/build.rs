@@ -1,0 +1,93 @@
+//! Building the tables of a game, one pair of slices after another.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::file::{self, BLOCK, Table};
+use super::index::Index;
+use super::loaded::Loaded;
+use super::retrograde::{Solver, Work};
+use super::slice::Slice;
+use crate::cpu::{Cpu, with_isa};
+use crate::error::{Error, Result};
+use crate::rules::{Variant, with_rules};
+use crate::store;
+
+/// The tables that a folder lacks.
+pub(crate) struct Plan<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) variant: Variant,
+    /// In the order of building, each a slice with its mirror if that is another.
+    pub(super) pairs: Vec<Vec<Slice>>,
+    /// How many tables are there already.
+    pub(crate) kept: usize,
+    /// The files that are there but not sound. They are built again.
+    pub(crate) problems: Vec<Error>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(folder: &'a Path, variant: Variant, pieces: u32) -> Self {
+        let mut plan = Self { folder, variant, pairs: Vec::new(), kept: 0, problems: Vec::new() };
+        for slice in Slice::up_to(pieces).into_iter().filter(|&slice| slice <= slice.mirror()) {
+            let mut pair = vec![slice, slice.mirror()];
+            pair.dedup();
+            let sound = pair.iter().filter(|&&slice| plan.is_sound(slice)).count();
+            if sound == pair.len() { plan.kept += sound } else { plan.pairs.push(pair) }
+        }
+        plan
+    }
+
+    fn is_sound(&mut self, slice: Slice) -> bool {
+        let check = || Table::open(self.folder, self.variant, slice)?.check_all();
+        file::path(self.folder, self.variant, slice).exists()
+            && check().map_err(|error| self.problems.push(error)).is_ok()
+    }
+
+    pub(crate) fn missing(&self) -> usize {
+        self.pairs.iter().map(Vec::len).sum()
+    }
+
+    pub(super) fn entries_of(&self, slices: &[Slice]) -> u64 {
+        slices.iter().map(|&slice| Index::new(self.variant, slice).len()).sum()
+    }
+
+    /// The finished slices that the moves of a pair lead to.
+    pub(super) fn needs(pair: &[Slice]) -> Vec<Slice> {
+        let mut needed: Vec<_> = pair.iter().flat_map(|slice| slice.successors()).collect();
+        needed.retain(|slice| !pair.contains(slice));
+        needed.sort();
+        needed.dedup();
+        needed
+    }
+
+    /// Builds them, tells `advance` of the entries as they are done, and returns the bytes written.
+    pub(crate) fn run(&self, advance: &dyn Fn(u64)) -> Result<u64> {
+        let Self { folder, variant, .. } = *self;
+        std::fs::create_dir_all(folder).map_err(|error| {
+            Error::new(format!("cannot create the folder {}: {error}", folder.display()))
+        })?;
+        let (mut finished, mut written) = (Loaded::new(folder, variant), 0);
+        for pair in &self.pairs {
+            finished.hold(&Self::needs(pair))?;
+            let works: Vec<_> = pair
+                .iter()
+                .map(|&slice| Work::new(Index::new(variant, slice)))
+                .collect::<Result<_>>()?;
+            with_rules!(variant, |rules| with_isa!(Cpu::fastest(), |isa| {
+                Solver { rules, isa, finished: &finished }.solve(&works);
+            }));
+            for work in works {
+                let blocks: Vec<_> =
+                    work.distances(BLOCK).map(|entries| file::pack(&entries)).collect();
+                let Index { slice, .. } = work.index;
+                advance(work.index.len());
+                drop(work);
+                let bytes = file::to_bytes(variant, slice, &blocks);
+                store::save(&file::path(folder, variant, slice), &bytes)?;
+                written += bytes.len() as u64;
+            }
+        }
+        Ok(written)
+    }
+}

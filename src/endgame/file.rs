@@ -1,0 +1,226 @@
+//! One slice on disk. `docs/endgames.md` describes the format.
+//!
+//! The search needs values at once, so those are packed five to a byte and read in place. Only the
+//! root needs distances, so those are deflated. Each block of either has its own checksum, so a large
+//! file is checked as it is used, and never read as a whole.
+
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use memmap2::Mmap;
+
+use super::index::Index;
+use super::slice::Slice;
+use super::{Distance, Value};
+use crate::error::{Error, Result, refuse};
+use crate::rules::Variant;
+use crate::store::Format;
+
+const FORMAT: Format =
+    Format { name: "endgame table", magic: *b"DAMETABL", version: 1, most_bytes: u64::MAX };
+pub(super) const EXTENSION: &str = "table";
+/// The header is padded to this length, so that it can be found before it has been read.
+const HEADER_BYTES: usize = 128;
+const VALUES_PER_BYTE: usize = 5;
+const VALUE_BYTES: usize = 1024;
+pub(super) const BLOCK: usize = VALUES_PER_BYTE * VALUE_BYTES;
+/// For each block: where its distances end, and the checksums of its values and of its distances.
+const DIRECTORY_BYTES: usize = 16;
+
+pub(super) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
+    folder.join(format!("{variant}-{slice}.{EXTENSION}"))
+}
+
+pub(super) struct Table {
+    pub(super) path: PathBuf,
+    pub(super) index: Index,
+    map: Mmap,
+    /// Whether each block's values have been checked.
+    checked: Vec<AtomicBool>,
+}
+
+impl Table {
+    /// Checks the header and the length, and that the file holds what its name says.
+    pub(super) fn open(folder: &Path, variant: Variant, slice: Slice) -> Result<Self> {
+        let (path, index) = (path(folder, variant, slice), Index::new(variant, slice));
+        let map = map(&path).and_then(|map| check_header(&map, variant, &index).map(|()| map));
+        let map = map.map_err(|error| error.within(path.display()))?;
+        let checked = (0..blocks(&index)).map(|_| AtomicBool::new(false)).collect();
+        Ok(Self { path, index, map, checked })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.map.len()
+    }
+
+    pub(super) fn blocks(&self) -> usize {
+        self.checked.len()
+    }
+
+    pub(super) fn check_all(&self) -> Result<()> {
+        (0..self.blocks())
+            .try_for_each(|block| self.values(block).and(self.deflated(block)).map(drop))
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, number: u64) -> Result<Value> {
+        Ok(unpack(self.values(number as usize / BLOCK)?, number as usize % BLOCK))
+    }
+
+    pub(super) fn distance(&self, number: u64) -> Result<Distance> {
+        if self.value(number)? == Value::Draw {
+            return Ok(Distance::DRAW);
+        }
+        Ok(self
+            .distances(number as usize / BLOCK)?
+            .nth(number as usize % BLOCK)
+            .expect("a block is whole"))
+    }
+
+    /// All [`BLOCK`] entries of a block.
+    pub(super) fn distances(&self, block: usize) -> Result<impl Iterator<Item = Distance>> {
+        let values = self.values(block)?;
+        let inflated =
+            miniz_oxide::inflate::decompress_to_vec_with_limit(self.deflated(block)?, 2 * BLOCK);
+        let moves = inflated.ok().filter(|moves| [BLOCK, 2 * BLOCK].contains(&moves.len()));
+        let moves = moves.ok_or_else(|| self.damaged())?;
+        Ok((0..BLOCK).map(move |place| {
+            let plies = 2 * u16::from_le_bytes([
+                moves[place],
+                moves.get(BLOCK + place).map_or(0, |high| high & 0x3f),
+            ]);
+            match unpack(values, place) {
+                Value::Draw => Distance::DRAW,
+                value => Distance(plies + u16::from(value == Value::Win)),
+            }
+        }))
+    }
+
+    #[inline(always)]
+    fn values(&self, block: usize) -> Result<&[u8]> {
+        let values = &self.map
+            [HEADER_BYTES + self.blocks() * DIRECTORY_BYTES + block * VALUE_BYTES..][..VALUE_BYTES];
+        if !self.checked[block].load(Relaxed) {
+            self.check(values, self.directory(block).1)?;
+            self.checked[block].store(true, Relaxed);
+        }
+        Ok(values)
+    }
+
+    fn deflated(&self, block: usize) -> Result<&[u8]> {
+        let first = HEADER_BYTES + self.blocks() * (DIRECTORY_BYTES + VALUE_BYTES);
+        let start = block.checked_sub(1).map_or(first, |earlier| self.directory(earlier).0);
+        let (end, _, checksum) = self.directory(block);
+        let deflated = self.map.get(start..end).ok_or_else(|| self.damaged())?;
+        self.check(deflated, checksum).map(|()| deflated)
+    }
+
+    fn directory(&self, block: usize) -> (usize, u32, u32) {
+        let entry = self.map[HEADER_BYTES + block * DIRECTORY_BYTES..]
+            .first_chunk()
+            .expect("the length was checked");
+        let entry = u128::from_le_bytes(*entry);
+        (entry as u64 as usize, (entry >> 64) as u32, (entry >> 96) as u32)
+    }
+
+    #[inline(never)]
+    fn check(&self, bytes: &[u8], checksum: u32) -> Result<()> {
+        if crc32fast::hash(bytes) == checksum { Ok(()) } else { Err(self.damaged()) }
+    }
+
+    fn damaged(&self) -> Error {
+        Error::new(format!(
+            "{}: the endgame table is damaged: a checksum is wrong",
+            self.path.display()
+        ))
+    }
+}
+
+fn blocks(index: &Index) -> usize {
+    index.len().div_ceil(BLOCK as u64) as usize
+}
+
+#[inline(always)]
+fn unpack(values: &[u8], place: usize) -> Value {
+    let digit = values[place / VALUES_PER_BYTE] / [1, 3, 9, 27, 81][place % VALUES_PER_BYTE] % 3;
+    [Value::Draw, Value::Win, Value::Loss][usize::from(digit)]
+}
+
+fn map(path: &Path) -> Result<Mmap> {
+    // Asked before opening, since opening a named pipe would block.
+    if path.exists() && !path.is_file() {
+        refuse!("not an endgame table: it is not a regular file");
+    }
+    // SAFETY: a table is never changed in place. The builder writes a new file and renames it.
+    let mapped = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
+    mapped.map_err(|error| Error::new(format!("cannot read the endgame table: {error}")))
+}
+
+fn check_header(file: &[u8], variant: Variant, index: &Index) -> Result<()> {
+    let (found, mut header) = FORMAT.open(&file[..file.len().min(HEADER_BYTES)])?;
+    let (slice, length) = (Slice(header.array()?), u64::from_le_bytes(header.array()?));
+    if (found, slice) != (variant, index.slice) {
+        refuse!("it holds the table {slice} of {}, and not what its name says", found.label());
+    }
+    if length != file.len() as u64
+        || file.len() < HEADER_BYTES + blocks(index) * (DIRECTORY_BYTES + VALUE_BYTES)
+    {
+        refuse!(
+            "the endgame table is damaged or truncated: it has {} bytes of {length}",
+            file.len()
+        );
+    }
+    Ok(())
+}
+
+/// One block, ready to be written.
+pub(super) struct Packed {
+    values: Vec<u8>,
+    deflated: Vec<u8>,
+}
+
+/// Packs up to [`BLOCK`] entries.
+pub(super) fn pack(entries: &[Distance]) -> Packed {
+    const EFFORT: u8 = 3;
+    let digits =
+        |five: &[Distance]| five.iter().rev().fold(0, |byte, entry| 3 * byte + entry.value() as u8);
+    let mut values: Vec<u8> = entries.chunks(VALUES_PER_BYTE).map(digits).collect();
+    values.resize(VALUE_BYTES, 0);
+
+    // The value gives the odd ply, so only whole moves are stored. A draw repeats its neighbour.
+    let (mut moves, mut latest) = (vec![0; 2 * BLOCK], 0);
+    for (place, entry) in entries.iter().enumerate() {
+        latest = entry.plies().map_or(latest, |plies| plies / 2);
+        [moves[place], moves[BLOCK + place]] = latest.to_le_bytes();
+    }
+    if moves[BLOCK..].iter().all(|&high| high == 0) {
+        moves.truncate(BLOCK);
+    }
+    Packed { values, deflated: miniz_oxide::deflate::compress_to_vec(&moves, EFFORT) }
+}
+
+pub(super) fn to_bytes(variant: Variant, slice: Slice, blocks: &[Packed]) -> Vec<u8> {
+    let mut end = HEADER_BYTES + blocks.len() * (DIRECTORY_BYTES + VALUE_BYTES);
+    let length = end + blocks.iter().map(|block| block.deflated.len()).sum::<usize>();
+    let mut bytes = FORMAT.seal(variant, |header| {
+        header.extend(slice.0);
+        header.extend((length as u64).to_le_bytes());
+        header.resize(HEADER_BYTES - size_of::<u32>(), 0);
+    });
+    bytes.reserve_exact(length - HEADER_BYTES);
+    for block in blocks {
+        end += block.deflated.len();
+        bytes.extend((end as u64).to_le_bytes());
+        bytes.extend(
+            [&block.values, &block.deflated]
+                .iter()
+                .flat_map(|part| crc32fast::hash(part).to_le_bytes()),
+        );
+    }
+    blocks.iter().for_each(|block| bytes.extend(&block.values));
+    blocks.iter().for_each(|block| bytes.extend(&block.deflated));
+    bytes
+}

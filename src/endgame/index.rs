@@ -1,0 +1,145 @@
+//! Numbering the positions of a slice.
+//!
+//! The board is turned so that White is to move. Each of the four groups of pieces is a combination,
+//! ranked among the squares that it may use: men among those on which they are not crowned, and kings
+//! among those still free. Numbers at which men of both sides would share a square are gaps.
+
+use super::slice::{MOST_PIECES, Slice};
+use crate::board::{Bitboard, Board, Color, Square};
+use crate::rules::{Position, Variant};
+
+/// `CHOOSE[k][n]` is the number of ways to choose `k` of `n`.
+const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
+    let mut table = [[0; 64]; MOST_PIECES as usize];
+    table[0] = [1; 64];
+    let mut cell = 64;
+    while cell < 64 * table.len() {
+        let (k, n) = (cell / 64, cell % 64);
+        table[k][n] = if n == 0 { 0 } else { table[k - 1][n - 1] + table[k][n - 1] };
+        cell += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Index {
+    pub(super) slice: Slice,
+    board: Board,
+    /// Where White's men may stand, and Black's.
+    men_squares: [Bitboard; 2],
+    /// The combinations of White's men, Black's men, White's kings and Black's kings.
+    sizes: [u64; 4],
+}
+
+/// The same position as the side to move sees it, playing White.
+#[inline(always)]
+pub(super) fn as_white(board: Board, position: &Position) -> Position {
+    let view = |set| if position.turn == Color::White { set } else { board.turned_set(set) };
+    Position::new(view(position.own), view(position.enemy), view(position.kings), Color::White)
+}
+
+impl Index {
+    pub(super) fn new(variant: Variant, slice: Slice) -> Self {
+        let board = variant.board();
+        let men_squares =
+            [Color::White, Color::Black].map(|color| board.squares ^ variant.promotion_zone(color));
+        let [men, kings, enemy_men, enemy_kings] = slice.0.map(usize::from);
+        let (for_men, free) =
+            (men_squares[0].len() as usize, board.square_count() as usize - men - enemy_men);
+        let sizes =
+            [(men, for_men), (enemy_men, for_men), (kings, free), (enemy_kings, free - kings)];
+        Self { slice, board, men_squares, sizes: sizes.map(|(k, n)| CHOOSE[k][n].into()) }
+    }
+
+    /// How many numbers there are, the gaps included.
+    pub(super) fn len(&self) -> u64 {
+        self.sizes.iter().product()
+    }
+
+    /// The position must be of this slice.
+    #[inline(always)]
+    pub(super) fn number(&self, position: &Position) -> u64 {
+        let Position { own, enemy, kings, .. } = as_white(self.board, position);
+        let free = self.board.squares & !((own | enemy) ^ kings);
+        let men = rank(own & !kings, self.men_squares[0]) * self.sizes[1]
+            + rank(enemy & !kings, self.men_squares[1]);
+        let with_kings = men * self.sizes[2] + rank(own & kings, free);
+        with_kings * self.sizes[3] + rank(enemy & kings, free & !own)
+    }
+}
+
+/// The place of `set` among the sets of its size within `among`, in the order of their bits' values.
+#[inline(always)]
+fn rank(set: Bitboard, among: Bitboard) -> u64 {
+    let place = |square: Square| (among.0 & (square.bit().0 - 1)).count_ones() as usize;
+    set.squares()
+        .zip(&CHOOSE[1..])
+        .map(|(square, choose)| u64::from(choose[place(square) % 64]))
+        .sum()
+}
+
+/// The inverse of an [`Index`].
+pub(super) struct Positions {
+    index: Index,
+    /// For each group of pieces, every combination in the order of [`rank`]: the men's as squares,
+    /// and the kings' as places among the free squares.
+    combinations: [Vec<u64>; 4],
+    squares: Vec<Square>,
+}
+
+impl Positions {
+    pub(super) fn new(index: Index) -> Self {
+        let [men, kings, enemy_men, enemy_kings] = index.slice.0;
+        let counts = [men, enemy_men, kings, enemy_kings];
+        let combinations = std::array::from_fn(|group| {
+            let all = std::iter::successors(Some((1 << counts[group]) - 1), |&set| {
+                Some(next_combination(set))
+            });
+            let on_squares = |places: u64| match index.men_squares.get(group) {
+                Some(allowed) => {
+                    let chosen = allowed
+                        .squares()
+                        .zip(0_u32..)
+                        .filter(|&(_, place)| places >> place & 1 != 0);
+                    chosen.map(|(square, _)| square).collect::<Bitboard>().0
+                }
+                None => places,
+            };
+            all.take(index.sizes[group] as usize).map(on_squares).collect()
+        });
+        Self { index, combinations, squares: index.board.squares.squares().collect() }
+    }
+
+    /// `None` for a gap.
+    #[inline(always)]
+    pub(super) fn get(&self, mut number: u64) -> Option<Position> {
+        let mut sets = [0; 4];
+        for group in (0..4).rev() {
+            sets[group] = self.combinations[group][(number % self.index.sizes[group]) as usize];
+            number /= self.index.sizes[group];
+        }
+        let (men, enemy_men) = (Bitboard(sets[0]), Bitboard(sets[1]));
+        if (men & enemy_men).any() {
+            return None;
+        }
+        let kings = self.spread(sets[2], men | enemy_men);
+        let enemy_kings = self.spread(sets[3], men | enemy_men | kings);
+        Some(Position::new(men | kings, enemy_men | enemy_kings, kings | enemy_kings, Color::White))
+    }
+
+    /// The squares at these `places` among those that are not `taken`.
+    #[inline(always)]
+    fn spread(&self, mut places: u64, taken: Bitboard) -> Bitboard {
+        for square in taken.squares() {
+            // Adding the upper part to itself moves it up by one.
+            places += places & u64::MAX << self.index.board.place(square);
+        }
+        Bitboard(places).squares().map(|place| self.squares[place.index()]).collect()
+    }
+}
+
+/// The next larger number with as many bits set.
+fn next_combination(set: u64) -> u64 {
+    let carried = set + (set & set.wrapping_neg());
+    carried | (set ^ carried).unbounded_shr(set.trailing_zeros() + 2)
+}

@@ -1,0 +1,65 @@
+//! Finished slices, unpacked in memory for the billions of look-ups that building and verifying make.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::Distance;
+use super::file::{BLOCK, Table};
+use super::index::Index;
+use super::slice::{IDS, Slice};
+use crate::error::{Result, refuse};
+use crate::rules::{Position, Variant};
+
+pub(super) struct Loaded<'a> {
+    folder: &'a Path,
+    variant: Variant,
+    slices: Vec<Option<(Index, Vec<Distance>)>>,
+}
+
+impl<'a> Loaded<'a> {
+    pub(super) fn new(folder: &'a Path, variant: Variant) -> Self {
+        Self { folder, variant, slices: vec![None; IDS] }
+    }
+
+    /// Holds exactly these slices from now on.
+    pub(super) fn hold(&mut self, wanted: &[Slice]) -> Result<()> {
+        for held in &mut self.slices {
+            held.take_if(|(index, _)| !wanted.contains(&index.slice));
+        }
+        for &slice in wanted {
+            if self.slices[slice.id()].is_none() {
+                let table = Table::open(self.folder, self.variant, slice)?;
+                let mut entries = filled(table.blocks() * BLOCK, || Distance::DRAW)?;
+                entries.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, entries)| {
+                    table.distances(block).map(|stored| {
+                        entries.iter_mut().zip(stored).for_each(|(to, from)| *to = from)
+                    })
+                })?;
+                self.slices[slice.id()] = Some((table.index, entries));
+            }
+        }
+        Ok(())
+    }
+
+    /// The position's slice must be held.
+    #[inline(always)]
+    pub(super) fn distance(&self, position: &Position) -> Distance {
+        if position.own.is_empty() {
+            return Distance::LOST;
+        }
+        let (index, entries) =
+            self.slices[Slice::of(position).id()].as_ref().expect("the slice is held");
+        entries[index.number(position) as usize]
+    }
+}
+
+/// A long list, or an error if the memory for it is refused.
+pub(super) fn filled<T>(length: usize, entry: impl FnMut() -> T) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    if list.try_reserve_exact(length).is_err() {
+        refuse!("cannot allocate {} MB", (length * size_of::<T>()) >> 20);
+    }
+    list.resize_with(length, entry);
+    Ok(list)
+}

@@ -1,0 +1,131 @@
+//! Looking positions up in the tables of one game.
+
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::file::{self, Table};
+use super::slice::{IDS, MOST_PIECES, Slice};
+use super::{Distance, Value};
+use crate::error::{Error, Result};
+use crate::rules::{Game, Move, Position, Variant, with_rules};
+
+/// The smallest tables are checked in full when they are opened, up to this many bytes in all.
+const CHECKED_AT_ONCE: usize = 32 << 20;
+
+/// The sound tables of a folder. One that turns out to be damaged is left out from then on.
+pub(crate) struct Tables {
+    /// By slice, each with whether it has been left out.
+    tables: Vec<Option<Box<(Table, AtomicBool)>>>,
+    /// No table has more pieces.
+    pub(crate) pieces: u32,
+    problems: Mutex<Vec<Error>>,
+}
+
+impl Tables {
+    pub(crate) fn open(folder: &Path, variant: Variant) -> Self {
+        let mut all = Self {
+            tables: (0..IDS).map(|_| None).collect(),
+            pieces: 0,
+            problems: Mutex::default(),
+        };
+        let mut bytes = 0;
+        let present = |slice: &Slice| file::path(folder, variant, *slice).exists();
+        for slice in Slice::up_to(MOST_PIECES).into_iter().filter(present) {
+            let opened = Table::open(folder, variant, slice).and_then(|table| {
+                bytes += table.bytes();
+                if bytes <= CHECKED_AT_ONCE { table.check_all().map(|()| table) } else { Ok(table) }
+            });
+            match opened {
+                Ok(table) => {
+                    all.pieces = slice.pieces();
+                    all.tables[slice.id()] = Some(Box::new((table, AtomicBool::new(false))));
+                }
+                Err(error) => all.note(&error),
+            }
+        }
+        all
+    }
+
+    fn note(&self, error: &Error) {
+        let problem = Error::new(format!("{error}; it is left out"));
+        self.problems.lock().expect("no thread panics").push(problem);
+    }
+
+    /// The files that have been left out since the last call.
+    pub(crate) fn take_problems(&self) -> Vec<Error> {
+        std::mem::take(&mut self.problems.lock().expect("no thread panics"))
+    }
+
+    #[inline(always)]
+    fn read<T>(
+        &self,
+        position: &Position,
+        read: impl FnOnce(&Table, u64) -> Result<T>,
+    ) -> Option<T> {
+        if position.occupied().len() > self.pieces {
+            return None;
+        }
+        let (table, is_left_out) = self.tables[Slice::of(position).id()].as_deref()?;
+        if table.index.slice != Slice::of(position) || is_left_out.load(Relaxed) {
+            return None;
+        }
+        let leave_out = |error| {
+            if !is_left_out.swap(true, Relaxed) {
+                self.note(&error);
+            }
+        };
+        read(table, table.index.number(position)).map_err(leave_out).ok()
+    }
+
+    #[inline(always)]
+    pub(crate) fn value(&self, position: &Position) -> Option<Value> {
+        if position.own.is_empty() { Some(Value::Loss) } else { self.read(position, Table::value) }
+    }
+
+    pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
+        if position.own.is_empty() {
+            Some(Distance::LOST)
+        } else {
+            self.read(position, Table::distance)
+        }
+    }
+
+    /// The moves of a position with their distances, best first. Draws are ordered by how many of
+    /// the opponent's replies lose. `None` unless every move leads into a table.
+    pub(crate) fn ranked_moves(
+        &self,
+        variant: Variant,
+        position: &Position,
+    ) -> Option<Vec<(Move, Distance)>> {
+        let after = |position: &Position, played| {
+            with_rules!(variant, |rules| position.after(rules, played))
+        };
+        let rate = |played| {
+            let child = after(position, played);
+            let distance = self.distance(&child)?.one_earlier();
+            let replies =
+                if distance == Distance::DRAW { variant.legal_moves(&child) } else { Vec::new() };
+            let loses = |&&reply: &&Move| self.value(&after(&child, reply)) == Some(Value::Win);
+            Some((played, distance, replies.iter().filter(loses).count(), replies.len()))
+        };
+        let mut rated: Vec<_> =
+            variant.legal_moves(position).into_iter().map(rate).collect::<Option<_>>()?;
+        rated.sort_by_key(|&(_, distance, traps, replies)| {
+            (-distance.merit(), usize::MAX - traps, replies)
+        });
+        Some(rated.into_iter().map(|(played, distance, ..)| (played, distance)).collect())
+    }
+
+    /// How `game` ends with best play, unless a move count could run out before a win.
+    pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
+        let distance = self.distance(game.position())?;
+        match distance.plies() {
+            None => Some(None),
+            Some(plies) if plies > game.plies_before_a_draw() => None,
+            _ => {
+                Some(Some(if distance.value() == Value::Win { game.turn() } else { !game.turn() }))
+            }
+        }
+    }
+}

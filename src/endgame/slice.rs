@@ -1,0 +1,75 @@
+//! A slice is all positions with the same numbers of men and kings. Each has one file.
+
+use std::fmt;
+
+use crate::rules::Position;
+
+/// The format and the index have room for this many pieces.
+pub(crate) const MOST_PIECES: u32 = 8;
+/// Every slice has an [`Slice::id`] below this.
+pub(super) const IDS: usize = 1 << 12;
+
+/// The men and kings of the side to move, and then of the other side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slice(pub(super) [u8; 4]);
+
+impl Slice {
+    /// Both sides must have a piece, and there must be at most [`MOST_PIECES`].
+    #[inline(always)]
+    pub(super) fn of(position: &Position) -> Self {
+        let Position { own, enemy, kings, .. } = *position;
+        Self([own & !kings, own & kings, enemy & !kings, enemy & kings].map(|set| set.len() as u8))
+    }
+
+    /// Those with up to `pieces` pieces. Each comes after all that its moves lead to, apart from its
+    /// mirror.
+    pub(super) fn up_to(pieces: u32) -> Vec<Self> {
+        let all = (0..IDS).map(|id| Self([9, 6, 3, 0].map(|shift| (id >> shift & 7) as u8)));
+        let mut slices: Vec<_> =
+            all.filter(|slice| slice.is_valid() && slice.pieces() <= pieces).collect();
+        slices.sort_by_key(|slice| (slice.pieces(), slice.0[0] + slice.0[2], *slice));
+        slices
+    }
+
+    pub(super) fn is_valid(self) -> bool {
+        let [men, kings, enemy_men, enemy_kings] = self.0;
+        men | kings > 0 && enemy_men | enemy_kings > 0 && self.pieces() <= MOST_PIECES
+    }
+
+    #[inline(always)]
+    pub(super) fn id(self) -> usize {
+        self.0.iter().fold(0, |id, &count| id << 3 | usize::from(count & 7))
+    }
+
+    pub(crate) fn pieces(self) -> u32 {
+        self.0.iter().copied().map(u32::from).sum()
+    }
+
+    /// The same pieces with the other side to move.
+    pub(super) fn mirror(self) -> Self {
+        let [men, kings, enemy_men, enemy_kings] = self.0;
+        Self([enemy_men, enemy_kings, men, kings])
+    }
+
+    /// The slices that one move can lead to, its mirror among them.
+    pub(super) fn successors(self) -> Vec<Self> {
+        let [men, kings, enemy_men, enemy_kings] = self.0;
+        let mut successors = Vec::new();
+        for crowned in 0..=men.min(1) {
+            for men_left in 0..=enemy_men {
+                successors.extend(
+                    (0..=enemy_kings)
+                        .map(|left| Self([men_left, left, men - crowned, kings + crowned])),
+                );
+            }
+        }
+        successors.retain(|slice| slice.is_valid());
+        successors
+    }
+}
+
+impl fmt::Display for Slice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|count| write!(f, "{count}"))
+    }
+}

@@ -1,0 +1,84 @@
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::sample::{Index as Pick, select};
+
+use super::build::Plan;
+use super::file::{self, BLOCK, Table};
+use super::index::{Index, Positions};
+use super::slice::Slice;
+use super::verify::Verifier;
+use super::*;
+use crate::rules::{Game, Position, Variant};
+use crate::testing::seeded;
+
+const KINGS: Slice = Slice([0, 1, 0, 1]);
+
+fn write(folder: &Path, slice: Slice, entries: &[Distance]) {
+    let blocks: Vec<_> = entries.chunks(BLOCK).map(file::pack).collect();
+    std::fs::write(
+        file::path(folder, Variant::ENGLISH, slice),
+        file::to_bytes(Variant::ENGLISH, slice, &blocks),
+    )
+    .unwrap();
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn numbers_and_positions_are_inverses(
+        variant in select(Variant::ALL), slice in select(Slice::up_to(4)), picks in prop::collection::vec(any::<Pick>(), 50),
+    ) {
+        let (index, board) = (Index::new(variant, slice), variant.board());
+        let positions = Positions::new(index);
+        for number in picks.iter().map(|pick| pick.index(index.len() as usize) as u64) {
+            let Some(position) = positions.get(number) else { continue };
+            prop_assert!(Game::set_up(variant, position).is_ok() && Slice::of(&position) == slice);
+            let [own, enemy, kings] = [position.own, position.enemy, position.kings].map(|set| board.turned_set(set));
+            let for_black = Position::new(enemy, own, kings, crate::Color::Black);
+            prop_assert_eq!([index.number(&position), index.number(&for_black)], [number; 2]);
+        }
+    }
+
+    #[test]
+    fn any_distances_read_back_and_any_damage_is_noticed(
+        plies in prop::collection::vec(prop_oneof![0..40_u16, 0..30_000_u16, Just(u16::MAX)], 32 * 31), damaged: Pick,
+    ) {
+        let (folder, entries) = (tempfile::tempdir().unwrap(), plies.into_iter().map(Distance).collect::<Vec<_>>());
+        write(folder.path(), KINGS, &entries);
+        let open = || Table::open(folder.path(), Variant::ENGLISH, KINGS);
+        prop_assert_eq!(open().unwrap().distances(0).unwrap().take(entries.len()).collect::<Vec<_>>(), entries);
+
+        let path = file::path(folder.path(), Variant::ENGLISH, KINGS);
+        let mut bytes = std::fs::read(&path).unwrap();
+        *damaged.get_mut(&mut bytes) ^= 4;
+        std::fs::write(path, bytes).unwrap();
+        prop_assert!(open().and_then(|table| table.check_all()).is_err());
+    }
+}
+
+#[test]
+fn the_largest_slices_fit_the_index() {
+    let largest = Slice::up_to(MOST_PIECES)
+        .into_iter()
+        .map(|slice| Index::new(Variant::NORMAL, slice).len())
+        .max();
+    assert_eq!(largest, Some(990 * 990 * 1035 * 946));
+}
+
+#[test]
+fn verifying_finds_one_wrong_distance() {
+    let folder = tempfile::tempdir().unwrap();
+    Plan::new(folder.path(), Variant::ENGLISH, 2).run(&|_| {}).unwrap();
+    let check = || Verifier::new(folder.path(), Variant::ENGLISH, None).check(KINGS);
+    let census = check().unwrap();
+    assert_eq!((census.wins, census.draws, census.losses, census.longest_win), (230, 654, 108, 11));
+
+    let table = Table::open(folder.path(), Variant::ENGLISH, KINGS).unwrap();
+    let mut entries: Vec<_> = table.distances(0).unwrap().take(32 * 31).collect();
+    drop(table);
+    entries.iter_mut().find(|entry| entry.plies() == Some(11)).unwrap().0 = 13;
+    write(folder.path(), KINGS, &entries);
+    assert!(check().unwrap_err().to_string().contains("does not follow from its moves"));
+}

@@ -1,0 +1,146 @@
+//! Proving the tables right: every entry has to follow from its successors' entries.
+//!
+//! That is enough, because distances fall to zero, where there is no move. Nothing of the builder is
+//! used: positions are listed by placing pieces, and only forward moves are made.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::index::Index;
+use super::loaded::Loaded;
+use super::slice::{MOST_PIECES, Slice};
+use super::{Distance, Value, file};
+use crate::board::{Bitboard, Color};
+use crate::cpu::{Cpu, Isa, with_isa};
+use crate::error::{Result, refuse};
+use crate::rules::{Game, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
+
+/// A slice's positions with one side to move, those with a capture pending too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) losses: u64,
+    pub(crate) longest_win: u16,
+}
+
+impl Census {
+    fn with(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            draws: self.draws + other.draws,
+            losses: self.losses + other.losses,
+            longest_win: self.longest_win.max(other.longest_win),
+        }
+    }
+}
+
+pub(crate) struct Verifier<'a> {
+    variant: Variant,
+    loaded: Loaded<'a>,
+    /// The slices that have a file, each with its number of entries.
+    pub(crate) slices: Vec<(Slice, u64)>,
+}
+
+impl<'a> Verifier<'a> {
+    pub(crate) fn new(folder: &'a Path, variant: Variant, pieces: Option<u32>) -> Self {
+        let mut slices = Slice::up_to(pieces.unwrap_or(MOST_PIECES));
+        slices.retain(|&slice| file::path(folder, variant, slice).exists());
+        let slices =
+            slices.into_iter().map(|slice| (slice, Index::new(variant, slice).len())).collect();
+        Self { variant, loaded: Loaded::new(folder, variant), slices }
+    }
+
+    pub(crate) fn check(&mut self, slice: Slice) -> Result<Census> {
+        self.loaded.hold(&[vec![slice], slice.successors()].concat())?;
+        let (variant, loaded) = (self.variant, &self.loaded);
+        let [men, kings, enemy_men, enemy_kings] = slice.0;
+        let uncrowned = |color| variant.board().squares & !variant.promotion_zone(color);
+
+        // White's pieces are shared out among the threads, which each place Black's.
+        let mut whites = Vec::new();
+        place(men, uncrowned(Color::White), Bitboard::EMPTY, &mut |men| {
+            place(kings, variant.board().squares & !men, Bitboard::EMPTY, &mut |kings| {
+                whites.push((men | kings, kings))
+            });
+        });
+        let check_all = |&(white, white_kings): &(Bitboard, Bitboard)| {
+            let mut positions = Vec::new();
+            place(enemy_men, uncrowned(Color::Black) & !white, Bitboard::EMPTY, &mut |men| {
+                place(
+                    enemy_kings,
+                    variant.board().squares & !(white | men),
+                    Bitboard::EMPTY,
+                    &mut |kings| {
+                        positions.push(Position::new(
+                            white,
+                            men | kings,
+                            white_kings | kings,
+                            Color::White,
+                        ));
+                    },
+                );
+            });
+            with_rules!(variant, |rules| with_isa!(Cpu::fastest(), |isa| isa.run(
+                #[inline(always)]
+                || count(rules, loaded, &positions)
+            )))
+        };
+        match whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b))) {
+            Ok(census) => Ok(census),
+            Err(wrong) => refuse!(
+                "table {slice} of {variant} is wrong: the entry of {} does not follow from its moves",
+                Game::starting_from(variant, wrong).fen()
+            ),
+        }
+    }
+}
+
+/// Calls `visit` with `placed` plus each choice of `count` of the `free` squares.
+fn place(count: u8, free: Bitboard, placed: Bitboard, visit: &mut dyn FnMut(Bitboard)) {
+    if count == 0 {
+        return visit(placed);
+    }
+    for square in free.squares() {
+        place(count - 1, free & Bitboard(square.bit().0 - 1), placed | square.bit(), visit);
+    }
+}
+
+/// Fails with the first position whose entry is wrong.
+#[inline(always)]
+fn count<R: Ruleset>(
+    rules: R,
+    loaded: &Loaded,
+    positions: &[Position],
+) -> std::result::Result<Census, Position> {
+    let (mut census, mut moves) = (Census::default(), Vec::<Move>::new());
+    for position in positions {
+        moves.clear();
+        if capture::generate(rules, position, &mut moves) == 0 {
+            quiet::generate(rules, position, |step| moves.push(step));
+        }
+        let (mut fastest_win, mut slowest_loss, mut can_draw) = (u16::MAX, 0, false);
+        for &played in &moves {
+            let reply = loaded.distance(&position.after(rules, played));
+            match reply.value() {
+                Value::Loss => fastest_win = fastest_win.min(reply.0 + 1),
+                Value::Win => slowest_loss = slowest_loss.max(reply.0 + 1),
+                Value::Draw => can_draw = true,
+            }
+        }
+        let (expected, tally) = match (fastest_win < u16::MAX, can_draw) {
+            (true, _) => (
+                Distance(fastest_win),
+                Census { wins: 1, longest_win: fastest_win, ..Census::default() },
+            ),
+            (_, true) => (Distance::DRAW, Census { draws: 1, ..Census::default() }),
+            _ => (Distance(slowest_loss), Census { losses: 1, ..Census::default() }),
+        };
+        if loaded.distance(position) != expected {
+            return Err(*position);
+        }
+        census = census.with(tally);
+    }
+    Ok(census)
+}
