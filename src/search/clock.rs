@@ -30,7 +30,11 @@ fn share(clock: Clock, pieces: u32, settings: &Settings) -> (Duration, Duration)
     let spendable = clock.left.saturating_sub(settings.move_overhead).min(A_YEAR);
     let expected_moves = time::MOVES_AT_THE_END + pieces / time::PIECES_PER_MOVE;
     let moves = clock.moves_to_go.map_or(expected_moves, |moves| moves.clamp(1, expected_moves));
-    let mut even = (spendable + clock.increment.min(A_YEAR) * (moves - 1)) / moves;
+    // On a busy machine a move can cost more than its increment. The plan leaves a cushion above the
+    // overhead, so that a run of such moves does not drain the clock.
+    let cushion = (settings.move_overhead * time::CUSHION_OVERHEADS).min(spendable / 2);
+    let coming = (clock.increment.min(A_YEAR) * (moves - 1)).mul_f64(time::INCREMENT_SHARE);
+    let mut even = (spendable - cushion + coming) / moves;
     if settings.ponders {
         even = even.mul_f64(time::PONDER_GAIN);
     }
@@ -97,6 +101,17 @@ mod tests {
             left -= share(Clock { left, increment, moves_to_go: None }, 10, &settings()).1 + delay;
             assert!(left > Duration::from_millis(40));
         }
+    }
+
+    #[test]
+    fn a_long_game_keeps_a_cushion_above_the_overhead() {
+        let (increment, mut left) = (Duration::from_millis(10), Duration::from_secs(1));
+        for _ in 0..500 {
+            left += increment;
+            let (usual, _) = share(Clock { left, increment, moves_to_go: None }, 6, &settings());
+            left -= usual.div_f64(time::USUAL);
+        }
+        assert!(left > 2 * settings().move_overhead, "{left:?}");
     }
 
     #[test]

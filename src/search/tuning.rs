@@ -22,6 +22,10 @@ pub(super) const HISTORY_MOST_BONUS: i32 = 1_500;
 pub(super) mod time {
     pub(crate) const MOVES_AT_THE_END: u32 = 12;
     pub(crate) const PIECES_PER_MOVE: u32 = 3;
+    /// Only this part of the coming increments is counted on,
+    pub(crate) const INCREMENT_SHARE: f64 = 0.6;
+    /// and this many times the overhead is left out of the plan.
+    pub(crate) const CUSHION_OVERHEADS: u32 = 2;
     /// No iteration of an ordinary move starts after this many even shares.
     pub(crate) const USUAL: f64 = 0.65;
     /// No move takes more than this many even shares,

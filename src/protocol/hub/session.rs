@@ -223,8 +223,9 @@ impl Session {
                 return self.output.send_closing(&Message::new("done"), LONGEST_WAIT);
             }
         };
-        // Half the overhead, so that the client's own delay still fits in the rest.
-        let on_clock = limits.clock.map(|_| self.engine.params().move_overhead / 2);
+        // Half the overhead leaves room for the client's own delay. A low clock can spare less.
+        let overhead = self.engine.params().move_overhead;
+        let on_clock = limits.clock.map(|clock| (overhead / 2).min(clock.left / 100));
         let patience = on_clock.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT);
         let search = self.engine.start_with_any_net(&game, limits);
         loop {
