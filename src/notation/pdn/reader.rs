@@ -55,9 +55,10 @@ impl Builder {
         let has_ended = self.record.terminator.is_some();
         match &next.token {
             Token::Tag(name, _) => {
-                has_ended
-                    || self.has_moves
-                    || next.follows_blank_line && self.record.tag(name).is_some()
+                let is_spoilt =
+                    self.has_tags && (self.record.error.is_some() || !self.open.is_empty());
+                let starts_afresh = is_spoilt || self.record.tag(name).is_some();
+                has_ended || self.has_moves || next.follows_blank_line && starts_afresh
             }
             Token::BrokenTag(_) => has_ended || self.has_moves && next.follows_blank_line,
             Token::Move(_) | Token::Number => has_ended,
