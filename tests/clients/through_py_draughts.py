@@ -13,7 +13,7 @@ ENGINE = os.environ["DAMENGINE"]
 class Hub(unittest.TestCase):
     def test_a_whole_game(self):
         with (
-            HubEngine(ENGINE, time_limit=0.01) as white,
+            HubEngine(ENGINE, depth_limit=10) as white,
             HubEngine(ENGINE, depth_limit=1) as black,
         ):
             board = StandardBoard()
@@ -26,6 +26,11 @@ class Hub(unittest.TestCase):
                 plies += 1
             self.assertEqual(board.result, "1-0")
             self.assertTrue(white.ping())
+
+    def test_a_time_limit(self):
+        with HubEngine(ENGINE, time_limit=0.05) as engine:
+            board = StandardBoard()
+            self.assertIn(engine.get_best_move(board), list(board.legal_moves))
 
     def test_many_starts_and_bursts_of_output(self):
         for _ in range(20):
