@@ -55,7 +55,8 @@ impl<'a> Verifier<'a> {
     pub(crate) fn check(&mut self, slice: Slice) -> Result<Census> {
         self.loaded.hold(&[vec![slice], slice.successors()].concat())?;
         let (variant, loaded) = (self.variant, &self.loaded);
-        let [men, kings, enemy_men, enemy_kings] = slice.0;
+        // Black is to move, since no successor then has to be turned round to be looked up.
+        let [black_men, black_kings, men, kings] = slice.0;
         let uncrowned = |color| variant.board().squares & !variant.promotion_zone(color);
 
         // White's pieces are shared out among the threads, which each place Black's.
@@ -67,9 +68,9 @@ impl<'a> Verifier<'a> {
         });
         let check_all = |&(white, white_kings): &(Bitboard, Bitboard)| {
             let mut positions = Vec::new();
-            place(enemy_men, uncrowned(Color::Black) & !white, Bitboard::EMPTY, &mut |men| {
+            place(black_men, uncrowned(Color::Black) & !white, Bitboard::EMPTY, &mut |men| {
                 place(
-                    enemy_kings,
+                    black_kings,
                     variant.board().squares & !(white | men),
                     Bitboard::EMPTY,
                     &mut |kings| {
@@ -77,7 +78,7 @@ impl<'a> Verifier<'a> {
                             white,
                             men | kings,
                             white_kings | kings,
-                            Color::White,
+                            Color::Black,
                         ));
                     },
                 );
