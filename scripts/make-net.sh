@@ -4,7 +4,7 @@
 #
 # usage: make-net.sh VARIANT FOLDER [GENERATIONS [GAMES]]
 #
-# GAMES is the size of the first generation; later ones grow to five times that. The result is
+# GAMES is the size of the first generation; the Nth has 2N - 1 times as many. The result is
 # FOLDER/VARIANT.net.
 set -euo pipefail
 
@@ -17,11 +17,13 @@ fi
 # shellcheck source=scripts/engine.sh
 source "$(dirname "$0")/engine.sh"
 
+tables=$folder/tables
+"$engine" tables build --variant "$variant" --pieces 4 --dir "$tables"
+
 player=(--eval basic)
 start=()
 data=()
 for ((generation = 1; generation <= generations; generation++)); do
-    growth=$((generation < 5 ? generation : 5))
     games=$folder/$variant-games-$generation
     net=$folder/$variant-$generation.net
     # Older games were played too weakly to learn from.
@@ -29,8 +31,9 @@ for ((generation = 1; generation <= generations; generation++)); do
     if [[ ! -e $net ]]; then
         echo "Generation $generation of $generations"
         "$engine" selfplay --variant "$variant" "${player[@]}" --seed "$generation" \
-            --games $((growth * first_games)) --nodes $((growth * 600)) --out "$games"
-        "$engine" train "${data[@]}" ${start[@]+"${start[@]}"} --epochs 6 --out "$net"
+            --games $(((2 * generation - 1) * first_games)) --nodes $((100 * generation)) \
+            --tables "$tables" --out "$games"
+        "$engine" train "${data[@]}" ${start[@]+"${start[@]}"} --out "$net"
     fi
     player=(--net "$net")
     start=(--from "$net")

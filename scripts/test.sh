@@ -33,7 +33,7 @@ environment py-draughts py-draughts==1.10.1
 
 step "Linters"
 cargo fmt --check
-cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --all-targets --all-features -- -D warnings
 cargo clippy --locked --all-targets --no-default-features -- -D warnings
 shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests

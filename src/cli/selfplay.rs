@@ -24,8 +24,8 @@ pub(super) struct Selfplay {
     /// How many games the folder should hold for this seed, over all shards
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
-    /// The nodes for each move
-    #[arg(long, value_name = "N", default_value_t = 2_500, value_parser = clap::value_parser!(u64).range(1..))]
+    /// The nodes after which a move starts no more iterations
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Play only this part of the games, as in 2/8
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]

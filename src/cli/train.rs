@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::options::{every_core, on_threads};
 use super::output::{print, progress};
-use crate::eval::net::{WIDTHS, Weights};
+use crate::eval::net::Weights;
 use crate::rules::Variant;
 use crate::train::fit::{Epoch, Plan};
 use crate::train::games::Batch;
@@ -33,21 +33,18 @@ pub(super) struct Train {
     /// Start from this net, and not from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Hidden values in each side's view: 32, 128 or 256
-    #[arg(long, value_name = "N", default_value_t = 128, conflicts_with = "from")]
-    width: usize,
     /// Passes over the positions
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
     /// Positions in each step
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
     batch: u32,
     /// The learning rate at the start
-    #[arg(long, value_name = "NUMBER", default_value_t = 0.003)]
+    #[arg(long, value_name = "NUMBER", default_value_t = 0.01)]
     rate: f32,
-    /// The share of the game's result in the target; the rest is the search's score
-    #[arg(long, value_name = "NUMBER", default_value_t = 0.3)]
-    result_weight: f32,
+    /// From 0 to learn each position's own score, to 1 to learn only the game's result
+    #[arg(long, value_name = "NUMBER", default_value_t = 0.85)]
+    hindsight: f32,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -61,13 +58,8 @@ pub(super) struct Train {
 
 impl Train {
     pub(super) fn run(self) -> Result<()> {
-        ensure!(
-            WIDTHS.contains(&self.width),
-            "--width must be one of {WIDTHS:?}, not {}",
-            self.width
-        );
         ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
-        ensure!((0.0..=1.0).contains(&self.result_weight), "--result-weight must be from 0 to 1");
+        ensure!((0.0..=1.0).contains(&self.hindsight), "--hindsight must be from 0 to 1");
         let out = self.out.display();
         ensure!(!self.out.is_dir(), "{out} is a folder; --out names the net's file");
         ensure!(
@@ -92,12 +84,11 @@ impl Train {
             );
         }
         let bar = progress("Reading", files.len() as u64);
-        let samples = Samples::load(&files, variant, self.result_weight, &|files| bar.inc(files))?;
+        let samples = Samples::load(&files, variant, self.hindsight, &|files| bar.inc(files))?;
         drop(bar);
 
         let plan = Plan {
             variant,
-            width: start.as_ref().map_or(self.width, |start| start.width),
             start,
             epochs: self.epochs,
             batch: self.batch as usize,

@@ -282,6 +282,11 @@ impl Params {
         if IGNORED_PARAMS.iter().any(|ignored| ignored.eq_ignore_ascii_case(name)) {
             return Ok(Change::Harmless);
         }
+        #[cfg(feature = "tune")]
+        if let Some((_, number)) = crate::search::TUNED.iter().find(|(known, _)| *known == name) {
+            number.store(real(name, value)? as i32, std::sync::atomic::Ordering::Relaxed);
+            return Ok(Change::Scores);
+        }
         let choices: Vec<_> = PARAMS.iter().map(|param| (param.name, param)).collect();
         let param = choose("parameter", name, &choices)?;
         (param.set)(self, param.name, value)?;

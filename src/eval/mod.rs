@@ -52,7 +52,9 @@ impl Evaluator {
         position: &Position,
     ) -> Score {
         Score::estimate(match self {
-            Self::Net(accumulator) => accumulator.evaluate(isa, position),
+            // Games on the same board share one copy of the net's code.
+            Self::Net(net) if R::RULES.board.size == 10 => net.evaluate::<I, 10>(isa, position),
+            Self::Net(net) => net.evaluate::<I, 8>(isa, position),
             Self::Rating(rating) => rating.rate::<R>(position),
         })
     }

@@ -24,10 +24,11 @@ pub(super) fn lines(request: &Request) -> Option<Vec<Info>> {
         leaf_plies: count,
         ..Statistics::default()
     };
+    let plies = request.limits.depth.map_or(LONGEST_LINE, |depth| depth as usize);
     let line = |(&(first, distance), rank)| Info {
         depth: 1,
         score: score(game, distance),
-        pv: line_from(tables, game, first),
+        pv: line_from(tables, game, first, plies.min(LONGEST_LINE)),
         rank: (settings.lines > 1).then_some(rank),
         time: request.start.elapsed(),
         statistics,
@@ -45,11 +46,13 @@ fn score(game: &Game, distance: Distance) -> Score {
     if distance.value() == Value::Win { -loss } else { loss }
 }
 
-fn line_from(tables: &Tables, game: &Game, first: Move) -> Vec<Move> {
-    let mut game = game.clone();
-    let next = |&played: &Move| {
-        game.play_legal(played);
-        Some(tables.ranked_moves(game.variant(), game.position())?.first()?.0)
-    };
-    std::iter::successors(Some(first), next).take(LONGEST_LINE).collect()
+fn line_from(tables: &Tables, game: &Game, first: Move, plies: usize) -> Vec<Move> {
+    let (mut game, mut line) = (game.clone(), vec![first]);
+    while line.len() < plies {
+        game.play_legal(line[line.len() - 1]);
+        let replies = tables.ranked_moves(game.variant(), game.position()).unwrap_or_default();
+        let Some(&(best, _)) = replies.first() else { break };
+        line.push(best);
+    }
+    line
 }

@@ -33,6 +33,8 @@ pub(crate) struct Clock {
 pub struct Limits {
     pub(crate) depth: Option<u32>,
     pub(crate) nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub(crate) enough_nodes: Option<u64>,
     pub(crate) move_time: Option<Duration>,
     pub(crate) clock: Option<Clock>,
     pub(crate) mode: Mode,

@@ -8,9 +8,11 @@ mod arena;
 mod by_tables;
 mod clock;
 mod control;
+mod evaluations;
 mod limits;
 mod ordering;
 mod plain;
+mod pruning;
 mod quiescence;
 mod report;
 mod root;
@@ -38,6 +40,8 @@ pub use report::{Answer, Info, Statistics};
 use root::Root;
 pub(crate) use table::Table;
 use tree::Memory;
+#[cfg(feature = "tune")]
+pub(crate) use tuning::variables::ALL as TUNED;
 
 /// The deepest iteration.
 pub(crate) const MAX_DEPTH: u32 = 100;

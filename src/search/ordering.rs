@@ -2,12 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::tuning::{HISTORY_LIMIT, HISTORY_MOST_BONUS, HISTORY_PER_PLY};
+use super::tuning::*;
 use crate::board::{Color, Square};
 
 use crate::rules::{Move, Position, Ruleset, quiet};
 
 const SQUARE_PAIRS: usize = 64 * 64;
+/// Few pairs of moves ever occur, so they share a small table by a hash.
+const REPLY_BITS: u32 = 14;
 
 /// Names a move within its position. A quiet move is its two squares. Those do not identify a
 /// capture, which is therefore its place in the generator's list, counted from 1.
@@ -18,7 +20,7 @@ impl MoveCode {
     pub(super) const NONE: Self = Self(0);
 
     #[inline(always)]
-    fn of_quiet(step: Move) -> Self {
+    pub(super) fn of_quiet(step: Move) -> Self {
         Self((step.from.index() << 6 | step.to.index()) as u16)
     }
 
@@ -33,26 +35,36 @@ impl MoveCode {
     }
 }
 
-/// How well each quiet move has done, wherever it was played.
-pub(super) struct History(Box<[[i16; SQUARE_PAIRS]; 2]>);
+/// How well each quiet move has done: wherever it was played, and as a reply to each other move.
+pub(super) struct History(Box<[i16; 2 * SQUARE_PAIRS + (1 << REPLY_BITS)]>);
 
 impl Default for History {
     fn default() -> Self {
-        Self(Box::new([[0; SQUARE_PAIRS]; 2]))
+        Self(Box::new([0; _]))
     }
 }
 
 impl History {
     #[inline(always)]
-    fn score(&self, turn: Color, code: MoveCode) -> i32 {
-        self.0[turn as usize][code.index()].into()
+    fn places(turn: Color, last: MoveCode, code: MoveCode) -> [usize; 2] {
+        let anywhere = turn as usize * SQUARE_PAIRS + code.index();
+        let hash = (u32::from(last.0) << 16 | anywhere as u32).wrapping_mul(0x9e37_79b1);
+        [anywhere, 2 * SQUARE_PAIRS + (hash >> (32 - REPLY_BITS)) as usize]
     }
 
-    /// Moves the score towards a limit, so that recent results count most.
     #[inline(always)]
-    fn add(&mut self, turn: Color, code: MoveCode, bonus: i32) {
-        let score = &mut self.0[turn as usize][code.index()];
-        *score += (bonus - i32::from(*score) * bonus.abs() / HISTORY_LIMIT) as i16;
+    fn score(&self, turn: Color, last: MoveCode, code: MoveCode) -> i32 {
+        let [anywhere, reply] = Self::places(turn, last, code);
+        (16 * i32::from(self.0[anywhere]) + reply_weight() * i32::from(self.0[reply])) >> 6
+    }
+
+    /// Moves the scores towards a limit, so that recent results count most.
+    #[inline(always)]
+    fn add(&mut self, turn: Color, last: MoveCode, code: MoveCode, bonus: i32) {
+        for place in Self::places(turn, last, code) {
+            let score = &mut self.0[place];
+            *score += (bonus - i32::from(*score) * bonus.abs() / HISTORY_LIMIT) as i16;
+        }
     }
 }
 
@@ -60,6 +72,10 @@ impl History {
 /// the other quiet moves, and a later cutoff saves sorting the rest.
 pub(super) struct Picker {
     hint: MoveCode,
+    /// The hint, until the search finds a move that raises alpha.
+    pub(super) best: MoveCode,
+    /// The move that led to the position.
+    last: MoveCode,
     /// Where the position's captures start in the thread's list, and how many there are.
     first_capture: usize,
     captures: usize,
@@ -72,9 +88,24 @@ pub(super) struct Picker {
 
 impl Picker {
     #[inline(always)]
-    pub(super) fn new(hint: MoveCode, first_capture: usize, captures: usize) -> Self {
+    pub(super) fn new(
+        hint: MoveCode,
+        last: MoveCode,
+        first_capture: usize,
+        captures: usize,
+    ) -> Self {
         let (quiets, latest) = (ArrayVec::new(), MoveCode::NONE);
-        Self { hint, first_capture, captures, quiets, has_generated: false, picked: 0, latest }
+        Self {
+            hint,
+            best: hint,
+            last,
+            first_capture,
+            captures,
+            quiets,
+            has_generated: false,
+            picked: 0,
+            latest,
+        }
     }
 
     #[inline(always)]
@@ -139,7 +170,7 @@ impl Picker {
             #[inline(always)]
             |step| {
                 let code = MoveCode::of_quiet(step);
-                let score = history.score(position.turn, code);
+                let score = history.score(position.turn, self.last, code);
                 let score =
                     std::hint::select_unpredictable(code == self.hint, i16::MAX.into(), score);
                 self.quiets.push(score << 16 | i32::from(code.0));
@@ -192,10 +223,10 @@ impl Picker {
         if self.captures > 0 {
             return;
         }
-        let bonus = (HISTORY_PER_PLY * depth).min(HISTORY_MOST_BONUS);
-        history.add(turn, self.latest, bonus);
+        let bonus = (history_per_ply() * depth).min(history_most_bonus());
+        history.add(turn, self.last, self.latest, bonus);
         for &earlier in &self.quiets[..self.tried_before()] {
-            history.add(turn, MoveCode(earlier as u16), -bonus);
+            history.add(turn, self.last, MoveCode(earlier as u16), -bonus);
         }
     }
 }

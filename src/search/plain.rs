@@ -91,7 +91,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
 
         let first_capture = self.walker.captures.len();
         let captures = capture::generate(self.rules, position, &mut self.walker.captures);
-        let mut picker = Picker::new(hint, first_capture, captures);
+        let mut picker = Picker::new(hint, MoveCode::NONE, first_capture, captures);
         let (mut best, mut rest) = (-Score::INFINITE, window);
         while let Some(next) = self.pick(&mut picker, position) {
             let child = position.after(self.rules, next);
@@ -106,7 +106,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             }
             best = best.max(score);
             if score > rest.alpha {
-                hint = picker.latest();
+                picker.best = picker.latest();
                 if score >= rest.beta {
                     self.note_cutoff(&picker, position, depth);
                     break;
@@ -115,7 +115,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
                 self.walker.extend_line(ply, next);
             }
         }
-        self.walker.table.store(key, ply, Entry::new(best, window, depth, hint));
+        self.walker.table.store(key, ply, Entry::new(best, window, depth, picker.best));
         Ok(best)
     }
 }

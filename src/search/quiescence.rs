@@ -1,10 +1,12 @@
 //! Playing on past the last ply until the position is calm enough to evaluate.
 //!
 //! Captures are compulsory, so there is no standing pat while one is due. If the opponent threatens
-//! one, the side to move gets one more ply to parry it, once in each line.
+//! one and the evaluation is too close to call, the side to move gets one more ply to parry it, once
+//! in each line.
 
 use super::ordering::{MoveCode, Picker};
 use super::tree::{MAX_PLY, Searched, Tree, across};
+use super::tuning::{parry_gain, parry_loss};
 use super::window::Window;
 use crate::eval::Score;
 use crate::eval::net::Kernel;
@@ -36,9 +38,15 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
                     ply += 1;
                 }
                 Captures::None if !quiet::exists(rules, &position) => break self.lost(ply),
-
-                Captures::None if !may_parry || !capture::exists(rules, &position.passed()) => {
-                    break self.evaluate_leaf(&position, ply);
+                Captures::None => {
+                    let score = self.evaluate(&position);
+                    let is_close = (score + parry_gain() > window.alpha)
+                        & (score - parry_loss() < window.beta);
+                    if may_parry && is_close && capture::exists(rules, &position.passed()) {
+                        break self.choose_calmly(&position, window, ply, may_parry)?;
+                    }
+                    self.walker.counts.count_leaf(ply);
+                    break score;
                 }
                 _ => break self.choose_calmly(&position, window, ply, may_parry)?,
             }
@@ -75,7 +83,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         let first_capture = self.walker.captures.len();
         let captures = capture::generate(self.rules, position, &mut self.walker.captures);
         let may_parry = may_parry && captures > 0;
-        let mut picker = Picker::new(MoveCode::NONE, first_capture, captures);
+        let mut picker = Picker::new(MoveCode::NONE, MoveCode::NONE, first_capture, captures);
         let mut best = -Score::INFINITE;
         while let Some(next) = self.pick(&mut picker, position) {
             if window.is_open() {

@@ -23,7 +23,7 @@ pub struct Statistics {
     pub tt_cutoffs: u64,
     /// Moves searched less deep.
     pub reductions: u64,
-    /// Nodes given up by a selective rule.
+    /// Nodes and moves given up by a selective rule.
     pub forward_pruned: u64,
     /// Endgame table probes that gave a value.
     pub table_hits: u64,

@@ -8,9 +8,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::clock::Difficulty;
 use super::control::{Control, Stopped};
+use super::ordering::MoveCode;
+use super::pruning::root_reduction;
 use super::table::TableView;
 use super::tree::{Memory, Node, Searched, Subtrees, Walker, specialise};
-use super::tuning::{ASPIRATION_DEPTH, ASPIRATION_MARGIN};
+use super::tuning::{aspiration_depth, aspiration_margin};
 use super::window::Window;
 use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
 use crate::eval::Score;
@@ -56,7 +58,12 @@ impl<'a> Root<'a> {
         // A client that plays on after a draw has other rules, so the counts start afresh for it.
         let fresh = Game::starting_from(request.game.variant(), *request.game.position());
         let game = if request.game.outcome().is_some() { &fresh } else { request.game };
-        let node = Node { position: *game.position(), clocks: game.clocks(), ply: 0 };
+        let node = Node {
+            position: *game.position(),
+            clocks: game.clocks(),
+            ply: 0,
+            last: MoveCode::NONE,
+        };
         let walker = Walker::new(request, game.earlier_positions(), control, table, memory, thread);
         let mut tree = specialise(request, walker);
 
@@ -102,7 +109,10 @@ impl<'a> Root<'a> {
             let factor = difficulty.update(best.line[0] != old_move, fall, share);
             let is_proved =
                 best.score.plies_to_end().is_some_and(|end| depth >= end + PROOF_MARGIN);
-            if is_proved && limits.clock.is_some() || !self.control.may_deepen(factor) {
+            let has_enough =
+                limits.enough_nodes.is_some_and(|enough| self.tree.walker().counts.nodes >= enough);
+            if has_enough || is_proved && limits.clock.is_some() || !self.control.may_deepen(factor)
+            {
                 break;
             }
         }
@@ -192,10 +202,10 @@ impl<'a> Root<'a> {
     /// Searches in a narrow window around the last score, and widens it until the score is inside.
     fn aspire(&mut self, rank: usize, depth: u32) -> Result<(), Stopped> {
         let expected = self.candidates[rank].score;
-        let mut margin = ASPIRATION_MARGIN;
+        let mut margin = aspiration_margin();
         let mut window = Window::FULL;
         let is_selective = self.request.settings.algorithm == Algorithm::Full;
-        if is_selective && depth >= ASPIRATION_DEPTH && !expected.is_decided() {
+        if is_selective && depth as i32 >= aspiration_depth() && !expected.is_decided() {
             window = Window { alpha: expected - margin, beta: expected + margin };
         }
         loop {
@@ -258,9 +268,16 @@ impl<'a> Root<'a> {
             && self.tree.walker().uses(Technique::NullWindows)
         {
             let asked = Window::above(window.alpha);
-            let score = self.tree.value(algorithm, &self.node, next, asked, depth)?;
-            if score <= window.alpha {
-                return Ok(score);
+            let may_reduce = algorithm == Algorithm::Full
+                && !next.is_capture()
+                && self.tree.walker().uses(Technique::Reductions);
+            let reduction = if may_reduce { root_reduction(depth, tried_before) } else { 0 };
+            self.tree.walker().counts.reductions += u64::from(reduction > 0);
+            for depth in (reduction > 0).then_some(depth - reduction).into_iter().chain([depth]) {
+                let score = self.tree.value(algorithm, &self.node, next, asked, depth)?;
+                if score <= window.alpha {
+                    return Ok(score);
+                }
             }
         }
         self.tree.value(algorithm, &self.node, next, window, depth)

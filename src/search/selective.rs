@@ -1,22 +1,21 @@
-//! The search that plays: principal variation search with reductions and forward pruning.
-//!
-//! There is no null move, because having to move is so often what loses a game of draughts.
+//! The search that plays: principal variation search, thinned out by the rules in [`pruning`].
 
 use super::Technique;
 use super::ordering::{MoveCode, Picker};
+use super::pruning;
 use super::table::Entry;
 use super::tree::{MAX_PLY, Node, Searched, Tree, across};
-use super::tuning::*;
 use super::window::Window;
 use crate::eval::Score;
 use crate::eval::net::Kernel;
-use crate::rules::{Move, Ruleset, capture};
+use crate::rules::{Ruleset, capture, quiet};
 
 impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
     #[inline(always)]
     pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> Searched {
         let key = child.position.key();
+        self.walker.memory.evaluations.prefetch(key);
         if depth > 0 {
             self.walker.table.prefetch(key);
         }
@@ -45,7 +44,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     }
 
     #[inline(always)]
-    fn search(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
+    pub(super) fn search(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
         self.isa.run(
             #[inline(always)]
             || {
@@ -85,6 +84,12 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             return Ok(score);
         }
 
+        if captures == 0 && !quiet::exists(self.rules, position) {
+            return Ok(self.lost(ply));
+        }
+
+        // This comes first, while the table's entry is on its way from memory.
+        let standing = if captures == 0 { Some(self.evaluate(position)) } else { None };
         let mut hint = MoveCode::NONE;
         if let Some(entry) = self.walker.table.probe(key, ply) {
             self.walker.counts.tt_hits += 1;
@@ -95,43 +100,71 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             hint = entry.best;
         }
 
-        // A shallow search that beats beta by a wide margin stands in for the deep one.
-        let may_prune = !window.is_open() && self.walker.uses(Technique::ForwardPruning);
-        if may_prune && depth >= PROBE_DEPTH && !window.beta.is_decided() {
-            let margin = PROBE_MARGIN_PER_PLY * depth;
-            let raised = Window::above(window.alpha + margin);
-            let score = self.search(node, key, raised, depth * PROBE_DEPTH_PERCENT / 100)?;
-            if score >= raised.beta {
-                self.walker.counts.forward_pruned += 1;
-                return Ok(if score.is_decided() { score } else { score - margin });
-            }
+        if self.may_prune(window)
+            && let Some(score) = self.safe_lead(node, key, window, depth, standing)?
+        {
+            self.walker.counts.forward_pruned += 1;
+            return Ok(score);
         }
 
-        let mut picker = Picker::new(hint, first_capture, captures);
-        let (mut best, mut rest) = (-Score::INFINITE, window);
-        while let Some(next) = self.pick(&mut picker, position) {
+        let mut picker = Picker::new(hint, node.last, first_capture, captures);
+        let best = self.best_score(node, &mut picker, window, depth, standing)?;
+        self.walker.table.store(key, ply, Entry::new(best, window, depth, picker.best));
+        Ok(best)
+    }
+
+    /// Tries the moves until one reaches beta.
+    #[inline(always)]
+    fn best_score(
+        &mut self,
+        node: &Node,
+        picker: &mut Picker,
+        mut window: Window,
+        depth: i32,
+        standing: Option<Score>,
+    ) -> Searched {
+        let (position, mut best) = (&node.position, -Score::INFINITE);
+        let futile = standing
+            .filter(|_| self.may_prune(window))
+            .and_then(|standing| pruning::futile_score(standing, window, depth));
+        while let Some(next) = self.pick(picker, position) {
+            let (child, tried_before) = (node.child(self.rules, next), picker.tried_before());
             // Once the first move has failed, all the others are likely to be searched.
-            if picker.tried_before() == 1 && depth > 1 {
+            if tried_before == 1 && depth > 1 && futile.is_none() {
                 for later in picker.untried_quiets() {
                     self.walker.table.prefetch(position.after(self.rules, later).key());
                 }
             }
-            let score = self.move_score(node, next, picker.tried_before(), rest, depth)?;
+
+            let mut reduction = 0;
+            if let Some(standing) = standing.filter(|_| tried_before > 0) {
+                // A move that offers a piece may start a combination.
+                let is_sacrifice = capture::exists(self.rules, &child.position);
+                let is_calm = !is_sacrifice && child.position.kings.len() == position.kings.len();
+                if let Some(futile) = futile.filter(|_| is_calm && !best.is_decided()) {
+                    self.walker.counts.forward_pruned += 1;
+                    best = best.max(futile);
+                    continue;
+                }
+                if depth > 1 && self.walker.uses(Technique::Reductions) {
+                    reduction =
+                        pruning::reduction(standing, window, depth, tried_before, is_sacrifice);
+                    self.walker.counts.reductions += u64::from(reduction > 0);
+                }
+            }
+
+            let score = self.move_score(&child, tried_before == 0, window, depth, reduction)?;
             best = best.max(score);
-            if score > rest.alpha {
-                hint = picker.latest();
-                if score >= rest.beta {
-                    self.note_cutoff(&picker, position, depth);
+            if score > window.alpha {
+                picker.best = picker.latest();
+                if score >= window.beta {
+                    self.note_cutoff(picker, position, depth);
                     break;
                 }
-                rest.alpha = score;
-                self.walker.extend_line(ply, next);
+                window.alpha = score;
+                self.walker.extend_line(node.ply, next);
             }
         }
-        if best == -Score::INFINITE {
-            return Ok(self.lost(ply));
-        }
-        self.walker.table.store(key, ply, Entry::new(best, window, depth, hint));
         Ok(best)
     }
 
@@ -139,25 +172,15 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     #[inline(always)]
     fn move_score(
         &mut self,
-        node: &Node,
-        played: Move,
-        tried_before: usize,
+        child: &Node,
+        is_first: bool,
         window: Window,
         depth: i32,
+        mut reduction: i32,
     ) -> Searched {
-        let child = node.child(self.rules, played);
-        let mut reduction = 0;
-        let is_late = tried_before > 0 && !played.is_capture();
-        if is_late && depth >= 2 && self.walker.uses(Technique::Reductions) {
-            // A move that offers a piece may start a combination, and the reply costs no depth.
-            let is_sacrifice = capture::exists(self.rules, &child.position);
-            let spared = i32::from(window.is_open()) + i32::from(is_sacrifice);
-            reduction = (late_move_reduction(depth, tried_before) - spared).clamp(0, depth - 1);
-            self.walker.counts.reductions += u64::from(reduction > 0);
-        }
-        let mut asked = if tried_before == 0 { window } else { Window::above(window.alpha) };
+        let mut asked = if is_first { window } else { Window::above(window.alpha) };
         loop {
-            let score = self.child_score(&child, asked, depth - 1 - reduction)?;
+            let score = self.child_score(child, asked, depth - 1 - reduction)?;
             if score > window.alpha && reduction > 0 {
                 reduction = 0;
             } else if score >= asked.beta && score < window.beta {
@@ -167,17 +190,4 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn late_move_reduction(depth: i32, tried_before: usize) -> i32 {
-    let product = log2_sixteenths(depth as u32) * log2_sixteenths(tried_before as u32);
-    (REDUCTION_BASE + REDUCTION_SCALE * product / 256) / 1024
-}
-
-/// Sixteen times the logarithm, straight between powers of two. Floats could differ between CPUs.
-#[inline(always)]
-fn log2_sixteenths(value: u32) -> i32 {
-    let whole = (value | 1).ilog2();
-    (16 * whole + (value << 4 >> whole)) as i32 - 16
 }

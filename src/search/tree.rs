@@ -3,7 +3,8 @@
 use std::ops::Neg;
 
 use super::control::{Control, Stopped};
-use super::ordering::{History, Picker};
+use super::evaluations::Evaluations;
+use super::ordering::{History, MoveCode, Picker};
 use super::table::TableView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
@@ -34,6 +35,8 @@ pub(super) struct Node {
     pub(super) position: Position,
     pub(super) clocks: DrawClocks,
     pub(super) ply: usize,
+    /// The two ends of the move that led here.
+    pub(super) last: MoveCode,
 }
 
 impl Node {
@@ -41,20 +44,25 @@ impl Node {
     pub(super) fn child<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let position = self.position.after(rules, played);
         let clocks = self.clocks.after(rules, &self.position, &position);
-        Self { position, clocks, ply: self.ply + 1 }
+        Self { position, clocks, ply: self.ply + 1, last: MoveCode::of_quiet(played) }
     }
 }
 
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
     pub(super) history: History,
+    pub(super) evaluations: Evaluations,
     /// The best line found from each ply of the present path.
     lines: Vec<Vec<Move>>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { history: History::default(), lines: vec![Vec::new(); MAX_PLY + 1] }
+        Self {
+            history: History::default(),
+            evaluations: Evaluations::default(),
+            lines: vec![Vec::new(); MAX_PLY + 1],
+        }
     }
 }
 
@@ -219,16 +227,21 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         }
     }
 
-    /// Ends a line with the evaluation.
+    /// Ends a line with a fresh evaluation.
     #[inline(always)]
     pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
         self.walker.counts.count_leaf(ply);
-        self.evaluate(position)
+        self.walker.evaluator.evaluate(self.rules, self.isa, position)
     }
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        self.walker.evaluator.evaluate(self.rules, self.isa, position)
+        let Walker { memory, evaluator, .. } = &mut self.walker;
+        memory.evaluations.get_or(
+            position.key(),
+            #[inline(always)]
+            || evaluator.evaluate(self.rules, self.isa, position),
+        )
     }
 
     /// Ends a line in which the side to move has no move.

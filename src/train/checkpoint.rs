@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::model::Shape;
+use super::model::{Model, flat_mut};
+use super::optimiser::Optimiser;
 use crate::error::{Result, refuse};
 use crate::store::{self, Format};
 
@@ -11,43 +12,47 @@ const FORMAT: Format =
 
 pub(super) struct Checkpoint {
     pub(super) epochs_done: u32,
-    pub(super) values: Vec<f32>,
-    /// Adam's running means of the gradient and of its square.
-    pub(super) momentum: Vec<f32>,
-    pub(super) variance: Vec<f32>,
+    pub(super) model: Model,
+    pub(super) optimiser: Optimiser,
 }
 
 impl Checkpoint {
-    pub(super) fn start(values: Vec<f32>) -> Self {
-        let zeros = vec![0.0; values.len()];
-        Self { epochs_done: 0, values, momentum: zeros.clone(), variance: zeros }
+    pub(super) fn start(model: Model) -> Self {
+        Self { epochs_done: 0, optimiser: Optimiser::new(&model), model }
     }
 
     /// `recipe` describes the run, which has to be the one that wrote the file.
-    pub(super) fn load(path: &Path, shape: Shape, recipe: &str) -> Result<Self> {
+    pub(super) fn restore(&mut self, path: &Path, recipe: &str) -> Result<()> {
         FORMAT.load(path, |bytes| {
             let (variant, mut reader) = FORMAT.open(bytes)?;
             let written = reader.text()?;
-            if variant != shape.variant || written != recipe {
+            if variant != self.model.variant || written != recipe {
                 refuse!(
                     "it belongs to another run ({written}); repeat that run, or delete the file"
                 );
             }
-            let epochs_done = u32::from_le_bytes(reader.array()?);
-            let mut numbers = || reader.numbers(shape.len(), f32::from_le_bytes);
-            let (values, momentum, variance) = (numbers()?, numbers()?, numbers()?);
-            reader.finish()?;
-            Ok(Self { epochs_done, values, momentum, variance })
+            self.epochs_done = u32::from_le_bytes(reader.array()?);
+            for list in self.lists() {
+                list.copy_from_slice(&reader.numbers(list.len(), f32::from_le_bytes)?);
+            }
+            reader.finish()
         })
     }
 
-    pub(super) fn save(&self, path: &Path, shape: Shape, recipe: &str) -> Result<()> {
-        let bytes = FORMAT.seal(shape.variant, |bytes| {
+    pub(super) fn save(&mut self, path: &Path, recipe: &str) -> Result<()> {
+        let bytes = FORMAT.seal(self.model.variant, |bytes| {
             store::put_text(bytes, recipe);
             bytes.extend(self.epochs_done.to_le_bytes());
-            let numbers = [&self.values, &self.momentum, &self.variance].into_iter().flatten();
-            bytes.extend(numbers.flat_map(|number| number.to_le_bytes()));
+            for list in self.lists() {
+                bytes.extend(list.iter().flat_map(|number| number.to_le_bytes()));
+            }
         });
         store::save(path, &bytes)
+    }
+
+    fn lists(&mut self) -> [&mut [f32]; 5] {
+        let Optimiser { momentum, variance, pattern_variance } = &mut self.optimiser;
+        let Model { dense, patterns, .. } = &mut self.model;
+        [flat_mut(dense), flat_mut(patterns), momentum, variance, pattern_variance]
     }
 }

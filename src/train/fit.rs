@@ -1,4 +1,4 @@
-//! Fitting a net to samples with AdamW. The result does not depend on the number of threads.
+//! Fitting a net to samples. The result does not depend on the number of threads.
 
 use std::path::{Path, PathBuf};
 
@@ -6,28 +6,27 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
-use super::model::Shape;
+use super::gradient::Gradient;
+use super::model::Model;
 use super::samples::{Sample, Samples};
 use crate::error::{Result, refuse};
-use crate::eval::net::Weights;
+use crate::eval::net::{Shape, Weights};
 use crate::rules::Variant;
 use crate::store;
 use crate::work::random_stream;
 
 /// A batch is cut into this many slices, whose gradients are added in a fixed order.
 const SLICES: usize = 8;
-const WEIGHT_DECAY: f32 = 0.01;
-const MOMENTUM_DECAY: f32 = 0.9;
-const VARIANCE_DECAY: f32 = 0.999;
+/// The rate rises over this many steps, while the optimiser knows little of the gradient's size.
+const WARM_UP_STEPS: f32 = 50.0;
 
 pub(crate) struct Plan<'a> {
     pub(crate) variant: Variant,
-    pub(crate) width: usize,
-    /// A net of that width to start from, in place of random weights.
+    /// A net to start from, in place of random weights.
     pub(crate) start: Option<Weights>,
     pub(crate) epochs: u32,
     pub(crate) batch: usize,
-    /// The learning rate at the start. It falls to zero along a cosine.
+    /// The learning rate at the start. It falls to zero along a line.
     pub(crate) rate: f32,
     pub(crate) seed: u64,
     pub(crate) out: &'a Path,
@@ -53,32 +52,38 @@ impl Plan<'_> {
         let Ok(count) = u32::try_from(samples.len()) else {
             refuse!("{} positions are too many; the most is {}", samples.len(), u32::MAX);
         };
-        let shape = Shape { variant: self.variant, width: self.width };
-        let (path, recipe) = (self.checkpoint_path(), self.recipe(samples));
-        let mut state = match (path.exists(), &self.start) {
-            (true, _) => Checkpoint::load(&path, shape, &recipe)?,
-            (_, Some(start)) => Checkpoint::start(Shape::dequantise(start)),
-            _ => Checkpoint::start(shape.initial(&mut random_stream(self.seed, u64::MAX))),
+        let model = match &self.start {
+            Some(start) => Model { variant: self.variant, ..Model::dequantise(start) },
+            None => {
+                Model::initial(self.variant, Shape::USUAL, &mut random_stream(self.seed, u64::MAX))
+            }
         };
+        let (path, recipe) = (self.checkpoint_path(), self.recipe(samples));
+        let mut state = Checkpoint::start(model);
+        if path.exists() {
+            state.restore(&path, &recipe)?;
+        }
         // Finds out now, and not after an epoch, if the folder cannot be written.
-        state.save(&path, shape, &recipe)?;
+        state.save(&path, &recipe)?;
         advance(u64::from(state.epochs_done) * u64::from(count));
 
         while state.epochs_done < self.epochs {
             let mut order: Vec<u32> = (0..count).collect();
             order.shuffle(&mut random_stream(self.seed, state.epochs_done.into()));
-            let error = self.epoch(&mut state, shape, &samples.training, &order, advance);
+            let error = self.epoch(&mut state, &samples.training, &order, advance);
             state.epochs_done += 1;
-            state.save(&path, shape, &recipe)?;
-            let held_out = &samples.held_out;
+            state.save(&path, &recipe)?;
+            let (held_out, model) = (&samples.held_out, &state.model);
+            let error_on = |part| model.error(part, &mut Gradient::zeros(model));
+            let errors: Vec<_> = held_out.par_chunks(self.batch).map(error_on).collect();
             report(Epoch {
                 number: state.epochs_done,
                 training_error: error / f64::from(count),
                 held_out_error: (!held_out.is_empty())
-                    .then(|| shape.error(&state.values, held_out, None) / held_out.len() as f64),
+                    .then(|| errors.iter().sum::<f64>() / held_out.len() as f64),
             });
         }
-        store::save(self.out, &shape.quantise(&state.values).to_bytes())?;
+        store::save(self.out, &state.model.quantise().to_bytes())?;
         if let Err(error) = std::fs::remove_file(&path) {
             log::warn!("cannot remove {}: {error}", path.display());
         }
@@ -94,9 +99,9 @@ impl Plan<'_> {
     fn recipe(&self, samples: &Samples) -> String {
         let mut targets = crc32fast::Hasher::new();
         samples.training.iter().for_each(|sample| targets.update(&sample.target.to_le_bytes()));
-        let Self { width, epochs, batch, rate, seed, .. } = self;
+        let Self { epochs, batch, rate, seed, .. } = self;
         format!(
-            "width={width} epochs={epochs} batch={batch} rate={rate} seed={seed} from={:08x} data={:08x}",
+            "epochs={epochs} batch={batch} rate={rate} seed={seed} from={:08x} data={:08x}",
             self.start.as_ref().map_or(0, Weights::fingerprint),
             targets.finalize()
         )
@@ -106,80 +111,30 @@ impl Plan<'_> {
     fn epoch(
         &self,
         state: &mut Checkpoint,
-        shape: Shape,
         samples: &[Sample],
         order: &[u32],
         advance: &dyn Fn(u64),
     ) -> f64 {
         let steps_per_epoch = order.len().div_ceil(self.batch);
-        let mut gradients: [Aligned; SLICES] = std::array::from_fn(|_| Aligned::zeros(shape.len()));
-        let mut values = Aligned::zeros(shape.len());
+        let mut gradients: [Gradient; SLICES] =
+            std::array::from_fn(|_| Gradient::zeros(&state.model));
         let mut error = 0.0;
         for (batch, step) in
             order.chunks(self.batch).zip(state.epochs_done as usize * steps_per_epoch..)
         {
-            values.as_mut().copy_from_slice(&state.values);
             let slices = batch.par_chunks(batch.len().div_ceil(SLICES)).zip(&mut gradients);
             let errors = slices.map(|(slice, gradient)| {
                 let chosen: Vec<_> = slice.iter().map(|&index| samples[index as usize]).collect();
-                shape.error(values.as_ref(), &chosen, Some(gradient.as_mut()))
+                state.model.error(&chosen, gradient)
             });
-            error += errors.collect::<Vec<_>>().iter().sum::<f64>();
+            let errors: Vec<_> = errors.collect();
+            error += errors.iter().sum::<f64>();
 
-            let (total, others) = gradients.split_first_mut().expect("there are slices");
-            for other in others {
-                for (sum, part) in total.as_mut().iter_mut().zip(other.as_mut()) {
-                    *sum += std::mem::take(part);
-                }
-            }
             let progress = step as f32 / (steps_per_epoch as f32 * self.epochs as f32);
-            let rate = self.rate * (1.0 + (progress * std::f32::consts::PI).cos()) / 2.0;
-            adam_step(state, shape, total.as_mut(), rate, step);
+            let rate = self.rate * (1.0 - progress) * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0);
+            state.optimiser.apply(&mut state.model, &gradients[..errors.len()], rate, step);
             advance(batch.len() as u64);
         }
         error
-    }
-}
-
-/// Applies `gradient` and leaves it zero.
-fn adam_step(state: &mut Checkpoint, shape: Shape, gradient: &mut [f32], rate: f32, step: usize) {
-    /// Also keeps the running means of unused weights from becoming denormal, which is slow.
-    const TINY: f32 = 1e-12;
-    let warmed = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
-    let pace = rate * warmed(VARIANCE_DECAY).sqrt() / warmed(MOMENTUM_DECAY);
-    let moments = state.momentum.iter_mut().zip(&mut state.variance);
-    for ((value, slope), (momentum, variance)) in state.values.iter_mut().zip(gradient).zip(moments)
-    {
-        let slope = std::mem::take(slope) + TINY;
-        *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope;
-        *variance = VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope;
-        *value -= pace * *momentum / (variance.sqrt() + 1e-5);
-    }
-    let (limited, limit) = shape.limited();
-    for value in &mut state.values[..limited] {
-        *value = (*value * (1.0 - rate * WEIGHT_DECAY)).clamp(-limit, limit);
-    }
-}
-
-/// Numbers that start on a cache line, so that no vector access straddles two.
-struct Aligned {
-    padded: Vec<f32>,
-    used: std::ops::Range<usize>,
-}
-
-impl Aligned {
-    fn zeros(count: usize) -> Self {
-        const LINE: usize = 64 / size_of::<f32>();
-        let padded = vec![0.0_f32; count + LINE];
-        let start = padded.as_ptr().align_offset(64).min(LINE);
-        Self { padded, used: start..start + count }
-    }
-
-    fn as_ref(&self) -> &[f32] {
-        &self.padded[self.used.clone()]
-    }
-
-    fn as_mut(&mut self) -> &mut [f32] {
-        &mut self.padded[self.used.clone()]
     }
 }

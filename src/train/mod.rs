@@ -3,7 +3,9 @@
 mod checkpoint;
 pub(crate) mod fit;
 pub(crate) mod games;
+mod gradient;
 mod model;
 mod opening;
+mod optimiser;
 pub(crate) mod samples;
 pub(crate) mod selfplay;

@@ -61,18 +61,19 @@ pub(crate) fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 impl Samples {
-    /// A target is `result_weight` parts the game's result, and for the rest the search's score.
+    /// A target is `hindsight` parts the next ply's target, and for the rest the search's score.
+    /// After the last ply comes the game's result. This is TD(lambda).
     pub(crate) fn load(
         files: &[PathBuf],
         variant: Variant,
-        result_weight: f32,
+        hindsight: f32,
         advance: &(dyn Fn(u64) + Sync),
     ) -> Result<Self> {
         /// Files are read this many at a time, so that no second copy of all samples is needed.
         const GROUP: usize = 64;
         let mut all = Self::default();
         for group in files.chunks(GROUP) {
-            let parts = group.par_iter().map(|file| Self::of_file(file, variant, result_weight));
+            let parts = group.par_iter().map(|file| Self::of_file(file, variant, hindsight));
             for part in parts.collect::<Vec<_>>() {
                 let mut part = part?;
                 if all.training.try_reserve(part.training.len()).is_err() {
@@ -94,7 +95,7 @@ impl Samples {
         self.training.len()
     }
 
-    fn of_file(file: &Path, variant: Variant, result_weight: f32) -> Result<Self> {
+    fn of_file(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
         if batch.variant.kind != variant.kind {
             refuse!(
@@ -104,31 +105,36 @@ impl Samples {
             );
         }
         let mut samples = Self { games: batch.records.len(), ..Self::default() };
+        let mut plies = Vec::new();
         for (record, number) in batch.records.iter().zip(1..) {
             let is_held_out = number % HELD_OUT_EVERY == 0;
             let list = if is_held_out { &mut samples.held_out } else { &mut samples.training };
+            plies.clear();
             let visit = |game: &Game, score: Score| {
-                let result = record.winner.map_or(0.5, |winner| f32::from(winner == game.turn()));
                 let expected = sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32);
-                if is_worth_learning(game) {
-                    list.push(sample(game, expected + result_weight * (result - expected)));
-                }
+                plies.push((game.turn(), sample(game, expected), is_worth_learning(game)));
             };
             let replayed = record.replay(batch.variant, visit);
             replayed.map_err(|error| error.within(format!("{}: game {number}", file.display())))?;
+
+            let (mut side, mut later) =
+                record.winner.map_or((Color::White, 0.5), |side| (side, 1.0));
+            for &(turn, mut sample, is_kept) in plies.iter().rev() {
+                let seen_by_mover = if turn == side { later } else { 1.0 - later };
+                sample.target += hindsight * (seen_by_mover - sample.target);
+                (side, later) = (turn, sample.target);
+                list.extend(is_kept.then_some(sample));
+            }
         }
         Ok(samples)
     }
 }
 
-/// The search evaluates only calm positions. And the net cannot see a move count running out, so
-/// the scores near that draw would mislead it.
+/// The search evaluates no position with a capture due. And the net cannot see a move count running
+/// out, so the scores near that draw would mislead it.
 fn is_worth_learning(game: &Game) -> bool {
-    let (variant, position) = (game.variant(), game.position());
-    game.clocks().reversible <= variant.rules().reversible_moves
-        && with_rules!(variant, |rules| {
-            !capture::exists(rules, position) && !capture::exists(rules, &position.passed())
-        })
+    game.clocks().reversible <= game.variant().rules().reversible_moves
+        && with_rules!(game.variant(), |rules| !capture::exists(rules, game.position()))
 }
 
 pub(super) fn sample(game: &Game, target: f32) -> Sample {

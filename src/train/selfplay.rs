@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use rand::Rng;
+use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
 use super::games::{Batch, EXTENSION, Record};
@@ -21,6 +21,13 @@ const GAMES_PER_FILE: u64 = 200;
 const DEAD_PIECES: u32 = 8;
 const DEAD_SCORE: i32 = Score::MAN / 20;
 const DEAD_PLIES: u32 = 12;
+/// A lead this large for this many plies is called a win.
+const DECISIVE_SCORE: i32 = 5 * Score::MAN / 2;
+const DECISIVE_PLIES: u32 = 4;
+/// This share of the games goes on after such a lead or into the tables, to teach the finish.
+const FINISHED_SHARE: f64 = 0.125;
+/// An iteration that is cut off is mostly wasted, so one may take this many times the nodes.
+const OVERRUN: u64 = 4;
 
 pub(crate) struct Plan<'a> {
     pub(crate) params: &'a Params,
@@ -141,7 +148,8 @@ impl Plan<'_> {
         searcher.clear();
         let mut game = opening::varied(self.params.variant, &mut random, searcher, settings);
         let mut record = Record { start: *game.position(), moves: Vec::new(), winner: None };
-        let (mut dead_plies, mut by_tables) = (0, None);
+        let is_finished = random.random_bool(FINISHED_SHARE);
+        let (mut dead_plies, mut decisive_plies, mut by_tables) = (0, 0, None);
         while dead_plies < DEAD_PLIES {
             if let Some(outcome) = game.outcome() {
                 record.winner = outcome.winner;
@@ -149,20 +157,30 @@ impl Plan<'_> {
             }
             let known = settings.tables_for(&game).and_then(|tables| tables.certain_winner(&game));
             by_tables = by_tables.or(known);
-            let limits = Limits::new().nodes(self.nodes);
+            let limits = if known.is_some() { Limits::new().depth(1) } else { self.limits() };
             let line = searcher.best_line(&game, settings, limits);
-            // Positions in the tables are played on, since their scores are exact labels.
-            if line.score.is_forced() && known.is_none() {
+            record.moves.push((line.pv[0], line.score));
+
+            let is_small = game.position().occupied().len() <= DEAD_PIECES;
+            let lead = line.score.0.abs();
+            dead_plies = if is_small && lead <= DEAD_SCORE { dead_plies + 1 } else { 0 };
+            decisive_plies = if lead >= DECISIVE_SCORE { decisive_plies + 1 } else { 0 };
+            let is_over = match known {
+                Some(_) => !is_finished,
+                None => line.score.is_forced() || !is_finished && decisive_plies >= DECISIVE_PLIES,
+            };
+            if is_over {
                 record.winner =
                     Some(if line.score > Score::DRAW { game.turn() } else { !game.turn() });
                 break;
             }
-            let is_small = game.position().occupied().len() <= DEAD_PIECES;
-            dead_plies =
-                if is_small && line.score.0.abs() <= DEAD_SCORE { dead_plies + 1 } else { 0 };
-            record.moves.push((line.pv[0], line.score));
             game.play_legal(line.pv[0]);
         }
         Record { winner: by_tables.unwrap_or(record.winner), ..record }
+    }
+
+    fn limits(&self) -> Limits {
+        let most = Limits::new().nodes(self.nodes.saturating_mul(OVERRUN));
+        Limits { enough_nodes: Some(self.nodes), ..most }
     }
 }

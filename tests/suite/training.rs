@@ -35,7 +35,7 @@ fn killed_runs_resume_to_the_same_net() {
     let tally = folder.json(&selfplay);
     assert!(tally["games"] == 1000 && tally["resumed"].as_u64() >= Some(200));
 
-    let train = "train games --width 32 --epochs 30 --batch 512";
+    let train = "train games --epochs 12 --batch 512";
     let mut killed = Dialogue::start(folder.command(&format!("{train} --out resumed.net")));
     killed.until("epoch");
     drop(killed);
@@ -44,7 +44,7 @@ fn killed_runs_resume_to_the_same_net() {
     assert!(resumed["epochs"][0]["epoch"].as_u64() > Some(1));
     let whole = folder.json(&format!("{train} --threads 1 --out whole.net"));
     assert!(folder.bytes("resumed.net") == folder.bytes("whole.net"));
-    assert!(whole["epochs"][29]["error"].as_f64() < whole["epochs"][0]["error"].as_f64());
+    assert!(whole["epochs"][11]["error"].as_f64() < whole["epochs"][0]["error"].as_f64());
     assert!(!folder.path("resumed.net.checkpoint").exists());
 }
 
@@ -59,7 +59,7 @@ fn nothing_is_mixed_or_overwritten_unasked() {
     folder.fails("train games --variant normal --out a.net", "holds english games");
     folder.fails("train . --out a.net", "holds no .games files");
     folder.fails("train games --out missing/a.net", "cannot write missing/a.net");
-    folder.fails("train games --out a.net --width 100", "--width");
+    folder.fails("train games --out a.net --hindsight 2", "--hindsight");
     folder.write("a.net", "precious");
     folder.fails("train games --out a.net", "--overwrite");
     folder
@@ -79,9 +79,9 @@ fn files_of_every_format_version_still_open() {
     }
     let mut engine = Dialogue::start(folder.command("--variant english --net v1.net"));
     engine.send("pos fen=W:W18,21,K30:B1,K2,9,12\neval");
-    assert_eq!(engine.finish(), ["eval score=-0.87"]);
+    assert_eq!(engine.finish(), ["eval score=-1.05"]);
     let trained = folder.json("train v1.games --from v1.net --epochs 1 --out new.net");
-    assert_eq!((trained["games"].as_u64(), trained["positions"].as_u64()), (Some(3), Some(238)));
+    assert_eq!((trained["games"].as_u64(), trained["positions"].as_u64()), (Some(3), Some(258)));
     let resumed = folder.json(
         "match --games 2 --pdn v1-match.pdn --engine 'name=a depth=4' --engine 'name=b depth=1' --variant english",
     );

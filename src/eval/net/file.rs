@@ -2,33 +2,65 @@
 
 use std::path::Path;
 
-use super::{PHASES, PIECE_KINDS, WIDTHS};
+use super::patterns::{PATTERNS, regions};
+use super::{PATTERN_WIDTH, PHASES, PIECE_KINDS, Shape};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
-use crate::store::Format;
+use crate::store::{Format, Reader};
 
 const FORMAT: Format =
     Format { name: "net", magic: *b"DAMENET\0", version: 1, most_bytes: 16 << 20 };
 
+/// The lists of weights that every evaluation may use, in the order of the file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Part {
+    /// A row for each piece kind and, within that, each square in reading order.
+    Pieces,
+    FirstBias,
+    /// For each phase, a row for the view of the side to move and one for the other view.
+    FirstOutputs,
+    /// Two such rows for each unit of the second layer.
+    Second,
+    /// For each phase, a value for each of those units.
+    SecondBias,
+    SecondOutputs,
+    /// For each phase: a constant, the value of a man and that of a king.
+    Material,
+}
+pub(crate) const PARTS: usize = Part::Material as usize + 1;
+
+pub(crate) type PatternRow = [i8; PATTERN_WIDTH];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Weights {
     pub(crate) variant: Variant,
-    /// The hidden values in each side's view.
-    pub(crate) width: usize,
-    /// A row of `width` for each piece kind and, within that, each square in reading order.
-    pub(crate) inputs: Vec<i16>,
-    pub(crate) hidden_bias: Vec<i16>,
-    /// For each phase, a row of `width` for the side to move and one for the other side.
-    pub(crate) outputs: Vec<i16>,
-    /// For each phase, in score units: a constant, the value of a man and that of a king.
-    pub(crate) linear: Vec<i16>,
+    pub(crate) shape: Shape,
+    pub(crate) parts: [Vec<i16>; PARTS],
+    /// The rows that are not zero, each with its place by region and then pattern, in that order.
+    pub(crate) patterns: Vec<(u32, PatternRow)>,
+}
+
+impl Shape {
+    pub(crate) fn part_lengths(self, variant: Variant) -> [usize; PARTS] {
+        let (Self { first, second, .. }, squares) = (self, variant.board().square_count() as usize);
+        let (pieces, by_phase) = (PIECE_KINDS * squares * first, PHASES * second);
+        [pieces, first, PHASES * 2 * first, second * 2 * first, by_phase, by_phase, PHASES * 3]
+    }
+
+    pub(crate) fn pattern_rows(self, variant: Variant) -> usize {
+        usize::from(self.has_patterns) * regions(variant.board()) * PATTERNS
+    }
+
+    fn header(self) -> [u16; 4] {
+        let patterns = usize::from(self.has_patterns) * PATTERN_WIDTH;
+        [self.first, PHASES, patterns, self.second].map(|size| size as u16)
+    }
 }
 
 impl Weights {
-    /// The lengths of `inputs`, `hidden_bias`, `outputs` and `linear`.
-    pub(crate) fn lengths(variant: Variant, width: usize) -> [usize; 4] {
-        let squares = variant.board().square_count() as usize;
-        [PIECE_KINDS * squares * width, width, PHASES * 2 * width, PHASES * 3]
+    #[inline(always)]
+    pub(crate) fn part(&self, part: Part) -> &[i16] {
+        &self.parts[part as usize]
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self> {
@@ -37,16 +69,17 @@ impl Weights {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (variant, mut reader) = FORMAT.open(bytes)?;
-        let width = usize::from(u16::from_le_bytes(reader.array()?));
-        let phases = usize::from(u16::from_le_bytes(reader.array()?));
-        if !WIDTHS.contains(&width) || phases != PHASES {
-            refuse!("a net of width {width} with {phases} phases needs a newer damengine");
+        let header = reader.numbers(4, u16::from_le_bytes)?;
+        let Some(&shape) = Shape::ALL.iter().find(|shape| header == shape.header()) else {
+            refuse!("a net of the shape {header:?} needs a newer damengine");
+        };
+        let mut parts = [const { Vec::new() }; PARTS];
+        for (part, length) in parts.iter_mut().zip(shape.part_lengths(variant)) {
+            *part = reader.numbers(length, i16::from_le_bytes)?;
         }
-        let [inputs, hidden_bias, outputs, linear] =
-            Self::lengths(variant, width).map(|count| reader.numbers(count, i16::from_le_bytes));
-        let (inputs, hidden_bias, outputs, linear) = (inputs?, hidden_bias?, outputs?, linear?);
+        let patterns = read_patterns(&mut reader, shape.pattern_rows(variant))?;
         reader.finish()?;
-        Ok(Self { variant, width, inputs, hidden_bias, outputs, linear })
+        Ok(Self { variant, shape, parts, patterns })
     }
 
     /// Tells nets apart: the checksum of their files.
@@ -55,10 +88,21 @@ impl Weights {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut is_stored = vec![0_u8; self.shape.pattern_rows(self.variant).div_ceil(8)];
+        for &(place, _) in &self.patterns {
+            is_stored[place as usize / 8] |= 1 << (place % 8);
+        }
         FORMAT.seal(self.variant, |bytes| {
-            bytes.extend([self.width as u16, PHASES as u16].into_iter().flat_map(u16::to_le_bytes));
-            let parts = [&self.inputs, &self.hidden_bias, &self.outputs, &self.linear];
-            bytes.extend(parts.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+            bytes.extend(self.shape.header().into_iter().flat_map(u16::to_le_bytes));
+            bytes.extend(self.parts.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+            bytes.extend(is_stored);
+            bytes.extend(self.patterns.iter().flat_map(|(_, row)| row.map(i8::cast_unsigned)));
         })
     }
+}
+
+fn read_patterns(reader: &mut Reader, rows: usize) -> Result<Vec<(u32, PatternRow)>> {
+    let is_stored = reader.numbers(rows.div_ceil(8), u8::from_le_bytes)?;
+    let places = (0..rows).filter(|place| is_stored[place / 8] >> (place % 8) & 1 != 0);
+    places.map(|place| Ok((place as u32, reader.array()?.map(u8::cast_signed)))).collect()
 }

@@ -1,97 +1,117 @@
-//! The output layer for each instruction set. All of them wrap in the same places, so they agree
-//! bit for bit on any input.
+//! The net's operations on a [`Line`], for each instruction set. All of them wrap in the same
+//! places, so they agree bit for bit on any input.
 
 #![allow(unsafe_code)]
 
-use super::HIDDEN_ONE;
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable, cast};
+
 use crate::cpu::{Isa, Portable};
 
+pub(super) const LINE: usize = 32;
+
+/// One cache line of values, so that no vector load straddles two.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub(super) [i16; LINE]);
+
+/// Half as many values of twice the size, in a line's bits.
+pub(super) type Sums = [i32; LINE / 2];
+
+/// Each operation works value by value.
 pub(crate) trait Kernel: Isa {
-    /// The sum of `weight * value * value`, with each value clipped to `0..=HIDDEN_ONE`.
-    ///
-    /// `weight * value` comes first, because it still fits 16 bits.
-    fn weighted_squares<const WIDTH: usize>(
-        self,
-        values: [&[i16; WIDTH]; 2],
-        weights: [&[i16; WIDTH]; 2],
-    ) -> i32;
+    fn add(self, a: Line, b: Line) -> Line;
+    fn subtract(self, a: Line, b: Line) -> Line;
+    fn multiply(self, a: Line, b: Line) -> Line;
+    fn least(self, a: Line, b: Line) -> Line;
+    fn greatest(self, a: Line, b: Line) -> Line;
+    /// With its sign.
+    fn upper_byte(self, line: Line) -> Line;
+    /// Without a sign.
+    fn quarter(self, line: Line) -> Line;
+    /// Adds each two neighbouring products to one of the [`Sums`].
+    fn add_products(self, sums: Line, a: Line, b: Line) -> Line;
+}
+
+macro_rules! portable {
+    ($($name:ident($($line:ident),+) => $value:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($line: Line),+) -> Line {
+            Line(from_fn(|place| {
+                $(let $line = $line.0[place];)+
+                $value
+            }))
+        }
+    )*};
 }
 
 impl Kernel for Portable {
-    #[inline(always)]
-    fn weighted_squares<const WIDTH: usize>(
-        self,
-        values: [&[i16; WIDTH]; 2],
-        weights: [&[i16; WIDTH]; 2],
-    ) -> i32 {
-        let mut sum = 0_i32;
-        for side in 0..2 {
-            for (&value, &weight) in values[side].iter().zip(weights[side]) {
-                let clipped = value.clamp(0, HIDDEN_ONE as i16);
-                sum =
-                    sum.wrapping_add(i32::from(weight.wrapping_mul(clipped)) * i32::from(clipped));
-            }
-        }
-        sum
+    portable! {
+        add(a, b) => a.wrapping_add(b);
+        subtract(a, b) => a.wrapping_sub(b);
+        multiply(a, b) => a.wrapping_mul(b);
+        least(a, b) => a.min(b);
+        greatest(a, b) => a.max(b);
+        upper_byte(a) => a >> 8;
+        quarter(a) => (a.cast_unsigned() >> 2).cast_signed();
     }
+
+    #[inline(always)]
+    fn add_products(self, sums: Line, a: Line, b: Line) -> Line {
+        let (sums, product) =
+            (cast::<_, Sums>(sums), |at: usize| i32::from(a.0[at]) * i32::from(b.0[at]));
+        let sum =
+            |at: usize| sums[at].wrapping_add(product(2 * at)).wrapping_add(product(2 * at + 1));
+        cast::<Sums, _>(from_fn(sum))
+    }
+}
+
+/// Implements [`Kernel`] with an expression for each operation on one vector of a line.
+#[cfg(target_arch = "x86_64")]
+macro_rules! vectorised {
+    ($isa:ty, $vectors:ty: $($name:ident($($line:ident),+) => $value:expr;)*) => {
+        impl Kernel for $isa {$(
+            #[inline(always)]
+            fn $name(self, $($line: Line),+) -> Line {
+                let mut result = <$vectors>::zeroed();
+                for (place, vector) in result.iter_mut().enumerate() {
+                    $(let $line = cast::<_, $vectors>($line)[place];)+
+                    // SAFETY: `self` proves that the CPU has these instructions.
+                    *vector = unsafe { $value };
+                }
+                cast(result)
+            }
+        )*}
+    };
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{HIDDEN_ONE, Kernel};
+    use super::*;
     use crate::cpu::{Avx2, Avx512};
 
-    impl Kernel for Avx2 {
-        #[inline(always)]
-        fn weighted_squares<const WIDTH: usize>(
-            self,
-            values: [&[i16; WIDTH]; 2],
-            weights: [&[i16; WIDTH]; 2],
-        ) -> i32 {
-            // SAFETY: `self` proves that the CPU has AVX2, and each load reads one whole chunk.
-            unsafe {
-                let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE as i16));
-                let mut sums = zero;
-                for side in 0..2 {
-                    let weights = weights[side].as_chunks::<16>().0;
-                    for (value, weight) in values[side].as_chunks::<16>().0.iter().zip(weights) {
-                        let value = _mm256_loadu_si256(value.as_ptr().cast());
-                        let weight = _mm256_loadu_si256(weight.as_ptr().cast());
-                        let clipped = _mm256_min_epi16(_mm256_max_epi16(value, zero), one);
-                        let terms = _mm256_madd_epi16(_mm256_mullo_epi16(weight, clipped), clipped);
-                        sums = _mm256_add_epi32(sums, terms);
-                    }
-                }
-                bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
-            }
-        }
+    vectorised! { Avx2, [__m256i; 2]:
+        add(a, b) => _mm256_add_epi16(a, b);
+        subtract(a, b) => _mm256_sub_epi16(a, b);
+        multiply(a, b) => _mm256_mullo_epi16(a, b);
+        least(a, b) => _mm256_min_epi16(a, b);
+        greatest(a, b) => _mm256_max_epi16(a, b);
+        upper_byte(a) => _mm256_srai_epi16(a, 8);
+        quarter(a) => _mm256_srli_epi16(a, 2);
+        add_products(sums, a, b) => _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
     }
 
-    impl Kernel for Avx512 {
-        #[inline(always)]
-        fn weighted_squares<const WIDTH: usize>(
-            self,
-            values: [&[i16; WIDTH]; 2],
-            weights: [&[i16; WIDTH]; 2],
-        ) -> i32 {
-            // SAFETY: `self` proves that the CPU has AVX-512, and each load reads one whole chunk.
-            unsafe {
-                let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_ONE as i16));
-                let mut sums = zero;
-                for side in 0..2 {
-                    let weights = weights[side].as_chunks::<32>().0;
-                    for (value, weight) in values[side].as_chunks::<32>().0.iter().zip(weights) {
-                        let value = _mm512_loadu_si512(value.as_ptr().cast());
-                        let weight = _mm512_loadu_si512(weight.as_ptr().cast());
-                        let clipped = _mm512_min_epi16(_mm512_max_epi16(value, zero), one);
-                        let terms = _mm512_madd_epi16(_mm512_mullo_epi16(weight, clipped), clipped);
-                        sums = _mm512_add_epi32(sums, terms);
-                    }
-                }
-                _mm512_reduce_add_epi32(sums)
-            }
-        }
+    vectorised! { Avx512, [__m512i; 1]:
+        add(a, b) => _mm512_add_epi16(a, b);
+        subtract(a, b) => _mm512_sub_epi16(a, b);
+        multiply(a, b) => _mm512_mullo_epi16(a, b);
+        least(a, b) => _mm512_min_epi16(a, b);
+        greatest(a, b) => _mm512_max_epi16(a, b);
+        upper_byte(a) => _mm512_srai_epi16(a, 8);
+        quarter(a) => _mm512_srli_epi16(a, 2);
+        add_products(sums, a, b) => _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
     }
 }

@@ -1,13 +1,16 @@
 //! The default evaluation: a small quantised net.
 //!
-//! Each piece adds one row of weights to a hidden layer, once as White sees the board and once as
-//! Black does. Both views are clipped, squared and weighted by one of [`PHASES`] output rows, the
-//! side to move first. A learnt value for each man and king is added, which keeps the score
-//! growing with material where every game is won and the training data says little.
+//! Each piece, and the [pattern](patterns) of men in each region, adds one row of weights to the
+//! first layer: once as White sees the board, and once as Black does. Both views are clipped and
+//! squared, and feed the second layer, the side to move first. Both layers feed the output, by
+//! weights that depend on the piece count. A learnt value for each man and king is added, which
+//! keeps the score growing with material where every game is won and the training data says little.
 
 mod accumulator;
 mod file;
 mod kernel;
+mod layers;
+pub(crate) mod patterns;
 
 #[cfg(test)]
 mod tests;
@@ -15,14 +18,13 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use bytemuck::{Pod, Zeroable};
-
-use crate::board::Board;
 use crate::error::Result;
 use crate::rules::Variant;
 pub(crate) use accumulator::Accumulator;
-pub(crate) use file::Weights;
+pub(crate) use file::{PARTS, Part, Weights};
 pub(crate) use kernel::Kernel;
+use kernel::{LINE, Line};
+use patterns::PATTERNS;
 
 const BUILT_IN: &[(&str, &[u8])] = &[
     ("normal", include_bytes!("../../../nets/normal.net")),
@@ -32,20 +34,50 @@ const BUILT_IN: &[(&str, &[u8])] = &[
     ("continental hill=23,28", include_bytes!("../../../nets/continental-hill-23-28.net")),
 ];
 
-/// The sizes of hidden layer that there is code for.
-pub(crate) const WIDTHS: [usize; 3] = [32, 128, 256];
-const WIDEST: usize = WIDTHS[WIDTHS.len() - 1];
 /// The number of output rows, chosen by piece count.
 pub(crate) const PHASES: usize = 8;
 /// Own man, enemy man, own king, enemy king.
 pub(crate) const PIECE_KINDS: usize = 4;
+/// The values in a pattern's row. With both views, they fill one cache line.
+pub(crate) const PATTERN_WIDTH: usize = LINE;
 
-/// The stored value of 1.0 in the hidden layer, which is also where it is clipped.
-pub(crate) const HIDDEN_ONE: i32 = 255;
-/// The stored value of 1.0 in an output row.
-pub(crate) const OUTPUT_ONE: i32 = 64;
+/// The stored value of 1.0. The first layer is clipped just below it.
+pub(crate) const ONE: i32 = 256;
+/// The same in a pattern's row.
+pub(crate) const PATTERN_ONE: i32 = 128;
 /// Score units for an output of 1.0, which is one unit of log-odds of winning.
 pub(crate) const SCORE_PER_LOGIT: i32 = 150;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    /// The units of the first layer in each view.
+    pub(crate) first: usize,
+    pub(crate) second: usize,
+    pub(crate) has_patterns: bool,
+}
+
+impl Shape {
+    pub(crate) const USUAL: Self = Self { first: 32, second: 32, has_patterns: true };
+    pub(crate) const PLAIN: Self = Self { first: 128, second: 0, has_patterns: false };
+    const ALL: &[Self] = &[Self::USUAL, Self::PLAIN];
+}
+
+/// Evaluates `$body` with the sizes of a [`Shape`]'s layers as constants.
+macro_rules! with_sizes {
+    ($shape:expr, |$first:ident, $second:ident| $body:expr) => {{
+        use $crate::eval::net::Shape;
+        if $shape.first == Shape::USUAL.first {
+            const $first: usize = Shape::USUAL.first;
+            const $second: usize = Shape::USUAL.second;
+            $body
+        } else {
+            const $first: usize = Shape::PLAIN.first;
+            const $second: usize = Shape::PLAIN.second;
+            $body
+        }
+    }};
+}
+pub(crate) use with_sizes;
 
 /// The kind of a piece as its owner's opponent sees it is this with the lowest bit flipped.
 #[inline(always)]
@@ -59,46 +91,45 @@ pub(crate) fn phase(variant: Variant, pieces: u32) -> usize {
     ((pieces as usize).saturating_sub(1) * PHASES / start_pieces).min(PHASES - 1)
 }
 
-/// One cache line of values, so that no vector load straddles two.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Line([i16; 32]);
-
 fn lines(values: &[i16]) -> Vec<Line> {
     values.as_chunks().0.iter().map(|&line| Line(line)).collect()
-}
-
-#[inline(always)]
-fn as_rows<const WIDTH: usize>(lines: &[Line]) -> &[[i16; WIDTH]] {
-    bytemuck::cast_slice(lines).as_chunks().0
 }
 
 /// [`Weights`] laid out for speed.
 pub(crate) struct Net {
     weights: Weights,
-    /// One row for each piece kind and bit. The rows of ghost bits are zero.
-    rows: Vec<Line>,
-    outputs: Vec<Line>,
+    /// Both views of each piece kind, as White sees it, on each bit. Those of ghost bits are zero.
+    pieces: Vec<Line>,
+    /// By region and pattern. Each value has White's view plus 128 in its lower byte, and Black's in
+    /// its upper byte. A spare region at the end lets the compiler drop the bounds checks.
+    patterns: Vec<Line>,
+    first_outputs: Vec<Line>,
+    /// By two units of the first layer, then by unit of the second, then by which of the two.
+    second: Vec<Line>,
     phase_by_pieces: [u8; 65],
-    board: Board,
 }
 
 impl Net {
     pub(crate) fn new(weights: Weights) -> Self {
-        let (variant, width) = (weights.variant, weights.width);
-        let board = variant.board();
-        let mut rows = vec![0; PIECE_KINDS * 64 * width];
-        let mut stored = weights.inputs.chunks(width);
+        let (variant, first) = (weights.variant, weights.shape.first);
+        let (board, mut pieces) = (variant.board(), vec![0; PIECE_KINDS * 64 * 2 * first]);
+        let mut stored = weights.part(Part::Pieces).chunks(first);
         for kind in 0..PIECE_KINDS {
             for (square, row) in board.squares.squares().zip(&mut stored) {
-                rows[(kind * 64 + square.index()) * width..][..width].copy_from_slice(row);
+                for (view, square) in [square, board.turned(square)].into_iter().enumerate() {
+                    let place = ((kind ^ view) * 64 + square.index()) * 2 + view;
+                    pieces[place * first..][..first].copy_from_slice(row);
+                }
             }
         }
+        let units = || weights.part(Part::Second).chunks(2 * first);
+        let second = (0..first).flat_map(|pair| units().flat_map(move |row| &row[2 * pair..][..2]));
         Self {
-            rows: lines(&rows),
-            outputs: lines(&weights.outputs),
+            pieces: lines(&pieces),
+            patterns: pattern_lines(&weights),
+            first_outputs: lines(weights.part(Part::FirstOutputs)),
+            second: lines(&second.copied().collect::<Vec<_>>()),
             phase_by_pieces: std::array::from_fn(|pieces| phase(variant, pieces as u32) as u8),
-            board,
             weights,
         }
     }
@@ -122,4 +153,19 @@ impl Net {
     pub(crate) fn weights(&self) -> &Weights {
         &self.weights
     }
+}
+
+fn pattern_lines(weights: &Weights) -> Vec<Line> {
+    let regions = weights.shape.pattern_rows(weights.variant) / PATTERNS;
+    let mut lines = vec![Line([128; LINE]); (regions + usize::from(regions > 0)) * PATTERNS];
+    for &(place, row) in &weights.patterns {
+        let (region, pattern) = (place as usize / PATTERNS, place as usize % PATTERNS);
+        let turned = (regions - 1 - region) * PATTERNS + patterns::turned(pattern);
+        for (place, shift) in [(place as usize, 0), (turned, 8)] {
+            for (packed, value) in lines[place].0.iter_mut().zip(row) {
+                *packed += i16::from(value) << shift;
+            }
+        }
+    }
+    lines
 }

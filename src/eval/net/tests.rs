@@ -1,50 +1,92 @@
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::board::Color;
+use crate::board::{Color, Square};
 use crate::cpu::{Cpu, with_isa};
-use crate::rules::{Game, Position};
+use crate::rules::Game;
 use crate::testing::{scattered_game, seeded};
 
-fn random_weights(variant: Variant, width: usize, seed: u64, limits: [i16; 4]) -> Weights {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let lengths = Weights::lengths(variant, width);
-    let [inputs, hidden_bias, outputs, linear] = std::array::from_fn(|part| {
-        (0..lengths[part]).map(|_| random.random_range(-limits[part]..=limits[part])).collect()
-    });
-    Weights { variant, width, inputs, hidden_bias, outputs, linear }
+/// Only the patterns that `games` have get rows, which keeps this quick.
+fn random_weights(games: &[Game], shape: Shape, seed: u64, limit: i16) -> Weights {
+    let (variant, mut random) = (games[0].variant(), Xoshiro256PlusPlus::seed_from_u64(seed));
+    let parts = shape
+        .part_lengths(variant)
+        .map(|length| (0..length).map(|_| random.random_range(-limit..=limit)).collect());
+    let views = games.iter().flat_map(|game| [(game, Color::White), (game, Color::Black)]);
+    let places = views.flat_map(|(game, viewer)| pattern_places(game, viewer));
+    let places: BTreeSet<_> = places.filter(|_| shape.has_patterns).collect();
+    let most = (limit / 5).min(i8::MAX.into()) as i8;
+    let row = |place| (place, std::array::from_fn(|_| random.random_range(-most - 1..=most)));
+    Weights { variant, shape, parts, patterns: places.into_iter().map(row).collect() }
+}
+
+/// The kind of the piece that `viewer` sees on a square.
+fn seen_kind(game: &Game, viewer: Color, seen: Square) -> Option<usize> {
+    let (board, position) = (game.variant().board(), game.position());
+    let square = if viewer == Color::White { seen } else { board.turned(seen) };
+    let kind =
+        piece_kind(position.pieces(!viewer).contains(square), position.kings.contains(square));
+    position.occupied().contains(square).then_some(kind)
+}
+
+fn pattern_places(game: &Game, viewer: Color) -> Vec<u32> {
+    let board = game.variant().board();
+    let across = board.size / 2 - 1;
+    let place = |region: u32| {
+        let (top, left) = (region / across * 2, region % across * 2);
+        let squares = (0..16).filter_map(|cell| board.square_at(top + cell / 4, left + cell % 4));
+        let digit = |square| seen_kind(game, viewer, square).map_or(0, |kind| [1, 2, 0, 0][kind]);
+        squares.rev().fold(region, |number, square| 3 * number + digit(square))
+    };
+    (0..across * across).map(place).collect()
+}
+
+/// The first layer as `viewer` sees the board.
+fn plain_view(weights: &Weights, game: &Game, viewer: Color) -> Vec<i64> {
+    let (board, width) = (game.variant().board(), weights.shape.first);
+    let mut view: Vec<i64> =
+        weights.part(Part::FirstBias).iter().map(|&bias| bias.into()).collect();
+    for (place, square) in board.squares.squares().enumerate() {
+        let Some(kind) = seen_kind(game, viewer, square) else { continue };
+        let row =
+            &weights.part(Part::Pieces)[(kind * board.square_count() as usize + place) * width..];
+        view.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i64::from(weight));
+    }
+    let places = pattern_places(game, viewer);
+    for (_, row) in weights.patterns.iter().filter(|(place, _)| places.contains(place)) {
+        view.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += 2 * i64::from(weight));
+    }
+    view.into_iter().map(|sum| sum.clamp(0, 255).pow(2) / 4).collect()
 }
 
 /// The net's definition, in wide integers and with nothing kept between calls.
-fn plain_output(weights: &Weights, position: &Position) -> i32 {
-    let (board, width) = (weights.variant.board(), weights.width);
+fn plain_output(weights: &Weights, game: &Game) -> i32 {
+    let (position, units) = (game.position(), weights.shape.second);
     let phase = phase(weights.variant, position.occupied().len());
-    let mut sum = 0;
-    for (side, viewer) in [position.turn, !position.turn].into_iter().enumerate() {
-        for unit in 0..width {
-            let mut value = i64::from(weights.hidden_bias[unit]);
-            for square in position.occupied().squares() {
-                let kind = piece_kind(
-                    !position.pieces(viewer).contains(square),
-                    position.kings.contains(square),
-                );
-                let seen = if viewer == Color::White { square } else { board.turned(square) };
-                let row = kind * board.square_count() as usize + board.place(seen) as usize;
-                value += i64::from(weights.inputs[row * width + unit]);
-            }
-            sum += value.clamp(0, 255).pow(2)
-                * i64::from(weights.outputs[(2 * phase + side) * width + unit]);
-        }
+    let first =
+        [game.turn(), !game.turn()].map(|viewer| plain_view(weights, game, viewer)).concat();
+    let dot = |part, row: usize| -> i64 {
+        let row = &weights.part(part)[row * first.len()..];
+        first.iter().zip(row).map(|(value, &weight)| value * i64::from(weight)).sum()
+    };
+    let weight = |part, place: usize| i64::from(weights.part(part)[place]);
+    let mut total = (dot(Part::FirstOutputs, phase) >> 6) + 256 * weight(Part::Material, 3 * phase);
+    for unit in 0..units {
+        let value =
+            (dot(Part::Second, unit) >> 14) + weight(Part::SecondBias, phase * units + unit);
+        total += value.max(0) * weight(Part::SecondOutputs, phase * units + unit);
     }
-    let mut output = (sum * 150 / (255 * 255 * 64)) as i32 + i32::from(weights.linear[3 * phase]);
     for square in position.occupied().squares() {
-        let value = weights.linear[3 * phase + 1 + usize::from(position.kings.contains(square))];
-        output += i32::from(if position.own.contains(square) { value } else { -value });
+        let value =
+            weight(Part::Material, 3 * phase + 1 + usize::from(position.kings.contains(square)));
+        total += 256 * if position.own.contains(square) { value } else { -value };
     }
-    output
+    ((total * 150 + 32_768) >> 16) as i32
 }
 
 /// The outputs along a sequence of positions, for each instruction set of this CPU.
@@ -52,7 +94,12 @@ fn outputs(weights: &Weights, games: &[Game]) -> Vec<Vec<i32>> {
     let net = Arc::new(Net::new(weights.clone()));
     let along = |(_, cpu)| {
         let mut accumulator = Accumulator::new(net.clone());
-        let output = |game: &Game| with_isa!(cpu, |isa| accumulator.evaluate(isa, game.position()));
+        let output = |game: &Game| {
+            with_isa!(cpu, |isa| match game.variant().board().size {
+                8 => accumulator.evaluate::<_, 8>(isa, game.position()),
+                _ => accumulator.evaluate::<_, 10>(isa, game.position()),
+            })
+        };
         games.iter().map(output).collect()
     };
     Cpu::available().into_iter().map(along).collect()
@@ -71,10 +118,10 @@ proptest! {
 
     #[test]
     fn updates_on_every_instruction_set_equal_the_definition(
-        games in games_of_one_variant(), width in select(&WIDTHS[..]), seed: u64,
+        games in games_of_one_variant(), shape in select(Shape::ALL), seed: u64,
     ) {
-        let weights = random_weights(games[0].variant(), width, seed, [100, 200, 127, 900]);
-        let expected: Vec<_> = games.iter().map(|game| plain_output(&weights, game.position())).collect();
+        let weights = random_weights(&games, shape, seed, 100);
+        let expected: Vec<_> = games.iter().map(|game| plain_output(&weights, game)).collect();
         for found in outputs(&weights, &games) {
             prop_assert_eq!(&found, &expected);
         }
@@ -82,15 +129,15 @@ proptest! {
 
     #[test]
     fn instruction_sets_agree_even_where_sums_overflow(
-        games in games_of_one_variant(), width in select(&WIDTHS[..]), seed: u64,
+        games in games_of_one_variant(), shape in select(Shape::ALL), seed: u64,
     ) {
-        let all = outputs(&random_weights(games[0].variant(), width, seed, [i16::MAX; 4]), &games);
+        let all = outputs(&random_weights(&games, shape, seed, i16::MAX), &games);
         prop_assert!(all.iter().all(|found| *found == all[0]));
     }
 
     #[test]
     fn any_damage_to_a_file_is_noticed(place: prop::sample::Index, flipped in 1..=u8::MAX) {
-        let weights = random_weights(Variant::ENGLISH, 32, 0, [500; 4]);
+        let weights = random_weights(&[Game::new(Variant::ENGLISH)], Shape::USUAL, 0, 500);
         let mut bytes = weights.to_bytes();
         prop_assert_eq!(Weights::from_bytes(&bytes), Ok(weights));
         let place = place.index(bytes.len());

@@ -65,8 +65,8 @@ impl Level {
             depth: self.depth,
             nodes: self.nodes,
             move_time: self.move_time.map(duration),
-            clock: None,
             mode,
+            ..Limits::new()
         };
         if let Some(time) = self.time {
             // Hub adds the increment before the move, and either number may be negative.

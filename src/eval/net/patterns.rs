@@ -1,0 +1,45 @@
+//! The patterns of men, which are what most of draughts is about.
+//!
+//! A region is four rows by four columns, and so has eight playable squares. Regions start on every
+//! second row and column. A pattern's number has one digit in base 3 for each square, in reading
+//! order from the lowest: 0 for no man, 1 for White's and 2 for Black's.
+
+use crate::board::{Bitboard, Board};
+
+pub(crate) const PATTERNS: usize = 3_usize.pow(8);
+pub(crate) const MOST_REGIONS: usize = 16;
+
+pub(crate) const fn regions(board: Board) -> usize {
+    (board.size as usize / 2 - 1).pow(2)
+}
+
+/// Calls `visit` with each region, counted in reading order, and the number of its pattern.
+///
+/// A pair of rows takes 13 bits of the board, and so does a number. So one word can hold the numbers
+/// of a whole column of regions, and they are worked out together.
+#[inline(always)]
+pub(crate) fn for_each(
+    board: Board,
+    white: Bitboard,
+    black: Bitboard,
+    mut visit: impl FnMut(usize, usize),
+) {
+    const FIELD: usize = 13;
+    const ONES: u64 = 1 | 1 << FIELD | 1 << (2 * FIELD) | 1 << (3 * FIELD) | 1 << (4 * FIELD);
+    let across = board.size as usize / 2 - 1;
+    let digits = |bit: usize| (white.0 >> bit & ONES) + 2 * (black.0 >> bit & ONES);
+    for column in 0..across {
+        let [left, right] = [column, column + 1].map(|bit| digits(bit) + 9 * digits(bit + 6));
+        let halves = left + 3 * right;
+        let numbers = halves + 81 * (halves >> FIELD);
+        for row in 0..across {
+            visit(row * across + column, (numbers >> (FIELD * row)) as usize % (1 << FIELD));
+        }
+    }
+}
+
+/// The same pattern as the other side sees it: turned half round, with the colours swapped.
+pub(super) fn turned(pattern: usize) -> usize {
+    let digits = std::iter::successors(Some(pattern), |rest| Some(rest / 3)).take(8);
+    digits.fold(0, |number, rest| 3 * number + [0, 2, 1][rest % 3])
+}

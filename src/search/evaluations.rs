@@ -1,0 +1,33 @@
+//! One thread's recent evaluations. Transpositions and deepening ask for many of them again.
+
+use crate::eval::Score;
+
+/// Small enough to stay in the CPU's cache beside the net.
+const ENTRIES: usize = 1 << 14;
+
+/// Each entry has a key's upper 48 bits and a score. The key's lower bits choose the entry.
+pub(super) struct Evaluations(Box<[u64; ENTRIES]>);
+
+impl Default for Evaluations {
+    fn default() -> Self {
+        Self(vec![0; ENTRIES].try_into().expect("the length is right"))
+    }
+}
+
+impl Evaluations {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        crate::cpu::prefetch(&self.0[key as usize % ENTRIES]);
+    }
+
+    #[inline(always)]
+    pub(super) fn get_or(&mut self, key: u64, evaluate: impl FnOnce() -> Score) -> Score {
+        let entry = &mut self.0[key as usize % ENTRIES];
+        if (*entry ^ key) >> 16 == 0 {
+            return Score((*entry as i16).into());
+        }
+        let score = evaluate();
+        *entry = key >> 16 << 16 | u64::from(score.0 as u16);
+        score
+    }
+}

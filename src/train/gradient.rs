@@ -1,0 +1,333 @@
+//! The error of a [`Model`] on some samples, and its gradient.
+//!
+//! The loops are plain and sum in a fixed order, so every instruction set gives the same numbers.
+
+use arrayvec::ArrayVec;
+
+use super::model::{Model, Row, flat, flat_mut};
+use super::samples::{Sample, sigmoid};
+use crate::board::Board;
+use crate::cpu::{self, Cpu, Isa, with_isa};
+use crate::eval::net::patterns::{self, MOST_REGIONS, PATTERNS};
+use crate::eval::net::{ONE, PARTS, PATTERN_WIDTH, piece_kind, with_sizes};
+
+const CLIP: f32 = (ONE - 1) as f32 / ONE as f32;
+
+/// The gradient over one slice of a batch.
+pub(super) struct Gradient {
+    /// Laid out as the model's.
+    pub(super) dense: Vec<Row>,
+    /// For each view of each sample: the pattern in each region,
+    pub(super) patterns: Vec<[u16; MOST_REGIONS]>,
+    /// and the slopes that all of their rows share.
+    pub(super) slopes: Vec<Row>,
+}
+
+impl Gradient {
+    pub(super) fn zeros(model: &Model) -> Self {
+        Self {
+            dense: vec![Row::default(); model.dense.len()],
+            patterns: Vec::new(),
+            slopes: Vec::new(),
+        }
+    }
+}
+
+impl Model {
+    /// The summed squared error on `samples`. Its gradient replaces `gradient`.
+    pub(super) fn error(&self, samples: &[Sample], gradient: &mut Gradient) -> f64 {
+        gradient.dense.fill(Row::default());
+        gradient.patterns.clear();
+        gradient.slopes.clear();
+        with_isa!(Cpu::fastest(), |isa| isa.run(
+            #[inline(always)]
+            || with_sizes!(self.shape, |FIRST, SECOND| {
+                Pass::<FIRST, SECOND>::new(self).run(samples, gradient)
+            })
+        ))
+    }
+}
+
+struct Pass<'a, const FIRST: usize, const SECOND: usize> {
+    board: Board,
+    regions: usize,
+    patterns: &'a [Row],
+    values: &'a [f32],
+    /// The same, up to the end of the second layer's weights.
+    rows: &'a [[f32; FIRST]],
+    starts: [usize; PARTS],
+    /// The second layer's weights by input.
+    transposed: [[[f32; SECOND]; FIRST]; 2],
+}
+
+/// What one sample does to the net.
+struct Activity<const FIRST: usize, const SECOND: usize> {
+    /// The rows that make up each view, apart from the patterns'.
+    rows: [ArrayVec<u16, 64>; 2],
+    /// Clipped, and not yet squared.
+    first: [[f32; FIRST]; 2],
+    second: [f32; SECOND],
+    material: [f32; 3],
+    phase: usize,
+    logit: f32,
+}
+
+impl<'a, const FIRST: usize, const SECOND: usize> Pass<'a, FIRST, SECOND> {
+    #[inline(always)]
+    fn new(model: &'a Model) -> Self {
+        let (values, starts) = (flat(&model.dense), model.parts().map(|part| part.start));
+        let ([_, _, _, second, ..], rows) = (starts, values.as_chunks::<FIRST>().0);
+        let weight =
+            |side: usize, input: usize, unit: usize| rows[second / FIRST + 2 * unit + side][input];
+        let transposed = std::array::from_fn(|side: usize| {
+            std::array::from_fn(|input| {
+                std::array::from_fn(|unit: usize| weight(side, input, unit))
+            })
+        });
+        let (board, patterns) = (model.variant.board(), &model.patterns[..]);
+        Self {
+            board,
+            regions: patterns.len() / PATTERNS,
+            patterns,
+            values,
+            rows,
+            starts,
+            transposed,
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, samples: &[Sample], gradient: &mut Gradient) -> f64 {
+        let Gradient { dense, patterns, slopes } = gradient;
+        for sample in samples {
+            patterns.extend(patterns_of(self.board, sample));
+        }
+        let (patterns, mut total) = (patterns.as_chunks::<2>().0, 0.0);
+        for (place, sample) in samples.iter().enumerate() {
+            for coming in patterns.get(place + 1).into_iter().flatten() {
+                for row in self.pattern_rows(coming) {
+                    row.0.iter().step_by(16).for_each(cpu::prefetch);
+                }
+            }
+            let activity = self.forward(sample, &patterns[place]);
+            let predicted = sigmoid(activity.logit);
+            let miss = predicted - sample.target;
+            total += f64::from(miss * miss);
+            let slope = 2.0 * miss * predicted * (1.0 - predicted);
+            slopes.extend(self.backward(&activity, slope, flat_mut(dense)));
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn pattern_rows(&self, patterns: &[u16; MOST_REGIONS]) -> impl Iterator<Item = &Row> {
+        let regions = self.patterns.as_chunks::<PATTERNS>().0[..self.regions].iter();
+        regions.zip(patterns).map(|(rows, &pattern)| &rows[usize::from(pattern)])
+    }
+
+    #[inline(always)]
+    fn forward(
+        &self,
+        sample: &Sample,
+        patterns: &[[u16; MOST_REGIONS]; 2],
+    ) -> Activity<FIRST, SECOND> {
+        let [_, bias, first_outputs, _, second_bias, second_outputs, by_material] = self.starts;
+        let (phase, rows) =
+            (usize::from(sample.phase), piece_rows(self.board, sample, bias / FIRST));
+        let lead = |set| (sample.own & set).len() as f32 - (sample.enemy & set).len() as f32;
+        let material = [1.0, lead(!sample.kings), lead(sample.kings)];
+        let mut logit: f32 =
+            (0..3).map(|term| material[term] * self.values[by_material + 3 * phase + term]).sum();
+
+        let mut first = [[0.0; FIRST]; 2];
+        let mut second: [f32; SECOND] = *array(&self.values[second_bias + phase * SECOND..]);
+        for side in 0..2 {
+            let mut sum = [0.0; FIRST];
+            for &row in &rows[side] {
+                add(&mut sum, 1.0, &self.rows[usize::from(row)]);
+            }
+            for row in self.pattern_rows(&patterns[side]) {
+                add(array_mut(&mut sum), 1.0, &row.0);
+            }
+            let mut squares = [0.0; FIRST];
+            for unit in 0..FIRST {
+                first[side][unit] = sum[unit].clamp(0.0, CLIP);
+                squares[unit] = first[side][unit] * first[side][unit];
+            }
+            logit += dot(&squares, &self.rows[first_outputs / FIRST + 2 * phase + side]);
+            for (&square, weights) in squares.iter().zip(&self.transposed[side]) {
+                add(&mut second, square, weights);
+            }
+        }
+        for value in &mut second {
+            *value = value.max(0.0);
+        }
+        logit += dot(&second, array(&self.values[second_outputs + phase * SECOND..]));
+        Activity { rows, first, second, material, phase, logit }
+    }
+
+    /// Adds to `gradient`, and returns the slopes for the patterns of each view.
+    #[inline(always)]
+    fn backward(
+        &self,
+        activity: &Activity<FIRST, SECOND>,
+        slope: f32,
+        gradient: &mut [f32],
+    ) -> [Row; 2] {
+        let [_, _, first_outputs, second, second_bias, second_outputs, by_material] = self.starts;
+        let phase = activity.phase;
+        add(array_mut(&mut gradient[by_material + 3 * phase..]), slope, &activity.material);
+        add(array_mut(&mut gradient[second_outputs + phase * SECOND..]), slope, &activity.second);
+        let outputs: &[f32; SECOND] = array(&self.values[second_outputs + phase * SECOND..]);
+        let (mut second_slopes, mut active, mut count) = ([0.0; SECOND], [0; SECOND], 0);
+        for unit in 0..SECOND {
+            second_slopes[unit] =
+                if activity.second[unit] > 0.0 { slope * outputs[unit] } else { 0.0 };
+        }
+        for unit in 0..SECOND {
+            active[count] = unit;
+            count += usize::from(activity.second[unit] > 0.0);
+        }
+        add(array_mut(&mut gradient[second_bias + phase * SECOND..]), 1.0, &second_slopes);
+
+        let (gradient, mut for_patterns) =
+            (gradient.as_chunks_mut::<FIRST>().0, [Row::default(); 2]);
+        for (side, for_patterns) in for_patterns.iter_mut().enumerate() {
+            let (first, mut squares, mut back) =
+                (&activity.first[side], [0.0; FIRST], [0.0; FIRST]);
+            for unit in 0..FIRST {
+                squares[unit] = first[unit] * first[unit];
+            }
+            let output_row = first_outputs / FIRST + 2 * phase + side;
+            add(&mut gradient[output_row], slope, &squares);
+            add(&mut back, slope, &self.rows[output_row]);
+            for &unit in &active[..count] {
+                let row = second / FIRST + 2 * unit + side;
+                add(&mut gradient[row], second_slopes[unit], &squares);
+                add(&mut back, second_slopes[unit], &self.rows[row]);
+            }
+            for unit in 0..FIRST {
+                back[unit] *= if first[unit] < CLIP { 2.0 * first[unit] } else { 0.0 };
+            }
+            for &row in &activity.rows[side] {
+                add(&mut gradient[usize::from(row)], 1.0, &back);
+            }
+            for_patterns.0 = *array::<PATTERN_WIDTH>(&back);
+        }
+        for_patterns
+    }
+}
+
+/// The rows in each side's view: one for each piece, and the bias.
+#[inline(always)]
+fn piece_rows(board: Board, sample: &Sample, bias_row: usize) -> [ArrayVec<u16, 64>; 2] {
+    let squares = board.square_count() as usize;
+    let mut views = [ArrayVec::new(), ArrayVec::new()];
+    for square in (sample.own | sample.enemy).squares() {
+        let kind = piece_kind(sample.enemy.contains(square), sample.kings.contains(square));
+        let place = board.place(square) as usize;
+        views[0].push((kind * squares + place) as u16);
+        views[1].push(((kind ^ 1) * squares + squares - 1 - place) as u16);
+    }
+    views[0].push(bias_row as u16);
+    views[1].push(bias_row as u16);
+    views
+}
+
+#[inline(always)]
+fn patterns_of(board: Board, sample: &Sample) -> [[u16; MOST_REGIONS]; 2] {
+    let (own, enemy) = (sample.own & !sample.kings, sample.enemy & !sample.kings);
+    let mut views = [[0; MOST_REGIONS]; 2];
+    patterns::for_each(board, own, enemy, |region, pattern| views[0][region] = pattern as u16);
+    let (own, enemy) = (board.turned_set(enemy), board.turned_set(own));
+    patterns::for_each(board, own, enemy, |region, pattern| views[1][region] = pattern as u16);
+    views
+}
+
+#[inline(always)]
+fn array<const N: usize>(values: &[f32]) -> &[f32; N] {
+    values.first_chunk().expect("the layout has room")
+}
+
+#[inline(always)]
+fn array_mut<const N: usize>(values: &mut [f32]) -> &mut [f32; N] {
+    values.first_chunk_mut().expect("the layout has room")
+}
+
+#[inline(always)]
+pub(super) fn add<const N: usize>(sum: &mut [f32; N], factor: f32, row: &[f32; N]) {
+    for unit in 0..N {
+        sum[unit] += factor * row[unit];
+    }
+}
+
+/// Summed in lanes, since the compiler may not reorder floating-point additions itself.
+#[inline(always)]
+pub(super) fn dot<const N: usize>(values: &[f32; N], weights: &[f32; N]) -> f32 {
+    const LANES: usize = 8;
+    let mut sums = [0.0; LANES];
+    for (values, weights) in
+        values.as_chunks::<LANES>().0.iter().zip(weights.as_chunks::<LANES>().0)
+    {
+        for lane in 0..LANES {
+            sums[lane] += values[lane] * weights[lane];
+        }
+    }
+    sums.iter().sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::eval::Evaluation;
+    use crate::eval::net::{Net, SCORE_PER_LOGIT, Shape};
+    use crate::testing::{played_game, seeded};
+    use crate::train::samples::sample;
+    use crate::work::random_stream;
+
+    proptest! {
+        #![proptest_config(seeded(50))]
+
+        #[test]
+        fn the_trainer_and_the_engine_compute_the_same_net(game in played_game()) {
+            let net = Net::built_in(game.variant());
+            let model = Model::dequantise(net.weights());
+            prop_assert!(model.quantise() == *net.weights());
+            let score = Evaluation::Net(Arc::clone(&net)).of(&game, Cpu::fastest());
+            let samples = [sample(&game, sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32))];
+            prop_assert!(model.error(&samples, &mut Gradient::zeros(&model)).sqrt() < 0.005);
+        }
+
+        #[test]
+        fn the_gradient_is_the_slope_of_the_error(game in played_game(), seed: u64) {
+            let mut model = Model::initial(game.variant(), Shape::USUAL, &mut random_stream(seed, 0));
+            let (samples, mut gradient) = ([sample(&game, 0.3)], Gradient::zeros(&model));
+            model.error(&samples, &mut gradient);
+            let mut walk = |step: f32| {
+                for (row, slopes) in model.dense.iter_mut().zip(&gradient.dense) {
+                    add(&mut row.0, step, &slopes.0);
+                }
+                for (patterns, slopes) in gradient.patterns.iter().zip(&gradient.slopes) {
+                    for (rows, &pattern) in model.patterns.chunks_mut(PATTERNS).zip(patterns) {
+                        add(&mut rows[usize::from(pattern)].0, step, &slopes.0);
+                    }
+                }
+                model.error(&samples, &mut Gradient::zeros(&model)) as f32
+            };
+            let [own, other] = [0, 1].map(|side| &gradient.slopes[side].0);
+            let mut squared_length: f32 = gradient.dense.iter().map(|row| dot(&row.0, &row.0)).sum();
+            for region in 0..patterns::regions(game.variant().board()) {
+                let is_shared = gradient.patterns[0][region] == gradient.patterns[1][region];
+                squared_length += dot(own, own) + dot(other, other) + 2.0 * f32::from(is_shared) * dot(own, other);
+            }
+            prop_assume!(squared_length > 1e-4);
+            let step = 0.0005 / squared_length.sqrt();
+            let slope = (walk(step) - walk(-2.0 * step)) / (2.0 * step);
+            prop_assert!((slope / squared_length - 1.0).abs() < 0.03, "{} against {}", slope, squared_length);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Moving a [`Model`] down its gradient: by AdamW, and for the patterns by a sparse RMSprop.
+
+use rayon::prelude::*;
+
+use super::gradient::{Gradient, add, dot};
+use super::model::{Model, Row, flat, flat_mut};
+use crate::cpu::{Cpu, Isa, with_isa};
+use crate::eval::net::patterns::PATTERNS;
+use crate::eval::net::{PATTERN_ONE, PATTERN_WIDTH, Part};
+
+const WEIGHT_DECAY: f32 = 0.05;
+const MOMENTUM_DECAY: f32 = 0.9;
+const VARIANCE_DECAY: f32 = 0.999;
+/// Keeps the second layer's sums within 32 bits.
+const WEIGHT_LIMIT: f32 = 4.0;
+
+/// The patterns learn at this share of the rate.
+const PATTERN_RATE: f32 = 0.4;
+const PATTERN_DECAY: f32 = 0.15;
+const PATTERN_VARIANCE_DECAY: f32 = 0.99;
+/// Slopes that are small beside this are not scaled up, so a rare pattern stays near zero.
+const PATTERN_DAMPING: f32 = 0.1;
+const PATTERN_LIMIT: f32 = i8::MAX as f32 / PATTERN_ONE as f32;
+
+pub(super) struct Optimiser {
+    /// The running means of the gradient and of its square, for each dense weight.
+    pub(super) momentum: Vec<f32>,
+    pub(super) variance: Vec<f32>,
+    /// The latter for each pattern's whole row.
+    pub(super) pattern_variance: Vec<f32>,
+}
+
+impl Optimiser {
+    pub(super) fn new(model: &Model) -> Self {
+        let zeros = vec![0.0; flat(&model.dense).len()];
+        let pattern_variance = vec![0.0; model.patterns.len()];
+        Self { momentum: zeros.clone(), variance: zeros, pattern_variance }
+    }
+
+    /// Applies the sum of `slices`, which are added in their order. `step` counts from 0.
+    pub(super) fn apply(&mut self, model: &mut Model, slices: &[Gradient], rate: f32, step: usize) {
+        let regions = model.patterns.par_chunks_mut(PATTERNS);
+        regions.zip(self.pattern_variance.par_chunks_mut(PATTERNS)).enumerate().for_each(
+            |(region, (rows, variances))| {
+                with_isa!(Cpu::fastest(), |isa| isa.run(
+                    #[inline(always)]
+                    || step_region(region, rows, variances, slices, PATTERN_RATE * rate)
+                ))
+            },
+        );
+        let mut total = slices[0].dense.clone();
+        for slice in &slices[1..] {
+            total.iter_mut().zip(&slice.dense).for_each(|(sum, row)| add(&mut sum.0, 1.0, &row.0));
+        }
+        self.step_dense(model, flat(&total), rate, step);
+    }
+
+    fn step_dense(&mut self, model: &mut Model, gradient: &[f32], rate: f32, step: usize) {
+        /// Keeps the running means of unused weights from becoming denormal, which is slow.
+        const TINY: f32 = 1e-12;
+        let warmed = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
+        let pace = rate * warmed(VARIANCE_DECAY).sqrt() / warmed(MOMENTUM_DECAY);
+        let material = model.parts()[Part::Material as usize].start;
+        let (values, moments) =
+            (flat_mut(&mut model.dense), self.momentum.iter_mut().zip(&mut self.variance));
+        for ((value, slope), (momentum, variance)) in values.iter_mut().zip(gradient).zip(moments) {
+            let slope = slope + TINY;
+            *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope;
+            *variance = VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope;
+            *value -= pace * *momentum / (variance.sqrt() + 1e-5);
+        }
+        for value in &mut values[..material] {
+            *value = (*value * (1.0 - rate * WEIGHT_DECAY)).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+        }
+    }
+}
+
+/// Changes only the rows of the patterns that the batch has in this region.
+#[inline(always)]
+fn step_region(
+    region: usize,
+    rows: &mut [Row],
+    variances: &mut [f32],
+    slices: &[Gradient],
+    rate: f32,
+) {
+    const UNSEEN: u16 = u16::MAX;
+    let (mut places, mut seen, mut sums) =
+        ([UNSEEN; PATTERNS], Vec::new(), Vec::with_capacity(2048));
+    for slice in slices {
+        for (patterns, slopes) in slice.patterns.iter().zip(&slice.slopes) {
+            let pattern = usize::from(patterns[region]);
+            if places[pattern] == UNSEEN {
+                places[pattern] = seen.len() as u16;
+                seen.push(pattern);
+                sums.push(Row::default());
+            }
+            add(&mut sums[usize::from(places[pattern])].0, 1.0, &slopes.0);
+        }
+    }
+    for (pattern, Row(slopes)) in seen.into_iter().zip(&sums) {
+        let (square, variance) =
+            (dot(slopes, slopes) / PATTERN_WIDTH as f32, &mut variances[pattern]);
+        *variance = PATTERN_VARIANCE_DECAY * *variance + (1.0 - PATTERN_VARIANCE_DECAY) * square;
+        let pace = rate / (variance.sqrt() + PATTERN_DAMPING);
+        for (value, slope) in rows[pattern].0.iter_mut().zip(slopes) {
+            let moved = *value * (1.0 - rate * PATTERN_DECAY) - pace * slope;
+            *value = moved.clamp(-PATTERN_LIMIT, PATTERN_LIMIT);
+        }
+    }
+}
