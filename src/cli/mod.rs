@@ -11,6 +11,7 @@ mod selfplay;
 mod standings;
 mod study;
 mod tables;
+mod tactics;
 mod train;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ enum Command {
     Hub(Presets),
     Perft(perft::Perft),
     Bench(bench::Bench),
+    Tactics(tactics::Tactics),
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
     Match(referee::Referee),
@@ -71,6 +73,7 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
         Some(_) if !presets.is_empty() => bail!("put the options after the command's name"),
         Some(Command::Perft(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
+        Some(Command::Tactics(command)) => command.run(),
         Some(Command::Selfplay(command)) => command.run(),
         Some(Command::Train(command)) => command.run(),
         Some(Command::Match(command)) => command.run(),

@@ -1,8 +1,10 @@
-//! The experiments of the two papers. `docs/experiments.md` has their methods and results.
+//! The experiments of the two papers, and the benchmark of combinations. `docs/experiments.md` and
+//! `docs/performance.md` have their methods and results.
 //!
 //! Every search here is limited by depth or nodes and starts from a cleared table, so all figures
 //! but times repeat exactly, on any number of threads.
 
+pub(crate) mod combinations;
 pub(crate) mod endings;
 mod estimate;
 mod games;

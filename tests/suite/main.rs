@@ -20,4 +20,5 @@ mod reference_data;
 #[cfg(unix)]
 mod scripts;
 mod support;
+mod tactics;
 mod training;
