@@ -56,3 +56,33 @@ fn shards_under_parallel_add_up_to_the_whole_match() {
     );
     assert_eq!(folder.json("train games --epochs 1 --out a.net")["games"], 300);
 }
+
+/// This build has no tuned parameters, so `seed` stands in for one.
+#[test]
+fn tuning_plays_matches_and_resumes() {
+    let folder = Folder::new();
+    folder.write("tuning.rs", "seed = 5000, step 100;\n");
+    for (games, state) in [("--games=16", "[2,"), ("--games=24", "[3,")] {
+        let arguments = [PROGRAM, "state.json", games, "--source=tuning.rs", "--each=nodes=50"];
+        run_script("tune.py", &arguments, &folder);
+        assert!(folder.text("state.json").starts_with(state));
+    }
+}
+
+#[test]
+fn tuning_moves_a_number_towards_the_winner() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    let higher_wins = r#"#!/usr/bin/env bash
+[[ $* =~ option.margin=([0-9]+).*option.margin=([0-9]+) ]]
+won=$((BASH_REMATCH[1] > BASH_REMATCH[2]))
+echo '{"players": [{"name": "1", "wins": '$won', "losses": '$((1 - won))'}]}'"#;
+    folder.write("referee", higher_wins);
+    std::fs::set_permissions(folder.path("referee"), PermissionsExt::from_mode(0o755)).unwrap();
+    folder.write("tuning.rs", "depth = 3, step 0;\nmargin = 500, step 100;\n");
+    let arguments = ["referee", "state.json", "--games=32", "--rate=1", "--source=tuning.rs"];
+    run_script("tune.py", &arguments, &folder);
+    // Four rounds, at 1, 0.8, 0.6 and 0.4 of the rate.
+    assert_eq!(folder.text("tuning.rs"), "depth = 3, step 0;\nmargin = 780, step 100;\n");
+}
