@@ -3,8 +3,6 @@
 
 #![allow(unsafe_code)]
 
-use std::array::from_fn;
-
 use bytemuck::{Pod, Zeroable, cast};
 
 use crate::cpu::{Isa, Portable};
@@ -38,10 +36,12 @@ macro_rules! portable {
     ($($name:ident($($line:ident),+) => $value:expr;)*) => {$(
         #[inline(always)]
         fn $name(self, $($line: Line),+) -> Line {
-            Line(from_fn(|place| {
+            let mut result = Line::zeroed();
+            for place in 0..LINE {
                 $(let $line = $line.0[place];)+
-                $value
-            }))
+                result.0[place] = $value;
+            }
+            result
         }
     )*};
 }
@@ -59,11 +59,14 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn add_products(self, sums: Line, a: Line, b: Line) -> Line {
-        let (sums, product) =
-            (cast::<_, Sums>(sums), |at: usize| i32::from(a.0[at]) * i32::from(b.0[at]));
-        let sum =
-            |at: usize| sums[at].wrapping_add(product(2 * at)).wrapping_add(product(2 * at + 1));
-        cast::<Sums, _>(from_fn(sum))
+        let (mut sums, mut products) = (cast::<_, Sums>(sums), [0; LINE]);
+        for (place, product) in products.iter_mut().enumerate() {
+            *product = i32::from(a.0[place]) * i32::from(b.0[place]);
+        }
+        for (sum, [even, odd]) in sums.iter_mut().zip(products.as_chunks().0) {
+            *sum = sum.wrapping_add(even.wrapping_add(*odd));
+        }
+        cast(sums)
     }
 }
 

@@ -93,6 +93,8 @@ impl Session {
             Command::Init => {
                 self.check_net()?;
                 self.check_tables()?;
+                // Unpacks the built-in net now, and not on the first move's clock.
+                self.engine.params().evaluation(self.engine.params().variant);
                 self.output.send_closing(&Message::new("ready"), LONGEST_WAIT)
             }
             Command::SetParam { name, value } => self.set_param(&name, &value),
