@@ -3,8 +3,27 @@
 use std::time::Duration;
 
 use super::limits::Clock;
-use super::tuning::time;
+use super::tuning::*;
 use super::{Request, Settings};
+
+/// Only this part of the coming increments is counted on,
+const INCREMENT_SHARE: f64 = 0.6;
+/// and this many times the overhead is left out of the plan.
+const CUSHION_OVERHEADS: u32 = 2;
+/// No move takes more than this many even shares,
+const MOST: f64 = 4.0;
+/// or more than this part of the clock,
+const MOST_SHARE: f64 = 0.5;
+/// which is larger for the last move before more time is given.
+const LAST_MOVE_SHARE: f64 = 0.9;
+const PONDER_GAIN: f64 = 1.25;
+/// A rising score shortens a move no more than this, and a falling one lengthens it no more.
+const LEAST_FOR_RISE: f64 = 0.85;
+const MOST_FOR_FALL: f64 = 1.8;
+
+fn percent(number: i32) -> f64 {
+    f64::from(number) / 100.0
+}
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,18 +47,18 @@ fn share(clock: Clock, pieces: u32, settings: &Settings) -> (Duration, Duration)
     /// Keeps the arithmetic far from overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let spendable = clock.left.saturating_sub(settings.move_overhead).min(A_YEAR);
-    let expected_moves = time::MOVES_AT_THE_END + pieces / time::PIECES_PER_MOVE;
+    let expected_moves = (time_moves() + time_moves_per_pieces() * pieces as i32 / 10).max(2) as u32;
     let moves = clock.moves_to_go.map_or(expected_moves, |moves| moves.clamp(1, expected_moves));
     // On a busy machine a move can cost more than its increment. The plan leaves a cushion above the
     // overhead, so that a run of such moves does not drain the clock.
-    let cushion = (settings.move_overhead * time::CUSHION_OVERHEADS).min(spendable / 2);
-    let coming = (clock.increment.min(A_YEAR) * (moves - 1)).mul_f64(time::INCREMENT_SHARE);
+    let cushion = (settings.move_overhead * CUSHION_OVERHEADS).min(spendable / 2);
+    let coming = (clock.increment.min(A_YEAR) * (moves - 1)).mul_f64(INCREMENT_SHARE);
     let mut even = (spendable - cushion + coming) / moves;
     if settings.ponders {
-        even = even.mul_f64(time::PONDER_GAIN);
+        even = even.mul_f64(PONDER_GAIN);
     }
-    let safe = spendable.mul_f64(if moves == 1 { time::LAST_MOVE_SHARE } else { time::MOST_SHARE });
-    (even.min(safe).mul_f64(time::USUAL), even.mul_f64(time::MOST).min(safe))
+    let safe = spendable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { MOST_SHARE });
+    (even.min(safe).mul_f64(percent(time_usual())), even.mul_f64(MOST).min(safe))
 }
 
 /// Signs that a move is hard, gathered from one iteration to the next.
@@ -57,10 +76,10 @@ impl Difficulty {
     pub(super) fn update(&mut self, best_changed: bool, fall: f64, best_share: f64) -> f64 {
         self.changes = self.changes / 2.0 + f64::from(u8::from(best_changed));
         self.fall = self.fall / 2.0 + fall;
-        (1.0 + time::PER_CHANGE * self.changes)
-            * (1.0 + time::PER_MAN_LOST * self.fall)
-                .clamp(time::LEAST_FOR_RISE, time::MOST_FOR_FALL)
-            * (time::SHARE_BASE - best_share)
+        (1.0 + percent(time_per_change()) * self.changes)
+            * (1.0 + percent(time_per_fall()) * self.fall)
+                .clamp(LEAST_FOR_RISE, MOST_FOR_FALL)
+            * (1.0 + percent(time_per_doubt()) * (0.5 - best_share))
     }
 }
 
@@ -109,7 +128,7 @@ mod tests {
         for _ in 0..500 {
             left += increment;
             let (usual, _) = share(Clock { left, increment, moves_to_go: None }, 6, &settings());
-            left -= usual.div_f64(time::USUAL);
+            left -= usual.div_f64(percent(time_usual()));
         }
         assert!(left > 2 * settings().move_overhead, "{left:?}");
     }

@@ -220,7 +220,7 @@ impl Picker {
     /// Credits the latest move with a cutoff, and blames those that came before it.
     #[inline(always)]
     pub(super) fn reward(&self, history: &mut History, turn: Color, depth: i32) {
-        if self.captures > 0 {
+        if self.captures > 0 || self.tried_before() == 0 && depth <= history_silent_depth() {
             return;
         }
         let bonus = (history_per_ply() * depth).min(history_most_bonus());

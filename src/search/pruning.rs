@@ -34,19 +34,11 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         depth: i32,
         standing: Option<Score>,
     ) -> Result<Option<Score>, Stopped> {
-        if let Some(standing) = standing {
-            let floor = standing - ahead_margin() - ahead_margin_per_ply() * depth;
-            if depth <= ahead_depth() && floor >= window.beta {
-                return Ok(Some(floor));
-            }
-            if standing < window.beta {
-                return Ok(None);
-            }
-        }
-        if depth < probe_depth() {
+        let is_too_close = |standing| standing < window.beta + probe_lead();
+        if depth < probe_depth() || standing.is_some_and(is_too_close) {
             return Ok(None);
         }
-        let margin = probe_margin() + probe_margin_per_ply() * depth;
+        let margin = probe_margin() + probe_margin_per_ply() * (depth - probe_depth());
         let raised = Window::above(window.alpha + margin);
         let score = self.search(node, key, raised, (depth * probe_depth_percent() / 100).max(1))?;
         Ok((score >= raised.beta).then(|| if score.is_decided() { score } else { score - margin }))

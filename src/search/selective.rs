@@ -137,16 +137,16 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             }
 
             let mut reduction = 0;
-            if let Some(standing) = standing.filter(|_| tried_before > 0) {
+            if let Some(standing) = standing.filter(|_| tried_before > 0 || futile.is_some()) {
                 // A move that offers a piece may start a combination.
                 let is_sacrifice = capture::exists(self.rules, &child.position);
                 let is_calm = !is_sacrifice && child.position.kings.len() == position.kings.len();
-                if let Some(futile) = futile.filter(|_| is_calm && !best.is_decided()) {
+                if let Some(futile) = futile.filter(|_| is_calm) {
                     self.walker.counts.forward_pruned += 1;
                     best = best.max(futile);
                     continue;
                 }
-                if depth > 1 && self.walker.uses(Technique::Reductions) {
+                if tried_before > 0 && depth > 1 && self.walker.uses(Technique::Reductions) {
                     reduction =
                         pruning::reduction(standing, window, depth, tried_before, is_sacrifice);
                     self.walker.counts.reductions += u64::from(reduction > 0);
