@@ -27,7 +27,8 @@ python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 { cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
 environment linters ruff==0.17.8 mypy==2.5.0
-# The two clients share the import name `draughts`.
+# The clients share the import name `draughts`.
+environment pydraughts-old pydraughts==0.5.7
 environment pydraughts pydraughts==0.6.7
 environment py-draughts py-draughts==1.10.1
 
@@ -46,6 +47,9 @@ cargo test --locked
 step "Games through real clients"
 export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES=
 "$target/venvs/pydraughts/bin/python" tests/clients/through_pydraughts.py --verbose
+for client in pydraughts pydraughts-old; do
+    "$target/venvs/$client/bin/python" tests/clients/every_game.py --verbose
+done
 "$target/venvs/py-draughts/bin/python" tests/clients/through_py_draughts.py --verbose
 
 step "All tests passed"

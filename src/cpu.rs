@@ -79,6 +79,14 @@ impl Cpu {
     pub(crate) fn fastest() -> Self {
         Self::available()[0].1
     }
+
+    pub(crate) fn without_wide_vectors(self) -> Self {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Avx2::detect().map_or(Self::Portable(Portable), Self::Avx2),
+            narrow => narrow,
+        }
+    }
 }
 
 /// Evaluates `$body` with `$isa` bound to the [`Isa`] inside a [`Cpu`].
@@ -94,6 +102,22 @@ macro_rules! with_isa {
     };
 }
 pub(crate) use with_isa;
+
+/// [`with_isa`] for code that is compiled for every game. It gains from the instructions on bits that
+/// come with AVX2, and nothing from wider vectors.
+macro_rules! with_bit_isa {
+    ($cpu:expr, |$isa:ident| $body:expr) => {
+        match $cpu.without_wide_vectors() {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx2($isa) => $body,
+            _ => {
+                let $isa = $crate::cpu::Portable;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_bit_isa;
 
 /// Asks for `item` to be brought into the cache.
 #[inline(always)]

@@ -53,12 +53,15 @@ impl Square {
     }
 }
 
-/// A diagonal, as the distance between the bits of two neighbours.
+/// A line across the board, as the distance between the bits of two neighbours on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Direction(i8);
 
 impl Direction {
-    pub(crate) const ALL: [Self; 4] = [Self(-7), Self(-6), Self(6), Self(7)];
+    pub(crate) const DIAGONAL: [Self; 4] = [Self(-7), Self(-6), Self(6), Self(7)];
+    /// Along a row or a column, a neighbour is the next square that is played on.
+    pub(crate) const DIAGONAL_AND_STRAIGHT: [Self; 8] =
+        [Self(-13), Self(-7), Self(-6), Self(-1), Self(1), Self(6), Self(7), Self(13)];
 
     /// The two directions towards the row on which `color` is crowned.
     #[inline(always)]
@@ -83,8 +86,8 @@ impl Direction {
     #[inline(always)]
     const fn line(self) -> u64 {
         let stride = self.0.unsigned_abs() as u32;
-        let three_steps = 1 << stride | 1 << (2 * stride) | 1 << (3 * stride);
-        three_steps | three_steps << (3 * stride) | three_steps << (6 * stride)
+        let three_steps: u64 = 1 << stride | 1 << (2 * stride) | 1 << (3 * stride);
+        three_steps | three_steps << (3 * stride) | three_steps.unbounded_shl(6 * stride)
     }
 }
 
@@ -136,6 +139,13 @@ impl Bitboard {
     #[inline(always)]
     pub(crate) const fn step(self, direction: Direction) -> Self {
         Self(if direction.0 > 0 { self.0 << direction.0 } else { self.0 >> -direction.0 })
+    }
+
+    /// Every square one diagonal step away, ghost bits too.
+    #[inline(always)]
+    pub(crate) fn neighbours(self) -> Self {
+        let [a, b, c, d] = Direction::DIAGONAL;
+        self.step(a) | self.step(b) | self.step(c) | self.step(d)
     }
 
     /// [`Self::step`] for men going forward, with no branch on their colour. The rotation cannot

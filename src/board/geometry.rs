@@ -62,6 +62,23 @@ impl Board {
         }
     }
 
+    /// The inverse of [`Self::square_at`].
+    pub(crate) const fn coordinates(self, square: Square) -> (u32, u32) {
+        let (row, along) =
+            (self.place(square) / (self.size / 2), self.place(square) % (self.size / 2));
+        (row, 2 * along + 1 - row % 2)
+    }
+
+    /// From corner to corner.
+    pub(crate) const fn long_diagonal(self) -> Bitboard {
+        let (mut bits, mut row) = (0, 0);
+        while row < self.size {
+            bits |= self.square_at(row, self.size - 1 - row).expect("it is played on").bit().0;
+            row += 1;
+        }
+        Bitboard(bits)
+    }
+
     /// Where `square` lies when the board is turned half round. Ghost bits map to ghost bits.
     #[inline(always)]
     pub(crate) const fn turned(self, square: Square) -> Square {

@@ -23,9 +23,9 @@ pub(crate) use geometry::Board;
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
-    /// Starts on the high square numbers.
+    /// Starts on the high square numbers, except in `spanish`.
     White,
-    /// Starts on the low square numbers.
+    /// Starts on the other end.
     Black,
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::options::Presets;
 use super::output::{print, progress};
 use crate::engine::Params;
-use crate::rules::Game;
+use crate::rules::{Game, Variant};
 use crate::search::{Algorithm, Limits, MAX_DEPTH, Mode};
 
 /// Openings, middle games and endings for the 10x10 games.
@@ -59,12 +59,12 @@ impl Bench {
         let limits = Limits::new().depth(depth).mode(Mode::Analyze);
         let (mut searcher, settings) = (params.searcher()?, params.settings(variant));
         searcher.wait_until_warm();
-        let fens = if variant.board().size == 10 { LARGE_BOARD } else { SMALL_BOARD };
+        let games = games(variant)?;
 
-        let bar = progress("Searching", fens.len() as u64);
+        let bar = progress("Searching", games.len() as u64);
         let (mut nodes, mut time, mut rows) = (0, Duration::ZERO, Vec::new());
-        for fen in fens {
-            let game = Game::from_fen(variant, fen)?;
+        for game in games {
+            let fen = game.fen();
             searcher.clear();
             let line = searcher.best_line(&game, &settings, limits);
             let (best, count) = (game.move_text(line.pv[0]), line.statistics.nodes);
@@ -94,4 +94,16 @@ impl Bench {
             "nps": nps,
         }))
     }
+}
+
+/// The positions for the board of `variant`, apart from any in which that game is over.
+fn games(variant: Variant) -> Result<Vec<Game>> {
+    let (written_for, fens) = match variant.board().size {
+        10 => (Variant::NORMAL, LARGE_BOARD),
+        _ => (Variant::ENGLISH, SMALL_BOARD),
+    };
+    let read = |fen: &&str| Game::set_up(variant, *Game::from_fen(written_for, fen)?.position());
+    let mut games: Vec<_> = fens.iter().map(read).collect::<Result<_, _>>()?;
+    games.retain(|game| game.outcome().is_none());
+    Ok(games)
 }

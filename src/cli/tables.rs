@@ -78,6 +78,13 @@ impl Common {
         plan.problems
             .iter()
             .for_each(|problem| warn(format_args!("{problem}; it will be built again")));
+        if plan.inexact > 0 {
+            warn(format_args!(
+                "{} tables of {} are refused: a side in them has, or can get, a king beside a man, \
+                and a table cannot know how often that king has just moved",
+                plan.inexact, self.variant
+            ));
+        }
         let cost = plan.cost(rayon::current_num_threads());
         if !self.json {
             print(format_args!(
@@ -104,6 +111,7 @@ impl Common {
                 "dir": folder.display().to_string(),
                 "built": if is_dry_run { 0 } else { plan.missing() },
                 "kept": plan.kept,
+                "refused": plan.inexact,
                 "entries": cost.entries,
                 "estimate": { "time": cost.time.as_secs_f64(), "memory": cost.memory_bytes, "disk": cost.disk_bytes },
                 "bytes": written,

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::file::{self, BLOCK, Table};
 use super::index::Index;
 use super::loaded::Loaded;
-use super::retrograde::{Solver, Work};
+use super::retrograde::{Solver, Work, solve};
 use super::slice::Slice;
-use crate::cpu::{Cpu, with_isa};
+use crate::cpu::{Cpu, with_bit_isa};
 use crate::error::{Error, Result};
 use crate::rules::{Variant, with_rules};
 use crate::store;
@@ -22,14 +22,23 @@ pub(crate) struct Plan<'a> {
     pub(super) pairs: Vec<Vec<Slice>>,
     /// How many tables are there already.
     pub(crate) kept: usize,
+    /// How many are refused, because the limit on king moves could change their values.
+    pub(crate) inexact: usize,
     /// The files that are there but not sound. They are built again.
     pub(crate) problems: Vec<Error>,
 }
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(folder: &'a Path, variant: Variant, pieces: u32) -> Self {
-        let mut plan = Self { folder, variant, pairs: Vec::new(), kept: 0, problems: Vec::new() };
-        for slice in Slice::up_to(pieces).into_iter().filter(|&slice| slice <= slice.mirror()) {
+        let slices = Slice::of_game(variant, pieces);
+        let inexact = if variant.rules().limits_streaks {
+            Slice::up_to(pieces).len() - slices.len()
+        } else {
+            0
+        };
+        let mut plan =
+            Self { folder, variant, pairs: Vec::new(), kept: 0, inexact, problems: Vec::new() };
+        for slice in slices.into_iter().filter(|&slice| slice <= slice.mirror()) {
             let mut pair = vec![slice, slice.mirror()];
             pair.dedup();
             let sound = pair.iter().filter(|&&slice| plan.is_sound(slice)).count();
@@ -53,8 +62,9 @@ impl<'a> Plan<'a> {
     }
 
     /// The finished slices that the moves of a pair lead to.
-    pub(super) fn needs(pair: &[Slice]) -> Vec<Slice> {
-        let mut needed: Vec<_> = pair.iter().flat_map(|slice| slice.successors()).collect();
+    pub(super) fn needs(&self, pair: &[Slice]) -> Vec<Slice> {
+        let mut needed: Vec<_> =
+            pair.iter().flat_map(|slice| slice.successors(self.variant)).collect();
         needed.retain(|slice| !pair.contains(slice));
         needed.sort();
         needed.dedup();
@@ -69,13 +79,13 @@ impl<'a> Plan<'a> {
         })?;
         let (mut finished, mut written) = (Loaded::new(folder, variant), 0);
         for pair in &self.pairs {
-            finished.hold(&Self::needs(pair))?;
+            finished.hold(&self.needs(pair))?;
             let works: Vec<_> = pair
                 .iter()
                 .map(|&slice| Work::new(Index::new(variant, slice)))
                 .collect::<Result<_>>()?;
-            with_rules!(variant, |rules| with_isa!(Cpu::fastest(), |isa| {
-                Solver { rules, isa, finished: &finished }.solve(&works);
+            with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
+                solve(&Solver { rules, isa, finished: &finished }, &works);
             }));
             for work in works {
                 let blocks: Vec<_> =

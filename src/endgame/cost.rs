@@ -22,7 +22,7 @@ impl Plan<'_> {
         let entries: u64 = self.pairs.iter().map(|pair| self.entries_of(pair)).sum();
         let on_disk = |entries: u64| (entries as f64 * DISK_BYTES_PER_ENTRY) as u64;
         let memory_for = |pair: &Vec<_>| {
-            let held = self.entries_of(pair) + self.entries_of(&Self::needs(pair));
+            let held = self.entries_of(pair) + self.entries_of(&self.needs(pair));
             held * size_of::<Distance>() as u64 + on_disk(self.entries_of(pair))
         };
         Cost {

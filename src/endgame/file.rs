@@ -193,7 +193,7 @@ pub(super) fn pack(entries: &[Distance]) -> Packed {
     // The value gives the odd ply, so only whole moves are stored. A draw repeats its neighbour.
     let (mut moves, mut latest) = (vec![0; 2 * BLOCK], 0);
     for (place, entry) in entries.iter().enumerate() {
-        latest = entry.plies().map_or(latest, |plies| plies / 2);
+        latest = entry.steps().map_or(latest, |steps| steps / 2);
         [moves[place], moves[BLOCK + place]] = latest.to_le_bytes();
     }
     if moves[BLOCK..].iter().all(|&high| high == 0) {

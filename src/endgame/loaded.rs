@@ -9,7 +9,7 @@ use super::file::{BLOCK, Table};
 use super::index::Index;
 use super::slice::{IDS, Slice};
 use crate::error::{Result, refuse};
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, Ruleset, Variant};
 
 pub(super) struct Loaded<'a> {
     folder: &'a Path,
@@ -44,9 +44,9 @@ impl<'a> Loaded<'a> {
 
     /// The position's slice must be held.
     #[inline(always)]
-    pub(super) fn distance(&self, position: &Position) -> Distance {
-        if position.own.is_empty() {
-            return Distance::LOST;
+    pub(super) fn distance<R: Ruleset>(&self, _: R, position: &Position) -> Distance {
+        if let Some(finished) = Distance::outside_tables(R::RULES.goal, position) {
+            return finished;
         }
         let (index, entries) =
             self.slices[Slice::of(position).id()].as_ref().expect("the slice is held");

@@ -1,6 +1,6 @@
 //! Endgame tables: the value of every position with few pieces, and the plies to the end.
 //!
-//! Values ignore the move-count draws. The plies run until the loser has no move, with best play.
+//! Values ignore the move-count draws. The plies run until the game is over, with best play.
 
 #[cfg(feature = "cli")]
 pub(crate) mod build;
@@ -21,6 +21,7 @@ pub(crate) mod verify;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
+use crate::rules::{Goal, Position, Variant};
 pub(crate) use folder::Folder;
 pub(crate) use probe::Tables;
 pub(crate) use slice::MOST_PIECES;
@@ -33,23 +34,41 @@ pub(crate) enum Value {
     Loss,
 }
 
-/// A value with its distance: the plies to the end, which are odd for a win and even for a loss.
+/// A value with its distance: the steps to the end, which are odd for a win and even for a loss.
+/// A step is a ply. Where the side without a move wins, one more step is counted for that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Distance(pub(super) u16);
 
 impl Distance {
     pub(super) const DRAW: Self = Self(u16::MAX);
-    /// The side to move has no move.
+    /// No distance is worse.
     pub(super) const LOST: Self = Self(0);
 
-    pub(crate) fn plies(self) -> Option<u16> {
+    /// That of a side with no move.
+    #[inline(always)]
+    pub(super) fn at_the_end(goal: Goal) -> Self {
+        Self((goal == Goal::NoMove).into())
+    }
+
+    /// For the finished games that belong to no table.
+    #[inline(always)]
+    pub(super) fn outside_tables(goal: Goal, position: &Position) -> Option<Self> {
+        let is_beaten = goal == Goal::FirstKing && (position.enemy & position.kings).any();
+        (position.own.is_empty() || is_beaten).then(|| Self::at_the_end(goal))
+    }
+
+    pub(super) fn steps(self) -> Option<u16> {
         (self != Self::DRAW).then_some(self.0)
     }
 
+    pub(crate) fn plies(self, variant: Variant) -> Option<u16> {
+        Some(self.steps()?.saturating_sub(Self::at_the_end(variant.rules().goal).0))
+    }
+
     pub(crate) fn value(self) -> Value {
-        match self.plies() {
+        match self.steps() {
             None => Value::Draw,
-            Some(plies) if plies % 2 == 1 => Value::Win,
+            Some(steps) if steps % 2 == 1 => Value::Win,
             Some(_) => Value::Loss,
         }
     }

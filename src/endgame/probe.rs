@@ -8,7 +8,7 @@ use super::file::{self, Table};
 use super::slice::{IDS, MOST_PIECES, Slice};
 use super::{Distance, Value};
 use crate::error::{Error, Result};
-use crate::rules::{Game, Move, Position, Variant, with_rules};
+use crate::rules::{Game, Goal, Move, Position, Variant, with_rules};
 
 /// The smallest tables are checked in full when they are opened, up to this many bytes in all.
 const CHECKED_AT_ONCE: usize = 32 << 20;
@@ -19,6 +19,7 @@ pub(crate) struct Tables {
     tables: Vec<Option<Box<(Table, AtomicBool)>>>,
     /// No table has more pieces.
     pub(crate) pieces: u32,
+    goal: Goal,
     problems: Mutex<Vec<Error>>,
 }
 
@@ -27,11 +28,12 @@ impl Tables {
         let mut all = Self {
             tables: (0..IDS).map(|_| None).collect(),
             pieces: 0,
+            goal: variant.rules().goal,
             problems: Mutex::default(),
         };
         let mut bytes = 0;
         let present = |slice: &Slice| file::path(folder, variant, *slice).exists();
-        for slice in Slice::up_to(MOST_PIECES).into_iter().filter(present) {
+        for slice in Slice::of_game(variant, MOST_PIECES).into_iter().filter(present) {
             let opened = Table::open(folder, variant, slice).and_then(|table| {
                 bytes += table.bytes();
                 if bytes <= CHECKED_AT_ONCE { table.check_all().map(|()| table) } else { Ok(table) }
@@ -78,17 +80,20 @@ impl Tables {
         read(table, table.index.number(position)).map_err(leave_out).ok()
     }
 
+    /// It leaves out the finished games that belong to no table.
     #[inline(always)]
-    pub(crate) fn value(&self, position: &Position) -> Option<Value> {
-        if position.own.is_empty() { Some(Value::Loss) } else { self.read(position, Table::value) }
+    pub(crate) fn stored_value(&self, position: &Position) -> Option<Value> {
+        self.read(position, Table::value)
+    }
+
+    fn value(&self, position: &Position) -> Option<Value> {
+        let finished = Distance::outside_tables(self.goal, position);
+        finished.map(Distance::value).or_else(|| self.stored_value(position))
     }
 
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
-        if position.own.is_empty() {
-            Some(Distance::LOST)
-        } else {
-            self.read(position, Table::distance)
-        }
+        Distance::outside_tables(self.goal, position)
+            .or_else(|| self.read(position, Table::distance))
     }
 
     /// The moves of a position with their distances, best first. Draws are ordered by how many of
@@ -120,7 +125,7 @@ impl Tables {
     /// How `game` ends with best play, unless a move count could run out before a win.
     pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
         let distance = self.distance(game.position())?;
-        match distance.plies() {
+        match distance.plies(game.variant()) {
             None => Some(None),
             Some(plies) if plies > game.plies_before_a_draw() => None,
             _ => {

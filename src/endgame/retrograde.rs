@@ -59,51 +59,58 @@ impl Work {
     }
 }
 
+/// `pair` is a slice and its mirror, or one slice that is its own.
+pub(super) fn solve(solver: &dyn Groups, pair: &[Work]) {
+    for work in pair {
+        (0..work.pending.len()).into_par_iter().for_each(|group| solver.start(work, group));
+    }
+    let notes =
+        || pair.par_iter().flat_map(|work| &work.pending).map(|note| note.load(Ordering::Relaxed));
+    while let Some(plies) = notes().min().filter(|&plies| plies < UNSETTLED) {
+        for (work, mirror) in pair.iter().zip(pair.iter().rev()) {
+            let due = |(_, note): &(usize, &AtomicU16)| note.load(Ordering::Relaxed) == plies;
+            let groups = work.pending.par_iter().enumerate().filter(due);
+            groups.for_each(|(group, _)| solver.advance(work, mirror, group, plies));
+        }
+    }
+}
+
+/// The work on one group of cells, which is all that is compiled for each game.
+pub(super) trait Groups: Sync {
+    fn start(&self, work: &Work, group: usize);
+    fn advance(&self, work: &Work, mirror: &Work, group: usize, plies: u16);
+}
+
 pub(super) struct Solver<'a, R, I> {
     pub(super) rules: R,
     pub(super) isa: I,
     pub(super) finished: &'a Loaded<'a>,
 }
 
-impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
-    /// `pair` is a slice and its mirror, or one slice that is its own.
-    pub(super) fn solve(&self, pair: &[Work]) {
-        for work in pair {
-            work.cells.par_chunks(GROUP).enumerate().for_each_init(
-                Vec::new,
-                |captures, (group, cells)| {
-                    self.isa.run(
-                        #[inline(always)]
-                        || {
-                            for (cell, number) in cells.iter().zip((group * GROUP) as u64..) {
-                                if let Some(position) = work.positions.get(number) {
-                                    cell.store(
-                                        self.first_look(&position, captures),
-                                        Ordering::Relaxed,
-                                    );
-                                }
-                            }
-                        },
-                    );
-                },
-            );
-        }
-        let notes = || {
-            pair.par_iter().flat_map(|work| &work.pending).map(|note| note.load(Ordering::Relaxed))
-        };
-        while let Some(plies) = notes().min().filter(|&plies| plies < UNSETTLED) {
-            for (work, mirror) in pair.iter().zip(pair.iter().rev()) {
-                let due = |(_, note): &(usize, &AtomicU16)| note.load(Ordering::Relaxed) == plies;
-                work.pending.par_iter().enumerate().filter(due).for_each(|(group, _)| {
-                    self.isa.run(
-                        #[inline(always)]
-                        || self.pass_on(work, mirror, group, plies),
-                    );
-                });
-            }
-        }
+impl<R: Ruleset, I: Isa> Groups for Solver<'_, R, I> {
+    fn start(&self, work: &Work, group: usize) {
+        let (mut captures, first) = (Vec::new(), group * GROUP);
+        self.isa.run(
+            #[inline(always)]
+            || {
+                for (cell, number) in work.cells[first..].iter().take(GROUP).zip(first as u64..) {
+                    if let Some(position) = work.positions.get(number) {
+                        cell.store(self.first_look(&position, &mut captures), Ordering::Relaxed);
+                    }
+                }
+            },
+        );
     }
 
+    fn advance(&self, work: &Work, mirror: &Work, group: usize, plies: u16) {
+        self.isa.run(
+            #[inline(always)]
+            || self.pass_on(work, mirror, group, plies),
+        );
+    }
+}
+
+impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
     /// A position's cell before anything within the pair is known.
     #[inline(always)]
     fn first_look(&self, position: &Position, captures: &mut Vec<Move>) -> u16 {
@@ -117,7 +124,10 @@ impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
         }
         let (promotions, best) = self.promotions(position);
         let others = quiet::count(self.rules, position) as u16 - promotions;
-        match best.plies() {
+        if promotions + others == 0 {
+            return Distance::at_the_end(R::RULES.goal).0;
+        }
+        match best.steps() {
             // A quiet move may still prove to win sooner.
             Some(plies) if plies % 2 == 1 || others == 0 => plies,
             Some(_) => UNSETTLED + others,
@@ -128,7 +138,8 @@ impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
     /// `best`, or the distance of a move to a finished slice if that is better.
     #[inline(always)]
     fn better(&self, best: Distance, position: &Position, played: Move) -> Distance {
-        let distance = self.finished.distance(&position.after(self.rules, played)).one_earlier();
+        let distance =
+            self.finished.distance(self.rules, &position.after(self.rules, played)).one_earlier();
         if distance.merit() > best.merit() { distance } else { best }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::rules::Position;
+use crate::rules::{Goal, Position, Variant};
 
 /// The format and the index have room for this many pieces.
 pub(crate) const MOST_PIECES: u32 = 8;
@@ -14,7 +14,7 @@ pub(super) const IDS: usize = 1 << 12;
 pub(crate) struct Slice(pub(super) [u8; 4]);
 
 impl Slice {
-    /// Both sides must have a piece, and there must be at most [`MOST_PIECES`].
+    /// There must be at most [`MOST_PIECES`].
     #[inline(always)]
     pub(super) fn of(position: &Position) -> Self {
         let Position { own, enemy, kings, .. } = *position;
@@ -29,6 +29,21 @@ impl Slice {
             all.filter(|slice| slice.is_valid() && slice.pieces() <= pieces).collect();
         slices.sort_by_key(|slice| (slice.pieces(), slice.0[0] + slice.0[2], *slice));
         slices
+    }
+
+    /// [`Self::up_to`], for those that have a table in `variant`.
+    pub(super) fn of_game(variant: Variant, pieces: u32) -> Vec<Self> {
+        Self::up_to(pieces).into_iter().filter(|slice| slice.has_table(variant)).collect()
+    }
+
+    /// A table knows nothing of streaks. So it is exact only if neither side can ever have a man and
+    /// a king at once.
+    fn has_table(self, variant: Variant) -> bool {
+        let (rules, [men, kings, enemy_men, enemy_kings]) = (variant.rules(), self.0);
+        let is_never_mixed = |men: u8, kings: u8| men == 0 || men + kings == 1;
+        let is_exact = is_never_mixed(men, kings) && is_never_mixed(enemy_men, enemy_kings);
+        let is_over = rules.goal == Goal::FirstKing && kings + enemy_kings > 0;
+        !is_over && (is_exact || !rules.limits_streaks)
     }
 
     pub(super) fn is_valid(self) -> bool {
@@ -52,7 +67,7 @@ impl Slice {
     }
 
     /// The slices that one move can lead to, its mirror among them.
-    pub(super) fn successors(self) -> Vec<Self> {
+    pub(super) fn successors(self, variant: Variant) -> Vec<Self> {
         let [men, kings, enemy_men, enemy_kings] = self.0;
         let mut successors = Vec::new();
         for crowned in 0..=men.min(1) {
@@ -63,7 +78,7 @@ impl Slice {
                 );
             }
         }
-        successors.retain(|slice| slice.is_valid());
+        successors.retain(|slice| slice.is_valid() && slice.has_table(variant));
         successors
     }
 }

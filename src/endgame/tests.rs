@@ -78,7 +78,7 @@ fn verifying_finds_one_wrong_distance() {
     let table = Table::open(folder.path(), Variant::ENGLISH, KINGS).unwrap();
     let mut entries: Vec<_> = table.distances(0).unwrap().take(32 * 31).collect();
     drop(table);
-    entries.iter_mut().find(|entry| entry.plies() == Some(11)).unwrap().0 = 13;
+    entries.iter_mut().find(|entry| entry.steps() == Some(11)).unwrap().0 = 13;
     write(folder.path(), KINGS, &entries);
     assert!(check().unwrap_err().to_string().contains("does not follow from its moves"));
 }

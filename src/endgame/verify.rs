@@ -1,6 +1,6 @@
 //! Proving the tables right: every entry has to follow from its successors' entries.
 //!
-//! That is enough, because distances fall to zero, where there is no move. Nothing of the builder is
+//! That is enough, because distances fall until there is no move. Nothing of the builder is
 //! used: positions are listed by placing pieces, and only forward moves are made.
 
 use std::path::Path;
@@ -12,9 +12,9 @@ use super::loaded::Loaded;
 use super::slice::{MOST_PIECES, Slice};
 use super::{Distance, Value, file};
 use crate::board::{Bitboard, Color};
-use crate::cpu::{Cpu, Isa, with_isa};
+use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Result, refuse};
-use crate::rules::{Game, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
+use crate::rules::{Game, Goal, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
 
 /// A slice's positions with one side to move, those with a capture pending too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub(crate) struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     pub(crate) fn new(folder: &'a Path, variant: Variant, pieces: Option<u32>) -> Self {
-        let mut slices = Slice::up_to(pieces.unwrap_or(MOST_PIECES));
+        let mut slices = Slice::of_game(variant, pieces.unwrap_or(MOST_PIECES));
         slices.retain(|&slice| file::path(folder, variant, slice).exists());
         let slices =
             slices.into_iter().map(|slice| (slice, Index::new(variant, slice).len())).collect();
@@ -53,7 +53,7 @@ impl<'a> Verifier<'a> {
     }
 
     pub(crate) fn check(&mut self, slice: Slice) -> Result<Census> {
-        self.loaded.hold(&[vec![slice], slice.successors()].concat())?;
+        self.loaded.hold(&[vec![slice], slice.successors(self.variant)].concat())?;
         let (variant, loaded) = (self.variant, &self.loaded);
         // Black is to move, since no successor then has to be turned round to be looked up.
         let [black_men, black_kings, men, kings] = slice.0;
@@ -83,7 +83,7 @@ impl<'a> Verifier<'a> {
                     },
                 );
             });
-            with_rules!(variant, |rules| with_isa!(Cpu::fastest(), |isa| isa.run(
+            with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| isa.run(
                 #[inline(always)]
                 || count(rules, loaded, &positions)
             )))
@@ -116,14 +116,18 @@ fn count<R: Ruleset>(
     positions: &[Position],
 ) -> std::result::Result<Census, Position> {
     let (mut census, mut moves) = (Census::default(), Vec::<Move>::new());
+    let last_step = Distance::at_the_end(R::RULES.goal).0;
     for position in positions {
         moves.clear();
         if capture::generate(rules, position, &mut moves) == 0 {
             quiet::generate(rules, position, |step| moves.push(step));
         }
         let (mut fastest_win, mut slowest_loss, mut can_draw) = (u16::MAX, 0, false);
+        if moves.is_empty() && R::RULES.goal == Goal::NoMove {
+            fastest_win = last_step;
+        }
         for &played in &moves {
-            let reply = loaded.distance(&position.after(rules, played));
+            let reply = loaded.distance(rules, &position.after(rules, played));
             match reply.value() {
                 Value::Loss => fastest_win = fastest_win.min(reply.0 + 1),
                 Value::Win => slowest_loss = slowest_loss.max(reply.0 + 1),
@@ -133,12 +137,12 @@ fn count<R: Ruleset>(
         let (expected, tally) = match (fastest_win < u16::MAX, can_draw) {
             (true, _) => (
                 Distance(fastest_win),
-                Census { wins: 1, longest_win: fastest_win, ..Census::default() },
+                Census { wins: 1, longest_win: fastest_win - last_step, ..Census::default() },
             ),
             (_, true) => (Distance::DRAW, Census { draws: 1, ..Census::default() }),
             _ => (Distance(slowest_loss), Census { losses: 1, ..Census::default() }),
         };
-        if loaded.distance(position) != expected {
+        if loaded.distance(rules, position) != expected {
             return Err(*position);
         }
         census = census.with(tally);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::cpu::{Cpu, with_isa};
 use crate::rules::{Game, Position, Ruleset, with_rules};
-use net::{Accumulator, Kernel, Net};
+use net::{Accumulator, Net};
 pub(crate) use rating::Rating;
 pub use score::Score;
 
@@ -22,39 +22,34 @@ pub(crate) enum Evaluation {
 impl Evaluation {
     /// Judges one position. A search keeps an [`Evaluator`] instead.
     pub(crate) fn of(&self, game: &Game, cpu: Cpu) -> Score {
-        let mut evaluator = Evaluator::new(self);
-        with_rules!(game.variant(), |rules| with_isa!(cpu, |isa| {
-            evaluator.evaluate(rules, isa, game.position())
-        }))
+        let mut evaluator = Evaluator::new(self, cpu);
+        with_rules!(game.variant(), |rules| evaluator.evaluate(rules, game.position()))
     }
 }
 
 /// An [`Evaluation`] with one thread's working state.
 pub(crate) enum Evaluator {
-    Net(Box<Accumulator>),
+    Net(Box<Accumulator>, Cpu),
     Rating(Rating),
 }
 
 impl Evaluator {
-    pub(crate) fn new(evaluation: &Evaluation) -> Self {
+    pub(crate) fn new(evaluation: &Evaluation, cpu: Cpu) -> Self {
         match evaluation {
-            Evaluation::Net(net) => Self::Net(Box::new(Accumulator::new(Arc::clone(net)))),
+            Evaluation::Net(net) => Self::Net(Box::new(Accumulator::new(Arc::clone(net))), cpu),
             Evaluation::Rating(rating) => Self::Rating(*rating),
         }
     }
 
     /// The score for the side to move.
     #[inline(always)]
-    pub(crate) fn evaluate<R: Ruleset, I: Kernel>(
-        &mut self,
-        _: R,
-        isa: I,
-        position: &Position,
-    ) -> Score {
+    pub(crate) fn evaluate<R: Ruleset>(&mut self, _: R, position: &Position) -> Score {
         Score::estimate(match self {
             // Games on the same board share one copy of the net's code.
-            Self::Net(net) if R::RULES.board.size == 10 => net.evaluate::<I, 10>(isa, position),
-            Self::Net(net) => net.evaluate::<I, 8>(isa, position),
+            Self::Net(net, cpu) => with_isa!(*cpu, |isa| match R::RULES.board.size {
+                10 => net.evaluate::<_, 10>(isa, position),
+                _ => net.evaluate::<_, 8>(isa, position),
+            }),
             Self::Rating(rating) => rating.rate::<R>(position),
         })
     }

@@ -1,8 +1,8 @@
-//! The four hand-written rating functions.
+//! The four hand-written rating functions. In `losing` each is negated.
 
 use super::Score;
 use crate::board::{Bitboard, Board, Color};
-use crate::rules::{Position, Ruleset};
+use crate::rules::{Goal, Position, Ruleset};
 
 /// A man is worth 3 points and a king 5.
 const POINT: i32 = Score::MAN / 3;
@@ -35,7 +35,7 @@ impl Rating {
         // A man never stands on the far row, so both back ranks can be counted at once.
         let back_ranks = const { back_ranks(R::RULES.board) };
         let defensive = || basic + BACK_RANK_BONUS * lead(men & back_ranks);
-        match self {
+        let rating = match self {
             Self::Basic => basic,
             Self::Defensive => defensive(),
             Self::Central => defensive() + CENTRE_BONUS * lead(const { centre(R::RULES.board) }),
@@ -43,7 +43,8 @@ impl Rating {
                 let pieces = position.occupied().len().max(1);
                 defensive() * R::RULES.start_pieces() as i32 / pieces as i32
             }
-        }
+        };
+        if R::RULES.goal == Goal::NoMove { -rating } else { rating }
     }
 }
 

@@ -26,20 +26,23 @@ impl Game {
 
     /// The present position as a FEN.
     pub fn fen(&self) -> String {
-        let notation = Notation::standard(self.variant());
-        let position = self.position();
+        Notation::standard(self.variant()).write_fen(self.position())
+    }
+}
+
+impl Notation {
+    pub(crate) fn write_fen(self, position: &Position) -> String {
         let list = |color| {
             let mut squares: Vec<_> = position.pieces(color).squares().collect();
-            squares.sort_by_key(|&square| notation.number(square));
+            squares.sort_by_key(|&square| self.number(square));
             let piece = |&square| {
                 let crown = if position.kings.contains(square) { "K" } else { "" };
-                format!("{crown}{}", notation.number(square))
+                format!("{crown}{}", self.name(square))
             };
             squares.iter().map(piece).collect::<Vec<_>>().join(",")
         };
         let spent = position.spent.piece().squares().next();
-        let spent =
-            spent.map(|square| format!(":S{}", notation.number(square))).unwrap_or_default();
+        let spent = spent.map(|square| format!(":S{}", self.name(square))).unwrap_or_default();
         format!("{}:W{}:B{}{spent}", letter(position.turn), list(Color::White), list(Color::Black))
     }
 }

@@ -50,15 +50,18 @@ impl Notation {
         Ok(Position::new(sides[0], sides[1], kings, self.shown_color(turn)))
     }
 
+    fn is_for_pydraughts(self) -> bool {
+        matches!(self.numbering, Numbering::Pydraughts | Numbering::Index)
+    }
+
     fn string_order(self) -> impl Iterator<Item = Square> {
-        let standard = self.numbering == Numbering::Standard;
-        let shown = move |square| if standard { square } else { self.opener_view(square) };
-        self.board().squares.squares().map(shown)
+        let order = if self.is_for_pydraughts() { self.drawn_order() } else { self.number_order() };
+        (0..self.board().square_count()).map(move |place| order.square(place))
     }
 
     /// pydraughts calls the opener White in every game.
     pub(crate) fn shown_color(self, color: Color) -> Color {
         let opener = self.variant.rules().opener;
-        if self.numbering != Numbering::Standard && opener == Color::Black { !color } else { color }
+        if self.is_for_pydraughts() && opener == Color::Black { !color } else { color }
     }
 }

@@ -29,13 +29,13 @@ impl Game {
 
 impl Notation {
     pub(crate) fn write_move(self, played: Move) -> String {
-        let (from, to) = (self.number(played.from), self.number(played.to));
+        let (from, to) = (self.name(played.from), self.name(played.to));
         if !played.is_capture() {
             return format!("{from}-{to}");
         }
-        let mut victims: Vec<_> = played.captured.squares().map(|at| self.number(at)).collect();
-        victims.sort_unstable();
-        victims.iter().fold(format!("{from}x{to}"), |text, victim| format!("{text}x{victim}"))
+        let mut victims: Vec<_> = played.captured.squares().collect();
+        victims.sort_unstable_by_key(|&victim| self.number(victim));
+        victims.iter().fold(format!("{from}x{to}"), |text, &victim| text + "x" + &self.name(victim))
     }
 
     /// Writes a set of moves, sorted as text.
@@ -48,8 +48,7 @@ impl Notation {
     /// Writes a move as PDN does: a capture names every square that it lands on.
     pub(crate) fn write_path(self, game: &Game, played: Move) -> String {
         let Some(landings) = route::find(game, played, &[]) else { return self.write_move(played) };
-        let from = self.number(played.from).to_string();
-        landings.iter().fold(from, |text, &landing| format!("{text}x{}", self.number(landing)))
+        landings.iter().fold(self.name(played.from), |text, &to| text + "x" + &self.name(to))
     }
 
     pub(crate) fn read_move(self, game: &Game, text: &str) -> Result<Move> {

@@ -3,20 +3,50 @@
 use crate::board::{Board, Color, Square};
 use crate::error::{Result, quote, refuse};
 use crate::rules::Variant;
+use crate::rules::ruleset::Naming;
 
-/// The frame in which a Hub client sees an 8x8 board. It cannot be inferred from what it sends.
+/// The frame in which a reader sees an 8x8 board. It cannot be inferred from what a client sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Numbering {
     Standard,
-    /// pydraughts 0.6.7: positions with the opener as White, moves in standard numbers.
+    /// pydraughts 0.6.7: positions as drawn, with the opener as White. Moves have standard numbers,
+    /// or count from a1 in the games that have none.
     Pydraughts,
-    /// pydraughts 0.5.7: positions with the opener as White, moves numbered along that string.
+    /// pydraughts 0.5.7: the same positions, with moves numbered along that string.
     Index,
+    /// For people: standard, but with a1-style squares in the games that are written so.
+    Printed,
 }
 
 impl Numbering {
+    /// Those that a client can ask for.
     pub(crate) const NAMES: &[(&str, Self)] =
         &[("standard", Self::Standard), ("pydraughts", Self::Pydraughts), ("index", Self::Index)];
+}
+
+/// An order of the squares, as flips of the board's own reading order.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    board: Board,
+    flips_rows: bool,
+    flips_columns: bool,
+}
+
+impl Order {
+    pub(super) fn place(self, square: Square) -> u32 {
+        self.flipped(self.board.place(square))
+    }
+
+    pub(super) fn square(self, place: u32) -> Square {
+        self.board.square(self.flipped(place))
+    }
+
+    fn flipped(self, place: u32) -> u32 {
+        let (rows, per_row) = (self.board.size, self.board.size / 2);
+        let flip = |flips, value, count| if flips { count - 1 - value } else { value };
+        flip(self.flips_rows, place / per_row, rows) * per_row
+            + flip(self.flips_columns, place % per_row, per_row)
+    }
 }
 
 /// Reads and writes the squares of one game in one frame.
@@ -31,29 +61,66 @@ impl Notation {
         Self { variant, numbering: Numbering::Standard }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn printed(variant: Variant) -> Self {
+        Self { variant, numbering: Numbering::Printed }
+    }
+
     pub(super) fn board(self) -> Board {
         self.variant.board()
     }
 
-    /// Turns the board so that the side that opens is at the bottom, or back again.
-    pub(super) fn opener_view(self, square: Square) -> Square {
-        match self.variant.rules().opener {
-            Color::White => square,
-            Color::Black => self.board().turned(square),
-        }
+    fn naming(self) -> Naming {
+        self.variant.rules().naming
     }
 
-    fn numbered_view(self, square: Square) -> Square {
-        if self.numbering == Numbering::Index { self.opener_view(square) } else { square }
+    fn is_mirrored(self) -> bool {
+        matches!(self.naming(), Naming::Mirrored | Naming::MirroredFromWhite)
+    }
+
+    /// The reading order of the board as its players draw it, with the opener at the bottom.
+    pub(super) fn drawn_order(self) -> Order {
+        let is_turned = self.variant.rules().opener == Color::Black;
+        let flips_columns = is_turned != self.is_mirrored();
+        Order { board: self.board(), flips_rows: is_turned, flips_columns }
+    }
+
+    pub(super) fn number_order(self) -> Order {
+        let (flips_rows, flips_columns) = match (self.numbering, self.naming()) {
+            (Numbering::Index, _) => return self.drawn_order(),
+            (Numbering::Pydraughts, Naming::Letters) | (_, Naming::MirroredFromWhite) => {
+                (true, false)
+            }
+            (_, Naming::Mirrored) => (false, true),
+            (_, Naming::Numbers | Naming::Letters) => (false, false),
+        };
+        Order { board: self.board(), flips_rows, flips_columns }
     }
 
     pub(crate) fn number(self, square: Square) -> u32 {
-        self.board().place(self.numbered_view(square)) + 1
+        self.number_order().place(square) + 1
     }
 
     pub(crate) fn numbered(self, number: u32) -> Option<Square> {
         let exists = (1..=self.board().square_count()).contains(&number);
-        exists.then(|| self.numbered_view(self.board().square(number - 1)))
+        exists.then(|| self.number_order().square(number - 1))
+    }
+
+    /// Its number, or else a name such as `c3`.
+    pub(crate) fn name(self, square: Square) -> String {
+        if (self.numbering, self.naming()) != (Numbering::Printed, Naming::Letters) {
+            return self.number(square).to_string();
+        }
+        let (row, column) = self.board().coordinates(square);
+        format!("{}{}", char::from(b'a' + column as u8), self.board().size - row)
+    }
+
+    /// The square at these coordinates of the drawn board, if it is played on.
+    pub(crate) fn drawn_at(self, row: u32, column: u32) -> Option<Square> {
+        let size = self.board().size;
+        let is_played = (row + column).is_multiple_of(2) == self.is_mirrored();
+        (row < size && column < size && is_played)
+            .then(|| self.drawn_order().square((row * size + column) / 2))
     }
 
     /// Reads a number, or a name such as `c3`, where a1 is the near left corner of the opener.
@@ -62,8 +129,8 @@ impl Notation {
         if let Some(rank) = text.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
             let column = u32::from(text.as_bytes()[0].to_ascii_lowercase() - b'a');
             let row = rank.parse().ok().and_then(|rank| board.size.checked_sub(rank));
-            return match row.and_then(|row| board.square_at(row, column)) {
-                Some(square) => Ok(self.opener_view(square)),
+            return match row.and_then(|row| self.drawn_at(row, column)) {
+                Some(square) => Ok(square),
                 None => refuse!("{} is not a playable square in {}", quote(text), self.variant),
             };
         }

@@ -97,6 +97,31 @@ fn the_frames_of_pydraughts_turn_the_english_board() {
     }
 }
 
+#[test]
+fn each_board_has_its_own_corners() {
+    for (variant, names, numbers) in [
+        (Variant::RUSSIAN, ["b8", "h8", "a7", "a1", "g1"], [1, 4, 5, 29, 32]),
+        (Variant::POOL, ["g1", "a1", "h2", "h8", "b8"], [1, 4, 5, 29, 32]),
+        (Variant::ITALIAN, ["a8", "g8", "b7", "b1", "h1"], [1, 4, 5, 29, 32]),
+        (Variant::SPANISH, ["h1", "b1", "g2", "g8", "a8"], [1, 4, 5, 29, 32]),
+    ] {
+        let notation = Notation::standard(variant);
+        assert_eq!(names.map(|name| notation.number(notation.square(name).unwrap())), numbers);
+    }
+    assert_eq!(Game::new(Variant::SPANISH).fen(), fen_of(Variant::SPANISH, "W:W1-12:B21-32"));
+    assert_eq!(Game::new(Variant::FRYSK).fen(), fen_of(Variant::FRYSK, "W:W46-50:B1-5"));
+    assert!(fen_of(Variant::ITALIAN, "W:Wa1:B1").contains("not a playable square in italian"));
+    assert!(fen_of(Variant::SPANISH, "W:W30:B20").contains("man on 30 would have been crowned"));
+}
+
+#[test]
+fn pydraughts_counts_russian_squares_from_a1() {
+    for (numbering, text) in [(Numbering::Pydraughts, "10-14"), (Numbering::Index, "22-18")] {
+        let played = Game::new(Variant::RUSSIAN).parse_move("c3-d4").unwrap();
+        assert_eq!(Notation { variant: Variant::RUSSIAN, numbering }.write_move(played), text);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(2000))]
 

@@ -109,6 +109,9 @@ impl Table<'_, '_> {
             if let Some(outcome) = self.history.game.outcome() {
                 return Ok(Ending { winner: outcome.winner, reason: outcome.reason.to_string() });
             }
+            if self.history.game.is_aimless() {
+                return Ok(Ending { winner: None, reason: "adjudication: no progress".into() });
+            }
             if let Some(winner) = adjudication
                 .tables
                 .as_ref()

@@ -1,8 +1,7 @@
 //! Captures. One pass of shifts finds the pieces that can capture, and only those are walked.
 
-use std::collections::HashSet;
-
-use super::table::{Priority, Range, Removal};
+use super::ruleset::{Priority, Range};
+use super::walk::Walk;
 use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
@@ -43,13 +42,14 @@ pub(crate) struct Capturers {
 }
 
 #[inline(always)]
-pub(crate) fn find<R: Ruleset>(_: R, position: &Position) -> Captures {
+pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
     let FirstJumps { jumpers, landings, springboards } = FirstJumps::of::<R>(position);
     let flyers = flying_capturers::<R>(position);
     if (jumpers | flyers).is_empty() {
         return Captures::None;
     }
-    let routes = flyers | landings & springboards;
+    let crowning = rules.promotion_zone(position.turn).only_if(R::RULES.crowns_in_passing);
+    let routes = flyers | landings & (springboards | crowning);
     if (routes | jumpers.without_first() | landings.without_first()).any() {
         return Captures::Tangled(Capturers { jumpers, flyers, are_simple: routes.is_empty() });
     }
@@ -66,12 +66,14 @@ impl Capturers {
         position: &Position,
         scratch: &mut Vec<Move>,
     ) -> usize {
-        if self.are_simple {
-            let jumps = |direction| {
-                let able = able_to_jump::<R>(position, self.jumpers, direction);
-                (able & jump_starts::<R>(position, direction)).len() as usize
-            };
-            return Direction::ALL.map(jumps).iter().sum();
+        if self.are_simple
+            && matches!(R::RULES.priority, Priority::FreeChoice | Priority::MostPieces)
+        {
+            let mut count = 0;
+            for &direction in R::RULES.capture_directions {
+                count += able_to_jump::<R>(position, self.jumpers, direction).len();
+            }
+            return count as usize;
         }
         let count = self.walk(rules, position, scratch);
         scratch.truncate(scratch.len() - count);
@@ -82,28 +84,11 @@ impl Capturers {
     #[inline(never)]
     pub(crate) fn walk<R: Ruleset>(
         self,
-        _: R,
+        rules: R,
         position: &Position,
         moves: &mut Vec<Move>,
     ) -> usize {
-        let first = moves.len();
-        let mut walk = Walk {
-            position,
-            from: Square::default(),
-            empty: Bitboard::EMPTY,
-            moves,
-            first,
-            best_rank: 0,
-        };
-        for from in self.jumpers.squares() {
-            walk.lift::<R>(from);
-            walk.jump::<R>(from, walk.landings::<R>(from, Bitboard::EMPTY), Bitboard::EMPTY, 0);
-        }
-        for from in self.flyers.squares() {
-            walk.lift::<R>(from);
-            walk.fly::<R>(from, Bitboard::EMPTY, 0, &mut Visited::default());
-        }
-        moves.len() - first
+        Walk::new(rules, position, moves).run(self.jumpers, self.flyers)
     }
 }
 
@@ -120,33 +105,44 @@ impl FirstJumps {
     fn of<R: Ruleset>(position: &Position) -> Self {
         let short = position.movable::<R>() ^ flying_kings::<R>(position);
         let [mut jumpers, mut landings, mut springboards] = [Bitboard::EMPTY; 3];
-        for direction in Direction::ALL {
-            let starts = jump_starts::<R>(position, direction);
-            let able = starts & able_to_jump::<R>(position, short, direction);
+        for &direction in R::RULES.capture_directions {
+            let able = able_to_jump::<R>(position, short, direction);
             jumpers |= able;
             landings |= able.step(direction).step(direction);
-            springboards |= starts;
+            springboards |= jump_starts::<R>(position, position.enemy, direction);
         }
         Self { jumpers, landings, springboards }
     }
 }
 
-/// The squares with an enemy next to them in `direction`, and an empty square behind that.
+/// The squares with one of `targets` next to them in `direction`, and an empty square behind that.
 #[inline(always)]
-fn jump_starts<R: Ruleset>(position: &Position, direction: Direction) -> Bitboard {
+fn jump_starts<R: Ruleset>(
+    position: &Position,
+    targets: Bitboard,
+    direction: Direction,
+) -> Bitboard {
     let back = direction.reversed();
-    (position.empty::<R>().step(back) & position.enemy).step(back)
+    (position.empty::<R>().step(back) & targets).step(back)
 }
 
-/// Those of `pieces` that may capture in `direction`.
+/// Those of `pieces` that can take their neighbour in `direction`.
 #[inline(always)]
 fn able_to_jump<R: Ruleset>(
     position: &Position,
     pieces: Bitboard,
     direction: Direction,
 ) -> Bitboard {
-    let men_may = R::RULES.men_capture_backward || direction.is_forward_for(position.turn);
-    pieces & position.kings | pieces.only_if(men_may)
+    let kings = position.kings;
+    let allowed = pieces & kings | pieces.only_if(men_may_capture::<R>(position, direction));
+    let able = allowed & jump_starts::<R>(position, position.enemy, direction);
+    let facing_a_king = kings.step(direction.reversed());
+    if R::RULES.men_capture_kings { able } else { able & (kings | !facing_a_king) }
+}
+
+#[inline(always)]
+pub(super) fn men_may_capture<R: Ruleset>(position: &Position, direction: Direction) -> bool {
+    R::RULES.men_capture_backward || direction.is_forward_for(position.turn)
 }
 
 #[inline(always)]
@@ -159,132 +155,29 @@ fn flying_capturers<R: Ruleset>(position: &Position) -> Bitboard {
     let empty = position.empty::<R>();
     let mut capturers = Bitboard::EMPTY;
     for king in flying_kings::<R>(position).squares() {
-        let mut victims = Bitboard::EMPTY;
-        for direction in Direction::ALL {
-            victims |= victim(king, direction, position.enemy, empty);
-        }
-        capturers |= king.bit().only_if(victims.any());
+        capturers |= king.bit().only_if(victims::<R>(king, position.enemy, empty).any());
     }
     capturers
 }
 
+/// Those of `targets` that a flying king can take first.
+#[inline(always)]
+pub(super) fn victims<R: Ruleset>(king: Square, targets: Bitboard, empty: Bitboard) -> Bitboard {
+    let mut victims = Bitboard::EMPTY;
+    for &direction in R::RULES.capture_directions {
+        victims |= victim(king, direction, targets, empty);
+    }
+    victims
+}
+
 /// The one of `targets` that a flying king can take in `direction`, if any.
 #[inline(always)]
-fn victim(king: Square, direction: Direction, targets: Bitboard, empty: Bitboard) -> Bitboard {
+pub(super) fn victim(
+    king: Square,
+    direction: Direction,
+    targets: Bitboard,
+    empty: Bitboard,
+) -> Bitboard {
     let run_up = king.slide(direction, empty) | king.bit();
     run_up.step(direction) & targets & empty.step(direction.reversed())
-}
-
-/// A depth-first walk along the routes of one piece after another.
-struct Walk<'a> {
-    position: &'a Position,
-    from: Square,
-    /// Includes the square that the piece has left.
-    empty: Bitboard,
-    moves: &'a mut Vec<Move>,
-    /// Where this position's captures start in `moves`.
-    first: usize,
-    best_rank: u32,
-}
-
-impl Walk<'_> {
-    fn lift<R: Ruleset>(&mut self, from: Square) {
-        self.from = from;
-        self.empty = self.position.empty::<R>() | from.bit();
-    }
-
-    /// A short jump never lands where a victim stood, so [`Removal`] makes no difference here.
-    #[inline(always)]
-    fn landings<R: Ruleset>(&self, at: Square, captured: Bitboard) -> Bitboard {
-        let targets = self.position.enemy ^ captured;
-        let mut landings = Bitboard::EMPTY;
-        for direction in Direction::ALL {
-            let allowed = able_to_jump::<R>(self.position, self.from.bit(), direction).any();
-            landings |= (at.bit().step(direction) & targets).step(direction).only_if(allowed);
-        }
-        landings & self.empty
-    }
-
-    /// Follows the route to each of `landings`. Only a fork in it takes another call.
-    fn jump<R: Ruleset>(
-        &mut self,
-        start: Square,
-        landings: Bitboard,
-        captured: Bitboard,
-        taken: u32,
-    ) {
-        for first in landings.squares() {
-            let (mut at, mut captured, mut taken) =
-                (first, captured | start.midway_to(first).bit(), taken + 1);
-            loop {
-                let next = self.landings::<R>(at, captured);
-                if next.is_empty() {
-                    break self.finish::<R>(at, captured, taken);
-                }
-                if next.without_first().any() {
-                    break self.jump::<R>(at, next, captured, taken);
-                }
-                (at, captured, taken) =
-                    (next.first(), captured | at.midway_to(next.first()).bit(), taken + 1);
-            }
-        }
-    }
-
-    fn fly<R: Ruleset>(&mut self, at: Square, captured: Bitboard, taken: u32, seen: &mut Visited) {
-        if seen.again(at, captured) {
-            return;
-        }
-        let targets = self.position.enemy ^ captured;
-        let empty = self.empty | captured.only_if(R::RULES.removal == Removal::AtOnce);
-        let mut ends_here = true;
-        for direction in Direction::ALL {
-            let victim = victim(at, direction, targets, empty);
-            if victim.any() {
-                ends_here = false;
-                for landing in victim.first().slide(direction, empty).squares() {
-                    self.fly::<R>(landing, captured | victim, taken + 1, seen);
-                }
-            }
-        }
-        if ends_here {
-            self.finish::<R>(at, captured, taken);
-        }
-    }
-
-    #[inline(always)]
-    fn finish<R: Ruleset>(&mut self, to: Square, captured: Bitboard, taken: u32) {
-        let rank = match R::RULES.priority {
-            Priority::FreeChoice => 0,
-            Priority::MostPieces => taken,
-        };
-        if rank > self.best_rank {
-            self.best_rank = rank;
-            self.moves.truncate(self.first);
-        }
-        let found = Move { captured, from: self.from, to };
-        if rank == self.best_rank && (taken == 1 || !self.moves[self.first..].contains(&found)) {
-            self.moves.push(found);
-        }
-    }
-}
-
-/// The states that a king's walk has been through. A king among many men can reach the same state
-/// by billions of routes, but ordinary walks are so short that they need no record.
-#[derive(Default)]
-struct Visited {
-    steps: u32,
-    states: Option<HashSet<(Square, Bitboard)>>,
-}
-
-impl Visited {
-    const STEPS_WITHOUT_RECORD: u32 = 200;
-
-    #[inline(always)]
-    fn again(&mut self, at: Square, captured: Bitboard) -> bool {
-        if self.steps < Self::STEPS_WITHOUT_RECORD {
-            self.steps += 1;
-            return false;
-        }
-        !self.states.get_or_insert_default().insert((at, captured))
-    }
 }

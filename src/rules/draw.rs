@@ -1,72 +1,162 @@
 //! The counts behind the move-count draws.
 
+use std::ops::RangeInclusive;
+
 use super::{Position, Ruleset};
+use crate::board::Bitboard;
+
+const MOST_LIMITS: usize = 6;
+
+/// The game is drawn after so many moves by each side under one condition.
+#[derive(Clone, Debug)]
+pub(crate) struct MoveLimit {
+    moves: u8,
+    condition: Condition,
+    /// Whether a shortest win that comes under the condition always ends in time.
+    outlasts_every_win: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Condition {
+    /// The count starts when the material arises, and only leaving it ends the count.
+    LoneKing { attackers: RangeInclusive<u32>, least_kings: u32, diagonal: Diagonal },
+    /// A capture or a promotion starts the count again. Each side has `least_kings`.
+    SameMaterial { pieces: RangeInclusive<u32>, least_kings: u32 },
+}
+
+/// Who has to be on the long diagonal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Diagonal {
+    Ignored,
+    /// The lone king, all the time.
+    Defender,
+    /// An attacker, once. Otherwise stepping off would start the count again.
+    Attacker,
+}
+
+impl MoveLimit {
+    pub(super) const fn lone_king(
+        moves: u8,
+        attackers: RangeInclusive<u32>,
+        least_kings: u32,
+        diagonal: Diagonal,
+    ) -> Self {
+        let condition = Condition::LoneKing { attackers, least_kings, diagonal };
+        Self { moves, condition, outlasts_every_win: false }
+    }
+
+    pub(super) const fn same_material(
+        moves: u8,
+        pieces: RangeInclusive<u32>,
+        least_kings: u32,
+    ) -> Self {
+        let condition = Condition::SameMaterial { pieces, least_kings };
+        Self { moves, condition, outlasts_every_win: false }
+    }
+
+    pub(super) const fn outlasting_every_win(self) -> Self {
+        Self { outlasts_every_win: true, ..self }
+    }
+
+    /// No limit applies with more pieces on the board.
+    const fn most_pieces(limits: &[Self]) -> u32 {
+        let [first, rest @ ..] = limits else { return 0 };
+        let own = match &first.condition {
+            Condition::LoneKing { attackers, .. } => *attackers.end() + 1,
+            Condition::SameMaterial { pieces, .. } => *pieces.end(),
+        };
+        if own > Self::most_pieces(rest) { own } else { Self::most_pieces(rest) }
+    }
+
+    /// The positions in a row, up to this one, that meet the condition. It was `earlier` a ply ago.
+    #[inline(always)]
+    fn count<R: Ruleset>(&self, earlier: u8, position: &Position, is_new_material: bool) -> u8 {
+        let Position { own, enemy, kings, .. } = *position;
+        let (applies, earlier) = match &self.condition {
+            Condition::LoneKing { attackers, least_kings, diagonal } => {
+                let (lone, others) = if own.len() == 1 { (own, enemy) } else { (enemy, own) };
+                let is_on_it =
+                    |side: Bitboard| (side & const { R::RULES.board.long_diagonal() }).any();
+                let applies = lone.len() == 1
+                    && (lone & kings).any()
+                    && attackers.contains(&others.len())
+                    && (others & kings).len() >= *least_kings
+                    && match diagonal {
+                        Diagonal::Ignored => true,
+                        Diagonal::Defender => is_on_it(lone),
+                        Diagonal::Attacker => earlier > 0 || is_on_it(others),
+                    };
+                (applies, earlier)
+            }
+            Condition::SameMaterial { pieces, least_kings } => {
+                let applies = pieces.contains(&position.occupied().len())
+                    && (own & kings).len().min((enemy & kings).len()) >= *least_kings;
+                (applies, if is_new_material { 0 } else { earlier })
+            }
+        };
+        if applies { earlier.saturating_add(1) } else { 0 }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct DrawClocks {
     /// Plies since the last move that cannot be undone. No earlier position can recur.
     pub(crate) reversible: u16,
-    /// The plies that the present material is allowed, or 0 if it has no limit of its own.
-    ending_limit: u8,
-    /// Plies since that material arose.
-    ending: u8,
+    /// For each of the game's limits, its [`MoveLimit::count`].
+    counts: [u8; MOST_LIMITS],
 }
 
 impl DrawClocks {
     /// The counts of a game that starts from `position`.
     pub(crate) fn start<R: Ruleset>(_: R, position: &Position) -> Self {
-        Self { reversible: 0, ending_limit: ending_limit::<R>(position), ending: 0 }
+        Self { reversible: 0, counts: counts::<R>([0; _], position, true) }
     }
 
     /// The counts after the move from `before` to `after`.
     #[inline(always)]
     pub(crate) fn after<R: Ruleset>(self, _: R, before: &Position, after: &Position) -> Self {
         let unchanged = |measure: fn(&Position) -> u64| measure(before) == measure(after);
-        let can_be_undone = unchanged(|position| position.occupied().len().into())
-            & if R::RULES.men_move_backward {
-                unchanged(|position| position.kings.len().into())
-            } else {
-                unchanged(|position| (position.occupied() ^ position.kings).0)
-            };
-        let ending_limit = ending_limit::<R>(after);
-        let same_ending = ending_limit != 0 && ending_limit == self.ending_limit;
+        let keeps_pieces = unchanged(|position| position.occupied().len().into());
+        let keeps_kings = unchanged(|position| position.kings.len().into());
+        let keeps_men = unchanged(|position| (position.occupied() ^ position.kings).0);
+        let can_be_undone =
+            keeps_pieces & if R::RULES.men_move_backward { keeps_kings } else { keeps_men };
         Self {
             reversible: self.reversible.saturating_add(1) * u16::from(can_be_undone),
-            ending_limit,
-            ending: if same_ending { self.ending.saturating_add(1) } else { 0 },
+            counts: counts::<R>(self.counts, after, !(keeps_pieces & keeps_kings)),
         }
     }
 
-    /// The plies that can surely be played before one of the counts that are running ends the game.
+    /// A shortest win of at most this many plies beats every count, running or yet to start.
     pub(crate) fn plies_left<R: Ruleset>(self, _: R) -> u16 {
-        let of_ending =
-            (self.ending_limit != 0).then(|| self.ending_limit.saturating_sub(self.ending));
-        (2 * R::RULES.reversible_moves)
-            .saturating_sub(self.reversible)
-            .min(of_ending.map_or(u16::MAX, u16::from))
+        let reversible =
+            R::RULES.reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
+        let limits = R::RULES.move_limits.iter().zip(self.counts);
+        let left = limits
+            .filter(|(limit, count)| *count > 0 || !limit.outlasts_every_win)
+            .map(|(limit, count)| (2 * limit.moves + 1).saturating_sub(count).into());
+        left.chain(reversible).min().unwrap_or(u16::MAX)
     }
 
     #[inline(always)]
     pub(crate) fn have_run_out<R: Ruleset>(self, _: R) -> bool {
-        self.reversible >= 2 * R::RULES.reversible_moves
-            || self.ending_limit != 0 && self.ending >= self.ending_limit
+        let is_over = R::RULES.reversible_moves.is_some_and(|moves| self.reversible >= 2 * moves);
+        let limits = R::RULES.move_limits.iter().zip(self.counts);
+        limits.fold(is_over, |is_over, (limit, count)| is_over | (count > 2 * limit.moves))
     }
 }
 
 #[inline(always)]
-fn ending_limit<R: Ruleset>(position: &Position) -> u8 {
-    let limits = R::RULES.lone_king_limits;
-    let pieces = position.occupied().len();
-    if limits.last().is_none_or(|widest| pieces > widest.most_attackers + 1) {
-        return 0;
+fn counts<R: Ruleset>(
+    earlier: [u8; MOST_LIMITS],
+    position: &Position,
+    is_new_material: bool,
+) -> [u8; MOST_LIMITS] {
+    let mut counts = [0; _];
+    if position.occupied().len() <= const { MoveLimit::most_pieces(R::RULES.move_limits) } {
+        for (place, limit) in R::RULES.move_limits.iter().enumerate() {
+            counts[place] = limit.count::<R>(earlier[place], position, is_new_material);
+        }
     }
-    let sides = [position.own, position.enemy];
-    let both_have_a_king = sides.iter().all(|&side| (side & position.kings).any());
-    if !both_have_a_king || sides.iter().all(|side| side.len() > 1) {
-        return 0;
-    }
-    limits
-        .iter()
-        .find(|limit| pieces - 1 <= limit.most_attackers)
-        .map_or(0, |limit| 2 * limit.moves)
+    counts
 }

@@ -1,8 +1,9 @@
 //! A game in progress, for everyone who need not be fast.
 
-use super::{DrawClocks, Move, Position, Variant, capture, quiet, with_rules};
+use super::{DrawClocks, Goal, Move, Position, Variant, capture, quiet, with_rules};
 use crate::board::Color;
 use crate::error::{Error, refuse};
+use crate::notation::Notation;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub enum Reason {
     Repetition,
     /// One of the variant's limits on moves without progress was reached.
     MoveCount,
+    /// A man has been crowned, which wins in `bt`.
+    Promotion,
 }
 
 impl std::fmt::Display for Reason {
@@ -22,6 +25,7 @@ impl std::fmt::Display for Reason {
             Self::NoMove => "no-move",
             Self::Repetition => "repetition",
             Self::MoveCount => "move-count",
+            Self::Promotion => "promotion",
         })
     }
 }
@@ -79,7 +83,7 @@ impl Game {
             }
             let uncrowned = pieces & !position.kings & variant.promotion_zone(color);
             if uncrowned.any() {
-                let number = variant.board().place(uncrowned.first()) + 1;
+                let number = Notation::standard(variant).number(uncrowned.first());
                 refuse!("a {color} man on {number} would have been crowned; make it a king");
             }
         }
@@ -148,8 +152,14 @@ impl Game {
             position.has_move(rules),
             self.clocks.have_run_out(rules)
         ));
-        if !can_move {
-            Some(Outcome { winner: Some(!position.turn), reason: Reason::NoMove })
+        let (goal, turn) = (self.variant.rules().goal, position.turn);
+        if goal == Goal::FirstKing && position.kings.any() {
+            // Only a position that was set up can give the side to move a king.
+            let winner = if (position.kings & position.enemy).any() { !turn } else { turn };
+            Some(Outcome { winner: Some(winner), reason: Reason::Promotion })
+        } else if !can_move {
+            let winner = if goal == Goal::NoMove { turn } else { !turn };
+            Some(Outcome { winner: Some(winner), reason: Reason::NoMove })
         } else if self.earlier.iter().filter(|earlier| *earlier == position).count() >= 2 {
             Some(Outcome { winner: None, reason: Reason::Repetition })
         } else {
@@ -157,12 +167,17 @@ impl Game {
         }
     }
 
+    /// Whether a referee should call a draw. Some games have no rule that ends a walk of kings.
+    pub(crate) fn is_aimless(&self) -> bool {
+        const MOST_REVERSIBLE_MOVES: u16 = 50;
+        self.clocks.reversible >= 2 * MOST_REVERSIBLE_MOVES
+    }
+
     pub(crate) fn position(&self) -> &Position {
         &self.position
     }
 
-    /// A shortest win of at most this many plies beats every move count. The count of a lone king
-    /// that only starts on the way does not matter, since it is longer than any such win.
+    /// A shortest win of at most this many plies beats every move count.
     pub(crate) fn plies_before_a_draw(&self) -> u16 {
         with_rules!(self.variant, |rules| self.clocks.plies_left(rules))
     }

@@ -8,9 +8,14 @@ pub(crate) mod perft;
 mod position;
 pub(crate) mod quiet;
 pub(crate) mod route;
+pub(crate) mod ruleset;
+mod streak;
 pub(crate) mod table;
 mod variant;
+mod walk;
 
+#[cfg(test)]
+mod outcome_tests;
 #[cfg(test)]
 mod reference;
 #[cfg(test)]
@@ -20,6 +25,6 @@ pub(crate) use draw::DrawClocks;
 pub use game::{Game, Outcome, Reason};
 pub use position::Move;
 pub(crate) use position::{Position, Spent};
-pub(crate) use table::{HouseRules, Rules, Ruleset};
+pub(crate) use ruleset::{Goal, HouseRules, Rules, Ruleset};
 pub use variant::Variant;
 pub(crate) use variant::{Kind, with_rules};

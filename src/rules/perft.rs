@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::capture::{self, Captures};
 use super::{Game, Move, Position, Ruleset, quiet, with_rules};
-use crate::cpu::{Cpu, Isa, with_isa};
+use crate::cpu::{Cpu, Isa, with_bit_isa};
 
 /// Deeper counts would take years, or else overflow the stack in a position with forced moves.
 pub(crate) const DEEPEST: u32 = 100;
@@ -15,7 +15,7 @@ pub(crate) fn perft(game: &Game, depth: u32, cpu: Cpu, stop: &AtomicBool) -> Opt
     if depth == 0 {
         return Some(1);
     }
-    with_rules!(game.variant(), |rules| with_isa!(cpu, |isa| {
+    with_rules!(game.variant(), |rules| with_bit_isa!(cpu, |isa| {
         let mut counter = Counter { rules, isa, captures: Vec::new(), stop, stopped: false };
         let nodes = counter.count(game.position(), depth);
         (!counter.stopped).then_some(nodes)

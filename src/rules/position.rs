@@ -1,6 +1,7 @@
 //! Positions, and the moves that lead from one to the next.
 
-use super::{Ruleset, capture, quiet};
+use super::streak::Streak;
+use super::{Goal, Ruleset, capture, quiet};
 use crate::board::{Bitboard, Color, Square};
 
 /// A move, as its effect on the board: routes with the same ends and victims are one move.
@@ -37,6 +38,8 @@ pub(crate) struct Position {
     pub(crate) turn: Color,
     /// Between the halves of a hill turn, the piece that has moved.
     pub(crate) spent: Spent,
+    /// That of the side to move, and then the other's.
+    pub(crate) streaks: [Streak; 2],
 }
 
 /// A square's bit plus one, or zero. It fits in the padding, so the other games do not pay for it.
@@ -60,10 +63,13 @@ impl Spent {
 
 impl Position {
     pub(crate) fn new(white: Bitboard, black: Bitboard, kings: Bitboard, turn: Color) -> Self {
-        match turn {
-            Color::White => Self { own: white, enemy: black, kings, turn, spent: Spent::NONE },
-            Color::Black => Self { own: black, enemy: white, kings, turn, spent: Spent::NONE },
-        }
+        let (own, enemy) = if turn == Color::White { (white, black) } else { (black, white) };
+        Self { own, enemy, kings, turn, spent: Spent::NONE, streaks: [Streak::NONE; 2] }
+    }
+
+    /// Whether the pieces and the side to move are all that there is to say.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.is_mid_turn() && self.streaks == [Streak::NONE; 2]
     }
 
     #[inline(always)]
@@ -90,7 +96,8 @@ impl Position {
     /// The pieces that may move.
     #[inline(always)]
     pub(super) fn movable<R: Ruleset>(&self) -> Bitboard {
-        self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)
+        let is_over = R::RULES.goal == Goal::FirstKing && self.kings.any();
+        (self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)).only_if(!is_over)
     }
 
     #[inline(always)]
@@ -107,6 +114,7 @@ impl Position {
             kings: self.kings,
             turn: !self.turn,
             spent: Spent::NONE,
+            streaks: [self.streaks[1], self.streaks[0]],
         }
     }
 
@@ -114,14 +122,21 @@ impl Position {
     #[inline(always)]
     pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let (from, to) = (played.from.bit(), played.to.bit());
-        let crowned = to.only_if((self.kings & from).any()) | to & rules.promotion_zone(self.turn);
-        let next = Self {
+        let zone = rules.promotion_zone(self.turn);
+        let is_king =
+            (self.kings & from).any() || R::RULES.crowns_in_passing && passes_through(zone, played);
+        let crowned = to.only_if(is_king) | to & zone;
+        let mut next = Self {
             own: self.enemy ^ played.captured,
             enemy: (self.own ^ from) | to,
             kings: self.kings & !(from | played.captured) | crowned,
             turn: !self.turn,
             spent: Spent::NONE,
+            streaks: [Streak::NONE; 2],
         };
+        if R::RULES.limits_streaks {
+            next.streaks = Streak::both_after(self, played, &next);
+        }
         if (self.own & rules.hill()).any() && !self.is_mid_turn() {
             let again = Self { spent: Spent::on(played.to), ..next.passed() };
             if again.enemy.any() && again.has_move(rules) {
@@ -137,8 +152,16 @@ impl Position {
         // Each constant has a ghost bit set, so no factor made from a board is ever zero.
         let sides = fold(self.own.0 ^ 0x9e37_79b9_7f4a_7c15, self.enemy.0 ^ 0xc2b2_ae3d_27d4_eb4f);
         let kings = self.kings.0 ^ 0xd6e8_feb8_6659_fd93;
-        fold(sides.wrapping_add(self.turn as u64 + 2 * u64::from(self.spent.0)), kings)
+        let streaks = u64::from(u16::from_le_bytes([self.streaks[0].0, self.streaks[1].0]));
+        let state = self.turn as u64 + 2 * u64::from(self.spent.0) + (streaks << 8);
+        fold(sides.wrapping_add(state), kings)
     }
+}
+
+/// Whether a man's capture touches the last row, as it must to take a piece next to that row.
+#[inline(always)]
+fn passes_through(last_row: Bitboard, played: Move) -> bool {
+    (played.captured.neighbours() & last_row).any()
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Moves that capture nothing. They are legal only when no capture is.
 
-use super::table::Range;
+use super::ruleset::Range;
 use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
@@ -18,7 +18,7 @@ pub(crate) fn generate<R: Ruleset>(_: R, position: &Position, mut add: impl FnMu
         }
     }
     if movers.any_way.any() {
-        for direction in Direction::ALL {
+        for direction in Direction::DIAGONAL {
             for to in (movers.any_way.step(direction) & empty).squares() {
                 add(Move::quiet(to.behind(direction), to));
             }
@@ -40,7 +40,7 @@ pub(crate) fn count<R: Ruleset>(_: R, position: &Position) -> u32 {
     for direction in Direction::forward(position.turn) {
         count += (movers.forward.advance(direction) & empty).len();
     }
-    for direction in Direction::ALL {
+    for direction in Direction::DIAGONAL {
         count += (movers.any_way.step(direction) & empty).len();
     }
     for from in movers.flying.squares() {
@@ -56,7 +56,7 @@ pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
     let movers = Movers::of::<R>(position);
     let [left, right] = Direction::forward(position.turn);
     ((movers.forward.advance(left) | movers.forward.advance(right)) & empty).any()
-        || (neighbours(movers.any_way | movers.flying) & empty).any()
+        || ((movers.any_way | movers.flying).neighbours() & empty).any()
 }
 
 /// Whether [`generate`] would give the move between these squares, whatever bits they name.
@@ -71,7 +71,7 @@ pub(crate) fn allows<R: Ruleset>(_: R, position: &Position, step: Move) -> bool 
     } else if movers.flying.contains(step.from) {
         flight(step.from, empty)
     } else {
-        neighbours(movers.any_way & step.from.bit())
+        (movers.any_way & step.from.bit()).neighbours()
     };
     (reach & empty).contains(step.to)
 }
@@ -93,7 +93,7 @@ pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, mut add: imp
 #[inline(always)]
 pub(crate) fn origins<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
     let (empty, movers) = (position.empty::<R>(), Movers::of::<R>(position));
-    for direction in Direction::ALL {
+    for direction in Direction::DIAGONAL {
         let going_back =
             movers.any_way | movers.forward.only_if(!direction.is_forward_for(position.turn));
         let too_far =
@@ -119,7 +119,8 @@ struct Movers {
 impl Movers {
     #[inline(always)]
     fn of<R: Ruleset>(position: &Position) -> Self {
-        let own = position.movable::<R>();
+        let resting = position.streaks[0].resting_king().only_if(R::RULES.limits_streaks);
+        let own = position.movable::<R>() ^ resting;
         let forward = (own & !position.kings).only_if(!R::RULES.men_move_backward);
         let flying = (own & position.kings).only_if(R::RULES.king_moves == Range::Flying);
         let some_go_any_way = R::RULES.men_move_backward || R::RULES.king_moves == Range::Short;
@@ -129,13 +130,7 @@ impl Movers {
 }
 
 #[inline(always)]
-fn neighbours(pieces: Bitboard) -> Bitboard {
-    let [a, b, c, d] = Direction::ALL;
-    pieces.step(a) | pieces.step(b) | pieces.step(c) | pieces.step(d)
-}
-
-#[inline(always)]
 fn flight(from: Square, empty: Bitboard) -> Bitboard {
-    let [a, b, c, d] = Direction::ALL;
+    let [a, b, c, d] = Direction::DIAGONAL;
     from.slide(a, empty) | from.slide(b, empty) | from.slide(c, empty) | from.slide(d, empty)
 }

@@ -1,9 +1,8 @@
 //! A slow, plain generator on a grid. It shares nothing with the real one but the rule constants.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Game;
-use super::table::{Priority, Range, Removal, Rules};
+use super::ruleset::{Goal, Priority, Range, Removal, Rules};
 use crate::board::Color;
 
 /// Row and column.
@@ -14,129 +13,165 @@ pub(super) type Grid = BTreeMap<Cell, (Color, bool)>;
 pub(super) type Effect = (Cell, Cell, Vec<Cell>);
 
 const DIAGONALS: [Cell; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+const STRAIGHTS: [Cell; 4] = [(-2, 0), (2, 0), (0, -2), (0, 2)];
 
-pub(super) fn grid(game: &Game) -> Grid {
-    let (board, position) = (game.variant().board(), game.position());
-    let mut grid = Grid::new();
-    for (row, column) in (0..board.size).flat_map(|row| (0..board.size).map(move |c| (row, c))) {
-        for color in [Color::White, Color::Black] {
-            let square = board.square_at(row, column);
-            if let Some(square) = square.filter(|&square| position.pieces(color).contains(square)) {
-                grid.insert((row as i32, column as i32), (color, position.kings.contains(square)));
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct State {
+    pub(super) grid: Grid,
+    pub(super) turn: Color,
+    /// The piece that has had its half of the turn.
+    pub(super) spent: Option<Cell>,
+    /// For each king that made its side's last quiet moves, how many.
+    pub(super) streaks: BTreeMap<Cell, u8>,
+}
+
+pub(super) struct Generator<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) promotion_rows: i32,
+    pub(super) hill: Vec<Cell>,
+}
+
+/// One way to move a piece.
+#[derive(Clone)]
+struct Route {
+    /// The start and each landing.
+    path: Vec<Cell>,
+    taken: Vec<Cell>,
+    is_king: bool,
+}
+
+impl Generator<'_> {
+    /// Every legal move, with the position that it leads to and the landings of its legal routes.
+    pub(super) fn moves(&self, state: &State) -> BTreeMap<Effect, (State, BTreeSet<Vec<Cell>>)> {
+        let mut moves = BTreeMap::new();
+        for route in self.routes(state) {
+            let mut taken = route.taken.clone();
+            taken.sort();
+            let effect = (route.path[0], *route.path.last().unwrap(), taken);
+            let after = self.play(state, &route);
+            let (known, paths) = moves.entry(effect).or_insert((after.clone(), BTreeSet::new()));
+            assert_eq!(*known, after, "two routes of one move differ in their result");
+            paths.insert(route.path[1..].to_vec());
+        }
+        moves
+    }
+
+    fn routes(&self, state: &State) -> Vec<Route> {
+        let State { grid, turn, .. } = state;
+        if self.rules.goal == Goal::FirstKing && grid.values().any(|&(_, is_king)| is_king) {
+            return Vec::new();
+        }
+        let (mut captures, mut steps) = (Vec::new(), Vec::new());
+        for (&from, &(owner, is_king)) in grid {
+            if owner != *turn || Some(from) == state.spent {
+                continue;
+            }
+            let (start, mut rest) =
+                (Route { path: vec![from], taken: Vec::new(), is_king }, grid.clone());
+            rest.remove(&from);
+            captures.extend(self.captures(&rest, *turn, &start));
+            let flies = is_king && self.rules.king_moves == Range::Flying;
+            for way in DIAGONALS.into_iter().filter(|_| state.streaks.get(&from) != Some(&3)) {
+                if is_king || self.rules.men_move_backward || is_forward(way, *turn) {
+                    let step = |to| Route { path: vec![from, to], ..start.clone() };
+                    steps.extend(self.free_run(&rest, from, way, flies).into_iter().map(step));
+                }
             }
         }
+        let best = captures.iter().map(|route| self.merit(grid, route)).max();
+        captures.retain(|route| Some(self.merit(grid, route)) == best);
+        if captures.is_empty() { steps } else { captures }
     }
-    grid
-}
 
-/// A position: the grid, the side to move, and the piece that has had its half of the turn.
-pub(super) type State = (Grid, Color, Option<Cell>);
-
-/// Every legal move, with the position that it leads to.
-pub(super) fn turns(
-    rules: &Rules,
-    zone_rows: i32,
-    hill: &[Cell],
-    state: &State,
-) -> BTreeMap<Effect, State> {
-    let (grid, turn, spent) = (&state.0, state.1, state.2);
-    let holds_hill =
-        hill.iter().any(|cell| grid.get(cell).is_some_and(|(owner, _)| *owner == turn));
-    let hand_over = |(effect, after): (Effect, Grid)| {
-        let moves_again = holds_hill
-            && spent.is_none()
-            && after.values().any(|(owner, _)| *owner != turn)
-            && !moves(rules, zone_rows, &after, turn, Some(effect.1)).is_empty();
-        let state = if moves_again { (after, turn, Some(effect.1)) } else { (after, !turn, None) };
-        (effect, state)
-    };
-    moves(rules, zone_rows, grid, turn, spent).into_iter().map(hand_over).collect()
-}
-
-fn moves(
-    rules: &Rules,
-    zone_rows: i32,
-    grid: &Grid,
-    turn: Color,
-    spent: Option<Cell>,
-) -> BTreeMap<Effect, Grid> {
-    let mut all = Vec::new();
-    for (&from, &(_, is_king)) in
-        grid.iter().filter(|(cell, (owner, _))| *owner == turn && Some(**cell) != spent)
-    {
-        let mut rest = grid.clone();
-        rest.remove(&from);
-        let piece = Piece { rules, turn, is_king, from };
-        piece.capture(&rest, from, &[], &mut all);
-        for diagonal in piece.diagonals(rules.men_move_backward) {
-            let reach = piece.free_run(&rest, from, diagonal, rules.king_moves);
-            all.extend(reach.into_iter().map(|to| (from, to, Vec::new())));
+    /// Compared from the front.
+    fn merit(&self, grid: &Grid, route: &Route) -> Vec<i32> {
+        let is_king = |cell: &Cell| i32::from(grid[cell].1);
+        let (pieces, by_king) = (route.taken.len() as i32, is_king(&route.path[0]));
+        let kinds: Vec<_> = route.taken.iter().map(is_king).collect();
+        let kings = kinds.iter().sum();
+        match self.rules.priority {
+            Priority::FreeChoice => vec![],
+            Priority::ByKing => vec![by_king],
+            Priority::MostPieces => vec![pieces],
+            Priority::MostKings => vec![pieces, kings],
+            Priority::EarliestKings => [vec![pieces, by_king, kings], kinds].concat(),
+            Priority::HighestValue => vec![100 * (pieces - kings) + 199 * kings, by_king],
         }
     }
-    let most = all.iter().map(|(_, _, taken)| taken.len()).max().unwrap_or(0);
-    let least = if rules.priority == Priority::MostPieces { most } else { most.min(1) };
-    all.retain(|(_, _, taken)| taken.len() >= least);
 
-    let last_row = if turn == Color::White { 0 } else { rules.board.size as i32 - 1 };
-    let play = |(from, to, mut taken): Effect| {
-        let mut after = grid.clone();
-        let (_, is_king) = after.remove(&from).unwrap();
-        after.retain(|cell, _| !taken.contains(cell));
-        after.insert(to, (turn, is_king || (to.0 - last_row).abs() < zone_rows));
-        taken.sort();
-        ((from, to, taken), after)
-    };
-    all.into_iter().map(play).collect()
-}
-
-struct Piece<'a> {
-    rules: &'a Rules,
-    turn: Color,
-    is_king: bool,
-    from: Cell,
-}
-
-impl Piece<'_> {
-    fn diagonals(&self, men_go_backward: bool) -> Vec<Cell> {
-        let forward = if self.turn == Color::White { -1 } else { 1 };
-        let allowed = |&(rows, _): &Cell| self.is_king || men_go_backward || rows == forward;
-        DIAGONALS.into_iter().filter(allowed).collect()
+    /// The complete captures that go on from `route`.
+    fn captures(&self, grid: &Grid, turn: Color, route: &Route) -> Vec<Route> {
+        let (rules, at) = (self.rules, *route.path.last().unwrap());
+        let flies = route.is_king && rules.king_captures == Range::Flying;
+        let mut all = Vec::new();
+        for way in DIAGONALS.into_iter().chain(STRAIGHTS).take(rules.capture_directions.len()) {
+            let run_up = if flies { self.free_run(grid, at, way, true) } else { Vec::new() };
+            let before = run_up.last().unwrap_or(&at);
+            let victim = (before.0 + way.0, before.1 + way.1);
+            let Some(&(owner, takes_king)) = grid.get(&victim) else { continue };
+            let man_may = (rules.men_capture_backward || is_forward(way, turn))
+                && (rules.men_capture_kings || !takes_king);
+            if owner == turn || route.taken.contains(&victim) || !route.is_king && !man_may {
+                continue;
+            }
+            let mut grid = grid.clone();
+            if rules.removal == Removal::AtOnce {
+                grid.remove(&victim);
+            }
+            let land = |landing| Route {
+                path: [&route.path[..], &[landing]].concat(),
+                taken: [&route.taken[..], &[victim]].concat(),
+                is_king: route.is_king || rules.crowns_in_passing && self.crowns(landing, turn),
+            };
+            let mut ends: Vec<_> =
+                self.free_run(&grid, victim, way, flies).into_iter().map(land).collect();
+            let longer: Vec<_> =
+                ends.iter().flat_map(|end| self.captures(&grid, turn, end)).collect();
+            if rules.halts_behind_king && takes_king {
+                ends.truncate(1);
+            }
+            all.extend(if longer.is_empty() { ends } else { longer });
+        }
+        all
     }
 
-    fn free_run(&self, grid: &Grid, start: Cell, diagonal: Cell, range: Range) -> Vec<Cell> {
+    fn free_run(&self, grid: &Grid, start: Cell, way: Cell, flies: bool) -> Vec<Cell> {
         let size = self.rules.board.size as i32;
-        let steps = if self.is_king && range == Range::Flying { size } else { 1 };
-        (1..=steps)
-            .map(|step| (start.0 + step * diagonal.0, start.1 + step * diagonal.1))
+        (1..=if flies { size } else { 1 })
+            .map(|step| (start.0 + step * way.0, start.1 + step * way.1))
             .take_while(|(row, column)| (0..size).contains(row) && (0..size).contains(column))
             .take_while(|cell| !grid.contains_key(cell))
             .collect()
     }
 
-    fn capture(&self, grid: &Grid, at: Cell, taken: &[Cell], all: &mut Vec<Effect>) {
-        let range = self.rules.king_captures;
-        let mut goes_on = false;
-        for diagonal in self.diagonals(self.rules.men_capture_backward) {
-            let flies = self.is_king && range == Range::Flying;
-            let run_up = if flies { self.free_run(grid, at, diagonal, range) } else { Vec::new() };
-            let before = run_up.last().unwrap_or(&at);
-            let victim = (before.0 + diagonal.0, before.1 + diagonal.1);
-            if grid.get(&victim).is_none_or(|(owner, _)| *owner == self.turn)
-                || taken.contains(&victim)
-            {
-                continue;
-            }
-            let mut grid = grid.clone();
-            if self.rules.removal == Removal::AtOnce {
-                grid.remove(&victim);
-            }
-            for landing in self.free_run(&grid, victim, diagonal, range) {
-                goes_on = true;
-                self.capture(&grid, landing, &[taken, &[victim]].concat(), all);
-            }
-        }
-        if !goes_on && !taken.is_empty() {
-            all.push((self.from, at, taken.to_vec()));
-        }
+    fn crowns(&self, (row, _): Cell, turn: Color) -> bool {
+        let last_row = if turn == Color::White { 0 } else { self.rules.board.size as i32 - 1 };
+        (row - last_row).abs() < self.promotion_rows
     }
+
+    fn play(&self, state: &State, route: &Route) -> State {
+        let (turn, from, to) = (state.turn, route.path[0], *route.path.last().unwrap());
+        let mut grid = state.grid.clone();
+        grid.retain(|cell, _| *cell != from && !route.taken.contains(cell));
+        grid.insert(to, (turn, route.is_king || self.crowns(to, turn)));
+
+        let mut streaks = state.streaks.clone();
+        streaks.retain(|king, _| state.grid[king].0 != turn && !route.taken.contains(king));
+        if self.rules.limits_streaks && route.is_king && route.taken.is_empty() {
+            streaks.insert(to, state.streaks.get(&from).unwrap_or(&0) + 1);
+        }
+        streaks.retain(|king, _| grid.values().any(|&piece| piece == (grid[king].0, false)));
+
+        let is_own = |cell| state.grid.get(cell).is_some_and(|&(owner, _)| owner == turn);
+        let again = State { grid, turn, spent: Some(to), streaks };
+        let moves_again = self.hill.iter().any(is_own)
+            && state.spent.is_none()
+            && again.grid.values().any(|&(owner, _)| owner != turn)
+            && !self.routes(&again).is_empty();
+        if moves_again { again } else { State { turn: !turn, spent: None, ..again } }
+    }
+}
+
+fn is_forward((rows, _): Cell, turn: Color) -> bool {
+    (rows < 0) == (turn == Color::White)
 }

@@ -2,62 +2,112 @@
 
 use std::collections::HashSet;
 
-use super::table::{Range, Removal};
-use super::{Game, Move};
+use super::ruleset::{Priority, Range, Removal};
+use super::{Game, Move, Position, Rules};
 use crate::board::{Bitboard, Direction, Square};
 
 /// The landing squares of a route that plays the legal move `capture` and lands on every one of
 /// `stops` in that order. Further landings may come between them.
 pub(crate) fn find(game: &Game, capture: Move, stops: &[Square]) -> Option<Vec<Square>> {
+    if !capture.is_capture() {
+        return None;
+    }
     let (rules, position) = (game.variant().rules(), game.position());
     let mut finder = Finder {
+        rules,
+        position,
         capture,
-        flies: position.kings.contains(capture.from) && rules.king_captures == Range::Flying,
-        removal: rules.removal,
-        empty: (rules.board.squares ^ position.occupied()) | capture.from.bit(),
-        landings: Vec::new(),
+        crowning: game.variant().promotion_zone(position.turn).only_if(rules.crowns_in_passing),
+        route: Vec::new(),
+        best: None,
         dead_ends: HashSet::new(),
     };
-    let found = capture.is_capture() && finder.extend(capture.from, capture.captured, stops);
-    found.then_some(finder.landings)
+    let flies = position.kings.contains(capture.from) && rules.king_captures == Range::Flying;
+    finder.extend(Leg { at: capture.from, flies, taken: Bitboard::EMPTY }, stops);
+    finder.best.map(|route| route.into_iter().map(|(landing, _)| landing).collect())
 }
 
-struct Finder {
-    capture: Move,
+/// Each landing, with whether a king was taken on the way to it.
+type Route = Vec<(Square, bool)>;
+
+/// The capturer between two jumps.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Leg {
+    at: Square,
     flies: bool,
-    removal: Removal,
-    empty: Bitboard,
-    landings: Vec<Square>,
-    dead_ends: HashSet<(Square, Bitboard, usize)>,
+    taken: Bitboard,
 }
 
-impl Finder {
-    fn extend(&mut self, at: Square, victims: Bitboard, stops: &[Square]) -> bool {
-        if victims.is_empty() {
-            return at == self.capture.to && stops.is_empty();
+struct Finder<'a> {
+    rules: &'a Rules,
+    position: &'a Position,
+    capture: Move,
+    /// Where a man becomes a king on its way.
+    crowning: Bitboard,
+    route: Route,
+    best: Option<Route>,
+    dead_ends: HashSet<(Leg, usize)>,
+}
+
+impl Finder<'_> {
+    /// Returns whether the search is over.
+    fn extend(&mut self, leg: Leg, stops: &[Square]) -> bool {
+        // Then one route of a move may be legal and another not, so all have to be compared.
+        let order_matters = self.rules.priority == Priority::EarliestKings;
+        if leg.taken == self.capture.captured {
+            let kings = |route: &Route| route.iter().map(|&(_, king)| king).collect::<Vec<_>>();
+            let fits = leg.at == self.capture.to && stops.is_empty();
+            if fits && self.best.as_ref().map(kings) < Some(kings(&self.route)) {
+                self.best = Some(self.route.clone());
+            }
+            return fits && !order_matters;
         }
-        if self.dead_ends.contains(&(at, victims, stops.len())) {
+        if !order_matters && !self.dead_ends.insert((leg, stops.len())) {
             return false;
         }
-        let taken = self.capture.captured ^ victims;
-        let empty = self.empty | taken.only_if(self.removal == Removal::AtOnce);
-        for direction in Direction::ALL {
-            let run_up = at.bit() | at.slide(direction, empty).only_if(self.flies);
-            let Some(victim) = (run_up.step(direction) & victims).squares().next() else {
-                continue;
-            };
-            let behind = victim.bit().step(direction) & empty;
-            let landings = if self.flies { victim.slide(direction, empty) } else { behind };
-            for landing in landings.squares() {
-                self.landings.push(landing);
-                let stops = stops.strip_prefix(&[landing]).unwrap_or(stops);
-                if self.extend(landing, victims ^ victim.bit(), stops) {
+        for &direction in self.rules.capture_directions {
+            let victim = self.victim(leg, direction) & self.capture.captured;
+            for next in self.legs_behind(leg, victim, direction) {
+                self.route.push((next.at, (victim & self.position.kings).any()));
+                if self.extend(next, stops.strip_prefix(&[next.at]).unwrap_or(stops)) {
                     return true;
                 }
-                self.landings.pop();
+                self.route.pop();
             }
         }
-        self.dead_ends.insert((at, victims, stops.len()));
         false
+    }
+
+    fn empty(&self, leg: Leg) -> Bitboard {
+        let freed = leg.taken.only_if(self.rules.removal == Removal::AtOnce);
+        (self.rules.board.squares ^ self.position.occupied()) | self.capture.from.bit() | freed
+    }
+
+    /// The piece that can be taken in `direction`, or the empty set.
+    fn victim(&self, leg: Leg, direction: Direction) -> Bitboard {
+        let run_up = leg.at.bit() | leg.at.slide(direction, self.empty(leg)).only_if(leg.flies);
+        let has_room = self.empty(leg).step(direction.reversed());
+        run_up.step(direction) & (self.position.enemy ^ leg.taken) & has_room
+    }
+
+    /// The ways to land behind `victim`.
+    fn legs_behind(&self, leg: Leg, victim: Bitboard, direction: Direction) -> Vec<Leg> {
+        let taken = leg.taken | victim;
+        let halts = self.rules.halts_behind_king
+            && taken == self.capture.captured
+            && (victim & self.position.kings).any();
+        let landings = match victim.squares().next() {
+            Some(victim) if leg.flies && !halts => victim.slide(direction, self.empty(leg)),
+            _ => victim.step(direction),
+        };
+        let land = |at| Leg { at, flies: leg.flies || self.crowning.contains(at), taken };
+        let mut legs: Vec<_> = landings.squares().map(land).collect();
+        let goes_on = |leg: &Leg| {
+            self.rules.capture_directions.iter().any(|&next| self.victim(*leg, next).any())
+        };
+        if legs.iter().any(goes_on) {
+            legs.retain(goes_on);
+        }
+        legs
     }
 }

@@ -1,161 +1,211 @@
-//! Each game as a row of constants. No field has a default, so a new rule forces a decision for
-//! every game.
+//! Each game as a row of constants: how it differs from its nearest relative.
 
-use crate::board::{Bitboard, Board, Color};
+use super::draw::{Diagonal, MoveLimit};
+use super::ruleset::{Goal, HouseRules, Naming, Priority, Range, Removal, Rules, Ruleset};
+use crate::board::{Bitboard, Board, Color, Direction};
 
-/// How far a king reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Range {
-    Short,
-    Flying,
-}
+/// Makes each row a type, for which the generator and the search are compiled.
+macro_rules! games {
+    ($($game:ident = $rules:expr;)*) => {$(
+        #[derive(Clone, Copy)]
+        pub(crate) struct $game;
 
-/// Which of several captures may be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Priority {
-    FreeChoice,
-    MostPieces,
-}
+        impl Ruleset for $game {
+            const RULES: Rules = $rules;
 
-/// When captured pieces leave the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Removal {
-    AfterMove,
-    AtOnce,
-}
-
-/// A lone king against pieces that include a king is drawn after so many moves by each side.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LoneKingLimit {
-    pub(crate) most_attackers: u32,
-    pub(crate) moves: u8,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rules {
-    pub(crate) name: &'static str,
-    pub(crate) aliases: &'static [&'static str],
-    /// The number in PDN's `GameType` tag, if the game has one.
-    pub(crate) game_type: Option<u32>,
-    pub(crate) board: Board,
-    pub(crate) start_rows: u32,
-    pub(crate) opener: Color,
-    pub(crate) men_move_backward: bool,
-    pub(crate) men_capture_backward: bool,
-    pub(crate) king_moves: Range,
-    pub(crate) king_captures: Range,
-    pub(crate) priority: Priority,
-    pub(crate) removal: Removal,
-    /// The game is drawn after this many reversible moves by each side.
-    pub(crate) reversible_moves: u16,
-    /// Fewest attackers first.
-    pub(crate) lone_king_limits: &'static [LoneKingLimit],
-    pub(crate) has_house_rules: bool,
-}
-
-impl Rules {
-    /// How many pieces the two sides start with together.
-    pub(crate) const fn start_pieces(&self) -> u32 {
-        self.start_rows * self.board.size
-    }
-}
-
-/// Rules that are chosen at run time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct HouseRules {
-    /// A man is crowned on this many of the far rows.
-    pub(crate) promotion_rows: u32,
-    /// A side that starts its turn with a piece on one of these squares moves two pieces.
-    pub(crate) hill: Bitboard,
-}
-
-impl HouseRules {
-    pub(crate) const NONE: Self = Self { promotion_rows: 1, hill: Bitboard::EMPTY };
-}
-
-/// A game whose rules are known at compile time. It is passed by value, so that a game can carry
-/// house rules that the others do not pay for.
-pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
-    const RULES: Rules;
-
-    /// The squares on which a man of `color` is crowned.
-    #[inline(always)]
-    fn promotion_zone(self, color: Color) -> Bitboard {
-        match color {
-            Color::White => const { Self::RULES.board.home_rows(Color::Black, 1) },
-            Color::Black => const { Self::RULES.board.home_rows(Color::White, 1) },
+            fn new(_: HouseRules) -> Self {
+                Self
+            }
         }
-    }
-
-    #[inline(always)]
-    fn hill(self) -> Bitboard {
-        Bitboard::EMPTY
-    }
+    )*};
 }
 
-/// International draughts.
-#[derive(Clone, Copy)]
-pub(crate) struct Normal;
-
-impl Ruleset for Normal {
-    const RULES: Rules = Rules {
+games! {
+    Normal = Rules {
         name: "normal",
         aliases: &["international", "standard"],
         game_type: Some(20),
         board: Board::TEN,
+        naming: Naming::Numbers,
         start_rows: 4,
         opener: Color::White,
+        goal: Goal::LastMove,
         men_move_backward: false,
         men_capture_backward: true,
+        men_capture_kings: true,
+        crowns_in_passing: false,
         king_moves: Range::Flying,
         king_captures: Range::Flying,
+        halts_behind_king: false,
+        limits_streaks: false,
+        capture_directions: &Direction::DIAGONAL,
         priority: Priority::MostPieces,
         removal: Removal::AfterMove,
-        reversible_moves: 25,
-        lone_king_limits: &[
-            LoneKingLimit { most_attackers: 2, moves: 5 },
-            LoneKingLimit { most_attackers: 3, moves: 16 },
+        reversible_moves: Some(25),
+        move_limits: &[
+            MoveLimit::lone_king(5, 1..=2, 1, Diagonal::Ignored).outlasting_every_win(),
+            MoveLimit::lone_king(16, 3..=3, 1, Diagonal::Ignored).outlasting_every_win(),
         ],
         has_house_rules: false,
     };
-}
 
-/// English checkers.
-#[derive(Clone, Copy)]
-pub(crate) struct English;
+    Killer = Rules {
+        name: "killer",
+        aliases: &[],
+        game_type: None,
+        halts_behind_king: true,
+        reversible_moves: None,
+        move_limits: &[],
+        ..Normal::RULES
+    };
 
-impl Ruleset for English {
-    const RULES: Rules = Rules {
+    Breakthrough = Rules {
+        name: "bt",
+        aliases: &["breakthrough"],
+        game_type: Some(96),
+        goal: Goal::FirstKing,
+        // No king ever moves, and short ones cost the least code.
+        king_moves: Range::Short,
+        king_captures: Range::Short,
+        reversible_moves: None,
+        move_limits: &[],
+        ..Normal::RULES
+    };
+
+    Losing = Rules {
+        name: "losing",
+        aliases: &["antidraughts", "giveaway"],
+        game_type: Some(98),
+        goal: Goal::NoMove,
+        reversible_moves: None,
+        move_limits: &[],
+        ..Normal::RULES
+    };
+
+    Frisian = Rules {
+        name: "frisian",
+        aliases: &[],
+        game_type: Some(40),
+        limits_streaks: true,
+        capture_directions: &Direction::DIAGONAL_AND_STRAIGHT,
+        priority: Priority::HighestValue,
+        reversible_moves: None,
+        move_limits: &[
+            MoveLimit::lone_king(2, 1..=1, 1, Diagonal::Ignored),
+            MoveLimit::lone_king(7, 2..=2, 2, Diagonal::Ignored),
+        ],
+        ..Normal::RULES
+    };
+
+    Frysk = Rules {
+        name: "frysk",
+        aliases: &["frysk!"],
+        game_type: Some(97),
+        start_rows: 1,
+        ..Frisian::RULES
+    };
+
+    English = Rules {
         name: "english",
         aliases: &["american", "checkers"],
         game_type: Some(21),
         board: Board::EIGHT,
         start_rows: 3,
         opener: Color::Black,
-        men_move_backward: false,
         men_capture_backward: false,
         king_moves: Range::Short,
         king_captures: Range::Short,
         priority: Priority::FreeChoice,
-        removal: Removal::AfterMove,
-        reversible_moves: 40,
-        lone_king_limits: &[],
-        has_house_rules: false,
+        reversible_moves: Some(40),
+        move_limits: &[],
+        ..Normal::RULES
+    };
+
+    Italian = Rules {
+        name: "italian",
+        aliases: &[],
+        game_type: Some(22),
+        naming: Naming::Mirrored,
+        opener: Color::White,
+        men_capture_kings: false,
+        priority: Priority::EarliestKings,
+        ..English::RULES
+    };
+
+    Brazilian = Rules {
+        name: "brazilian",
+        aliases: &[],
+        game_type: Some(26),
+        board: Board::EIGHT,
+        naming: Naming::Letters,
+        start_rows: 3,
+        reversible_moves: Some(15),
+        move_limits: &[
+            MoveLimit::lone_king(5, 1..=2, 1, Diagonal::Ignored),
+            MoveLimit::lone_king(5, 3..=3, 1, Diagonal::Defender),
+            MoveLimit::lone_king(15, 3..=20, 3, Diagonal::Ignored),
+            MoveLimit::same_material(30, 4..=5, 1),
+            MoveLimit::same_material(60, 6..=7, 1),
+        ],
+        ..Normal::RULES
+    };
+
+    Russian = Rules {
+        name: "russian",
+        aliases: &["shashki"],
+        game_type: Some(25),
+        crowns_in_passing: true,
+        priority: Priority::FreeChoice,
+        ..Brazilian::RULES
+    };
+
+    Pool = Rules {
+        name: "pool",
+        aliases: &["american pool", "pool checkers"],
+        game_type: Some(23),
+        naming: Naming::Numbers,
+        opener: Color::Black,
+        priority: Priority::FreeChoice,
+        reversible_moves: Some(30),
+        move_limits: &[MoveLimit::lone_king(13, 3..=3, 3, Diagonal::Ignored)],
+        ..Brazilian::RULES
+    };
+
+    Spanish = Rules {
+        name: "spanish",
+        aliases: &[],
+        game_type: Some(24),
+        naming: Naming::MirroredFromWhite,
+        men_capture_backward: false,
+        priority: Priority::MostKings,
+        reversible_moves: Some(20),
+        move_limits: &[
+            MoveLimit::lone_king(12, 3..=3, 3, Diagonal::Attacker),
+            MoveLimit::same_material(20, 2..=40, 0),
+        ],
+        ..Brazilian::RULES
+    };
+
+    Czech = Rules {
+        name: "czech",
+        aliases: &[],
+        game_type: Some(29),
+        men_capture_backward: false,
+        priority: Priority::ByKing,
+        move_limits: &[
+            MoveLimit::lone_king(5, 1..=2, 1, Diagonal::Ignored),
+            MoveLimit::lone_king(5, 3..=3, 3, Diagonal::Defender),
+            MoveLimit::lone_king(15, 3..=3, 3, Diagonal::Ignored),
+        ],
+        ..Brazilian::RULES
     };
 }
 
-/// Continental checkers.
+/// The one game with house rules.
 #[derive(Clone, Copy)]
 pub(crate) struct Continental {
     promotion_zones: [Bitboard; 2],
     hill: Bitboard,
-}
-
-impl Continental {
-    pub(crate) fn new(house: HouseRules) -> Self {
-        let far_rows = |of| Self::RULES.board.home_rows(of, house.promotion_rows);
-        Self { promotion_zones: [far_rows(Color::Black), far_rows(Color::White)], hill: house.hill }
-    }
 }
 
 impl Ruleset for Continental {
@@ -163,19 +213,19 @@ impl Ruleset for Continental {
         name: "continental",
         aliases: &[],
         game_type: None,
-        board: Board::TEN,
-        start_rows: 4,
-        opener: Color::White,
         men_move_backward: true,
-        men_capture_backward: true,
         king_moves: Range::Short,
-        king_captures: Range::Flying,
-        priority: Priority::MostPieces,
         removal: Removal::AtOnce,
-        reversible_moves: 50,
-        lone_king_limits: &[],
+        reversible_moves: Some(50),
+        move_limits: &[],
         has_house_rules: true,
+        ..Normal::RULES
     };
+
+    fn new(house: HouseRules) -> Self {
+        let far_rows = |of| Self::RULES.board.home_rows(of, house.promotion_rows);
+        Self { promotion_zones: [far_rows(Color::Black), far_rows(Color::White)], hill: house.hill }
+    }
 
     #[inline(always)]
     fn promotion_zone(self, color: Color) -> Bitboard {

@@ -3,39 +3,56 @@ use std::collections::{BTreeMap, HashSet};
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::{Color, Square};
+use crate::board::Square;
 use crate::testing::{game_after, played_game, scattered_game, seeded};
 
 fn cell(game: &Game, square: Square) -> reference::Cell {
-    let board = game.variant().board();
-    let (row, along) =
-        (board.place(square) / (board.size / 2), board.place(square) % (board.size / 2));
-    (row as i32, (2 * along + 1 - row % 2) as i32)
+    let (row, column) = game.variant().board().coordinates(square);
+    (row as i32, column as i32)
 }
 
 fn state(game: &Game) -> reference::State {
-    let spent = game.position().spent.piece().squares().next();
-    (reference::grid(game), game.turn(), spent.map(|square| cell(game, square)))
+    let position = game.position();
+    let piece = |square| {
+        let owner = if position.own.contains(square) { game.turn() } else { !game.turn() };
+        (cell(game, square), (owner, position.kings.contains(square)))
+    };
+    let streaks = position.streaks.into_iter().filter(|streak| streak.0 != 0);
+    reference::State {
+        grid: position.occupied().squares().map(piece).collect(),
+        turn: game.turn(),
+        spent: position.spent.piece().squares().next().map(|square| cell(game, square)),
+        streaks: streaks.map(|streak| (cell(game, streak.king()), streak.length())).collect(),
+    }
 }
 
+/// The moves, the positions after them, and the routes that notation finds for them.
 fn assert_matches_reference(game: &Game) {
-    let moves = game.legal_moves();
-    let describe = |&played: &Move| {
-        let taken = played.captured.squares().map(|square| cell(game, square)).collect();
+    let cells = |squares: &mut dyn Iterator<Item = Square>| -> Vec<_> {
+        squares.map(|square| cell(game, square)).collect()
+    };
+    let (variant, context) = (game.variant(), format!("{} {}", game.variant(), game.fen()));
+    let generator = reference::Generator {
+        rules: variant.rules(),
+        promotion_rows: variant.house.promotion_rows as i32,
+        hill: cells(&mut variant.house.hill.squares()),
+    };
+    let mut expected = generator.moves(&state(game));
+    for played in game.legal_moves() {
+        let effect =
+            (cell(game, played.from), cell(game, played.to), cells(&mut played.captured.squares()));
+        let (position, routes) = expected.remove(&effect).expect(&context);
         let mut after = game.clone();
         after.play_legal(played);
-        ((cell(game, played.from), cell(game, played.to), taken), state(&after))
-    };
-    let found: BTreeMap<_, _> = moves.iter().map(describe).collect();
-    assert_eq!(found.len(), moves.len(), "a move is listed twice in {}", game.fen());
-    let (rules, house) = (game.variant().rules(), game.variant().house);
-    let hill: Vec<_> = house.hill.squares().map(|square| cell(game, square)).collect();
-    let expected = reference::turns(rules, house.promotion_rows as i32, &hill, &state(game));
-    assert_eq!(found, expected, "{} {}", game.variant(), game.fen());
+        assert_eq!(state(&after), position, "{context} {effect:?}");
+        let route = route::find(game, played, &[]).unwrap_or(vec![played.to]);
+        assert!(routes.contains(&cells(&mut route.into_iter())), "{context} {effect:?}");
+    }
+    assert_eq!(expected, BTreeMap::new(), "{context}");
 }
 
 proptest! {
-    #![proptest_config(seeded(6000))]
+    #![proptest_config(seeded(20_000))]
 
     #[test]
     fn scattered_positions_match_the_plain_generator(game in scattered_game(20)) {
@@ -45,15 +62,6 @@ proptest! {
     #[test]
     fn played_positions_match_the_plain_generator(game in played_game()) {
         assert_matches_reference(&game);
-    }
-
-    #[test]
-    fn every_capture_has_a_route(game in scattered_game(14)) {
-        for capture in game.legal_moves().into_iter().filter(|played| played.is_capture()) {
-            let landings = route::find(&game, capture, &[]).unwrap();
-            prop_assert_eq!(landings.len(), capture.captured.len() as usize);
-            prop_assert_eq!(landings.last(), Some(&capture.to));
-        }
     }
 }
 
@@ -100,90 +108,26 @@ fn different_positions_have_different_keys() {
     assert_eq!(keys.len(), seen.len());
 }
 
-/// Finds reversible moves that neither repeat a position nor allow a capture, until the game is
-/// over. Returns how many plies that took.
-fn plies_until_over(game: &Game) -> Option<(u32, Outcome)> {
-    if let Some(outcome) = game.outcome() {
-        return Some((0, outcome));
-    }
-    let children = game.legal_moves().into_iter().map(|played| {
-        let mut child = game.clone();
-        child.play_legal(played);
-        child
-    });
-    children
-        .filter(|child| child.clocks().reversible > 0 && !child.legal_moves()[0].is_capture())
-        .filter(|child| !child.earlier_positions().contains(child.position()))
-        .find_map(|child| plies_until_over(&child))
-        .map(|(plies, outcome)| (plies + 1, outcome))
-}
-
-fn assert_drawn_after(plies: u32, variant: Variant, fen: &str, moves: &str) {
-    let by_count = Outcome { winner: None, reason: Reason::MoveCount };
-    let game = game_after(variant, fen, moves);
-    assert_eq!(plies_until_over(&game), Some((plies, by_count)), "{fen} {moves}");
+fn moves_of(game: &Game) -> String {
+    crate::notation::Notation::standard(game.variant()).write_choices(&game.legal_moves())
 }
 
 #[test]
-fn each_game_limits_its_reversible_moves() {
-    assert_drawn_after(50, Variant::NORMAL, "W:WK48,K49:BK2,K3", "");
-    assert_drawn_after(80, Variant::ENGLISH, "W:WK29,K32:BK1,K4", "");
-    assert_drawn_after(100, Variant::CONTINENTAL, "W:W46,47,48:B3,4,5", "");
+fn the_italian_route_that_meets_a_king_first_is_compulsory() {
+    let game = game_after(Variant::ITALIAN, "W:WK3:B5,6,7,K13,K14,15,21,22,23,28", "");
+    assert_eq!(moves_of(&game), "3x1x5x6x13x14x21x22");
 }
 
 #[test]
-fn a_man_move_restarts_the_count_only_where_it_cannot_be_undone() {
-    assert_drawn_after(50, Variant::NORMAL, "W:WK48,45:BK2,K3", "48-43 3-9 45-40");
-    assert_drawn_after(80, Variant::ENGLISH, "W:WK29,K32,28:BK1,K4", "29-25 1-5 28-24");
-    assert_drawn_after(99, Variant::CONTINENTAL, "W:W46,47,48:B3,4,5", "48-43");
-    assert_eq!(
-        game_after(Variant::CONTINENTAL, "W:W7,46:B25", "46-41 25-30 7-1").clocks().reversible,
-        0
-    );
-    assert_eq!(
-        game_after(Variant::CONTINENTAL, "W:W33:B5,23", "33-28 23x32").clocks().reversible,
-        0
-    );
-}
-
-#[test]
-fn a_lone_king_draws_against_few_pieces() {
-    assert_drawn_after(32, Variant::NORMAL, "W:WK48,K49,K47:BK2", "");
-    assert_drawn_after(32, Variant::NORMAL, "W:WK2:BK48,5,15", "");
-    assert_drawn_after(10, Variant::NORMAL, "W:WK48,45:BK2", "");
-    assert_drawn_after(10, Variant::NORMAL, "W:WK48:BK2", "");
-    assert_drawn_after(50, Variant::NORMAL, "W:WK48,K49,K47,45:BK2", "");
-}
-
-#[test]
-fn those_counts_start_when_the_material_arises() {
-    // A man's move and a further promotion do not restart them,
-    assert_drawn_after(31, Variant::NORMAL, "W:WK48,K49,45:BK2", "45-40");
-    assert_drawn_after(31, Variant::NORMAL, "W:WK48,K49,6:BK3", "6-1");
-    // but the first king starts one, and so does a capture down to less material.
-    assert_drawn_after(10, Variant::NORMAL, "W:W6,45:BK3", "45-40 3-9 6-1");
-    assert_drawn_after(10, Variant::NORMAL, "W:WK48,K49,18:BK2", "18-13 2x19");
-}
-
-#[test]
-fn the_third_occurrence_is_a_draw() {
-    for (variant, fen, cycle) in [
-        (Variant::NORMAL, "W:WK48,45:BK2,5", "48-43 2-7 43-48 7-2 "),
-        (Variant::ENGLISH, "W:WK29:BK1", "29-25 1-5 25-29 5-1 "),
-        (Variant::CONTINENTAL, "W:W31-50:B1-20", "31-26 20-25 26-31 25-20 "),
-    ] {
-        assert_eq!(game_after(variant, fen, cycle).outcome(), None);
-        let outcome = game_after(variant, fen, &cycle.repeat(2)).outcome();
-        assert_eq!(outcome, Some(Outcome { winner: None, reason: Reason::Repetition }));
-    }
-}
-
-#[test]
-fn a_side_without_a_move_loses_even_as_the_count_runs_out() {
-    let white_wins = Some(Outcome { winner: Some(Color::White), reason: Reason::NoMove });
-    assert_eq!(game_after(Variant::NORMAL, "B:W41,47:B36", "").outcome(), white_wins);
-    let moves = "2-7 48-43 7-2 43-49 2-8 49-43 8-3 43-49 3-21 49x16";
-    assert_eq!(game_after(Variant::NORMAL, "B:WK48:BK2", moves).outcome(), white_wins);
+fn a_frisian_king_rests_after_three_moves_while_its_side_has_a_man() {
+    let after = |fen: &str, moves: &str| moves_of(&game_after(Variant::FRISIAN, fen, moves));
+    let streak = "47-42 5-10 42-47 10-15 47-41 15-20";
+    assert_eq!(after("W:WK47,45:B5", streak), "45-40");
+    assert!(after("W:WK47:B5", streak).contains("41-47"));
+    assert!(after("W:WK47,45:B1,5", &format!("{streak} 45-40 1-6")).contains("41-47"));
+    // It may still capture.
+    assert_eq!(after("W:WK48,45:B1", "48-43 1-6 43-48 6-11 48-43 11-17"), "45-40");
+    assert_eq!(after("W:WK48,45:B7", "48-43 7-11 43-48 11-16 48-43 16-21"), "43x16x21");
 }
 
 #[test]

@@ -12,25 +12,33 @@ pub(crate) enum Kind {
     Normal,
     English,
     Continental,
+    Killer,
+    Breakthrough,
+    Losing,
+    Frisian,
+    Frysk,
+    Russian,
+    Brazilian,
+    Pool,
+    Italian,
+    Spanish,
+    Czech,
 }
 
 /// Evaluates `$body` with `$rules` bound to the [`Ruleset`] of a [`Variant`].
 macro_rules! with_rules {
-    ($variant:expr, |$rules:ident| $body:expr) => {{
-        use $crate::rules::{Kind, table};
+    ($variant:expr, |$rules:ident| $body:expr) => {
+        with_rules!($variant, |$rules| $body, for
+            Normal English Continental Killer Breakthrough Losing Frisian Frysk
+            Russian Brazilian Pool Italian Spanish Czech)
+    };
+    ($variant:expr, |$rules:ident| $body:expr, for $($game:ident)*) => {{
+        use $crate::rules::{Kind, Ruleset, table};
         match $variant.kind {
-            Kind::Normal => {
-                let $rules = table::Normal;
+            $(Kind::$game => {
+                let $rules = <table::$game as Ruleset>::new($variant.house);
                 $body
-            }
-            Kind::English => {
-                let $rules = table::English;
-                $body
-            }
-            Kind::Continental => {
-                let $rules = table::Continental::new($variant.house);
-                $body
-            }
+            })*
         }
     }};
 }
@@ -56,9 +64,46 @@ impl Variant {
     pub const ENGLISH: Self = Self::plain(Kind::English);
     /// Continental checkers, on 10x10, where men also move backward.
     pub const CONTINENTAL: Self = Self::plain(Kind::Continental);
+    /// International draughts in which a king stops right behind the last king that it takes.
+    pub const KILLER: Self = Self::plain(Kind::Killer);
+    /// International draughts in which the first king wins. Its name is `bt`.
+    pub const BREAKTHROUGH: Self = Self::plain(Kind::Breakthrough);
+    /// International draughts in which the side without a move wins.
+    pub const LOSING: Self = Self::plain(Kind::Losing);
+    /// Frisian draughts, on 10x10, where pieces also capture along rows and columns.
+    pub const FRISIAN: Self = Self::plain(Kind::Frisian);
+    /// Frisian draughts with five men a side.
+    pub const FRYSK: Self = Self::plain(Kind::Frysk);
+    /// Russian draughts, on 8x8.
+    pub const RUSSIAN: Self = Self::plain(Kind::Russian);
+    /// Brazilian draughts: the international rules on 8x8.
+    pub const BRAZILIAN: Self = Self::plain(Kind::Brazilian);
+    /// American pool checkers, on 8x8.
+    pub const POOL: Self = Self::plain(Kind::Pool);
+    /// Italian draughts, on 8x8.
+    pub const ITALIAN: Self = Self::plain(Kind::Italian);
+    /// Spanish draughts, on 8x8.
+    pub const SPANISH: Self = Self::plain(Kind::Spanish);
+    /// Czech draughts, on 8x8.
+    pub const CZECH: Self = Self::plain(Kind::Czech);
 
     /// Every game that the engine plays. Later releases may add to the list.
-    pub const ALL: &[Self] = &[Self::NORMAL, Self::ENGLISH, Self::CONTINENTAL];
+    pub const ALL: &[Self] = &[
+        Self::NORMAL,
+        Self::ENGLISH,
+        Self::CONTINENTAL,
+        Self::KILLER,
+        Self::BREAKTHROUGH,
+        Self::LOSING,
+        Self::FRISIAN,
+        Self::FRYSK,
+        Self::RUSSIAN,
+        Self::BRAZILIAN,
+        Self::POOL,
+        Self::ITALIAN,
+        Self::SPANISH,
+        Self::CZECH,
+    ];
 
     const fn plain(kind: Kind) -> Self {
         Self { kind, house: HouseRules::NONE }

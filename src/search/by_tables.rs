@@ -38,7 +38,7 @@ pub(super) fn lines(request: &Request) -> Option<Vec<Info>> {
 
 /// A win is called forced only if it comes before any move count can run out.
 fn score(game: &Game, distance: Distance) -> Score {
-    let loss = match distance.plies() {
+    let loss = match distance.plies(game.variant()) {
         None => return Score::DRAW,
         Some(plies) if plies <= game.plies_before_a_draw() => Score::loss_at(plies.into()),
         Some(plies) => Score::table_loss_at(plies.into()),

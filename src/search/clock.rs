@@ -47,7 +47,8 @@ fn share(clock: Clock, pieces: u32, settings: &Settings) -> (Duration, Duration)
     /// Keeps the arithmetic far from overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let spendable = clock.left.saturating_sub(settings.move_overhead).min(A_YEAR);
-    let expected_moves = (time_moves() + time_moves_per_pieces() * pieces as i32 / 10).max(2) as u32;
+    let expected_moves =
+        (time_moves() + time_moves_per_pieces() * pieces as i32 / 10).max(2) as u32;
     let moves = clock.moves_to_go.map_or(expected_moves, |moves| moves.clamp(1, expected_moves));
     // On a busy machine a move can cost more than its increment. The plan leaves a cushion above the
     // overhead, so that a run of such moves does not drain the clock.
@@ -77,8 +78,7 @@ impl Difficulty {
         self.changes = self.changes / 2.0 + f64::from(u8::from(best_changed));
         self.fall = self.fall / 2.0 + fall;
         (1.0 + percent(time_per_change()) * self.changes)
-            * (1.0 + percent(time_per_fall()) * self.fall)
-                .clamp(LEAST_FOR_RISE, MOST_FOR_FALL)
+            * (1.0 + percent(time_per_fall()) * self.fall).clamp(LEAST_FOR_RISE, MOST_FOR_FALL)
             * (1.0 + percent(time_per_doubt()) * (0.5 - best_share))
     }
 }

@@ -6,11 +6,11 @@ use super::table::Entry;
 use super::tree::{Searched, Tree, across};
 use super::window::Window;
 use super::{Algorithm, Technique};
+use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::eval::net::Kernel;
 use crate::rules::{Position, Ruleset, capture, quiet};
 
-impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
     pub(super) fn plain_child_score(
         &mut self,
@@ -25,7 +25,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         let first_move = self.walker.captures.len();
         let window = across(self.rules, child, window);
         let score = if !child.has_move(self.rules) {
-            self.lost(ply)
+            self.game_over(ply)
         } else if depth == 0 {
             self.evaluate_leaf(child, ply)
         } else if algorithm == Algorithm::Exact {

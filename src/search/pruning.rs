@@ -8,14 +8,14 @@ use super::control::Stopped;
 use super::tree::{Node, Tree};
 use super::tuning::*;
 use super::window::Window;
+use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::eval::net::Kernel;
 use crate::rules::Ruleset;
 
 /// The unit of a reduction is this part of a ply.
 const PLY: i32 = 1024;
 
-impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Nothing is pruned where an exact score is wanted, or the length of a win.
     #[inline(always)]
     pub(super) fn may_prune(&self, window: Window) -> bool {

@@ -8,12 +8,12 @@ use super::ordering::{MoveCode, Picker};
 use super::tree::{MAX_PLY, Searched, Tree, across};
 use super::tuning::{parry_gain, parry_loss};
 use super::window::Window;
+use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::eval::net::Kernel;
 use crate::rules::capture::{self, Captures};
 use crate::rules::{Position, Ruleset, quiet};
 
-impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Most lines are a run of forced captures and then calm, which takes a loop and no call.
     #[inline(always)]
     pub(super) fn quiesce(
@@ -37,7 +37,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
                         (across(rules, &position, window), across(rules, &position, sign));
                     ply += 1;
                 }
-                Captures::None if !quiet::exists(rules, &position) => break self.lost(ply),
+                Captures::None if !quiet::exists(rules, &position) => break self.game_over(ply),
                 Captures::None => {
                     let score = self.evaluate(&position);
                     let is_close = (score + parry_gain() > window.alpha)

@@ -6,11 +6,11 @@ use super::pruning;
 use super::table::Entry;
 use super::tree::{MAX_PLY, Node, Searched, Tree, across};
 use super::window::Window;
+use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::eval::net::Kernel;
-use crate::rules::{Ruleset, capture, quiet};
+use crate::rules::{Goal, Ruleset, capture, quiet};
 
-impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
     #[inline(always)]
     pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> Searched {
@@ -67,7 +67,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
             return Ok(score);
         }
         // No line from here can beat a win that has been found nearer the root.
-        let fastest_win = -Score::loss_at(ply + 1);
+        let fastest_win = -Score::loss_at(ply + usize::from(R::RULES.goal != Goal::NoMove));
         if fastest_win <= window.alpha {
             return Ok(fastest_win);
         }
@@ -85,7 +85,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         }
 
         if captures == 0 && !quiet::exists(self.rules, position) {
-            return Ok(self.lost(ply));
+            return Ok(self.game_over(ply));
         }
 
         // This comes first, while the table's entry is on its way from memory.

@@ -127,6 +127,7 @@ proptest! {
             let mut next = game.clone();
             next.play(info.pv[0]).unwrap();
             let reply = match next.legal_moves().len() {
+                0 if next.outcome().unwrap().winner == Some(next.turn()) => -Score::loss_at(0),
                 0 => Score::loss_at(0),
                 _ => best(&next, &[("search", "minimax")], to_depth(3)).score,
             };

@@ -8,14 +8,15 @@ use super::ordering::{History, MoveCode, Picker};
 use super::table::TableView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
-use crate::cpu::with_isa;
+use crate::cpu::{Isa, with_bit_isa};
 use crate::endgame::{Tables, Value};
-use crate::eval::net::Kernel;
 use crate::eval::{Evaluator, Score};
-use crate::rules::{DrawClocks, Move, Position, Ruleset, with_rules};
+use crate::rules::{DrawClocks, Goal, Move, Position, Ruleset, with_rules};
 
 /// No line is followed further from the root.
 pub(super) const MAX_PLY: usize = 127;
+/// Older positions of the game are not looked through for a repetition.
+const MOST_EARLIER: usize = 100;
 /// The nodes between two looks at the clock: well under a millisecond.
 const POLL_NODES: u64 = 1024;
 /// A search that is stopped at once may still use this many nodes to finish its first iteration.
@@ -97,6 +98,7 @@ impl<'a> Walker<'a> {
         memory: &'a mut Memory,
         thread: usize,
     ) -> Self {
+        let earlier = &earlier[earlier.len().saturating_sub(MOST_EARLIER)..];
         let mut keys: Vec<_> = earlier.iter().map(Position::key).collect();
         keys.resize(earlier.len() + MAX_PLY + 1, request.game.position().key());
         Self {
@@ -106,7 +108,7 @@ impl<'a> Walker<'a> {
             captures: Vec::with_capacity(64),
             keys,
             root: earlier.len(),
-            evaluator: Evaluator::new(&request.settings.evaluation),
+            evaluator: Evaluator::new(&request.settings.evaluation, request.settings.cpu),
             without: request.settings.without,
             endgames: request.settings.tables.as_deref(),
             // With no capture on the way, a table's win would show no way to make progress.
@@ -138,8 +140,7 @@ impl<'a> Walker<'a> {
 
     #[inline(never)]
     fn probe_tables(&mut self, position: &Position, ply: usize) -> Option<Score> {
-        // A side with no piece is left to the search, which knows that its loss is forced.
-        let value = self.endgames.filter(|_| position.own.any())?.value(position)?;
+        let value = self.endgames?.stored_value(position)?;
         self.counts.table_hits += 1;
         self.counts.count_leaf(ply);
         Some(match value {
@@ -213,7 +214,7 @@ pub(super) struct Tree<'a, R, I> {
     pub(super) walker: Walker<'a>,
 }
 
-impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
+impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
         picker.next(self.rules, position, &self.walker.captures, &self.walker.memory.history)
@@ -231,7 +232,7 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
         self.walker.counts.count_leaf(ply);
-        self.walker.evaluator.evaluate(self.rules, self.isa, position)
+        self.walker.evaluator.evaluate(self.rules, position)
     }
 
     #[inline(always)]
@@ -240,15 +241,15 @@ impl<R: Ruleset, I: Kernel> Tree<'_, R, I> {
         memory.evaluations.get_or(
             position.key(),
             #[inline(always)]
-            || evaluator.evaluate(self.rules, self.isa, position),
+            || evaluator.evaluate(self.rules, position),
         )
     }
 
     /// Ends a line in which the side to move has no move.
     #[inline(always)]
-    pub(super) fn lost(&mut self, ply: usize) -> Score {
+    pub(super) fn game_over(&mut self, ply: usize) -> Score {
         self.walker.counts.count_leaf(ply);
-        Score::loss_at(ply)
+        if R::RULES.goal == Goal::NoMove { -Score::loss_at(ply) } else { Score::loss_at(ply) }
     }
 }
 
@@ -270,7 +271,7 @@ pub(super) trait Subtrees<'a> {
     fn glance(&mut self, root: &Node, of: Move) -> Score;
 }
 
-impl<'a, R: Ruleset, I: Kernel> Subtrees<'a> for Tree<'a, R, I> {
+impl<'a, R: Ruleset, I: Isa> Subtrees<'a> for Tree<'a, R, I> {
     fn walker(&mut self) -> &mut Walker<'a> {
         &mut self.walker
     }
@@ -299,7 +300,7 @@ impl<'a, R: Ruleset, I: Kernel> Subtrees<'a> for Tree<'a, R, I> {
 }
 
 pub(super) fn specialise<'a>(request: &Request, walker: Walker<'a>) -> Box<dyn Subtrees<'a> + 'a> {
-    with_rules!(request.game.variant(), |rules| with_isa!(request.settings.cpu, |isa| {
+    with_rules!(request.game.variant(), |rules| with_bit_isa!(request.settings.cpu, |isa| {
         Box::new(Tree { rules, isa, walker })
     }))
 }

@@ -36,12 +36,13 @@ pub(crate) struct Transcript {
 }
 
 impl Transcript {
-    /// Plays until the rules end the game. `choose` is also told the ply.
+    /// Plays until the game is over or aimless. `choose` is also told the ply.
     pub(super) fn play(mut game: Game, mut choose: impl FnMut(&Game, usize) -> Move) -> Self {
         let mut moves = Vec::new();
         loop {
-            if let Some(outcome) = game.outcome() {
-                return Self { moves, end: game, winner: outcome.winner };
+            let outcome = game.outcome();
+            if outcome.is_some() || game.is_aimless() {
+                return Self { moves, end: game, winner: outcome.and_then(|over| over.winner) };
             }
             let played = choose(&game, moves.len());
             moves.push((*game.position(), played));

@@ -10,7 +10,7 @@ use super::gradient::Gradient;
 use super::model::Model;
 use super::samples::{Sample, Samples};
 use crate::error::{Result, refuse};
-use crate::eval::net::{Shape, Weights};
+use crate::eval::net::Weights;
 use crate::rules::Variant;
 use crate::store;
 use crate::work::random_stream;
@@ -54,9 +54,7 @@ impl Plan<'_> {
         };
         let model = match &self.start {
             Some(start) => Model { variant: self.variant, ..Model::dequantise(start) },
-            None => {
-                Model::initial(self.variant, Shape::USUAL, &mut random_stream(self.seed, u64::MAX))
-            }
+            None => Model::initial(self.variant, &mut random_stream(self.seed, u64::MAX)),
         };
         let (path, recipe) = (self.checkpoint_path(), self.recipe(samples));
         let mut state = Checkpoint::start(model);

@@ -9,7 +9,7 @@ use super::samples::{Sample, sigmoid};
 use crate::board::Board;
 use crate::cpu::{self, Cpu, Isa, with_isa};
 use crate::eval::net::patterns::{self, MOST_REGIONS, PATTERNS};
-use crate::eval::net::{ONE, PARTS, PATTERN_WIDTH, piece_kind, with_sizes};
+use crate::eval::net::{FIRST, ONE, PARTS, SECOND, piece_kind};
 
 const CLIP: f32 = (ONE - 1) as f32 / ONE as f32;
 
@@ -41,14 +41,12 @@ impl Model {
         gradient.slopes.clear();
         with_isa!(Cpu::fastest(), |isa| isa.run(
             #[inline(always)]
-            || with_sizes!(self.shape, |FIRST, SECOND| {
-                Pass::<FIRST, SECOND>::new(self).run(samples, gradient)
-            })
+            || Pass::new(self).run(samples, gradient)
         ))
     }
 }
 
-struct Pass<'a, const FIRST: usize, const SECOND: usize> {
+struct Pass<'a> {
     board: Board,
     regions: usize,
     patterns: &'a [Row],
@@ -61,7 +59,7 @@ struct Pass<'a, const FIRST: usize, const SECOND: usize> {
 }
 
 /// What one sample does to the net.
-struct Activity<const FIRST: usize, const SECOND: usize> {
+struct Activity {
     /// The rows that make up each view, apart from the patterns'.
     rows: [ArrayVec<u16, 64>; 2],
     /// Clipped, and not yet squared.
@@ -72,7 +70,7 @@ struct Activity<const FIRST: usize, const SECOND: usize> {
     logit: f32,
 }
 
-impl<'a, const FIRST: usize, const SECOND: usize> Pass<'a, FIRST, SECOND> {
+impl<'a> Pass<'a> {
     #[inline(always)]
     fn new(model: &'a Model) -> Self {
         let (values, starts) = (flat(&model.dense), model.parts().map(|part| part.start));
@@ -126,11 +124,7 @@ impl<'a, const FIRST: usize, const SECOND: usize> Pass<'a, FIRST, SECOND> {
     }
 
     #[inline(always)]
-    fn forward(
-        &self,
-        sample: &Sample,
-        patterns: &[[u16; MOST_REGIONS]; 2],
-    ) -> Activity<FIRST, SECOND> {
+    fn forward(&self, sample: &Sample, patterns: &[[u16; MOST_REGIONS]; 2]) -> Activity {
         let [_, bias, first_outputs, _, second_bias, second_outputs, by_material] = self.starts;
         let (phase, rows) =
             (usize::from(sample.phase), piece_rows(self.board, sample, bias / FIRST));
@@ -147,7 +141,7 @@ impl<'a, const FIRST: usize, const SECOND: usize> Pass<'a, FIRST, SECOND> {
                 add(&mut sum, 1.0, &self.rows[usize::from(row)]);
             }
             for row in self.pattern_rows(&patterns[side]) {
-                add(array_mut(&mut sum), 1.0, &row.0);
+                add(&mut sum, 1.0, &row.0);
             }
             let mut squares = [0.0; FIRST];
             for unit in 0..FIRST {
@@ -168,12 +162,7 @@ impl<'a, const FIRST: usize, const SECOND: usize> Pass<'a, FIRST, SECOND> {
 
     /// Adds to `gradient`, and returns the slopes for the patterns of each view.
     #[inline(always)]
-    fn backward(
-        &self,
-        activity: &Activity<FIRST, SECOND>,
-        slope: f32,
-        gradient: &mut [f32],
-    ) -> [Row; 2] {
+    fn backward(&self, activity: &Activity, slope: f32, gradient: &mut [f32]) -> [Row; 2] {
         let [_, _, first_outputs, second, second_bias, second_outputs, by_material] = self.starts;
         let phase = activity.phase;
         add(array_mut(&mut gradient[by_material + 3 * phase..]), slope, &activity.material);
@@ -212,7 +201,7 @@ impl<'a, const FIRST: usize, const SECOND: usize> Pass<'a, FIRST, SECOND> {
             for &row in &activity.rows[side] {
                 add(&mut gradient[usize::from(row)], 1.0, &back);
             }
-            for_patterns.0 = *array::<PATTERN_WIDTH>(&back);
+            for_patterns.0 = back;
         }
         for_patterns
     }
@@ -284,7 +273,7 @@ mod tests {
 
     use super::*;
     use crate::eval::Evaluation;
-    use crate::eval::net::{Net, SCORE_PER_LOGIT, Shape};
+    use crate::eval::net::{Net, SCORE_PER_LOGIT};
     use crate::testing::{played_game, seeded};
     use crate::train::samples::sample;
     use crate::work::random_stream;
@@ -304,7 +293,7 @@ mod tests {
 
         #[test]
         fn the_gradient_is_the_slope_of_the_error(game in played_game(), seed: u64) {
-            let mut model = Model::initial(game.variant(), Shape::USUAL, &mut random_stream(seed, 0));
+            let mut model = Model::initial(game.variant(), &mut random_stream(seed, 0));
             let (samples, mut gradient) = ([sample(&game, 0.3)], Gradient::zeros(&model));
             model.error(&samples, &mut gradient);
             let mut walk = |step: f32| {

@@ -7,7 +7,8 @@ use rand::RngExt;
 
 use crate::eval::Score;
 use crate::eval::net::{
-    ONE, PARTS, PATTERN_ONE, PATTERN_WIDTH, Part, SCORE_PER_LOGIT, Shape, Weights,
+    FIRST, ONE, PARTS, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Weights, part_lengths,
+    pattern_rows,
 };
 use crate::rules::Variant;
 use crate::work::Random;
@@ -15,7 +16,7 @@ use crate::work::Random;
 /// Numbers that start on a cache line, so that no vector access straddles two.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Row(pub(super) [f32; PATTERN_WIDTH]);
+pub(super) struct Row(pub(super) [f32; FIRST]);
 
 pub(super) fn flat(rows: &[Row]) -> &[f32] {
     bytemuck::cast_slice(rows)
@@ -27,7 +28,6 @@ pub(super) fn flat_mut(rows: &mut [Row]) -> &mut [f32] {
 
 pub(super) struct Model {
     pub(super) variant: Variant,
-    pub(super) shape: Shape,
     /// Each [`Part`] in turn.
     pub(super) dense: Vec<Row>,
     /// By region and pattern.
@@ -35,28 +35,27 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub(super) fn zeros(variant: Variant, shape: Shape) -> Self {
-        let count: usize = shape.part_lengths(variant).iter().sum();
+    pub(super) fn zeros(variant: Variant) -> Self {
+        let count: usize = part_lengths(variant).iter().sum();
         Self {
             variant,
-            shape,
-            dense: vec![Row::default(); count.div_ceil(PATTERN_WIDTH)],
-            patterns: vec![Row::default(); shape.pattern_rows(variant)],
+            dense: vec![Row::default(); count.div_ceil(FIRST)],
+            patterns: vec![Row::default(); pattern_rows(variant)],
         }
     }
 
     /// Where each part lies in `dense`.
     pub(super) fn parts(&self) -> [Range<usize>; PARTS] {
         let mut end = 0;
-        self.shape.part_lengths(self.variant).map(|length| {
+        part_lengths(self.variant).map(|length| {
             end += length;
             end - length..end
         })
     }
 
     /// Small random weights, on top of a plain count of material.
-    pub(super) fn initial(variant: Variant, shape: Shape, random: &mut Random) -> Self {
-        let mut model = Self::zeros(variant, shape);
+    pub(super) fn initial(variant: Variant, random: &mut Random) -> Self {
+        let mut model = Self::zeros(variant);
         let mut noise = |count, size: f32| -> Vec<f32> {
             (0..count).map(|_| random.random_range(-size..size)).collect()
         };
@@ -66,9 +65,9 @@ impl Model {
             noise(length(Part::Pieces), 0.1),
             vec![0.25],
             noise(length(Part::FirstOutputs), 0.05),
-            noise(length(Part::Second), 1.5 / (shape.first as f32).sqrt()),
+            noise(length(Part::Second), 1.5 / (FIRST as f32).sqrt()),
             vec![0.1],
-            noise(shape.second, 0.3),
+            noise(SECOND, 0.3),
             vec![0.0, man, 2.0 * man],
         ];
         for (part, values) in parts.into_iter().zip(repeated) {
@@ -85,11 +84,11 @@ impl Model {
         // Rare patterns have next to no weight, and would make up most of the file.
         let matters = |(_, row): &(u32, [i8; _])| row.iter().any(|value| value.unsigned_abs() > 1);
         let patterns = (0..).zip(self.patterns.iter().map(rounded)).filter(matters).collect();
-        Weights { variant: self.variant, shape: self.shape, parts, patterns }
+        Weights { variant: self.variant, parts, patterns }
     }
 
     pub(super) fn dequantise(weights: &Weights) -> Self {
-        let mut model = Self::zeros(weights.variant, weights.shape);
+        let mut model = Self::zeros(weights.variant);
         for (value, &weight) in
             flat_mut(&mut model.dense).iter_mut().zip(weights.parts.iter().flatten())
         {

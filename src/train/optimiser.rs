@@ -6,7 +6,7 @@ use super::gradient::{Gradient, add, dot};
 use super::model::{Model, Row, flat, flat_mut};
 use crate::cpu::{Cpu, Isa, with_isa};
 use crate::eval::net::patterns::PATTERNS;
-use crate::eval::net::{PATTERN_ONE, PATTERN_WIDTH, Part};
+use crate::eval::net::{FIRST, PATTERN_ONE, Part};
 
 const WEIGHT_DECAY: f32 = 0.05;
 const MOMENTUM_DECAY: f32 = 0.9;
@@ -99,8 +99,7 @@ fn step_region(
         }
     }
     for (pattern, Row(slopes)) in seen.into_iter().zip(&sums) {
-        let (square, variance) =
-            (dot(slopes, slopes) / PATTERN_WIDTH as f32, &mut variances[pattern]);
+        let (square, variance) = (dot(slopes, slopes) / FIRST as f32, &mut variances[pattern]);
         *variance = PATTERN_VARIANCE_DECAY * *variance + (1.0 - PATTERN_VARIANCE_DECAY) * square;
         let pace = rate / (variance.sqrt() + PATTERN_DAMPING);
         for (value, slope) in rows[pattern].0.iter_mut().zip(slopes) {

@@ -133,7 +133,7 @@ impl Samples {
 /// The search evaluates no position with a capture due. And the net cannot see a move count running
 /// out, so the scores near that draw would mislead it.
 fn is_worth_learning(game: &Game) -> bool {
-    game.clocks().reversible <= game.variant().rules().reversible_moves
+    game.variant().rules().reversible_moves.is_none_or(|moves| game.clocks().reversible <= moves)
         && with_rules!(game.variant(), |rules| !capture::exists(rules, game.position()))
 }
 

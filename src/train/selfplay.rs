@@ -11,6 +11,7 @@ use super::opening;
 use crate::engine::Params;
 use crate::error::{Error, Result, refuse};
 use crate::eval::{Evaluation, Score};
+use crate::rules::Goal;
 use crate::search::{Limits, Searcher, Settings};
 use crate::work::{Shard, random_stream};
 
@@ -149,8 +150,10 @@ impl Plan<'_> {
         let mut game = opening::varied(self.params.variant, &mut random, searcher, settings);
         let mut record = Record { start: *game.position(), moves: Vec::new(), winner: None };
         let is_finished = random.random_bool(FINISHED_SHARE);
+        // Where the aim is to lose pieces, a lead by a rating means nothing.
+        let trusts_lead = !is_finished && self.params.variant.rules().goal != Goal::NoMove;
         let (mut dead_plies, mut decisive_plies, mut by_tables) = (0, 0, None);
-        while dead_plies < DEAD_PLIES {
+        while dead_plies < DEAD_PLIES && !game.is_aimless() {
             if let Some(outcome) = game.outcome() {
                 record.winner = outcome.winner;
                 break;
@@ -167,7 +170,7 @@ impl Plan<'_> {
             decisive_plies = if lead >= DECISIVE_SCORE { decisive_plies + 1 } else { 0 };
             let is_over = match known {
                 Some(_) => !is_finished,
-                None => line.score.is_forced() || !is_finished && decisive_plies >= DECISIVE_PLIES,
+                None => line.score.is_forced() || trusts_lead && decisive_plies >= DECISIVE_PLIES,
             };
             if is_over {
                 record.winner =

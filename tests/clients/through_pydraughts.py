@@ -117,8 +117,9 @@ class Pdn(unittest.TestCase):
             self.assertEqual(game.game_ending, checked["result"])
 
     def test_our_games_are_read_back(self):
-        for variant in "standard", "english":
+        for variant in "standard", "english", "italian", "russian", "brazilian", "frisian":
             self.read_back(variant)
+        for variant in "standard", "english":
             self.read_back(variant, "--openings", "set-up.fen")
 
 

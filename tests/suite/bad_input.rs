@@ -132,6 +132,8 @@ fn crowded_boards_are_searched() {
     for (variant, fen) in [
         ("normal", "W:WK31-50:BK1-20"),
         ("normal", "W:WK1-5,K46-50:B7-10,17-20,27-30,37-40"),
+        ("frisian", "W:WK46,K50:B7-9,12-14,17-19,21,23,27-29,32-34,37-39"),
+        ("frisian", "W:W48,K1:B7-10,13,17-20,22,24,27-30,33,37-39,42"),
         ("continental", "W:WK2,K48:B7-10,17-20,27-30,37-40,12,14,32,34"),
     ] {
         let lines = script(format!(

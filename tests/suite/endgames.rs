@@ -48,12 +48,12 @@ fn the_counts_and_values_agree_with_other_programs() {
 }
 
 #[test]
-fn the_other_games_verify_too() {
-    for (variant, pieces, tables) in [("english", 4, 41), ("continental", 3, 16)] {
+fn four_pieces_verify_on_the_small_board_too() {
+    for variant in ["english", "russian", "italian"] {
         let (folder, options) = (Folder::new(), format!("--variant {variant} --dir t"));
-        folder.succeeds(&format!("tables build --pieces {pieces} {options}"));
+        folder.succeeds(&format!("tables build --pieces 4 {options}"));
         let report = folder.json(&format!("tables verify {options}"));
-        assert_eq!(report["tables"].as_array().unwrap().len(), tables);
+        assert_eq!(report["tables"].as_array().unwrap().len(), 41);
     }
 }
 

@@ -47,9 +47,11 @@ fn a_net_for_another_game_is_an_error() {
 #[test]
 fn each_built_in_net_values_a_man_at_about_one() {
     let engine = Engine::new().unwrap();
-    for &variant in Variant::ALL {
-        let fen = if variant == Variant::ENGLISH { "W:W21-32:B1-11" } else { "W:W31-50:B1-19" };
-        let men = engine.evaluate(&Game::from_fen(variant, fen).unwrap()).unwrap().men();
+    for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::LOSING) {
+        let start = Game::new(variant).fen();
+        let (fen, _) = start.rsplit_once(',').unwrap();
+        let game = Game::from_fen(variant, &format!("W{}", &fen[1..])).unwrap();
+        let men = engine.evaluate(&game).unwrap().men();
         assert!((0.4..2.0).contains(&men), "{variant}: {men}");
     }
 }

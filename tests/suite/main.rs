@@ -22,3 +22,4 @@ mod scripts;
 mod support;
 mod tactics;
 mod training;
+mod variants;

@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn combinations_that_are_found_in_games_can_be_solved() {
     let folder = Folder::new();
-    folder.succeeds("selfplay --games 300 --nodes 30 --out games");
+    folder.succeeds("selfplay --games 1000 --nodes 30 --out games");
     let list = folder.succeeds("tactics --find games --count 2");
     folder.write("list.txt", format!("\u{feff}# mine\r\n{}", list.replace('\n', "\r\n")));
     assert!(folder.succeeds("tactics list.txt").ends_with("solved 2 of 2\n"), "{list}");

@@ -5,13 +5,10 @@
 
 use std::sync::Arc;
 
-use super::kernel::{LINE, Line};
-use super::layers::Views;
-use super::{Kernel, Net, PIECE_KINDS, Part, Shape, lines, piece_kind, with_sizes};
+use super::{Kernel, Net, Part, Views, lines, piece_kind};
 use crate::board::{Bitboard, Board, Color, Square};
 use crate::rules::Position;
 
-const MOST_LINES: usize = Shape::PLAIN.first / LINE;
 /// A ghost bit, whose row of weights is zero in both views.
 const NO_PIECE: Bitboard = Bitboard(1 << 63);
 
@@ -23,20 +20,15 @@ struct Pieces {
 }
 
 pub(crate) struct Accumulator {
-    /// White's view, then Black's. A narrow net uses only the start.
-    views: [Line; 2 * MOST_LINES],
+    views: Views,
     seen: Pieces,
     net: Arc<Net>,
 }
 
 impl Accumulator {
     pub(crate) fn new(net: Arc<Net>) -> Self {
-        let bias = lines(net.weights.part(Part::FirstBias));
-        Self {
-            views: std::array::from_fn(|at| bias[at % bias.len()]),
-            seen: Pieces::default(),
-            net,
-        }
+        let bias = lines(net.weights.part(Part::FirstBias))[0];
+        Self { views: [bias; 2], seen: Pieces::default(), net }
     }
 
     /// The net's output for the side to move, in score units. `SIZE` is that of the board.
@@ -52,28 +44,19 @@ impl Accumulator {
                 let board = if SIZE == Board::TEN.size { Board::TEN } else { Board::EIGHT };
                 // First, so that their cache misses pass during the update.
                 let patterns = self.net.pattern_sums(isa, board, position);
-                with_sizes!(self.net.weights.shape, |FIRST, SECOND| {
-                    let mut views = self.update::<I, { FIRST / LINE }>(isa, position);
-                    for (view, sums) in views.iter_mut().zip(patterns) {
-                        view[0] = isa.add(view[0], sums);
-                    }
-                    self.net.output::<I, _, SECOND>(isa, position, &views)
-                })
+                let pieces = self.update(isa, position);
+                let views = [isa.add(pieces[0], patterns[0]), isa.add(pieces[1], patterns[1])];
+                self.net.output(isa, position, &views)
             },
         )
     }
 
     /// Brings both views up to `position`.
     #[inline(always)]
-    fn update<I: Kernel, const LINES: usize>(
-        &mut self,
-        isa: I,
-        position: &Position,
-    ) -> Views<LINES> {
-        let rows = &bytemuck::cast_slice::<_, Views<LINES>>(&self.net.pieces)[..PIECE_KINDS * 64];
+    fn update<I: Kernel>(&mut self, isa: I, position: &Position) -> Views {
         let row = |pieces: &Pieces, square: Square| {
             let kind = piece_kind(pieces.black.contains(square), pieces.kings.contains(square));
-            rows[kind * 64 + square.index()].as_flattened()
+            &self.net.pieces[kind * 64 + square.index()]
         };
 
         let old = self.seen;
@@ -83,18 +66,17 @@ impl Accumulator {
             (old.occupied ^ new.occupied) | (old.black ^ new.black) | (old.kings ^ new.kings);
         let (mut arrived, mut left) = (changed & new.occupied, changed & old.occupied);
 
-        let stored = &mut bytemuck::cast_slice_mut::<_, Views<LINES>>(&mut self.views)[0];
-        let mut views = *stored;
+        let mut views = self.views;
         // One loop serves arrivals and departures, since each loop costs a mispredicted branch.
         while (arrived | left).any() {
             let added = row(&new, (arrived | NO_PIECE).first());
             let removed = row(&old, (left | NO_PIECE).first());
-            for (place, line) in views.as_flattened_mut().iter_mut().enumerate() {
+            for (place, line) in views.iter_mut().enumerate() {
                 *line = isa.add(*line, isa.subtract(added[place], removed[place]));
             }
             (arrived, left) = (arrived.without_first(), left.without_first());
         }
-        (*stored, self.seen) = (views, new);
+        (self.views, self.seen) = (views, new);
         views
     }
 }

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use super::patterns::{PATTERNS, regions};
-use super::{PATTERN_WIDTH, PHASES, PIECE_KINDS, Shape};
+use super::{FIRST, PHASES, PIECE_KINDS, SECOND};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
 use crate::store::{Format, Reader};
 
 const FORMAT: Format =
     Format { name: "net", magic: *b"DAMENET\0", version: 1, most_bytes: 16 << 20 };
+/// The third is the length of a pattern's row.
+const SHAPE: [u16; 4] = [FIRST as u16, PHASES as u16, FIRST as u16, SECOND as u16];
 
 /// The lists of weights that every evaluation may use, in the order of the file.
 #[derive(Clone, Copy, Debug)]
@@ -29,32 +31,24 @@ pub(crate) enum Part {
 }
 pub(crate) const PARTS: usize = Part::Material as usize + 1;
 
-pub(crate) type PatternRow = [i8; PATTERN_WIDTH];
+pub(crate) type PatternRow = [i8; FIRST];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Weights {
     pub(crate) variant: Variant,
-    pub(crate) shape: Shape,
     pub(crate) parts: [Vec<i16>; PARTS],
     /// The rows that are not zero, each with its place by region and then pattern, in that order.
     pub(crate) patterns: Vec<(u32, PatternRow)>,
 }
 
-impl Shape {
-    pub(crate) fn part_lengths(self, variant: Variant) -> [usize; PARTS] {
-        let (Self { first, second, .. }, squares) = (self, variant.board().square_count() as usize);
-        let (pieces, by_phase) = (PIECE_KINDS * squares * first, PHASES * second);
-        [pieces, first, PHASES * 2 * first, second * 2 * first, by_phase, by_phase, PHASES * 3]
-    }
+pub(crate) fn part_lengths(variant: Variant) -> [usize; PARTS] {
+    let pieces = PIECE_KINDS * variant.board().square_count() as usize * FIRST;
+    let by_phase = PHASES * SECOND;
+    [pieces, FIRST, PHASES * 2 * FIRST, SECOND * 2 * FIRST, by_phase, by_phase, PHASES * 3]
+}
 
-    pub(crate) fn pattern_rows(self, variant: Variant) -> usize {
-        usize::from(self.has_patterns) * regions(variant.board()) * PATTERNS
-    }
-
-    fn header(self) -> [u16; 4] {
-        let patterns = usize::from(self.has_patterns) * PATTERN_WIDTH;
-        [self.first, PHASES, patterns, self.second].map(|size| size as u16)
-    }
+pub(crate) fn pattern_rows(variant: Variant) -> usize {
+    regions(variant.board()) * PATTERNS
 }
 
 impl Weights {
@@ -70,16 +64,16 @@ impl Weights {
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (variant, mut reader) = FORMAT.open(bytes)?;
         let header = reader.numbers(4, u16::from_le_bytes)?;
-        let Some(&shape) = Shape::ALL.iter().find(|shape| header == shape.header()) else {
+        if header != SHAPE {
             refuse!("a net of the shape {header:?} needs a newer damengine");
-        };
+        }
         let mut parts = [const { Vec::new() }; PARTS];
-        for (part, length) in parts.iter_mut().zip(shape.part_lengths(variant)) {
+        for (part, length) in parts.iter_mut().zip(part_lengths(variant)) {
             *part = reader.numbers(length, i16::from_le_bytes)?;
         }
-        let patterns = read_patterns(&mut reader, shape.pattern_rows(variant))?;
+        let patterns = read_patterns(&mut reader, pattern_rows(variant))?;
         reader.finish()?;
-        Ok(Self { variant, shape, parts, patterns })
+        Ok(Self { variant, parts, patterns })
     }
 
     /// Tells nets apart: the checksum of their files.
@@ -88,12 +82,12 @@ impl Weights {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut is_stored = vec![0_u8; self.shape.pattern_rows(self.variant).div_ceil(8)];
+        let mut is_stored = vec![0_u8; pattern_rows(self.variant).div_ceil(8)];
         for &(place, _) in &self.patterns {
             is_stored[place as usize / 8] |= 1 << (place % 8);
         }
         FORMAT.seal(self.variant, |bytes| {
-            bytes.extend(self.shape.header().into_iter().flat_map(u16::to_le_bytes));
+            bytes.extend(SHAPE.into_iter().flat_map(u16::to_le_bytes));
             bytes.extend(self.parts.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
             bytes.extend(is_stored);
             bytes.extend(self.patterns.iter().flat_map(|(_, row)| row.map(i8::cast_unsigned)));

@@ -4,15 +4,12 @@ use bytemuck::{Zeroable, cast, cast_slice};
 
 use super::kernel::{LINE, Line, Sums};
 use super::patterns::{self, PATTERNS};
-use super::{Kernel, Net, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT};
+use super::{Kernel, Net, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Views};
 use crate::board::{Bitboard, Board, Color};
 use crate::rules::Position;
 
 /// 1.0 in a squared unit. It is a quarter of the true square, which would not fit an `i16`.
 const SQUARED_ONE: i32 = ONE * ONE / 4;
-
-/// The first layer as White sees the board, and as Black does.
-pub(super) type Views<const LINES: usize> = [[Line; LINES]; 2];
 
 #[inline(always)]
 fn all(value: i32) -> Line {
@@ -20,7 +17,7 @@ fn all(value: i32) -> Line {
 }
 
 impl Net {
-    /// The patterns' share of the first line of each view. It is summed afresh each time, since two
+    /// The patterns' share of each view. It is summed afresh each time, since two
     /// or three moves change nearly every region.
     #[inline(always)]
     pub(super) fn pattern_sums<I: Kernel>(
@@ -28,9 +25,9 @@ impl Net {
         isa: I,
         board: Board,
         position: &Position,
-    ) -> [Line; 2] {
+    ) -> Views {
         let regions = patterns::regions(board);
-        let Some(lines) = self.patterns.get(..(regions + 1) * PATTERNS) else { return [all(0); 2] };
+        let lines = &self.patterns[..(regions + 1) * PATTERNS];
         let men = |color| position.pieces(color) & !position.kings;
         let (mut packed, mut black) = (all(-128 * regions as i32), all(0));
         patterns::for_each(
@@ -50,55 +47,43 @@ impl Net {
 
     /// The score for the side to move.
     #[inline(always)]
-    pub(super) fn output<I: Kernel, const LINES: usize, const SECOND: usize>(
-        &self,
-        isa: I,
-        position: &Position,
-        views: &Views<LINES>,
-    ) -> i32 {
+    pub(super) fn output<I: Kernel>(&self, isa: I, position: &Position, views: &Views) -> i32 {
         let phase = usize::from(self.phase_by_pieces[position.occupied().len() as usize]);
-        let outputs = &self.first_outputs[phase * 2 * LINES..][..2 * LINES];
+        let outputs = &self.first_outputs[2 * phase..][..2];
         let (mut first, mut direct) = (*views, Line::zeroed());
-        for (side, view) in views.iter().enumerate() {
+        for (side, &view) in views.iter().enumerate() {
             let side = side ^ position.turn as usize;
-            for (place, &line) in view.iter().enumerate() {
-                let clipped = isa.least(isa.greatest(line, all(0)), all(ONE - 1));
-                let squared = isa.quarter(isa.multiply(clipped, clipped));
-                direct = isa.add_products(direct, squared, outputs[side * LINES + place]);
-                first[side][place] = squared;
-            }
+            let clipped = isa.least(isa.greatest(view, all(0)), all(ONE - 1));
+            let squared = isa.quarter(isa.multiply(clipped, clipped));
+            direct = isa.add_products(direct, squared, outputs[side]);
+            first[side] = squared;
         }
         let direct = cast::<_, Sums>(direct).into_iter().fold(0, i32::wrapping_add);
 
         // Each of the three shares has `ONE * ONE` for 1.0.
         let total = i64::from(direct >> (SQUARED_ONE / ONE).ilog2())
-            + i64::from(self.second_layer::<I, SECOND>(isa, first.as_flattened(), phase))
+            + i64::from(self.second_layer(isa, &first, phase))
             + i64::from(self.material(position, phase)) * i64::from(ONE);
         let half = i64::from(ONE * ONE / 2);
         ((total * i64::from(SCORE_PER_LOGIT) + half) >> (ONE * ONE).ilog2()) as i32
     }
 
     #[inline(always)]
-    fn second_layer<I: Kernel, const UNITS: usize>(
-        &self,
-        isa: I,
-        first: &[Line],
-        phase: usize,
-    ) -> i32 {
-        let (pairs, lines) = (cast_slice::<_, i32>(first), 2 * UNITS / LINE);
+    fn second_layer<I: Kernel>(&self, isa: I, first: &Views, phase: usize) -> i32 {
+        let (pairs, lines) = (cast_slice::<_, i32>(first), 2 * SECOND / LINE);
         let weights = &self.second[..pairs.len() * lines];
         let mut sums = [Line::zeroed(); 2];
         for (place, &pair) in pairs.iter().enumerate() {
             let repeated = cast::<Sums, _>([pair; _]);
-            for (line, sums) in sums[..lines].iter_mut().enumerate() {
+            for (line, sums) in sums.iter_mut().enumerate() {
                 *sums = isa.add_products(*sums, repeated, weights[place * lines + line]);
             }
         }
-        let sums: [i32; LINE] = cast(sums);
-        let of_phase = |part| &self.weights.part(part)[phase * UNITS..][..UNITS];
+        let sums: [i32; SECOND] = cast(sums);
+        let of_phase = |part| &self.weights.part(part)[phase * SECOND..][..SECOND];
         let (biases, outputs) = (of_phase(Part::SecondBias), of_phase(Part::SecondOutputs));
         let mut total = 0_i32;
-        for unit in 0..UNITS {
+        for unit in 0..SECOND {
             let value = (sums[unit] >> SQUARED_ONE.ilog2()).wrapping_add(biases[unit].into());
             total = total.wrapping_add(value.max(0).wrapping_mul(outputs[unit].into()));
         }

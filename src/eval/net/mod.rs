@@ -18,28 +18,39 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::Zeroable;
+
 use crate::error::Result;
 use crate::rules::Variant;
 pub(crate) use accumulator::Accumulator;
-pub(crate) use file::{PARTS, Part, Weights};
-pub(crate) use kernel::Kernel;
-use kernel::{LINE, Line};
+pub(crate) use file::{PARTS, Part, Weights, part_lengths, pattern_rows};
+use kernel::{Kernel, LINE, Line};
 use patterns::PATTERNS;
 
-const BUILT_IN: &[(&str, &[u8])] = &[
-    ("normal", include_bytes!("../../../nets/normal.net")),
-    ("english", include_bytes!("../../../nets/english.net")),
-    ("continental", include_bytes!("../../../nets/continental.net")),
-    ("continental hill=28", include_bytes!("../../../nets/continental-hill-28.net")),
-    ("continental hill=23,28", include_bytes!("../../../nets/continental-hill-23-28.net")),
-];
+/// Each game's label, with its file in `nets/`.
+macro_rules! built_in {
+    ($($game:literal),*; $($label:literal in $file:literal),*) => {
+        &[
+            $(($game, include_bytes!(concat!("../../../nets/", $game, ".net"))),)*
+            $(($label, include_bytes!(concat!("../../../nets/", $file, ".net"))),)*
+        ]
+    };
+}
+
+const BUILT_IN: &[(&str, &[u8])] = built_in!(
+    "normal", "english", "continental", "killer", "bt", "losing", "frisian", "frysk",
+    "russian", "brazilian", "pool", "italian", "spanish", "czech";
+    "continental hill=28" in "continental-hill-28",
+    "continental hill=23,28" in "continental-hill-23-28"
+);
 
 /// The number of output rows, chosen by piece count.
 pub(crate) const PHASES: usize = 8;
 /// Own man, enemy man, own king, enemy king.
 pub(crate) const PIECE_KINDS: usize = 4;
-/// The values in a pattern's row. With both views, they fill one cache line.
-pub(crate) const PATTERN_WIDTH: usize = LINE;
+/// The units of the first layer in each view. A pattern's rows for both views fill one cache line.
+pub(crate) const FIRST: usize = LINE;
+pub(crate) const SECOND: usize = 32;
 
 /// The stored value of 1.0. The first layer is clipped just below it.
 pub(crate) const ONE: i32 = 256;
@@ -47,37 +58,6 @@ pub(crate) const ONE: i32 = 256;
 pub(crate) const PATTERN_ONE: i32 = 128;
 /// Score units for an output of 1.0, which is one unit of log-odds of winning.
 pub(crate) const SCORE_PER_LOGIT: i32 = 150;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
-    /// The units of the first layer in each view.
-    pub(crate) first: usize,
-    pub(crate) second: usize,
-    pub(crate) has_patterns: bool,
-}
-
-impl Shape {
-    pub(crate) const USUAL: Self = Self { first: 32, second: 32, has_patterns: true };
-    pub(crate) const PLAIN: Self = Self { first: 128, second: 0, has_patterns: false };
-    const ALL: &[Self] = &[Self::USUAL, Self::PLAIN];
-}
-
-/// Evaluates `$body` with the sizes of a [`Shape`]'s layers as constants.
-macro_rules! with_sizes {
-    ($shape:expr, |$first:ident, $second:ident| $body:expr) => {{
-        use $crate::eval::net::Shape;
-        if $shape.first == Shape::USUAL.first {
-            const $first: usize = Shape::USUAL.first;
-            const $second: usize = Shape::USUAL.second;
-            $body
-        } else {
-            const $first: usize = Shape::PLAIN.first;
-            const $second: usize = Shape::PLAIN.second;
-            $body
-        }
-    }};
-}
-pub(crate) use with_sizes;
 
 /// The kind of a piece as its owner's opponent sees it is this with the lowest bit flipped.
 #[inline(always)]
@@ -95,11 +75,14 @@ fn lines(values: &[i16]) -> Vec<Line> {
     values.as_chunks().0.iter().map(|&line| Line(line)).collect()
 }
 
+/// The first layer as White sees the board, and as Black does.
+type Views = [Line; 2];
+
 /// [`Weights`] laid out for speed.
 pub(crate) struct Net {
     weights: Weights,
     /// Both views of each piece kind, as White sees it, on each bit. Those of ghost bits are zero.
-    pieces: Vec<Line>,
+    pieces: Box<[Views; PIECE_KINDS * 64]>,
     /// By region and pattern. Each value has White's view plus 128 in its lower byte, and Black's in
     /// its upper byte. A spare region at the end lets the compiler drop the bounds checks.
     patterns: Vec<Line>,
@@ -111,21 +94,20 @@ pub(crate) struct Net {
 
 impl Net {
     pub(crate) fn new(weights: Weights) -> Self {
-        let (variant, first) = (weights.variant, weights.shape.first);
-        let (board, mut pieces) = (variant.board(), vec![0; PIECE_KINDS * 64 * 2 * first]);
-        let mut stored = weights.part(Part::Pieces).chunks(first);
+        let (variant, board) = (weights.variant, weights.variant.board());
+        let mut pieces = Box::new([Views::zeroed(); _]);
+        let mut stored = lines(weights.part(Part::Pieces)).into_iter();
         for kind in 0..PIECE_KINDS {
             for (square, row) in board.squares.squares().zip(&mut stored) {
                 for (view, square) in [square, board.turned(square)].into_iter().enumerate() {
-                    let place = ((kind ^ view) * 64 + square.index()) * 2 + view;
-                    pieces[place * first..][..first].copy_from_slice(row);
+                    pieces[(kind ^ view) * 64 + square.index()][view] = row;
                 }
             }
         }
-        let units = || weights.part(Part::Second).chunks(2 * first);
-        let second = (0..first).flat_map(|pair| units().flat_map(move |row| &row[2 * pair..][..2]));
+        let units = || weights.part(Part::Second).chunks(2 * FIRST);
+        let second = (0..FIRST).flat_map(|pair| units().flat_map(move |row| &row[2 * pair..][..2]));
         Self {
-            pieces: lines(&pieces),
+            pieces,
             patterns: pattern_lines(&weights),
             first_outputs: lines(weights.part(Part::FirstOutputs)),
             second: lines(&second.copied().collect::<Vec<_>>()),
@@ -156,8 +138,8 @@ impl Net {
 }
 
 fn pattern_lines(weights: &Weights) -> Vec<Line> {
-    let regions = weights.shape.pattern_rows(weights.variant) / PATTERNS;
-    let mut lines = vec![Line([128; LINE]); (regions + usize::from(regions > 0)) * PATTERNS];
+    let regions = patterns::regions(weights.variant.board());
+    let mut lines = vec![Line([128; LINE]); (regions + 1) * PATTERNS];
     for &(place, row) in &weights.patterns {
         let (region, pattern) = (place as usize / PATTERNS, place as usize % PATTERNS);
         let turned = (regions - 1 - region) * PATTERNS + patterns::turned(pattern);

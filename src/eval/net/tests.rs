@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use proptest::sample::select;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -12,17 +11,16 @@ use crate::rules::Game;
 use crate::testing::{scattered_game, seeded};
 
 /// Only the patterns that `games` have get rows, which keeps this quick.
-fn random_weights(games: &[Game], shape: Shape, seed: u64, limit: i16) -> Weights {
+fn random_weights(games: &[Game], seed: u64, limit: i16) -> Weights {
     let (variant, mut random) = (games[0].variant(), Xoshiro256PlusPlus::seed_from_u64(seed));
-    let parts = shape
-        .part_lengths(variant)
+    let parts = part_lengths(variant)
         .map(|length| (0..length).map(|_| random.random_range(-limit..=limit)).collect());
     let views = games.iter().flat_map(|game| [(game, Color::White), (game, Color::Black)]);
     let places = views.flat_map(|(game, viewer)| pattern_places(game, viewer));
-    let places: BTreeSet<_> = places.filter(|_| shape.has_patterns).collect();
+    let places: BTreeSet<_> = places.collect();
     let most = (limit / 5).min(i8::MAX.into()) as i8;
     let row = |place| (place, std::array::from_fn(|_| random.random_range(-most - 1..=most)));
-    Weights { variant, shape, parts, patterns: places.into_iter().map(row).collect() }
+    Weights { variant, parts, patterns: places.into_iter().map(row).collect() }
 }
 
 /// The kind of the piece that `viewer` sees on a square.
@@ -48,7 +46,7 @@ fn pattern_places(game: &Game, viewer: Color) -> Vec<u32> {
 
 /// The first layer as `viewer` sees the board.
 fn plain_view(weights: &Weights, game: &Game, viewer: Color) -> Vec<i64> {
-    let (board, width) = (game.variant().board(), weights.shape.first);
+    let (board, width) = (game.variant().board(), FIRST);
     let mut view: Vec<i64> =
         weights.part(Part::FirstBias).iter().map(|&bias| bias.into()).collect();
     for (place, square) in board.squares.squares().enumerate() {
@@ -66,7 +64,7 @@ fn plain_view(weights: &Weights, game: &Game, viewer: Color) -> Vec<i64> {
 
 /// The net's definition, in wide integers and with nothing kept between calls.
 fn plain_output(weights: &Weights, game: &Game) -> i32 {
-    let (position, units) = (game.position(), weights.shape.second);
+    let (position, units) = (game.position(), SECOND);
     let phase = phase(weights.variant, position.occupied().len());
     let first =
         [game.turn(), !game.turn()].map(|viewer| plain_view(weights, game, viewer)).concat();
@@ -108,7 +106,7 @@ fn outputs(weights: &Weights, games: &[Game]) -> Vec<Vec<i32>> {
 fn games_of_one_variant() -> impl Strategy<Value = Vec<Game>> {
     prop::collection::vec(scattered_game(20), 1..30).prop_map(|mut games| {
         let variant = games[0].variant();
-        games.retain(|game| game.variant() == variant);
+        games.retain(|game| game.variant().board() == variant.board());
         games
     })
 }
@@ -118,9 +116,9 @@ proptest! {
 
     #[test]
     fn updates_on_every_instruction_set_equal_the_definition(
-        games in games_of_one_variant(), shape in select(Shape::ALL), seed: u64,
+        games in games_of_one_variant(), seed: u64,
     ) {
-        let weights = random_weights(&games, shape, seed, 100);
+        let weights = random_weights(&games, seed, 100);
         let expected: Vec<_> = games.iter().map(|game| plain_output(&weights, game)).collect();
         for found in outputs(&weights, &games) {
             prop_assert_eq!(&found, &expected);
@@ -129,15 +127,15 @@ proptest! {
 
     #[test]
     fn instruction_sets_agree_even_where_sums_overflow(
-        games in games_of_one_variant(), shape in select(Shape::ALL), seed: u64,
+        games in games_of_one_variant(), seed: u64,
     ) {
-        let all = outputs(&random_weights(&games, shape, seed, i16::MAX), &games);
+        let all = outputs(&random_weights(&games, seed, i16::MAX), &games);
         prop_assert!(all.iter().all(|found| *found == all[0]));
     }
 
     #[test]
     fn any_damage_to_a_file_is_noticed(place: prop::sample::Index, flipped in 1..=u8::MAX) {
-        let weights = random_weights(&[Game::new(Variant::ENGLISH)], Shape::USUAL, 0, 500);
+        let weights = random_weights(&[Game::new(Variant::ENGLISH)], 0, 500);
         let mut bytes = weights.to_bytes();
         prop_assert_eq!(Weights::from_bytes(&bytes), Ok(weights));
         let place = place.index(bytes.len());

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::guess::best_fit;
 use super::reader::Reader;
-use super::{HOUSE_TAGS, Problem, Record, Replay};
+use super::{HOUSE_TAGS, Problem, Record, Replay, has_standard_type};
 use crate::error::{Result, quote, refuse};
 use crate::rules::Variant;
 
@@ -112,7 +113,7 @@ fn named_variant(record: &Record) -> Result<Option<Variant>> {
     let given = |name| record.tag(name).filter(|value| !matches!(*value, "" | "?"));
     let by_name = given("Variant").and_then(|name| name.parse::<Variant>().ok());
     match (given("GameType"), by_name) {
-        (_, Some(variant)) if variant.rules().game_type.is_none() => Ok(by_name),
+        (_, Some(variant)) if !has_standard_type(variant) => Ok(by_name),
         (None, _) => Ok(by_name),
         (Some(game_type), _) => {
             let number = game_type.split(',').next().and_then(|number| number.trim().parse().ok());
@@ -128,34 +129,4 @@ fn named_variant(record: &Record) -> Result<Option<Variant>> {
             }
         }
     }
-}
-
-/// The variant in which most games are legal, and then most moves.
-///
-/// A later variant of [`Variant::ALL`] has to do clearly better than an earlier one on the same
-/// board, so that one slip in a file does not turn it into a rarer game. Bare positions fit any
-/// board that is large enough, and go to the smallest.
-fn best_fit(records: &[&Record]) -> Variant {
-    let fit = |variant: Variant| {
-        let replays: Vec<_> =
-            records.iter().filter_map(|record| record.replay(variant).ok()).collect();
-        let games = replays.iter().filter(|replay| replay.error.is_none()).count();
-        let plies: usize = replays.iter().map(|replay| replay.steps.len()).sum();
-        (variant, games, plies, replays.len())
-    };
-    let has_positions = records.iter().any(|record| record.tag("FEN").is_some());
-    let better = |old: (Variant, usize, usize, usize), new: (Variant, usize, usize, usize)| {
-        let ((old_variant, old_games, old_plies, old_starts), (variant, games, plies, starts)) =
-            (old, new);
-        let wins = if variant.board() == old_variant.board() {
-            games > 2 * old_games && plies > old_plies + 1
-        } else if plies + old_plies > 0 {
-            (plies, games) > (old_plies, old_games)
-        } else {
-            let is_smaller = variant.board().size < old_variant.board().size;
-            starts > old_starts || starts == old_starts && starts > 0 && is_smaller && has_positions
-        };
-        if wins { new } else { old }
-    };
-    Variant::ALL.iter().map(|&variant| fit(variant)).reduce(better).expect("there are variants").0
 }

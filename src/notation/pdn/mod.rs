@@ -4,6 +4,7 @@
 //! what their moves mean. Everything streams, so a file may be of any size.
 
 mod file;
+mod guess;
 mod infer;
 mod reader;
 mod replay;
@@ -27,6 +28,11 @@ pub(crate) use replay::Replay;
 /// The tag of each house rule.
 const HOUSE_TAGS: [(&str, &str); 2] =
     [("Hill", house::HILL), ("PromotionRows", house::PROMOTION_ROWS)];
+
+/// Whether PDN itself has a `GameType` for the game. The numbers from 90 on are lidraughts's own.
+fn has_standard_type(variant: Variant) -> bool {
+    variant.rules().game_type.is_some_and(|number| number < 90)
+}
 
 /// Something wrong with a game, and the line of the file on which it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -59,7 +59,7 @@ impl Record {
                 _ => {}
             }
         }
-        Solver { notation: Notation::standard(start.variant()), written, forks: Vec::new() }
+        Solver { notation: Notation::printed(start.variant()), written, forks: Vec::new() }
             .solve(start)
     }
 }

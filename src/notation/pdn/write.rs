@@ -1,6 +1,6 @@
 //! Writing PDN 3.0. Whatever a name or a comment holds, it stays text.
 
-use super::{HOUSE_TAGS, Item, Record, Replay};
+use super::{HOUSE_TAGS, Item, Record, Replay, has_standard_type};
 use crate::board::Color;
 use crate::error::name_of;
 use crate::notation::Notation;
@@ -19,7 +19,7 @@ impl Record {
         }
         record.set_variant(start.variant());
         if *start.position() != start.variant().start_position() {
-            record.set_tag("FEN", start.fen());
+            record.set_fen(start);
         }
         record
     }
@@ -29,13 +29,19 @@ impl Record {
         self.terminator = Some(result.into());
     }
 
+    fn set_fen(&mut self, start: &Game) {
+        self.set_tag("FEN", Notation::printed(start.variant()).write_fen(start.position()));
+    }
+
     fn set_variant(&mut self, variant: Variant) {
         match variant.rules().game_type {
             Some(number) => self.set_tag("GameType", number),
-            None => {
-                self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType"));
-                self.set_tag("Variant", variant);
-            }
+            None => self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType")),
+        }
+        let names_another =
+            |name: &str| name.parse().is_ok_and(|named: Variant| named.kind != variant.kind);
+        if !has_standard_type(variant) || self.tag("Variant").is_some_and(names_another) {
+            self.set_tag("Variant", variant);
         }
         for (rule, value) in variant.house_rules() {
             self.set_tag(name_of(rule, &HOUSE_TAGS), value);
@@ -44,7 +50,7 @@ impl Record {
 
     /// Appends a move that is legal in `game`.
     pub(crate) fn push_move(&mut self, game: &Game, played: Move) {
-        let text = Notation::standard(game.variant()).write_path(game, played);
+        let text = Notation::printed(game.variant()).write_path(game, played);
         self.items.push(Item::Move { text, line: 0 });
     }
 
@@ -60,7 +66,7 @@ impl Record {
         header.set_variant(main.start.variant());
         let is_set_up = self.tag("FEN").is_some();
         if is_set_up {
-            header.set_tag("FEN", main.start.fen());
+            header.set_fen(&main.start);
         }
         let mut page = Page::default();
         for (name, value) in &header.tags {
@@ -137,7 +143,7 @@ impl Line {
             None => as_written.into(),
             Some(step) => {
                 let text =
-                    Notation::standard(self.game.variant()).write_path(&self.game, step.played);
+                    Notation::printed(self.game.variant()).write_path(&self.game, step.played);
                 self.before_last.clone_from(&self.game);
                 self.game.play_legal(step.played);
                 text

@@ -5,7 +5,7 @@ use crate::endgame::{Distance, Value};
 use crate::engine::{Domain, PARAMS, Params};
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::rules::Game;
+use crate::rules::{Game, Variant};
 use crate::search::{Answer, Info};
 
 /// The `id` line and one `param` line for each parameter.
@@ -70,13 +70,15 @@ pub(super) fn status(game: &Game) -> Message {
     Message::new("status").with("result", result).with("reason", reason).quoted("fen", game.fen())
 }
 
-pub(super) fn probe(distance: Option<Distance>) -> Message {
+pub(super) fn probe(variant: Variant, distance: Option<Distance>) -> Message {
     let value = distance.map_or("unknown", |distance| match distance.value() {
         Value::Win => "win",
         Value::Draw => "draw",
         Value::Loss => "loss",
     });
-    Message::new("probe").with("value", value).maybe("plies", distance.and_then(Distance::plies))
+    Message::new("probe")
+        .with("value", value)
+        .maybe("plies", distance.and_then(|distance| distance.plies(variant)))
 }
 
 pub(super) fn error(error: &Error) -> Message {

@@ -191,13 +191,14 @@ impl Session {
     }
 
     fn probe(&self) -> io::Result<()> {
-        let settings = self.engine.params().settings(self.engine.params().variant);
+        let variant = self.engine.params().variant;
+        let settings = self.engine.params().settings(variant);
         let distance = self
             .game
             .as_ref()
             .and_then(|game| settings.tables_for(game)?.distance(game.position()));
         self.check_tables()?;
-        self.answer(|_| reply::probe(distance))
+        self.answer(|_| reply::probe(variant, distance))
     }
 
     fn set_up(&self, setup: &Setup) -> Result<Game> {

@@ -65,8 +65,8 @@ impl History {
         self.game.play_legal(played);
         self.moves.push(played);
         let fresh = Game::starting_from(self.game.variant(), *self.game.position());
-        // Hub's position string cannot name a spent piece.
-        if fresh.clocks() == self.game.clocks() && !fresh.position().is_mid_turn() {
+        // Hub's position string cannot name a spent piece, or a king's streak.
+        if fresh.clocks() == self.game.clocks() && fresh.position().is_plain() {
             self.anchor = (fresh, self.moves.len());
         }
     }

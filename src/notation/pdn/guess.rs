@@ -1,0 +1,65 @@
+//! Which game some records are of, going by their squares and moves alone.
+
+use super::{Item, Record};
+use crate::rules::Variant;
+use crate::rules::ruleset::Naming;
+
+/// So many more legal plies are no accident.
+const CONVINCING_PLIES: usize = 10;
+
+/// How far the records make sense as one game.
+#[derive(Clone, Copy)]
+struct Fit {
+    variant: Variant,
+    /// The records whose first position is valid, those that are legal throughout, and the others.
+    starts: usize,
+    sound: usize,
+    faults: usize,
+    plies: usize,
+}
+
+impl Fit {
+    fn of(variant: Variant, records: &[&Record]) -> Self {
+        let mut fit = Self { variant, starts: 0, sound: 0, faults: 0, plies: 0 };
+        for replay in records.iter().filter_map(|record| record.replay(variant).ok()) {
+            fit.starts += 1;
+            fit.sound += usize::from(replay.error.is_none());
+            fit.plies += replay.steps.len();
+        }
+        Self { faults: records.len() - fit.sound, ..fit }
+    }
+
+    /// On the same board it has to do clearly better, so that one slip in a file does not turn it
+    /// into a rarer game. Bare positions fit any board that is large enough, and go to the smallest.
+    fn beats(self, earlier: Self, has_positions: bool) -> bool {
+        let [size, earlier_size] = [self, earlier].map(|fit| fit.variant.board().size);
+        if size == earlier_size {
+            let plays_far_more = self.faults <= earlier.faults && self.plies > 2 * earlier.plies;
+            let least_gain = if earlier.sound == 0 { 2 } else { CONVINCING_PLIES };
+            self.plies >= earlier.plies + least_gain
+                && (2 * self.faults < earlier.faults || plays_far_more)
+        } else if self.plies + earlier.plies > 0 {
+            (self.plies, earlier.faults) > (earlier.plies, self.faults)
+        } else {
+            let suits_better = has_positions && self.starts > 0 && size < earlier_size;
+            self.starts > earlier.starts || self.starts == earlier.starts && suits_better
+        }
+    }
+}
+
+/// The variant in which the records are legal. Ties go by the order of [`Variant::ALL`], but if the
+/// moves have a1-style squares, the games that are written so come first.
+pub(super) fn best_fit(records: &[&Record]) -> Variant {
+    let has_positions = records.iter().any(|record| record.tag("FEN").is_some());
+    let has_letters = records.iter().flat_map(|record| &record.items).find_map(|item| match item {
+        Item::Move { text, .. } => Some(text.starts_with(char::is_alphabetic)),
+        _ => None,
+    });
+    let mut variants = Variant::ALL.to_vec();
+    if has_letters == Some(true) {
+        variants.sort_by_key(|variant| variant.rules().naming != Naming::Letters);
+    }
+    let fits = variants.into_iter().map(|variant| Fit::of(variant, records));
+    let best = fits.reduce(|best, fit| if fit.beats(best, has_positions) { fit } else { best });
+    best.expect("there are variants").variant
+}

@@ -1,0 +1,129 @@
+//! The ways in which the games differ. [`table`](super::table) has each game's choices.
+
+use super::draw::MoveLimit;
+use crate::board::{Bitboard, Board, Color, Direction};
+
+/// What wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Leaving the opponent without a move.
+    LastMove,
+    /// That, or crowning a man.
+    FirstKing,
+    /// Being left without a move.
+    NoMove,
+}
+
+/// How players see the board and name its squares. The generator always has the same board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Naming {
+    Numbers,
+    /// As in `c3-d4`. Only Hub has numbers for them.
+    Letters,
+    /// The near left corner is not played on.
+    Mirrored,
+    /// The same, and White starts on the low numbers.
+    MirroredFromWhite,
+}
+
+/// How far a king reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Range {
+    Short,
+    Flying,
+}
+
+/// Which of several captures may be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Priority {
+    FreeChoice,
+    /// Any by a king, if there is one.
+    ByKing,
+    MostPieces,
+    /// Most pieces, then most kings.
+    MostKings,
+    /// Most pieces, then by a king, then most kings, then the one that takes kings earliest.
+    EarliestKings,
+    /// The highest value, where a king is just under two men, and then by a king.
+    HighestValue,
+}
+
+/// When captured pieces leave the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Removal {
+    AfterMove,
+    AtOnce,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    /// The number in PDN's `GameType` tag, if the game has one.
+    pub(crate) game_type: Option<u32>,
+    pub(crate) board: Board,
+    pub(crate) naming: Naming,
+    pub(crate) start_rows: u32,
+    pub(crate) opener: Color,
+    pub(crate) goal: Goal,
+    pub(crate) men_move_backward: bool,
+    pub(crate) men_capture_backward: bool,
+    pub(crate) men_capture_kings: bool,
+    /// A man that reaches the last row during a capture goes on as a king.
+    pub(crate) crowns_in_passing: bool,
+    pub(crate) king_moves: Range,
+    pub(crate) king_captures: Range,
+    /// A king whose last victim is a king stops right behind it.
+    pub(crate) halts_behind_king: bool,
+    /// Whether a king has to rest after a [`Streak`](super::streak::Streak).
+    pub(crate) limits_streaks: bool,
+    pub(crate) capture_directions: &'static [Direction],
+    pub(crate) priority: Priority,
+    pub(crate) removal: Removal,
+    /// The game is drawn after this many reversible moves by each side.
+    pub(crate) reversible_moves: Option<u16>,
+    pub(crate) move_limits: &'static [MoveLimit],
+    pub(crate) has_house_rules: bool,
+}
+
+impl Rules {
+    /// How many pieces the two sides start with together.
+    pub(crate) const fn start_pieces(&self) -> u32 {
+        self.start_rows * self.board.size
+    }
+}
+
+/// Rules that are chosen at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HouseRules {
+    /// A man is crowned on this many of the far rows.
+    pub(crate) promotion_rows: u32,
+    /// A side that starts its turn with a piece on one of these squares moves two pieces.
+    pub(crate) hill: Bitboard,
+}
+
+impl HouseRules {
+    pub(crate) const NONE: Self = Self { promotion_rows: 1, hill: Bitboard::EMPTY };
+}
+
+/// A game whose rules are known at compile time. It is passed by value, so that a game can carry
+/// house rules that the others do not pay for.
+pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
+    const RULES: Rules;
+
+    fn new(house: HouseRules) -> Self;
+
+    /// The squares on which a man of `color` is crowned.
+    #[inline(always)]
+    fn promotion_zone(self, color: Color) -> Bitboard {
+        match color {
+            Color::White => const { Self::RULES.board.home_rows(Color::Black, 1) },
+            Color::Black => const { Self::RULES.board.home_rows(Color::White, 1) },
+        }
+    }
+
+    #[inline(always)]
+    fn hill(self) -> Bitboard {
+        Bitboard::EMPTY
+    }
+}
