@@ -1,4 +1,4 @@
-//! A draughts engine: international draughts, English checkers and Continental checkers.
+//! A draughts engine: international draughts, English checkers and twelve more games.
 //!
 //! A [`Game`] knows the rules and the notation. An [`Engine`] searches a game on its own thread,
 //! within [`Limits`], and sends [`Event`]s back.
