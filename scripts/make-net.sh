@@ -21,20 +21,26 @@ source "$(dirname "$0")/engine.sh"
 tables=$folder/tables
 "$engine" tables build --variant "$variant" --pieces 4 --dir "$tables"
 
+size_of() { echo $((first_games << ($1 < 6 ? $1 - 1 : 5))); }
+
 player=(--eval basic)
 start=()
-data=()
 for ((generation = 1; generation <= generations; generation++)); do
-    games=$folder/$variant-games-$generation
     net=$folder/$variant-$generation.net
     # The older half of the generations played too weakly to learn from.
-    data=("$games" "${data[@]:0:generation/2}")
+    data=() total=0
+    for ((used = generation; used >= generation - generation / 2; used--)); do
+        data+=("$folder/$variant-games-$used")
+        total=$((total + $(size_of "$used")))
+    done
+    # Results correct what the scores get wrong, but it takes many games to drown their noise.
+    fit=(--epochs 3)
+    ((total < 500000)) || fit+=(--hindsight 0.93 --batch 16384 --rate 0.006)
     if [[ ! -e $net ]]; then
         echo "Generation $generation of $generations"
-        "$engine" selfplay "${rules[@]}" "${player[@]}" --seed "$generation" \
-            --games $((first_games << (generation < 6 ? generation - 1 : 5))) \
-            --nodes $((100 + 50 * generation)) --tables "$tables" --out "$games"
-        "$engine" train "${data[@]}" ${start[@]+"${start[@]}"} --epochs 3 --out "$net"
+        "$engine" selfplay "${rules[@]}" "${player[@]}" --seed "$generation" --tables "$tables" \
+            --games "$(size_of "$generation")" --nodes $((100 + 50 * generation)) --out "${data[0]}"
+        "$engine" train "${data[@]}" ${start[@]+"${start[@]}"} "${fit[@]}" --out "$net"
     fi
     player=(--net "$net")
     start=(--from "$net")

@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -124,6 +125,10 @@ class Pdn(unittest.TestCase):
 
 
 def pieces(fen):
+    def number(name):
+        return str((8 - int(name[2])) * 4 + "abcdefgh".index(name[1]) // 2 + 1)
+
+    fen = re.sub("([a-h])([1-8])", number, fen)
     return [sorted(side[1:].split(",")) for side in fen.split(":")[1:]]
 
 
