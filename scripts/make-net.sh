@@ -19,8 +19,6 @@ rules=(--variant "$variant" "${@:5}")
 source "$(dirname "$0")/engine.sh"
 
 tables=$folder/tables
-"$engine" tables build --variant "$variant" --pieces 4 --dir "$tables"
-
 size_of() { echo $((first_games << ($1 < 6 ? $1 - 1 : 5))); }
 
 player=(--eval basic)
@@ -38,6 +36,8 @@ for ((generation = 1; generation <= generations; generation++)); do
     ((total < 500000)) || fit+=(--hindsight 0.93 --batch 16384 --rate 0.006)
     if [[ ! -e $net ]]; then
         echo "Generation $generation of $generations"
+        # Larger tables cost minutes and half a gigabyte, which only a long run earns back.
+        "$engine" tables build --variant "$variant" --pieces $((generation < 10 ? 4 : 5)) --dir "$tables"
         "$engine" selfplay "${rules[@]}" "${player[@]}" --seed "$generation" --tables "$tables" \
             --games "$(size_of "$generation")" --nodes $((100 + 50 * generation)) --out "${data[0]}"
         "$engine" train "${data[@]}" ${start[@]+"${start[@]}"} "${fit[@]}" --out "$net"
