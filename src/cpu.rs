@@ -22,15 +22,15 @@ impl Isa for Portable {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! instruction_set {
-    ($name:ident: $($feature:tt),+) => {
+    ($name:ident, $is_detected:ident: $($feature:tt),+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct $name(());
 
         impl $name {
             fn detect() -> Option<Self> {
-                ($(std::arch::is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+                ($(std::arch::$is_detected!($feature))&&+).then_some(Self(()))
             }
         }
 
@@ -49,9 +49,12 @@ macro_rules! instruction_set {
 }
 
 #[cfg(target_arch = "x86_64")]
-instruction_set!(Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+instruction_set!(Avx2, is_x86_feature_detected: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 #[cfg(target_arch = "x86_64")]
-instruction_set!(Avx512: "avx512f", "avx512bw", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
+instruction_set!(Avx512, is_x86_feature_detected:
+    "avx512f", "avx512bw", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
+#[cfg(target_arch = "aarch64")]
+instruction_set!(Neon, is_aarch64_feature_detected: "neon");
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,8 @@ pub(crate) enum Cpu {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
     Portable(Portable),
 }
 
@@ -71,6 +76,8 @@ impl Cpu {
             Avx512::detect().map(|isa| ("avx512", Self::Avx512(isa))),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(|isa| ("avx2", Self::Avx2(isa))),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(|isa| ("neon", Self::Neon(isa))),
             Some(("portable", Self::Portable(Portable))),
         ];
         sets.into_iter().flatten().collect()
@@ -97,6 +104,8 @@ macro_rules! with_isa {
             $crate::cpu::Cpu::Avx512($isa) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Cpu::Avx2($isa) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::Cpu::Neon($isa) => $body,
             $crate::cpu::Cpu::Portable($isa) => $body,
         }
     };
@@ -128,6 +137,12 @@ pub(crate) fn prefetch<T>(item: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect that a program can observe.
+    unsafe {
+        let address = std::ptr::from_ref(item);
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = item;
 }

@@ -39,6 +39,8 @@ mod protocol;
 #[cfg(feature = "cli")]
 mod referee;
 #[cfg(feature = "cli")]
+mod review;
+#[cfg(feature = "cli")]
 mod study;
 #[cfg(feature = "cli")]
 mod train;

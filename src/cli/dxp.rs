@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, value_parser};
 use serde_json::{Value, json};
 
-use super::options::{Presets, seconds};
+use super::options::{Effort, Presets};
 use super::output::{print, warn};
 use crate::board::Color;
 use crate::engine::{Engine, Params};
@@ -16,7 +16,6 @@ use crate::notation::Notation;
 use crate::notation::pdn::{Appender, Record, result_text};
 use crate::protocol::dxp::{self, Challenge, Finished, Link, News, Plan};
 use crate::rules::Game;
-use crate::search::Limits;
 
 const LOOPBACK: &str = "127.0.0.1";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -52,15 +51,6 @@ pub(super) struct Dxp {
     /// The position to start each game from
     #[arg(long, requires = "initiator")]
     fen: Option<String>,
-    /// Search each move this deep, whatever the clock says
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    depth: Option<u32>,
-    /// Search this many nodes a move, whatever the clock says
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Think this long about each move, whatever the clock says
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    move_time: Option<Duration>,
     /// A chat message to send when the link is up; may be repeated
     #[arg(long, value_name = "TEXT")]
     chat: Vec<String>,
@@ -73,6 +63,8 @@ pub(super) struct Dxp {
     /// Print one JSON object at the end
     #[arg(long)]
     json: bool,
+    #[command(flatten, next_help_heading = "For each move, whatever the clock says")]
+    effort: Effort,
     #[command(flatten)]
     presets: Presets,
 }
@@ -125,12 +117,7 @@ impl Dxp {
             moves: self.moves,
             start: *start.unwrap_or(Game::new(params.variant)).position(),
         });
-        let limits = Limits {
-            depth: self.depth,
-            nodes: self.nodes,
-            move_time: self.move_time,
-            ..Limits::new()
-        };
+        let limits = self.effort.limits().unwrap_or_default();
         Ok(Plan { challenge, limits, chat: self.chat.clone() })
     }
 

@@ -1,11 +1,14 @@
 //! The command line: arguments, progress and printed results.
 
+mod analyze;
 mod bench;
+mod diagram;
 mod dxp;
 mod options;
 mod output;
 mod pdn;
 mod perft;
+mod play;
 mod referee;
 mod selfplay;
 mod standings;
@@ -17,13 +20,14 @@ mod train;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use options::Presets;
 
 /// A draughts engine. With no command it speaks the Hub protocol on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "damengine", version, after_help = "Try: echo 'go think' | damengine")]
+#[command(name = "damengine", version, after_help = "Try: damengine play")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -35,6 +39,8 @@ struct Arguments {
 enum Command {
     /// Speak the Hub protocol on stdin and stdout
     Hub(Presets),
+    Play(play::Play),
+    Analyze(analyze::Analyze),
     Perft(perft::Perft),
     Bench(bench::Bench),
     Tactics(tactics::Tactics),
@@ -49,6 +55,10 @@ enum Command {
     Pdn(pdn::Pdn),
     #[command(subcommand)]
     Tables(tables::Tables),
+    /// Print the script with which a shell completes these commands
+    Completions {
+        shell: Shell,
+    },
 }
 
 /// Runs the program with the process's arguments.
@@ -71,6 +81,9 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
         None => hub(&presets),
         Some(Command::Hub(later)) => hub(&presets.followed_by(later)),
         Some(_) if !presets.is_empty() => bail!("put the options after the command's name"),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Analyze(command)) => command.run(),
+        Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Perft(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Tactics(command)) => command.run(),
@@ -88,6 +101,12 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
 
 fn hub(presets: &Presets) -> Result<()> {
     Ok(crate::protocol::hub::serve(presets.for_playing()?)?)
+}
+
+fn completions(shell: Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "damengine", &mut script);
+    output::print(String::from_utf8_lossy(&script).trim_end())
 }
 
 /// Clap's message on one line, without its usage text.

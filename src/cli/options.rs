@@ -1,12 +1,15 @@
 //! Options that several commands share.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
 use crate::endgame::Folder;
 use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
 use crate::notation::house::{HILL, PROMOTION_ROWS};
 use crate::rules::Variant;
+use crate::search::{Limits, MAX_DEPTH};
 use crate::work::Shard;
 
 /// `--name=value` for each engine parameter.
@@ -27,11 +30,14 @@ impl Presets {
         self
     }
 
-    /// An engine that plays finds the user's tables unasked. The other commands have to be repeatable.
+    /// Whether the game or a house rule was given, which then overrides a file's tags.
+    pub(super) fn names_rules(&self) -> bool {
+        self.0.iter().any(|(name, _)| ["variant", HILL, PROMOTION_ROWS].contains(name))
+    }
+
+    /// For a protocol, which reports unsound tables in its own way.
     pub(super) fn for_playing(&self) -> Result<Params> {
-        let mut params = Params::default();
-        params.tables = Folder::new(Folder::usual_path()).into();
-        self.apply(params)
+        self.apply(with_usual_tables())
     }
 
     /// A table that is not sound is named on stderr.
@@ -48,6 +54,13 @@ impl Presets {
         params.check_net(params.variant)?;
         Ok(params)
     }
+}
+
+/// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
+pub(super) fn with_usual_tables() -> Params {
+    let mut params = Params::default();
+    params.tables = Folder::new(Folder::usual_path()).into();
+    params
 }
 
 impl FromArgMatches for Presets {
@@ -113,8 +126,31 @@ impl RuleOptions {
     }
 }
 
+/// How long each search goes on.
+#[derive(Args)]
+pub(super) struct Effort {
+    /// Search this many plies deep
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH.into()))]
+    depth: Option<u32>,
+    /// Search this many nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    move_time: Option<Duration>,
+}
+
+impl Effort {
+    /// `None` if nothing was given.
+    pub(super) fn limits(&self) -> Option<Limits> {
+        let Self { depth, nodes, move_time } = *self;
+        Some(Limits { depth, nodes, move_time, ..Limits::new() })
+            .filter(|limits| !limits.is_endless())
+    }
+}
+
 /// Reads a time in seconds.
-pub(super) fn seconds(text: &str) -> Result<std::time::Duration, crate::Error> {
+pub(super) fn seconds(text: &str) -> Result<Duration, crate::Error> {
     crate::engine::values::seconds("a time", text)
 }
 

@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::rules::{Outcome, Reason};
+
 /// Prints a line. Unlike `println!`, it does not panic when stdout has been closed.
 pub(super) fn print(line: impl std::fmt::Display) -> Result<()> {
     writeln!(std::io::stdout(), "{line}").context("cannot write to stdout")
@@ -19,11 +21,22 @@ pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// One line on stderr.
 pub(super) fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(
-        std::io::stderr(),
-        "damengine: {}",
-        message.to_string().replace(char::is_control, " ")
-    );
+    let _ = writeln!(std::io::stderr(), "damengine: {}", printable(&message.to_string()));
+}
+
+/// Users' text on one line, with nothing that a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+pub(super) fn outcome_text(Outcome { winner, reason }: Outcome) -> String {
+    let why = match reason {
+        Reason::NoMove => "there is no move left",
+        Reason::Repetition => "the position has arisen three times",
+        Reason::MoveCount => "the moves that the rules allow are used up",
+        Reason::Promotion => "a man has been crowned",
+    };
+    winner.map_or(format!("A draw: {why}."), |winner| format!("A win for {winner}: {why}."))
 }
 
 pub(super) fn fail(message: &str, status: u8) -> ExitCode {

@@ -15,7 +15,9 @@ use crate::error::Error;
 use crate::eval::Score;
 use crate::rules::Game;
 use crate::search::{Answer, Info, Limits, Request, Searcher, Signals};
-pub(crate) use params::{ALGORITHMS, Change, Domain, EVALUATIONS, IGNORED_PARAMS, PARAMS, Params};
+pub(crate) use params::{
+    ALGORITHMS, Change, Domain, EVALUATIONS, IGNORED_PARAMS, PARAMS, Params, unforeseeable_seed,
+};
 
 type Job = Box<dyn FnOnce(&mut Searcher) + Send>;
 

@@ -1,5 +1,6 @@
 //! The parameters: one table that declares, reads and shows each of them.
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::eval::net::Net;
 use crate::eval::{Evaluation, Rating};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
-use crate::search::{Algorithm, Searcher, Settings, Table};
+use crate::search::{Algorithm, FULL_SKILL, Searcher, Settings, Table};
 
 /// Clients send these to Scan whether or not they are declared, so they are no error.
 pub(crate) const IGNORED_PARAMS: &[&str] =
@@ -24,6 +25,7 @@ const THREADS: RangeInclusive<u64> = 1..=256;
 const TABLE_BITS: RangeInclusive<u64> = 4..=36;
 const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
 const LINES: RangeInclusive<u64> = 1..=256;
+const SKILLS: RangeInclusive<u64> = 1..=FULL_SKILL as u64;
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
 const OVERHEAD: RangeInclusive<f64> = 0.0..=60.0;
 
@@ -57,7 +59,9 @@ pub(crate) struct Params {
     pub(crate) table_bits: u32,
     pub(crate) ponders: bool,
     pub(crate) move_overhead: Duration,
-    lines: usize,
+    pub(crate) lines: usize,
+    pub(crate) skill: u32,
+    pub(crate) varies: bool,
     pub(crate) seed: u64,
     pub(crate) cpu: Cpu,
 }
@@ -77,6 +81,8 @@ impl Default for Params {
             ponders: false,
             move_overhead: Duration::from_millis(50),
             lines: 1,
+            skill: FULL_SKILL,
+            varies: false,
             seed: 0,
             cpu: Cpu::fastest(),
         }
@@ -225,6 +231,22 @@ pub(crate) const PARAMS: &[Param] = &[
         set: |p, name, text| integer(name, text, LINES).map(|lines| p.lines = lines as usize),
     },
     Param {
+        name: "skill",
+        help: "How well to play, from 1 for a beginner to 10 for full strength",
+        domain: Domain::Int(SKILLS),
+        change: Change::Harmless,
+        get: |p| p.skill.to_string(),
+        set: |p, name, text| integer(name, text, SKILLS).map(|skill| p.skill = skill as u32),
+    },
+    Param {
+        name: "variety",
+        help: "Whether to open each game differently",
+        domain: Domain::Bool,
+        change: Change::Harmless,
+        get: |p| p.varies.to_string(),
+        set: |p, name, text| switch(name, text).map(|varies| p.varies = varies),
+    },
+    Param {
         name: "seed",
         help: "Decides every random choice, such as that between moves of equal value",
         domain: Domain::Int(SEEDS),
@@ -276,6 +298,10 @@ pub(crate) const PARAMS: &[Param] = &[
         },
     },
 ];
+
+pub(crate) fn unforeseeable_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
 
 impl Params {
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<Change> {
@@ -337,7 +363,9 @@ impl Params {
             cpu: self.cpu,
             threads: self.threads,
             lines: self.lines,
-            seed: self.seed,
+            seed: if self.varies && self.seed == 0 { unforeseeable_seed() } else { self.seed },
+            skill: self.skill,
+            varies: self.varies,
             move_overhead: self.move_overhead,
             ponders: self.ponders,
         }

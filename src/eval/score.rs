@@ -65,6 +65,12 @@ impl Score {
         }
     }
 
+    /// For people: always with its sign.
+    pub(crate) fn signed(self) -> String {
+        let text = self.to_string();
+        if text.starts_with('-') { text } else { format!("+{text}") }
+    }
+
     /// For a forced win or loss, the plies until the game is over.
     pub fn plies_to_end(self) -> Option<u32> {
         self.is_forced().then(|| Self::WIN.abs_diff(self.0.abs()))

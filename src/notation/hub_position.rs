@@ -14,18 +14,9 @@ impl Notation {
     }
 
     pub(crate) fn write_position(self, position: &Position) -> String {
-        let piece = |square| {
-            let owner = [Color::White, Color::Black]
-                .into_iter()
-                .find(|&color| position.pieces(color).contains(square));
-            match owner.map(|color| letter(self.shown_color(color))) {
-                None => 'e',
-                Some(king) if position.kings.contains(square) => king,
-                Some(man) => man.to_ascii_lowercase(),
-            }
-        };
-        let turn = letter(self.shown_color(position.turn));
-        std::iter::once(turn).chain(self.string_order().map(piece)).collect()
+        let shown = Position { turn: self.shown_color(position.turn), ..*position };
+        let piece = |square| shown.letter(square).unwrap_or('e');
+        std::iter::once(letter(shown.turn)).chain(self.string_order().map(piece)).collect()
     }
 
     fn read_pieces(self, text: &str) -> Result<Position> {
@@ -63,5 +54,14 @@ impl Notation {
     pub(crate) fn shown_color(self, color: Color) -> Color {
         let opener = self.variant.rules().opener;
         if self.is_for_pydraughts() && opener == Color::Black { !color } else { color }
+    }
+}
+
+impl Position {
+    /// `w` or `b` for a man, and a capital for a king.
+    pub(crate) fn letter(&self, square: Square) -> Option<char> {
+        let owns = |color: &Color| self.pieces(*color).contains(square);
+        let king = letter([Color::White, Color::Black].into_iter().find(owns)?);
+        Some(if self.kings.contains(square) { king } else { king.to_ascii_lowercase() })
     }
 }

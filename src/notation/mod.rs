@@ -1,5 +1,7 @@
 //! Squares, positions and moves as text.
 
+#[cfg(feature = "cli")]
+mod explain;
 mod fen;
 pub(crate) mod house;
 mod hub_position;

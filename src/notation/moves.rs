@@ -25,6 +25,12 @@ impl Game {
     pub fn move_text(&self, played: Move) -> String {
         Notation::standard(self.variant()).write_move(played)
     }
+
+    /// Writes a legal move as its path: `32-28`, or each square that a capture lands on, as in
+    /// `32x23x12`.
+    pub fn path_text(&self, played: Move) -> String {
+        Notation::standard(self.variant()).write_path(self, played)
+    }
 }
 
 impl Notation {
@@ -49,6 +55,17 @@ impl Notation {
     pub(crate) fn write_path(self, game: &Game, played: Move) -> String {
         let Some(landings) = route::find(game, played, &[]) else { return self.write_move(played) };
         landings.iter().fold(self.name(played.from), |text, &to| text + "x" + &self.name(to))
+    }
+
+    /// [`Self::write_path`] for moves that follow each other.
+    pub(crate) fn write_line(self, start: &Game, line: &[Move]) -> Vec<String> {
+        let mut game = start.clone();
+        let write = |&played: &Move| {
+            let text = self.write_path(&game, played);
+            game.play_legal(played);
+            text
+        };
+        line.iter().map(write).collect()
     }
 
     pub(crate) fn read_move(self, game: &Game, text: &str) -> Result<Move> {

@@ -145,6 +145,13 @@ impl Game {
         }
     }
 
+    /// The game after a legal move.
+    pub(crate) fn after(&self, played: Move) -> Self {
+        let mut next = self.clone();
+        next.play_legal(played);
+        next
+    }
+
     /// The result by the variant's full rules, or `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;

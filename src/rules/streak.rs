@@ -25,7 +25,7 @@ impl Streak {
 
     /// The king that may now only capture, or the empty set.
     #[inline(always)]
-    pub(super) fn resting_king(self) -> Bitboard {
+    pub(crate) fn resting_king(self) -> Bitboard {
         self.king().bit().only_if(self.length() == LONGEST)
     }
 

@@ -20,6 +20,7 @@ mod selective;
 mod table;
 mod tree;
 mod tuning;
+mod whim;
 mod window;
 
 #[cfg(test)]
@@ -42,6 +43,7 @@ pub(crate) use table::Table;
 use tree::Memory;
 #[cfg(feature = "tune")]
 pub(crate) use tuning::variables::ALL as TUNED;
+pub(crate) use whim::FULL_SKILL;
 
 /// The deepest iteration.
 pub(crate) const MAX_DEPTH: u32 = 100;
@@ -86,6 +88,10 @@ pub(crate) struct Settings {
     pub(crate) lines: usize,
     /// Unless 0, shuffles the moves, and so decides between those of equal value.
     pub(crate) seed: u64,
+    /// From 1 to [`FULL_SKILL`].
+    pub(crate) skill: u32,
+    /// Whether an opening move may be slightly worse than the best.
+    pub(crate) varies: bool,
     /// The part of the clock that is never spent.
     pub(crate) move_overhead: Duration,
     /// Whether the opponent's time will be used too, so that a move may take more of our own.
@@ -165,6 +171,15 @@ impl Searcher {
 
     /// Searches, passes progress to `report`, and returns the best line.
     pub(crate) fn search(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
+        let Some((settings, limits)) = &whim::handicap(request) else {
+            return self.search_as_asked(request, report);
+        };
+        // An earlier analysis would lend it its depth.
+        self.table.clear();
+        self.search_as_asked(&Request { settings, limits: *limits, ..*request }, report)
+    }
+
+    fn search_as_asked(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
         if let Some(lines) = by_tables::lines(request) {
             lines
                 .iter()

@@ -13,6 +13,7 @@ use super::pruning::root_reduction;
 use super::table::TableView;
 use super::tree::{Memory, Node, Searched, Subtrees, Walker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
+use super::whim::{self, Bonus};
 use super::window::Window;
 use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
 use crate::eval::Score;
@@ -28,7 +29,9 @@ const PROOF_MARGIN: u32 = 6;
 struct Candidate {
     /// Starts with the move itself.
     line: Vec<Move>,
+    /// With the bonus.
     score: Score,
+    bonus: Bonus,
     depth: u32,
     nodes: u64,
 }
@@ -72,11 +75,11 @@ impl<'a> Root<'a> {
             let seed = request.settings.seed ^ node.position.key();
             moves.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         }
-        let unsearched = |first| Candidate {
-            line: vec![first],
-            score: tree.glance(&node, first),
-            depth: 0,
-            nodes: 0,
+        let mut next_bonus = whim::bonuses(request);
+        let unsearched = |first| {
+            let bonus = next_bonus();
+            let score = bonus.added_to(tree.glance(&node, first));
+            Candidate { line: vec![first], score, bonus, depth: 0, nodes: 0 }
         };
         let candidates: Vec<_> = moves.into_iter().map(unsearched).collect();
         let answer = vec![candidates.iter().min_by_key(|first| Reverse(first.score))?.clone()];
@@ -156,7 +159,7 @@ impl<'a> Root<'a> {
         let (time, statistics) = (self.control.elapsed(), self.control.totals());
         self.answer.iter().zip(1..).map(move |(candidate, rank)| Info {
             depth: candidate.depth,
-            score: candidate.score,
+            score: candidate.bonus.taken_from(candidate.score),
             pv: candidate.line.clone(),
             rank: (self.request.settings.lines > 1).then_some(rank),
             time,
@@ -193,7 +196,8 @@ impl<'a> Root<'a> {
         let node = Node { clocks: fresh.clocks(), ..self.node };
         for candidate in &mut self.candidates {
             let first = candidate.line[0];
-            candidate.score = self.tree.value(Algorithm::Full, &node, first, Window::FULL, 1)?;
+            let score = self.tree.value(Algorithm::Full, &node, first, Window::FULL, 1)?;
+            candidate.score = candidate.bonus.added_to(score);
         }
         self.candidates.sort_by_key(|candidate| Reverse(candidate.score));
         Ok(())
@@ -227,9 +231,11 @@ impl<'a> Root<'a> {
         self.tree.walker().visit()?;
         let mut best = -Score::INFINITE;
         for place in rank..self.candidates.len() {
-            let (next, nodes_before) =
-                (self.candidates[place].line[0], self.tree.walker().counts.nodes);
-            let score = self.move_score(next, place - rank, window, depth)?;
+            let (next, bonus) = (self.candidates[place].line[0], self.candidates[place].bonus);
+            let nodes_before = self.tree.walker().counts.nodes;
+            let [alpha, beta] = [window.alpha, window.beta].map(|bound| bonus.taken_from(bound));
+            let score = self.move_score(next, place - rank, Window { alpha, beta }, depth)?;
+            let score = bonus.added_to(score);
             let (walker, candidate) = (self.tree.walker(), &mut self.candidates[place]);
             candidate.nodes += walker.counts.nodes - nodes_before;
             best = best.max(score);

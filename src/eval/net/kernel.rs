@@ -71,7 +71,7 @@ impl Kernel for Portable {
 }
 
 /// Implements [`Kernel`] with an expression for each operation on one vector of a line.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vectorised {
     ($isa:ty, $vectors:ty: $($name:ident($($line:ident),+) => $value:expr;)*) => {
         impl Kernel for $isa {$(
@@ -116,5 +116,27 @@ mod x86 {
         upper_byte(a) => _mm512_srai_epi16(a, 8);
         quarter(a) => _mm512_srli_epi16(a, 2);
         add_products(sums, a, b) => _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::*;
+    use crate::cpu::Neon;
+
+    vectorised! { Neon, [int16x8_t; 4]:
+        add(a, b) => vaddq_s16(a, b);
+        subtract(a, b) => vsubq_s16(a, b);
+        multiply(a, b) => vmulq_s16(a, b);
+        least(a, b) => vminq_s16(a, b);
+        greatest(a, b) => vmaxq_s16(a, b);
+        upper_byte(a) => vshrq_n_s16(a, 8);
+        quarter(a) => cast(vshrq_n_u16(cast(a), 2));
+        add_products(sums, a, b) => {
+            let lower = vmull_s16(vget_low_s16(a), vget_low_s16(b));
+            cast(vaddq_s32(cast(sums), vpaddq_s32(lower, vmull_high_s16(a, b))))
+        };
     }
 }

@@ -3,6 +3,7 @@
 //! Bytes become [`token`]s, the [`reader`] groups those into [`Record`]s, and [`replay`] finds out
 //! what their moves mean. Everything streams, so a file may be of any size.
 
+mod annotate;
 mod file;
 mod guess;
 mod infer;
@@ -21,6 +22,7 @@ use super::house;
 use crate::board::Color;
 use crate::error::Result;
 use crate::rules::Variant;
+pub(crate) use annotate::Note;
 pub(crate) use file::Appender;
 pub(crate) use infer::{Checked, Games};
 pub(crate) use replay::Replay;

@@ -1,7 +1,6 @@
 //! Writing PDN 3.0. Whatever a name or a comment holds, it stays text.
 
 use super::{HOUSE_TAGS, Item, Record, Replay, has_standard_type};
-use crate::board::Color;
 use crate::error::name_of;
 use crate::notation::Notation;
 use crate::rules::{Game, Move, Variant};
@@ -54,9 +53,9 @@ impl Record {
         self.items.push(Item::Move { text, line: 0 });
     }
 
-    /// [`Self::write`] for a record that was built with [`Self::of_game`] and [`Self::push_move`].
+    /// [`Self::write`] for a record that is known to have a start.
     pub(crate) fn write_own(&self, variant: Variant) -> String {
-        self.write(&self.replay(variant).expect("our own FEN is valid"))
+        self.write(&self.replay(variant).expect("the FEN is valid"))
     }
 
     /// The game as text, where `main` is its replayed main line. Legal moves are written with their
@@ -64,8 +63,7 @@ impl Record {
     pub(crate) fn write(&self, main: &Replay) -> String {
         let mut header = Record { tags: self.tags.clone(), ..Record::default() };
         header.set_variant(main.start.variant());
-        let is_set_up = self.tag("FEN").is_some();
-        if is_set_up {
+        if self.tag("FEN").is_some() {
             header.set_fen(&main.start);
         }
         let mut page = Page::default();
@@ -75,12 +73,7 @@ impl Record {
         }
         page.text.push('\n');
 
-        // After a FEN, pydraughts expects the numbers on White's moves, whichever side opens.
-        let leader = if is_set_up { Color::White } else { main.start.turn() };
-        self.write_items(
-            &mut page,
-            Line::new(main.clone(), usize::from(main.start.turn() != leader)),
-        );
+        self.write_items(&mut page, Line::new(main.clone(), self.turns_before(&main.start)));
         page.word(self.terminator.as_deref().unwrap_or("*"));
         page.text + "\n\n"
     }

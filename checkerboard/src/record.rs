@@ -1,0 +1,80 @@
+//! A move as CheckerBoard describes it.
+
+use damengine::{Game, Move};
+
+use crate::board::{Board, Kind, Place};
+
+const PLACES: usize = 12;
+
+/// CheckerBoard's move record.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct Record {
+    pub(crate) taken: i32,
+    piece_after: i32,
+    piece_before: i32,
+    pub(crate) from: Place,
+    pub(crate) to: Place,
+    /// The start, and then each landing.
+    path: [Place; PLACES],
+    victims: [Place; PLACES],
+    victim_pieces: [i32; PLACES],
+}
+
+const _: () = assert!(size_of::<Record>() == 268);
+
+impl Record {
+    /// `None` for a capture of more pieces than the record holds.
+    pub(crate) fn of(kind: Kind, game: &Game, played: Move) -> Option<Self> {
+        let places = |text: String| -> Option<Vec<Place>> {
+            text.split(['-', 'x']).map(|number| kind.ours.place(number.parse().ok()?)).collect()
+        };
+        let (path, mut victims) =
+            (places(game.path_text(played))?, places(game.move_text(played))?);
+        victims.drain(..2);
+        let mut next = game.clone();
+        next.play(played).ok()?;
+        let (board, from, to) = (kind.board(game), path[0], *path.last()?);
+        let mut record = Self {
+            taken: victims.len() as i32,
+            piece_after: to.on(&kind.board(&next)),
+            piece_before: from.on(&board),
+            from,
+            to,
+            ..Self::default()
+        };
+        record.path.get_mut(..path.len())?.copy_from_slice(&path);
+        for (hop, ends) in path.windows(2).enumerate().take(victims.len()) {
+            let place =
+                victims.iter().position(|&victim| lies_between(victim, ends[0], ends[1]))?;
+            let victim = victims.swap_remove(place);
+            (record.victims[hop], record.victim_pieces[hop]) = (victim, victim.on(&board));
+        }
+        Some(record)
+    }
+
+    pub(crate) fn applied_to(&self, mut board: Board) -> Board {
+        for place in self.victims[..self.taken as usize].iter().chain([&self.from]) {
+            place.put(&mut board, 0);
+        }
+        self.to.put(&mut board, self.piece_after);
+        board
+    }
+
+    /// As an entry of the reply to `get movelist`.
+    pub(crate) fn listed(&self, kind: Kind) -> String {
+        let number = |place| kind.theirs.number(place);
+        let Self { taken, piece_before, piece_after, from, to, .. } = *self;
+        let hop = |hop: usize| {
+            let (landing, victim) = (number(self.path[hop + 1]), number(self.victims[hop]));
+            format!(",{landing},{victim},{}", self.victim_pieces[hop])
+        };
+        let hops: String = (0..taken as usize).map(hop).collect();
+        format!("{taken},{piece_before},{piece_after},{},{}{hops};", number(from), number(to))
+    }
+}
+
+fn lies_between(place: Place, a: Place, b: Place) -> bool {
+    let (along, across) = (place.x - a.x, place.y - a.y);
+    along * (b.y - a.y) == across * (b.x - a.x) && along * (b.x - place.x) > 0
+}

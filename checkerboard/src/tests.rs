@@ -1,0 +1,102 @@
+use std::time::Duration;
+
+use damengine::{Game, Limits, Variant};
+
+use crate::board::*;
+use crate::level::limits;
+use crate::session::Session;
+
+fn session(name: &str) -> Session {
+    let mut session = Session::new(Kind::of_file(name));
+    session.obey("set hashsize 1").unwrap();
+    session
+}
+
+#[test]
+fn the_file_name_picks_the_game() {
+    let of = |path| Kind::of_file(path).variant;
+    assert_eq!(of(r"C:\Italian\engines\damengine-RUSSIAN.dll"), Variant::RUSSIAN);
+    assert_eq!(of(r"C:\Italian\engines\damengine.dll"), Variant::ENGLISH);
+}
+
+#[test]
+fn every_game_starts_as_the_gui_sets_it_up() {
+    let mut start = Board::default();
+    for (x, y) in (0..64).map(|place| (place / 8, place % 8)).filter(|(x, y)| (x + y) % 2 == 0) {
+        start[x][y] = [BLACK | MAN, 0, WHITE | MAN][usize::from(y > 2) + usize::from(y > 4)];
+    }
+    for kind in KINDS {
+        assert_eq!(kind.board(&Game::new(kind.variant)), start, "{kind:?}");
+    }
+}
+
+#[test]
+fn whole_games_leave_the_board_as_the_rules_do() {
+    for kind in KINDS {
+        let (session, mut game) = (session(&kind.variant.to_string()), Game::new(kind.variant));
+        for _ in 0..120 {
+            let (board, color) = (kind.board(&game), [WHITE, BLACK][game.turn() as usize]);
+            let chosen = session.choose(&board, color, Limits::new().depth(2), &|_| {}, &|| false);
+            let Some(record) = chosen.unwrap() else { break };
+            let [from, to] = [record.from, record.to].map(|place| kind.theirs.number(place));
+            assert!(session.find_move(&board, color, from, to).is_some());
+            let after = |&legal: &_| {
+                let mut next = game.clone();
+                next.play(legal).map(|()| next).ok()
+            };
+            let mut nexts = game.legal_moves().iter().filter_map(after).collect::<Vec<_>>();
+            nexts.retain(|next| kind.board(next) == record.applied_to(board));
+            game = nexts.pop().unwrap();
+        }
+    }
+}
+
+#[test]
+fn move_lists_have_the_form_that_the_gui_reads() {
+    let mut english = session("english");
+    assert_eq!(english.obey("get movelist B:W1:B").unwrap(), "movelist 0");
+    assert_eq!(
+        english.obey("get movelist B:W18,K27:B14").unwrap(),
+        "movelist 1,2,6,10,14,32,23,18,5,32,27,9;"
+    );
+    assert!(session("russian").obey("get movelist B:W1:B").is_err());
+}
+
+#[test]
+fn the_history_lets_a_lost_side_claim_a_repetition() {
+    let (mut session, kind) = (session("english"), KINDS[0]);
+    let (fen, moves) = ("B:WK29,K30,K31,K32:BK1", "1-5 29-25 5-1 25-29");
+    let (board, status) =
+        (kind.board(&Game::from_fen(kind.variant, fen).unwrap()), std::cell::RefCell::default());
+    let score = |session: &Session| {
+        let show = |text: &str| drop(status.replace(text.to_owned()));
+        session.choose(&board, BLACK, Limits::new().depth(4), &show, &|| false).unwrap();
+        status.take()
+    };
+    assert!(score(&session).starts_with("score -"));
+    session.obey(&format!("set gamehist {fen} {moves}")).unwrap();
+    assert!(score(&session).starts_with("score 0.00"));
+}
+
+#[test]
+fn czech_numbers_are_translated_and_square_names_are_not() {
+    let renumber = |text| Kind::renumber(text, Frame::Spanish, Frame::English);
+    assert_eq!(renumber("W:WK1,c3:B32 1-5"), "W:WK29,c3:B4 29-25");
+}
+
+#[test]
+fn options_are_checked_and_kept() {
+    let mut session = session("english");
+    session.obey("set hashsize 100").unwrap();
+    assert_eq!(session.obey("get hashsize").unwrap(), "64");
+    assert!(session.obey("set skill 11").unwrap_err().contains("from 1 to 10"));
+    assert!(session.obey("set gametype 20").is_err() && session.obey("get nonsense").is_err());
+}
+
+#[test]
+fn clocks_are_read_in_their_unit() {
+    let [second, minute] = [1, 60].map(Duration::from_secs);
+    assert_eq!(limits(1.0, 3 << 2, 600 << 16 | 10), Limits::new().clock(minute, second, None));
+    assert_eq!(limits(1.0, 3 << 3, 600 << 16 | 10), Limits::new().move_time(second));
+    assert_eq!(limits(-1.0, 0, 0), Limits::new().move_time(Duration::ZERO));
+}

@@ -1,0 +1,196 @@
+//! The games of a file, each written out as soon as it has been searched.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::Analyze;
+use crate::cli::options::{every_core, on_threads, with_usual_tables};
+use crate::cli::output::{is_closed_pipe, print, printable, progress, warn};
+use crate::notation::pdn::{self, Appender, Checked, Record, Replay};
+use crate::review::{Judged, Review, Reviewer, html};
+use crate::search::Limits;
+
+const NODES: u64 = 500_000;
+const TABLE_BITS: u32 = 20;
+
+struct Files {
+    pdn: Option<Appender>,
+    html: Option<Appender>,
+}
+
+impl Analyze {
+    pub(super) fn games(&self, file: &Path) -> Result<()> {
+        let mut params = with_usual_tables();
+        (params.threads, params.table_bits) = (every_core(), TABLE_BITS);
+        let params = self.presets.applied_to(params)?;
+        let limits = self.effort.limits().unwrap_or(Limits::new().nodes(NODES));
+        let reviewer = Reviewer::new(&params, limits);
+        let variant = self.presets.names_rules().then_some(params.variant);
+        on_threads(params.threads, || {
+            let (first, count) = self.game.map_or((0, usize::MAX), |game| (game as usize - 1, 1));
+            let mut games = pdn::open(file, variant)?.zip(1..).skip(first).take(count).peekable();
+            let unreadable = || format!("cannot read {}", file.display());
+            if let Some((Err(error), _)) = games.next_if(|(game, _)| game.is_err()) {
+                return Err(error).with_context(unreadable);
+            }
+            let wanted = self.game.map_or("games".into(), |game| format!("game {game}"));
+            ensure!(games.peek().is_some(), "{} has no {wanted}", file.display());
+
+            let (mut files, mut rows, mut bad) = (self.create_files(file)?, Vec::new(), Vec::new());
+            let mut total = 0;
+            for (game, number) in games {
+                let game = game.with_context(unreadable)?;
+                let review = self.review(&reviewer, &game, number, &mut files)?;
+                if self.json {
+                    rows.push(game_json(&game, number, review.as_ref()));
+                }
+                bad.extend(game.error().map(|error| format!("game {number}, {error}")));
+                total += 1;
+            }
+            if self.json {
+                print(json!({ "games": rows }))?;
+            }
+            match &bad[..] {
+                [] => Ok(()),
+                [first, ..] => {
+                    bail!("{} of {total} games are bad; the first is {first}", bad.len())
+                }
+            }
+        })
+    }
+
+    /// Nothing is created or emptied unless all of them can be.
+    fn create_files(&self, input: &Path) -> Result<Files> {
+        let is_same = |a: &Path, b: &Path| {
+            a == b || a.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+        };
+        let open = |path: &Path| {
+            ensure!(
+                !is_same(path, input),
+                "{} is the input, which is never overwritten",
+                path.display()
+            );
+            let is_full =
+                path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+            ensure!(
+                self.overwrite || !is_full,
+                "{} exists; add --overwrite to replace it",
+                path.display()
+            );
+            Ok(Appender::open(path)?)
+        };
+        let pdn = self.pdn.as_deref().map(open).transpose()?;
+        if let Some((pdn, html)) = self.pdn.as_deref().zip(self.html.as_deref()) {
+            ensure!(!is_same(pdn, html), "--pdn and --html name the same file");
+        }
+        let mut files = Files { pdn, html: self.html.as_deref().map(open).transpose()? };
+        files.pdn.iter_mut().chain(&mut files.html).try_for_each(|file| file.cut_to(0))?;
+        files.html.iter_mut().try_for_each(|file| file.append(html::PAGE))?;
+        Ok(files)
+    }
+
+    /// A game with an illegal move is reviewed up to it. There is no review if it has no start.
+    fn review(
+        &self,
+        reviewer: &Reviewer,
+        game: &Checked,
+        number: u64,
+        files: &mut Files,
+    ) -> Result<Option<Review>> {
+        let (record, error) = (&game.record, game.error().map(ToString::to_string));
+        let review = game.replay.as_ref().ok().map(|main| {
+            let bar = progress("Searching", main.steps.len() as u64 + 1);
+            reviewer.review(main, &|| bar.inc(1)).map(|review| (main, review))
+        });
+        let review = review.transpose()?;
+        if let (Some(file), Some((main, review))) = (&mut files.html, &review) {
+            file.append(&html::game(record, main, review, error.as_deref()))?;
+        }
+        match (&mut files.pdn, &review) {
+            // What could not be read cannot be written truly.
+            (Some(file), Some((main, review))) if record.error.is_none() => {
+                file.append(&annotated(record, main, review))?;
+            }
+            (Some(_), _) => warn(format_args!("game {number} is bad, and is left out of the PDN")),
+            _ => {}
+        }
+        let is_saved = files.pdn.is_some() || files.html.is_some();
+        if !self.json {
+            let table = table(game, number, review.as_ref(), !is_saved);
+            // A reader such as `head` may leave, and the files are still wanted.
+            print(table).or_else(|error| {
+                if is_saved && is_closed_pipe(&error) { Ok(()) } else { Err(error) }
+            })?;
+        }
+        Ok(review.map(|(_, review)| review))
+    }
+}
+
+fn annotated(record: &Record, main: &Replay, review: &Review) -> String {
+    let mut record = record.annotated(main, review.moves.iter().map(Judged::note));
+    if record.tag("Annotator").is_none() {
+        record.set_tag("Annotator", concat!("damengine ", env!("CARGO_PKG_VERSION")));
+    }
+    record.write_own(main.start.variant())
+}
+
+/// Only the faults, unless it is `in_full`.
+fn table(game: &Checked, number: u64, review: Option<&(&Replay, Review)>, in_full: bool) -> String {
+    let name = |side| printable(game.record.tag(side).unwrap_or(side));
+    let guess = if game.is_guess { ", which is a guess" } else { "" };
+    let rules = game.variant.map(|variant| format!(" ({}{guess})", variant.label()));
+    let mut lines = vec![format!(
+        "Game {number}: {} - {}{}",
+        name("White"),
+        name("Black"),
+        rules.unwrap_or_default()
+    )];
+    if let Some((main, review)) = review {
+        for (judged, number) in review.moves.iter().zip(game.record.move_numbers(main)) {
+            let (mark, verdict) = match &judged.fault {
+                Some(fault) => {
+                    let (score, line) =
+                        (fault.better.score.signed(), judged.better_texts().join(" "));
+                    (fault.mark, format!("  {}; better ({score}): {line}", fault.name))
+                }
+                None if in_full => ("", String::new()),
+                None => continue,
+            };
+            let (text, score) = (judged.text() + mark, judged.score.signed());
+            lines.push(format!("  {number:<6} {text:<12} {score:>7}{verdict}"));
+        }
+        let faults = review.moves.iter().filter(|judged| judged.fault.is_some()).count();
+        lines.push(format!(
+            "  {faults} of {} moves are marked. Scores are in men, for white.",
+            review.moves.len()
+        ));
+    }
+    lines.extend(game.error().map(|error| format!("  error: {}", printable(&error.to_string()))));
+    lines.join("\n")
+}
+
+fn game_json(game: &Checked, number: u64, review: Option<&Review>) -> Value {
+    let row = |judged: &Judged| {
+        let fault = judged.fault.as_ref().map(|fault| {
+            json!({
+                "kind": fault.name.to_lowercase(),
+                "mark": fault.mark,
+                "score": fault.better.score.men(),
+                "moves": judged.better_texts(),
+            })
+        });
+        let side = judged.before.turn().to_string();
+        json!({ "side": side, "move": judged.text(), "score": judged.score.men(), "fault": fault })
+    };
+    json!({
+        "game": number,
+        "white": game.record.tag("White"),
+        "black": game.record.tag("Black"),
+        "variant": game.variant.map(|variant| variant.to_string()),
+        "guessed": game.is_guess,
+        "error": game.error().map(ToString::to_string),
+        "moves": review.iter().flat_map(|review| &review.moves).map(row).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,186 @@
+//! The dialogue of a game: the engine's moves, and what each typed line does.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::prompt::Prompt;
+use super::sheet::Sheet;
+use crate::board::Color;
+use crate::cli::diagram::diagram;
+use crate::cli::output::{outcome_text, print, printable};
+use crate::engine::Params;
+use crate::error::quote;
+use crate::notation::Notation;
+use crate::search::{FULL_SKILL, Info, Limits, Mode, Searcher};
+
+const COMMANDS: &[(&str, &str)] = &[
+    ("moves", "list the legal moves"),
+    ("hint", "ask for the best move"),
+    ("undo", "take your last move back"),
+    ("skill N", "set the engine's level, from 1 to 10"),
+    ("board", "show the board again"),
+    ("flip", "turn it round"),
+    ("save FILE", "save the game; go on later with: damengine play --resume FILE"),
+    ("resign", "give up"),
+    ("help", "show this list"),
+    ("quit", "leave"),
+];
+
+pub(super) struct Sitting {
+    sheet: Sheet,
+    params: Params,
+    limits: Limits,
+    searcher: Searcher,
+    notation: Notation,
+    /// The side at the bottom of the board.
+    near: Color,
+    talks_on_stderr: bool,
+}
+
+impl Sitting {
+    pub(super) fn new(
+        sheet: Sheet,
+        params: Params,
+        limits: Limits,
+        talks_on_stderr: bool,
+    ) -> Result<Self> {
+        let (searcher, notation) = (params.searcher()?, Notation::printed(params.variant));
+        Ok(Self { near: sheet.person, sheet, params, limits, searcher, notation, talks_on_stderr })
+    }
+
+    pub(super) fn run(mut self) -> Result<Sheet> {
+        let Sheet { person, skill, .. } = self.sheet;
+        let rules = self.params.variant.label();
+        self.say(format_args!(
+            "You play {person} in {rules}, against skill {skill} of {FULL_SKILL}."
+        ))?;
+        self.say("Type a move, or help. Tab completes it.")?;
+        self.answer()?;
+        let mut prompt = Prompt::new()?;
+        while let Some(line) = prompt.read(&format!("{person}> "), self.words())? {
+            let (word, rest) =
+                line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
+            match word.to_ascii_lowercase().as_str() {
+                "quit" | "exit" => break,
+                word => match self.obey(word, rest.trim()) {
+                    Err(error) if error.is::<std::io::Error>() => return Err(error),
+                    Err(error) => {
+                        self.say(format_args!("No: {}", printable(&error.to_string())))?
+                    }
+                    Ok(()) => {}
+                },
+            }
+        }
+        if self.sheet.is_unsaved() && !self.talks_on_stderr {
+            self.say(format_args!(
+                "The game is not saved. Here it is:\n\n{}",
+                self.sheet.text().trim_end()
+            ))?;
+        }
+        Ok(self.sheet)
+    }
+
+    fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
+        let is_bare = COMMANDS.iter().any(|(command, _)| *command == word);
+        ensure!(!is_bare || rest.is_empty(), "{word} takes nothing after it");
+        match word {
+            "" => Ok(()),
+            "help" | "?" => self.help(),
+            "board" => self.show(),
+            "flip" => {
+                self.near = !self.near;
+                self.show()
+            }
+            "undo" => {
+                ensure!(self.sheet.undo(), "you have made no move");
+                self.show()
+            }
+            "skill" => {
+                self.params.set("skill", rest)?;
+                self.sheet.skill = self.params.skill;
+                self.say(format_args!("The skill is {} of {FULL_SKILL}.", self.sheet.skill))
+            }
+            "save" => {
+                let name = rest.trim_matches(['"', '\'']);
+                let path = self.sheet.save((!name.is_empty()).then_some(Path::new(name)))?;
+                self.say(format_args!("Saved in {}.", path.display()))
+            }
+            _ if self.sheet.is_over() => bail!("the game is over; you can undo, save or quit"),
+            "moves" => self.say(self.legal_moves().join(" ")),
+            "hint" => {
+                let Info { pv, score, .. } = self.search(Mode::Analyze);
+                let best = self.notation.write_path(self.sheet.game(), pv[0]);
+                self.say(format_args!("Try {best}, which scores {} for you.", score.signed()))
+            }
+            "resign" => {
+                self.sheet.has_resigned = true;
+                self.say(format_args!("You resign: {}.", self.sheet.result()))
+            }
+            _ if !word.contains(|c: char| c.is_ascii_digit()) => {
+                bail!("{} is no move and no command; try help", quote(word))
+            }
+            _ => {
+                let played =
+                    self.notation.read_typed_move(self.sheet.game(), &format!("{word} {rest}"))?;
+                self.sheet.play(played);
+                self.answer()
+            }
+        }
+    }
+
+    /// Plays the engine's moves, if it has the turn, and shows the board.
+    fn answer(&mut self) -> Result<()> {
+        while !self.sheet.is_over() && self.sheet.game().turn() != self.sheet.person {
+            let best = self.search(Mode::Think).pv[0];
+            let text = self.notation.write_path(self.sheet.game(), best);
+            self.say(format_args!("damengine plays {text}."))?;
+            self.sheet.play(best);
+        }
+        self.show()
+    }
+
+    fn show(&self) -> Result<()> {
+        let game = self.sheet.game();
+        self.say(format_args!("\n{}\n", diagram(game, self.near, self.sheet.last_move())))?;
+        if let Some(outcome) = game.outcome() {
+            self.say(format_args!("{} {}", outcome_text(outcome), self.sheet.result()))
+        } else if game.legal_moves()[0].is_capture() {
+            self.say(format_args!("You have to capture: {}", self.legal_moves().join(" or ")))
+        } else if game.position().is_mid_turn() {
+            self.say("You hold the hill, so move another piece.")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn help(&self) -> Result<()> {
+        let example = self.legal_moves().pop().unwrap_or("32-28".into());
+        self.say(format_args!(
+            "{example:<11} play a move; its first square is enough if that leaves no doubt"
+        ))?;
+        COMMANDS.iter().try_for_each(|(command, job)| self.say(format_args!("{command:<11} {job}")))
+    }
+
+    fn search(&mut self, mode: Mode) -> Info {
+        self.params.skill = self.sheet.skill;
+        let settings = self.params.settings(self.params.variant);
+        self.searcher.best_line(self.sheet.game(), &settings, self.limits.mode(mode))
+    }
+
+    fn legal_moves(&self) -> Vec<String> {
+        self.notation.write_paths(self.sheet.game(), &self.sheet.game().legal_moves())
+    }
+
+    fn words(&self) -> Vec<String> {
+        let name =
+            |(command, _): &(&str, &str)| command.trim_end_matches(char::is_uppercase).into();
+        self.legal_moves().into_iter().chain(COMMANDS.iter().map(name)).collect()
+    }
+
+    fn say(&self, text: impl Display) -> Result<()> {
+        if self.talks_on_stderr { Ok(writeln!(std::io::stderr(), "{text}")?) } else { print(text) }
+    }
+}

@@ -1,0 +1,61 @@
+//! Playing other moves than the best: less well for `skill`, and less predictably for `variety`.
+//!
+//! Both give each move of the root a random bonus. A weak level also looks less far ahead, so it
+//! walks into combinations. It still sees the captures that are on the board, and no bonus is worth
+//! a man.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Limits, Mode, Request, Settings};
+use crate::board::Color;
+use crate::eval::Score;
+use crate::rules::Game;
+
+/// The depth and the largest bonus of each level from 1.
+const LEVELS: [(u32, i32); 9] =
+    [(1, 240), (1, 130), (2, 100), (3, 70), (4, 45), (6, 30), (8, 15), (11, 0), (15, 0)];
+pub(crate) const FULL_SKILL: u32 = LEVELS.len() as u32 + 1;
+const VARIETY_BONUS: i32 = Score::MAN / 25;
+
+fn level(request: &Request) -> Option<(u32, i32)> {
+    let level = LEVELS.get(request.settings.skill as usize - 1);
+    level.copied().filter(|_| request.limits.mode != Mode::Analyze)
+}
+
+/// What a weak level searches with, in place of the request's own.
+pub(super) fn handicap(request: &Request) -> Option<(Settings, Limits)> {
+    let (depth, _) = level(request)?;
+    let settings = Settings { threads: 1, most_table_pieces: 0, ..request.settings.clone() };
+    Some((settings, request.limits.depth(depth.min(request.limits.depth.unwrap_or(depth)))))
+}
+
+/// The bonus of each move in turn.
+pub(super) fn bonuses(request: &Request) -> impl FnMut() -> Bonus + use<> {
+    let Request { game, settings, limits, .. } = request;
+    let varies = settings.varies && limits.mode != Mode::Analyze && is_opening(game);
+    let largest = level(request).map_or(0, |(_, bonus)| bonus).max(VARIETY_BONUS * varies as i32);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(!settings.seed ^ game.position().key());
+    move || Bonus(random.random_range(0..=largest))
+}
+
+/// A client need not send the game's moves, so the board has to tell.
+fn is_opening(game: &Game) -> bool {
+    let (start, now) = (game.variant().start_position(), game.position());
+    let at_home = |color| (start.pieces(color) & now.pieces(color)).len();
+    4 * (at_home(Color::White) + at_home(Color::Black)) >= 3 * start.occupied().len()
+}
+
+/// It leaves wins and losses as they are, so that the shortest win is still the best.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bonus(i32);
+
+impl Bonus {
+    pub(super) fn added_to(self, score: Score) -> Score {
+        if score.is_decided() { score } else { score + self.0 }
+    }
+
+    pub(super) fn taken_from(self, score: Score) -> Score {
+        Self(-self.0).added_to(score)
+    }
+}
