@@ -23,6 +23,7 @@ missing=()
 command -v shellcheck >/dev/null || missing+=(shellcheck)
 command -v parallel >/dev/null || missing+=(parallel)
 command -v ps >/dev/null || missing+=(procps)
+{ command -v chromium || command -v google-chrome; } >/dev/null || missing+=(chromium)
 python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 { cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
@@ -31,10 +32,11 @@ environment linters ruff==0.17.8 mypy==2.5.0
 environment pydraughts-old pydraughts==0.5.7
 environment pydraughts pydraughts==0.6.7
 environment py-draughts py-draughts==1.10.1
+environment browser playwright==1.56.0
 
 step "Linters"
-cargo fmt --check
-cargo clippy --locked --all-targets --all-features -- -D warnings
+cargo fmt --all --check
+cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 cargo clippy --locked --all-targets --no-default-features -- -D warnings
 shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests
@@ -42,14 +44,17 @@ shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/mypy" --strict scripts
 
 step "Rust tests"
-cargo test --locked
+cargo test --locked --workspace
 
-step "Games through real clients"
+step "Real clients, the terminal and the browser"
 export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES=
-"$target/venvs/pydraughts/bin/python" tests/clients/through_pydraughts.py --verbose
-for client in pydraughts pydraughts-old; do
-    "$target/venvs/$client/bin/python" tests/clients/every_game.py --verbose
-done
-"$target/venvs/py-draughts/bin/python" tests/clients/through_py_draughts.py --verbose
+parallel --quote --colsep ' ' "$target/venvs/{1}/bin/python" 'tests/clients/{2}.py' --verbose <<'TESTS'
+pydraughts through_pydraughts
+pydraughts every_game
+pydraughts-old every_game
+py-draughts through_py_draughts
+browser report_in_chromium
+browser play_in_a_terminal
+TESTS
 
 step "All tests passed"

@@ -111,7 +111,7 @@ impl Info {
 pub struct Answer {
     /// The move to play, or `None` if there is no legal move.
     pub best: Option<Move>,
-    /// The expected reply.
+    /// The expected reply, unless that ends the game.
     pub ponder: Option<Move>,
     /// The best line and the final counts.
     pub info: Info,
@@ -119,6 +119,8 @@ pub struct Answer {
 
 impl Answer {
     pub(crate) fn new(info: Info) -> Self {
-        Self { best: info.pv.first().copied(), ponder: info.pv.get(1).copied(), info }
+        // lidraughts-bot would ponder on the finished game, and fail at the bare `done`.
+        let ponder = info.pv.get(1).copied().filter(|_| info.score.plies_to_end() != Some(2));
+        Self { best: info.pv.first().copied(), ponder, info }
     }
 }

@@ -12,11 +12,12 @@ use crate::board::Color;
 use crate::eval::Score;
 use crate::rules::Game;
 
-/// The depth and the largest bonus of each level from 1.
+/// The depth in half plies and the largest bonus of each level from 1. A half is a ply that is
+/// searched for half of the moves.
 const LEVELS: [(u32, i32); 9] =
-    [(1, 240), (1, 130), (2, 100), (3, 70), (4, 45), (6, 30), (8, 15), (11, 0), (15, 0)];
+    [(2, 240), (3, 130), (4, 100), (6, 70), (8, 45), (12, 30), (16, 15), (22, 0), (30, 0)];
 pub(crate) const FULL_SKILL: u32 = LEVELS.len() as u32 + 1;
-const VARIETY_BONUS: i32 = Score::MAN / 25;
+const VARIETY_BONUS: i32 = Score::MAN / 50;
 
 fn level(request: &Request) -> Option<(u32, i32)> {
     let level = LEVELS.get(request.settings.skill as usize - 1);
@@ -25,7 +26,8 @@ fn level(request: &Request) -> Option<(u32, i32)> {
 
 /// What a weak level searches with, in place of the request's own.
 pub(super) fn handicap(request: &Request) -> Option<(Settings, Limits)> {
-    let (depth, _) = level(request)?;
+    let (halves, _) = level(request)?;
+    let depth = (halves + random_for(request).random_range(0..=1)) / 2;
     let settings = Settings { threads: 1, most_table_pieces: 0, ..request.settings.clone() };
     Some((settings, request.limits.depth(depth.min(request.limits.depth.unwrap_or(depth)))))
 }
@@ -35,8 +37,12 @@ pub(super) fn bonuses(request: &Request) -> impl FnMut() -> Bonus + use<> {
     let Request { game, settings, limits, .. } = request;
     let varies = settings.varies && limits.mode != Mode::Analyze && is_opening(game);
     let largest = level(request).map_or(0, |(_, bonus)| bonus).max(VARIETY_BONUS * varies as i32);
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(!settings.seed ^ game.position().key());
+    let mut random = random_for(request);
     move || Bonus(random.random_range(0..=largest))
+}
+
+fn random_for(request: &Request) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(!request.settings.seed ^ request.game.position().key())
 }
 
 /// A client need not send the game's moves, so the board has to tell.

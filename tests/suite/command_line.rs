@@ -77,3 +77,11 @@ fn bench_counts_the_same_nodes_with_portable_code() {
         );
     }
 }
+
+#[test]
+fn completions_know_the_commands_and_the_parameters() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Folder::new().succeeds(&format!("completions {shell}"));
+        assert!(script.contains("analyze") && script.contains("skill"), "{shell}");
+    }
+}

@@ -187,3 +187,8 @@ fn diagnostics_go_to_stderr_when_asked_for() {
     engine.send("ping\nquit");
     assert!(engine.process.finish().1.contains("> pong"));
 }
+
+#[test]
+fn a_reply_that_ends_the_game_is_not_offered_for_pondering() {
+    assert_eq!(script("pos fen=W:W36:B26,27\ngo think").last().unwrap(), "done move=36-31");
+}

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod analysis;
 mod bad_input;
 mod command_line;
 mod dxp;
@@ -15,10 +16,12 @@ mod manual;
 #[cfg(unix)]
 mod misbehaving_engines;
 mod pdn;
+mod play;
 mod referee;
 mod reference_data;
 #[cfg(unix)]
 mod scripts;
+mod skill;
 mod support;
 mod tactics;
 mod training;

@@ -182,3 +182,25 @@ fn a_match_that_cannot_be_played_says_why() {
         folder.fails(&format!("{DUEL} {arguments}"), cause);
     }
 }
+
+#[test]
+fn kings_that_wander_in_a_game_with_no_move_limit_are_given_a_draw() {
+    let fen = "W:WK47,K48:BK3,K4";
+    let mut game = damengine::Game::from_fen(damengine::Variant::KILLER, fen).unwrap();
+    let (mut seen, mut moves) = (std::collections::HashSet::new(), Vec::new());
+    while moves.len() < 100 {
+        let step = |&played: &damengine::Move| {
+            let mut next = game.clone();
+            next.play(played).unwrap();
+            let is_new_and_calm = !next.legal_moves()[0].is_capture() && seen.insert(next.fen());
+            is_new_and_calm.then(|| (game.move_text(played), next))
+        };
+        let (text, next) = game.legal_moves().iter().find_map(step).unwrap();
+        moves.push(text);
+        game = next;
+    }
+    let folder = Folder::new();
+    folder.write("walk.pdn", format!("[FEN \"{fen}\"]\n{} *", moves.join(" ")));
+    folder.succeeds(&format!("{DUEL} --variant killer --openings walk.pdn --games 1 --pdn a.pdn"));
+    assert_eq!(tags(&folder.text("a.pdn"), "Termination"), ["adjudication: no progress"]);
+}

@@ -33,7 +33,9 @@ impl Record {
     }
 
     fn set_variant(&mut self, variant: Variant) {
+        let long_form = self.tag("GameType").and_then(|tag| tag.split_once(',')?.0.parse().ok());
         match variant.rules().game_type {
+            Some(number) if long_form == Some(number) => {}
             Some(number) => self.set_tag("GameType", number),
             None => self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType")),
         }

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Builds the archives for Linux on x86-64 and aarch64 and for Windows, with their checksums, in
+# target/dist. It runs on x86-64 Debian or Ubuntu. `check-release.sh` then tries them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
+target=${CARGO_TARGET_DIR:-$PWD/target}
+dist=$target/dist
+version=$(cargo pkgid | sed 's/.*[#@]//')
+most_crate_bytes=10000000
+
+missing=()
+command -v aarch64-linux-gnu-gcc >/dev/null || missing+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+command -v x86_64-w64-mingw32-gcc >/dev/null || missing+=(gcc-mingw-w64-x86-64)
+command -v zip >/dev/null || missing+=(zip)
+((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+
+export CARGO_PROFILE_RELEASE_STRIP=true
+export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+export RUSTFLAGS="--remap-path-prefix=$HOME=~"
+
+# Takes a target and cargo's arguments. A toolchain without that target builds its library too.
+build() {
+    local libraries
+    libraries=$(rustc --print sysroot)/lib/rustlib
+    if [[ ! -d $libraries/$1 && -d $libraries/src ]]; then
+        RUSTC_BOOTSTRAP=1 cargo build -Zbuild-std=std,panic_abort --release --locked --target "$@"
+    else
+        [[ -d $libraries/$1 ]] || rustup target add "$1"
+        cargo build --release --locked --target "$@"
+    fi
+}
+
+# Takes a platform's name, its target and its program, and sets `folder` to a folder with all that
+# every archive holds.
+gather() {
+    folder=damengine-$version-$1
+    mkdir -p "$dist/$folder/completions"
+    cp -r "$target/$2/release/$3" README.md LICENSE protocol.md docs "$dist/$folder"
+    cargo tree --locked --target "$2" --edges normal --prefix none --format '{p} {l}' |
+        grep -v '^damengine ' | sed 's/ (\*)//' | sort -u >"$dist/$folder/CRATES.txt"
+    for pair in bash:damengine.bash zsh:_damengine fish:damengine.fish powershell:damengine.ps1; do
+        "$target/x86_64-unknown-linux-gnu/release/damengine" completions "${pair%:*}" \
+            >"$dist/$folder/completions/${pair#*:}"
+    done
+}
+
+rm -rf "$dist"
+for cpu in x86_64 aarch64; do
+    build "$cpu-unknown-linux-gnu"
+    gather "linux-$cpu" "$cpu-unknown-linux-gnu" damengine
+    tar --create --gzip --owner=0 --group=0 --remove-files -C "$dist" -f "$dist/$folder.tar.gz" "$folder"
+done
+
+windows=x86_64-pc-windows-gnu
+build $windows --workspace --lib --bins --example host
+gather windows-x86_64 $windows damengine.exe
+cp "$target/$windows/release/damengine_checkerboard.dll" "$dist/$folder/damengine-english.dll"
+printf '@"%%~dp0damengine.exe" play %%*\r\n@pause\r\n' >"$dist/$folder/play.cmd"
+(cd "$dist" && zip --quiet --recurse-paths --move "$folder.zip" "$folder")
+
+cargo package --quiet --locked --no-verify --allow-dirty
+if (($(wc -c <"$target/package/damengine-$version.crate") >= most_crate_bytes)); then
+    echo "release.sh: the crate has $most_crate_bytes bytes or more, which crates.io refuses" >&2
+    exit 1
+fi
+cd "$dist"
+sha256sum damengine-* | tee SHA256SUMS

@@ -1,0 +1,121 @@
+//! `analyze`.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// 37-32 allows 23-29, which wins two men. Black overlooks it.
+const GAME: &str = "[White \"Zoë\"]\n[Club \"x\"]\n[GameType \"20,W,10,10,N2,0\"]\n\n\
+    {An old trap} 1. 32-28 {mine} (1. 31-27 {also good} 19-23) 18-23 2. 37-32 12-18! $1 {calm} \
+    (2... 13-18) *\n";
+const BAD: &str = "[GameType \"20\"]\n1. 32-28 19-23 2. 28-22 *\n";
+
+fn faults(game: &Value) -> Vec<String> {
+    let describe = |judged: &Value| {
+        let fault = judged["fault"].as_object()?;
+        Some(format!("{} {}", judged["move"].as_str()?, fault["kind"].as_str()?))
+    };
+    game["moves"].as_array().unwrap().iter().filter_map(describe).collect()
+}
+
+/// The text with every score as `S`, on one line.
+fn without_scores(pdn: &str) -> String {
+    let word = |word: &str| {
+        let bare = word.trim_matches(['{', '}']);
+        let is_score = bare.starts_with(['+', '-']) && bare.parse::<f64>().is_ok();
+        if is_score { word.replace(bare, "S") } else { word.into() }
+    };
+    pdn.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_trap_and_its_oversight_are_found_on_any_number_of_threads() {
+    let folder = Folder::new();
+    folder.write("a.pdn", GAME);
+    let report = folder.json("analyze a.pdn --nodes 20000 --threads 1");
+    let game = &report["games"][0];
+    assert_eq!(faults(game), ["37-32 blunder", "12-18 missed combination"]);
+    assert!(game["moves"][2]["score"].as_f64() < Some(-1.0));
+    assert_eq!(game["moves"][3]["fault"]["moves"][0], "23-29");
+    assert_eq!(report, folder.json("analyze a.pdn --nodes 20000 --threads 3"));
+}
+
+#[test]
+fn the_users_tags_marks_comments_and_variations_stay() {
+    let folder = Folder::new();
+    folder.write("a.pdn", GAME);
+    folder.succeeds("analyze a.pdn --nodes 20000 --pdn b.pdn");
+    let written = without_scores(&folder.text("b.pdn"));
+    for part in [
+        "[White \"Zoë\"] [Club \"x\"] [GameType \"20,W,10,10,N2,0\"] [Annotator \"damengine ",
+        "{An old trap} 1. 32-28 {mine} {S} ( 1. 31-27 {also good} 19-23 ) 1... 18-23 {S}",
+        "2. 37-32?? {S Blunder; ",
+        "12-18! $1 {calm} {S Missed combination; 23-29 scores S} ( 2... 13-18 ) ( 2... 23-29 3. ",
+    ] {
+        assert!(written.contains(part), "{part}\nis not in\n{written}");
+    }
+    assert_eq!(folder.succeeds("pdn check b.pdn"), "b.pdn: 1 games, 0 bad\n");
+}
+
+#[test]
+fn a_bad_game_stops_no_other() {
+    let folder = Folder::new();
+    folder.write("a.pdn", format!("{BAD}\n[FEN \"W:W99:B1\"]\n*\n\n{GAME}"));
+    let output = folder.run("analyze a.pdn --depth 6 --json --pdn b.pdn --html b.html");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("2 of 3 games are bad"));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let plies = |game: &Value| (game["moves"].as_array().unwrap().len(), game["error"].is_null());
+    let games: Vec<_> = report["games"].as_array().unwrap().iter().map(plies).collect();
+    assert_eq!(games, [(2, false), (0, false), (4, true)]);
+    assert!(folder.text("b.pdn").contains("2. 28-22") && folder.text("b.pdn").contains("Zoë"));
+    assert_eq!(folder.json("analyze a.pdn --depth 1 --game 3")["games"][0]["white"], "Zoë");
+}
+
+#[test]
+fn no_file_is_overwritten_by_mistake() {
+    let folder = Folder::new();
+    folder.write("a.pdn", GAME);
+    folder.write("old", "precious");
+    folder.write("empty.pdn", "");
+    std::fs::hard_link(folder.path("a.pdn"), folder.path("link.pdn")).unwrap();
+    for (arguments, cause) in [
+        ("a.pdn --pdn ./a.pdn --overwrite", "is the input"),
+        ("a.pdn --pdn old --html link.pdn --overwrite", "is the input"),
+        ("a.pdn --html old", "add --overwrite"),
+        ("a.pdn --pdn new --html ./new", "the same file"),
+        ("a.pdn --pdn old --html no/folder --overwrite", "cannot write"),
+        ("a.pdn --pdn old --game 2 --overwrite", "has no game 2"),
+        ("empty.pdn --pdn old --overwrite", "has no games"),
+        ("missing.pdn --pdn old --overwrite", "cannot read missing.pdn"),
+    ] {
+        folder.fails(&format!("analyze {arguments}"), cause);
+    }
+    assert_eq!([folder.text("a.pdn"), folder.text("old")], [GAME, "precious"]);
+}
+
+#[test]
+fn the_games_of_every_variant_can_be_analysed_to_their_end() {
+    let variants = damengine::Variant::ALL.iter().map(ToString::to_string);
+    for rules in variants.chain(["continental --hill 23,28".into()]) {
+        let folder = Folder::new();
+        folder.succeeds(&format!(
+            "match --variant {rules} --games 1 --tt-size 12 --engine depth=4 --engine depth=1 --pdn a.pdn"
+        ));
+        folder.succeeds("analyze a.pdn --depth 3 --tt-size 12 --pdn b.pdn --html b.html");
+        let ends = |file| folder.json(&format!("pdn check {file}"))["fen"].clone();
+        assert_eq!(ends("a.pdn"), ends("b.pdn"), "{rules}");
+    }
+}
+
+#[test]
+fn a_position_gets_its_board_and_its_best_lines() {
+    let folder = Folder::new();
+    let shown = folder.succeeds("analyze --variant russian --fen B:Wc1,c3:BKh8 --depth 8");
+    assert!(shown.starts_with("     .     .     .     B "), "{shown}");
+    assert!(shown.contains("a1    c1") && shown.contains("h8x"), "{shown}");
+    let lines = &folder.json("analyze --fen B:W31-50:B1 --depth 4")["lines"];
+    assert!(lines.as_array().unwrap().len() == 2 && lines[0]["score"].as_f64() > Some(3.0));
+    assert!(folder.succeeds("analyze --fen B:W31:B").ends_with("white: there is no move left.\n"));
+    folder.fails("analyze --fen W:W51:B1", "there is no square '51'");
+}

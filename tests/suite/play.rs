@@ -1,0 +1,63 @@
+//! `play`, from a script. `tests/clients/play_in_a_terminal.py` types at it.
+
+use std::io::Write;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// What it says, and its JSON.
+fn play(folder: &Folder, options: &str, typed: &str) -> (String, Value) {
+    let command = folder.command(&format!("play --json --depth 3 --tt-size 12 {options}"));
+    let mut running = Running::start(command);
+    running.0.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+    let (is_success, said) = running.finish();
+    assert!(is_success, "{said}");
+    (said, serde_json::from_reader(running.0.stdout.take().unwrap()).unwrap())
+}
+
+#[test]
+fn a_game_is_won_and_then_takes_no_more_moves() {
+    let typed = "\u{feff}32-27\r\nhint\r\n32x23\r\n32\r\n12-7\r\n";
+    let (said, game) = play(&Folder::new(), "--fen W:W32:B18,28", typed);
+    for part in ["have to capture", "Try 32x23x12", "go on while", "A win for white", "is over"] {
+        assert!(said.contains(part), "{part}\nis not in\n{said}");
+    }
+    assert_eq!((&game["result"], &game["fen"]), (&"2-0".into(), &"B:W12:B".into()));
+}
+
+#[test]
+fn undo_takes_back_both_moves_and_a_resignation() {
+    let (said, game) = play(&Folder::new(), "", "undo\n31-26\nundo\n35-30\nresign\nundo\n");
+    assert!(said.contains("you have made no move"));
+    let moves = game["moves"].as_array().unwrap();
+    assert!(moves.len() == 2 && moves[0] == "35-30" && game["result"] == "*", "{game}");
+}
+
+#[test]
+fn every_variant_is_saved_and_resumed_with_its_side_and_skill() {
+    let variants = damengine::Variant::ALL.iter().map(ToString::to_string);
+    for rules in variants.chain(["continental --hill 23,28".into()]) {
+        let folder = Folder::new();
+        let engine_opens = ["white", "black"][usize::from(!["english", "pool"].contains(&&*rules))];
+        let options = format!("--variant {rules} --color {engine_opens}");
+        let (_, saved) = play(&folder, &options, "skill 2\nsave my game.pdn\n");
+        assert_eq!(saved["moves"].as_array().unwrap().len(), 1, "{rules}");
+        let (said, resumed) = play(&folder, "--resume 'my game.pdn'", "resign\nsave\n");
+        assert!(said.contains("skill 2") && said.contains("Saved in my game.pdn"), "{said}");
+        assert!(["variant", "color", "fen"].iter().all(|key| saved[key] == resumed[key]));
+    }
+}
+
+#[test]
+fn saving_never_replaces_other_content() {
+    let (folder, annotated) = (Folder::new(), "1. 32-28 {my note} 19-23 *\n");
+    folder.write("a.pdn", annotated);
+    let (said, _) =
+        play(&folder, "--resume a.pdn", "save\nsave a.pdn\nsave no/folder\nsave b.pdn\n");
+    assert_eq!(said.matches("holds something else").count(), 2, "{said}");
+    assert!(said.contains("cannot write no/folder") && said.contains("Saved in b.pdn"), "{said}");
+    assert_eq!(folder.text("a.pdn"), annotated);
+    folder.write("bad.pdn", "[GameType \"20\"] 1. 32-26");
+    folder.fails("play --resume bad.pdn", "illegal move '32-26'");
+}
