@@ -72,12 +72,12 @@ tuned! {
     time_moves_per_pieces = 3, step 2;
     /// The others are percentages. No iteration of an ordinary move starts after this much of an
     /// even share of the clock.
-    time_usual = 80, step 15;
+    time_usual = 65, step 15;
     /// What is added for a change of the best move, for each man by which the score falls,
     time_per_change = 40, step 25;
     time_per_fall = 300, step 200;
     /// and for the part of the nodes that the other moves take.
-    time_per_doubt = 120, step 50;
+    time_per_doubt = 100, step 50;
 }
 
 /// A history score stays within plus and minus this.
