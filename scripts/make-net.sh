@@ -37,7 +37,8 @@ for ((generation = 1; generation <= generations; generation++)); do
     if [[ ! -e $net ]]; then
         echo "Generation $generation of $generations"
         # Larger tables cost minutes and half a gigabyte, which only a long run earns back.
-        "$engine" tables build --variant "$variant" --pieces $((generation < 10 ? 4 : 5)) --dir "$tables"
+        pieces=$((generation >= 10 && total >= 500000 ? 5 : 4))
+        "$engine" tables build --variant "$variant" --pieces "$pieces" --dir "$tables"
         "$engine" selfplay "${rules[@]}" "${player[@]}" --seed "$generation" --tables "$tables" \
             --games "$(size_of "$generation")" --nodes $((100 + 50 * generation)) --out "${data[0]}"
         "$engine" train "${data[@]}" ${start[@]+"${start[@]}"} "${fit[@]}" --out "$net"
