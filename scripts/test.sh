@@ -24,6 +24,7 @@ command -v shellcheck >/dev/null || missing+=(shellcheck)
 command -v parallel >/dev/null || missing+=(parallel)
 command -v ps >/dev/null || missing+=(procps)
 { command -v chromium || command -v google-chrome; } >/dev/null || missing+=(chromium)
+command -v npm >/dev/null || missing+=(npm)
 python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 { cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
@@ -42,6 +43,7 @@ shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests
 "$target/venvs/linters/bin/ruff" format --check scripts tests
 "$target/venvs/linters/bin/mypy" --strict scripts
+npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings src/review/*.{js,css}
 
 step "Rust tests"
 cargo test --locked --workspace

@@ -15,7 +15,7 @@ pub(crate) const PAGE: &str = concat!(
     include_str!("page.html"),
     "<style>\n",
     include_str!("page.css"),
-    "</style>\n<script>\n",
+    "</style>\n<script type=\"module\">\n",
     include_str!("page.js"),
     "</script>\n",
 );

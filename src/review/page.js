@@ -1,5 +1,3 @@
-"use strict";
-
 const [GRAPH_WIDTH, GRAPH_HEIGHT] = [400, 100];
 const byId = (id) => document.getElementById(id);
 
@@ -135,7 +133,9 @@ document.addEventListener("DOMContentLoaded", () => {
     return;
   }
   const choice = byId("games");
-  games.forEach((game, place) => choice.append(element("option", `${place + 1}. ${players(game)}`)));
+  for (const [place, game] of games.entries()) {
+    choice.append(element("option", `${place + 1}. ${players(game)}`));
+  }
   choice.hidden = games.length === 1;
   choice.onchange = () => openGame(games[choice.selectedIndex]);
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
