@@ -58,6 +58,15 @@ fn the_users_tags_marks_comments_and_variations_stay() {
 }
 
 #[test]
+fn a_second_analysis_repeats_no_note() {
+    let folder = Folder::new();
+    folder.write("a.pdn", GAME);
+    folder.succeeds("analyze a.pdn --nodes 20000 --pdn b.pdn");
+    folder.succeeds("analyze b.pdn --nodes 20000 --pdn c.pdn");
+    assert_eq!(folder.text("b.pdn"), folder.text("c.pdn"));
+}
+
+#[test]
 fn a_bad_game_stops_no_other() {
     let folder = Folder::new();
     folder.write("a.pdn", format!("{BAD}\n[FEN \"W:W99:B1\"]\n*\n\n{GAME}"));

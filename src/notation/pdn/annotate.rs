@@ -14,7 +14,8 @@ pub(crate) struct Note {
 }
 
 impl Record {
-    /// A copy with one note for each move of `main`, which is its replayed main line.
+    /// A copy with one note for each move of `main`, which is its replayed main line. A note that a
+    /// move has already is not repeated.
     pub(crate) fn annotated(&self, main: &Replay, notes: impl Iterator<Item = Note>) -> Self {
         let (mut items, mut copied, mut game) = (Vec::new(), 0, main.start.clone());
         for (step, note) in main.steps.iter().zip(notes) {
@@ -26,9 +27,10 @@ impl Record {
                 items.extend(note.mark.map(|mark| Item::Mark(mark.into())));
             }
             items.extend_from_slice(remarks);
-            items.push(Item::Comment(note.comment));
+            let is_new = !remarks.iter().any(|item| says(item, &note.comment));
+            items.extend(is_new.then_some(Item::Comment(note.comment)));
             items.extend_from_slice(variations);
-            if !note.variation.is_empty() {
+            if is_new && !note.variation.is_empty() {
                 let texts = Notation::printed(game.variant()).write_line(&game, &note.variation);
                 items.push(Item::Open);
                 items.extend(texts.into_iter().map(|text| Item::Move { text, line: 0 }));
@@ -80,6 +82,11 @@ impl Record {
         let next = outside_variations(rest).find(|(_, item)| matches!(item, Item::Move { .. }));
         &rest[..next.map_or(rest.len(), |(place, _)| place)]
     }
+}
+
+/// Writing may have broken the comment's lines.
+fn says(item: &Item, comment: &str) -> bool {
+    matches!(item, Item::Comment(text) if text.split_whitespace().eq(comment.split_whitespace()))
 }
 
 fn outside_variations(items: &[Item]) -> impl Iterator<Item = (usize, &Item)> {
