@@ -10,7 +10,7 @@ use super::tuning::*;
 use super::window::Window;
 use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::rules::Ruleset;
+use crate::rules::{Goal, Ruleset};
 
 /// The unit of a reduction is this part of a ply.
 const PLY: i32 = 1024;
@@ -34,6 +34,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         depth: i32,
         standing: Option<Score>,
     ) -> Result<Option<Score>, Stopped> {
+        // In `losing` this rule costs strength, and a wider margin only breaks even.
+        if R::RULES.goal == Goal::NoMove {
+            return Ok(None);
+        }
         let is_too_close = |standing| standing < window.beta + probe_lead();
         if depth < probe_depth() || standing.is_some_and(is_too_close) {
             return Ok(None);
