@@ -1,7 +1,7 @@
 //! One slice on disk. `docs/endgames.md` describes the format.
 //!
-//! The search needs values at once, so those are packed five to a byte and read in place. Only the
-//! root needs distances, so those are deflated. Each block of either has its own checksum, so a large
+//! The search needs values at once, so those are packed five to a byte and read in place. It seldom
+//! needs distances, so those are deflated. Each block of either has its own checksum, so a large
 //! file is checked as it is used, and never read as a whole.
 
 #![allow(unsafe_code)]
@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::Mmap;
 
+use super::cache::BlockCache;
 use super::index::Index;
 use super::slice::Slice;
 use super::{Distance, Value};
@@ -70,33 +71,27 @@ impl Table {
         Ok(unpack(self.values(number as usize / BLOCK)?, number as usize % BLOCK))
     }
 
-    pub(super) fn distance(&self, number: u64) -> Result<Distance> {
-        if self.value(number)? == Value::Draw {
+    pub(super) fn distance(&self, number: u64, cache: &BlockCache) -> Result<Distance> {
+        let (block, place) = (number as usize / BLOCK, number as usize % BLOCK);
+        let value = self.value(number)?;
+        if value == Value::Draw {
             return Ok(Distance::DRAW);
         }
-        Ok(self
-            .distances(number as usize / BLOCK)?
-            .nth(number as usize % BLOCK)
-            .expect("a block is whole"))
+        let id = (self.index.slice.id(), block);
+        cache.with(id, || self.inflated(block), |moves| distance(value, moves, place))
     }
 
     /// All [`BLOCK`] entries of a block.
     pub(super) fn distances(&self, block: usize) -> Result<impl Iterator<Item = Distance>> {
-        let values = self.values(block)?;
+        let (values, moves) = (self.values(block)?, self.inflated(block)?);
+        Ok((0..BLOCK).map(move |place| distance(unpack(values, place), &moves, place)))
+    }
+
+    fn inflated(&self, block: usize) -> Result<Vec<u8>> {
         let inflated =
             miniz_oxide::inflate::decompress_to_vec_with_limit(self.deflated(block)?, 2 * BLOCK);
         let moves = inflated.ok().filter(|moves| [BLOCK, 2 * BLOCK].contains(&moves.len()));
-        let moves = moves.ok_or_else(|| self.damaged())?;
-        Ok((0..BLOCK).map(move |place| {
-            let plies = 2 * u16::from_le_bytes([
-                moves[place],
-                moves.get(BLOCK + place).map_or(0, |high| high & 0x3f),
-            ]);
-            match unpack(values, place) {
-                Value::Draw => Distance::DRAW,
-                value => Distance(plies + u16::from(value == Value::Win)),
-            }
-        }))
+        moves.ok_or_else(|| self.damaged())
     }
 
     #[inline(always)]
@@ -147,6 +142,18 @@ fn blocks(index: &Index) -> usize {
 fn unpack(values: &[u8], place: usize) -> Value {
     let digit = values[place / VALUES_PER_BYTE] / [1, 3, 9, 27, 81][place % VALUES_PER_BYTE] % 3;
     [Value::Draw, Value::Win, Value::Loss][usize::from(digit)]
+}
+
+/// `moves` is an inflated block.
+#[inline(always)]
+fn distance(value: Value, moves: &[u8], place: usize) -> Distance {
+    let high = moves.get(BLOCK + place).map_or(0, |high| high & 0x3f);
+    match value {
+        Value::Draw => Distance::DRAW,
+        _ => {
+            Distance(2 * u16::from_le_bytes([moves[place], high]) + u16::from(value == Value::Win))
+        }
+    }
 }
 
 fn map(path: &Path) -> Result<Mmap> {

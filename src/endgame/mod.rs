@@ -4,6 +4,7 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod build;
+mod cache;
 #[cfg(feature = "cli")]
 pub(crate) mod cost;
 mod file;
@@ -74,12 +75,12 @@ impl Distance {
     }
 
     /// The distance of a move that leads to a position with this one.
-    pub(super) fn one_earlier(self) -> Self {
+    pub(crate) fn one_earlier(self) -> Self {
         Self(self.0.saturating_add(1))
     }
 
     /// Higher is better: fast wins, slow wins, draws, slow losses, fast losses.
-    pub(super) fn merit(self) -> i32 {
+    pub(crate) fn merit(self) -> i32 {
         match self.value() {
             Value::Draw => 0,
             Value::Win => i32::from(u16::MAX - self.0),

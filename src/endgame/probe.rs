@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::cache::BlockCache;
 use super::file::{self, Table};
 use super::slice::{IDS, MOST_PIECES, Slice};
 use super::{Distance, Value};
 use crate::error::{Error, Result};
-use crate::rules::{Game, Goal, Move, Position, Variant, with_rules};
+use crate::rules::{Game, Goal, Position, Variant};
 
 /// The smallest tables are checked in full when they are opened, up to this many bytes in all.
 const CHECKED_AT_ONCE: usize = 32 << 20;
@@ -20,6 +21,7 @@ pub(crate) struct Tables {
     /// No table has more pieces.
     pub(crate) pieces: u32,
     goal: Goal,
+    cache: BlockCache,
     problems: Mutex<Vec<Error>>,
 }
 
@@ -29,6 +31,7 @@ impl Tables {
             tables: (0..IDS).map(|_| None).collect(),
             pieces: 0,
             goal: variant.rules().goal,
+            cache: BlockCache::default(),
             problems: Mutex::default(),
         };
         let mut bytes = 0;
@@ -86,48 +89,23 @@ impl Tables {
         self.read(position, Table::value)
     }
 
-    fn value(&self, position: &Position) -> Option<Value> {
+    pub(crate) fn value(&self, position: &Position) -> Option<Value> {
         let finished = Distance::outside_tables(self.goal, position);
         finished.map(Distance::value).or_else(|| self.stored_value(position))
     }
 
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
         Distance::outside_tables(self.goal, position)
-            .or_else(|| self.read(position, Table::distance))
+            .or_else(|| self.read(position, |table, number| table.distance(number, &self.cache)))
     }
 
-    /// The moves of a position with their distances, best first. Draws are ordered by how many of
-    /// the opponent's replies lose. `None` unless every move leads into a table.
-    pub(crate) fn ranked_moves(
-        &self,
-        variant: Variant,
-        position: &Position,
-    ) -> Option<Vec<(Move, Distance)>> {
-        let after = |position: &Position, played| {
-            with_rules!(variant, |rules| position.after(rules, played))
-        };
-        let rate = |played| {
-            let child = after(position, played);
-            let distance = self.distance(&child)?.one_earlier();
-            let replies =
-                if distance == Distance::DRAW { variant.legal_moves(&child) } else { Vec::new() };
-            let loses = |&&reply: &&Move| self.value(&after(&child, reply)) == Some(Value::Win);
-            Some((played, distance, replies.iter().filter(loses).count(), replies.len()))
-        };
-        let mut rated: Vec<_> =
-            variant.legal_moves(position).into_iter().map(rate).collect::<Option<_>>()?;
-        rated.sort_by_key(|&(_, distance, traps, replies)| {
-            (-distance.merit(), usize::MAX - traps, replies)
-        });
-        Some(rated.into_iter().map(|(played, distance, ..)| (played, distance)).collect())
-    }
-
-    /// How `game` ends with best play, unless a move count could run out before a win.
+    /// How `game` ends with best play, unless a move count or a repetition could spoil a win.
     pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
         let distance = self.distance(game.position())?;
         match distance.plies(game.variant()) {
             None => Some(None),
-            Some(plies) if plies > game.plies_before_a_draw() => None,
+            Some(plies) if plies > game.longest_safe_win() => None,
+            Some(_) if !game.repeated_positions().is_empty() => None,
             _ => {
                 Some(Some(if distance.value() == Value::Win { game.turn() } else { !game.turn() }))
             }

@@ -42,7 +42,7 @@ impl Evaluator {
     }
 
     /// The score for the side to move.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn evaluate<R: Ruleset>(&mut self, _: R, position: &Position) -> Score {
         Score::estimate(match self {
             // Games on the same board share one copy of the net's code.

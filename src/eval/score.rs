@@ -17,7 +17,7 @@ impl Score {
     const SLOWEST_WIN: i32 = Self::WIN - 999;
     /// A win by the endgame tables that a move count may spoil lies between these two.
     const TABLE_WIN: i32 = 89 * Self::MAN;
-    const SLOWEST_TABLE_WIN: i32 = 81 * Self::MAN;
+    pub(crate) const SLOWEST_TABLE_WIN: Self = Self(81 * Self::MAN);
     /// Hub keeps scores of 80 men and more for proven results.
     const HIGHEST_ESTIMATE: i32 = 79 * Self::MAN;
 
@@ -32,10 +32,9 @@ impl Score {
         Self(ply as i32 - Self::WIN)
     }
 
-    /// The score of a loss by the endgame tables, which is `plies` away.
-    #[inline(always)]
-    pub(crate) fn table_loss_at(plies: usize) -> Self {
-        Self(-(Self::TABLE_WIN - plies as i32).max(Self::SLOWEST_TABLE_WIN))
+    /// For a win by the endgame tables: its score while a draw rule may yet spoil it.
+    pub(crate) fn unproved(self) -> Self {
+        Self(self.0 - (Self::WIN - Self::TABLE_WIN)).max(Self::SLOWEST_TABLE_WIN)
     }
 
     /// Whether this is a win or a loss of either kind, and not an estimate.
@@ -48,6 +47,25 @@ impl Score {
     #[inline(always)]
     pub(crate) const fn is_forced(self) -> bool {
         self.0.abs() >= Self::SLOWEST_WIN
+    }
+
+    /// Whether this win or loss lies further from a draw than `other` does on its side.
+    #[inline(always)]
+    pub(crate) const fn is_surer_than(self, other: Self) -> bool {
+        self.0.abs() > self.0.signum() * other.0
+    }
+
+    /// Half of an estimate, rounded down. A win or a loss stays as it is.
+    #[inline(always)]
+    pub(crate) const fn halved(self) -> Self {
+        if self.is_decided() { self } else { Self(self.0 >> 1) }
+    }
+
+    /// The lowest score that [`Self::halved`] takes to this one or above.
+    #[inline(always)]
+    pub(crate) fn doubled(self) -> Self {
+        let (lowest, above_all) = (-Self::HIGHEST_ESTIMATE, Self::HIGHEST_ESTIMATE + 1);
+        if self.is_decided() { self } else { Self((2 * self.0).clamp(lowest, above_all)) }
     }
 
     /// The same result counted from a root that lies `plies` earlier, or later if negative.

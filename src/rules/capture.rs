@@ -6,7 +6,7 @@ use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
 /// Whether the side to move has to capture.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
     FirstJumps::of::<R>(position).jumpers.any() || flying_capturers::<R>(position).any()
 }
@@ -15,13 +15,25 @@ pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
 /// a crowd of kings has no useful bound on its captures.
 #[inline(always)]
 pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, moves: &mut Vec<Move>) -> usize {
+    generate_unless(rules, position, moves, &|| false).unwrap_or(0)
+}
+
+/// [`generate`] for a search that must not be late. A few positions take milliseconds, and in those
+/// `gives_up` may end the work with no result.
+#[inline(always)]
+pub(crate) fn generate_unless<R: Ruleset>(
+    rules: R,
+    position: &Position,
+    moves: &mut Vec<Move>,
+    gives_up: &dyn Fn() -> bool,
+) -> Option<usize> {
     match find(rules, position) {
-        Captures::None => 0,
+        Captures::None => Some(0),
         Captures::Single(only) => {
             moves.push(only);
-            1
+            Some(1)
         }
-        Captures::Tangled(capturers) => capturers.walk(rules, position, moves),
+        Captures::Tangled(capturers) => capturers.walk(rules, position, moves, gives_up),
     }
 }
 
@@ -41,7 +53,7 @@ pub(crate) struct Capturers {
     are_simple: bool,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
     let FirstJumps { jumpers, landings, springboards } = FirstJumps::of::<R>(position);
     let flyers = flying_capturers::<R>(position);
@@ -75,20 +87,21 @@ impl Capturers {
             }
             return count as usize;
         }
-        let count = self.walk(rules, position, scratch);
+        let count = self.walk(rules, position, scratch, &|| false).unwrap_or(0);
         scratch.truncate(scratch.len() - count);
         count
     }
 
     /// Follows every route, as [`generate`] does.
     #[inline(never)]
-    pub(crate) fn walk<R: Ruleset>(
+    fn walk<R: Ruleset>(
         self,
         rules: R,
         position: &Position,
         moves: &mut Vec<Move>,
-    ) -> usize {
-        Walk::new(rules, position, moves).run(self.jumpers, self.flyers)
+        gives_up: &dyn Fn() -> bool,
+    ) -> Option<usize> {
+        Walk::new(rules, position, moves).run(self.jumpers, self.flyers, gives_up)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::position::fold;
 use super::{Position, Ruleset};
 use crate::board::Bitboard;
 
@@ -98,7 +99,7 @@ impl MoveLimit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DrawClocks {
     /// Plies since the last move that cannot be undone. No earlier position can recur.
     pub(crate) reversible: u16,
@@ -113,7 +114,7 @@ impl DrawClocks {
     }
 
     /// The counts after the move from `before` to `after`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn after<R: Ruleset>(self, _: R, before: &Position, after: &Position) -> Self {
         let unchanged = |measure: fn(&Position) -> u64| measure(before) == measure(after);
         let keeps_pieces = unchanged(|position| position.occupied().len().into());
@@ -128,7 +129,7 @@ impl DrawClocks {
     }
 
     /// A shortest win of at most this many plies beats every count, running or yet to start.
-    pub(crate) fn plies_left<R: Ruleset>(self, _: R) -> u16 {
+    pub(crate) fn longest_safe_win<R: Ruleset>(self, _: R) -> u16 {
         let reversible =
             R::RULES.reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
         let limits = R::RULES.move_limits.iter().zip(self.counts);
@@ -136,6 +137,36 @@ impl DrawClocks {
             .filter(|(limit, count)| *count > 0 || !limit.outlasts_every_win)
             .map(|(limit, count)| (2 * limit.moves + 1).saturating_sub(count).into());
         left.chain(reversible).min().unwrap_or(u16::MAX)
+    }
+
+    /// The plies until a running count draws the game, unless it is started again.
+    #[inline(always)]
+    pub(crate) fn plies_left<R: Ruleset>(self, rules: R) -> u16 {
+        let reversible =
+            R::RULES.reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
+        self.plies_left_by_material(rules).min(reversible.unwrap_or(u16::MAX))
+    }
+
+    /// [`Self::plies_left`] for the counts that a man's move does not start again.
+    #[inline(always)]
+    pub(crate) fn plies_left_by_material<R: Ruleset>(self, _: R) -> u16 {
+        let mut left = u16::MAX;
+        for (limit, count) in R::RULES.move_limits.iter().zip(self.counts) {
+            if count > 0 {
+                left = left.min((2 * limit.moves + 1).saturating_sub(count).into());
+            }
+        }
+        left
+    }
+
+    /// Differs between counts that the rules tell apart.
+    pub(crate) fn key<R: Ruleset>(self, _: R) -> u64 {
+        let reversible = R::RULES.reversible_moves.map_or(0, |_| self.reversible);
+        let bits = self
+            .counts
+            .iter()
+            .fold(u64::from(reversible), |bits, &count| bits << 8 | u64::from(count));
+        fold(bits ^ 0xa076_1d64_78bd_642f, 0xe703_7ed1_a0b4_28db)
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! A game in progress, for everyone who need not be fast.
 
+use std::collections::HashSet;
+
 use super::{DrawClocks, Goal, Move, Position, Variant, capture, quiet, with_rules};
 use crate::board::Color;
 use crate::error::{Error, refuse};
@@ -155,10 +157,7 @@ impl Game {
     /// The result by the variant's full rules, or `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;
-        let (can_move, out_of_moves) = with_rules!(self.variant, |rules| (
-            position.has_move(rules),
-            self.clocks.have_run_out(rules)
-        ));
+        let can_move = with_rules!(self.variant, |rules| position.has_move(rules));
         let (goal, turn) = (self.variant.rules().goal, position.turn);
         if goal == Goal::FirstKing && position.kings.any() {
             // Only a position that was set up can give the side to move a king.
@@ -170,8 +169,12 @@ impl Game {
         } else if self.earlier.iter().filter(|earlier| *earlier == position).count() >= 2 {
             Some(Outcome { winner: None, reason: Reason::Repetition })
         } else {
-            out_of_moves.then_some(Outcome { winner: None, reason: Reason::MoveCount })
+            self.is_out_of_moves().then_some(Outcome { winner: None, reason: Reason::MoveCount })
         }
+    }
+
+    pub(crate) fn is_out_of_moves(&self) -> bool {
+        with_rules!(self.variant, |rules| self.clocks.have_run_out(rules))
     }
 
     /// Whether a referee should call a draw. Some games have no rule that ends a walk of kings.
@@ -185,8 +188,15 @@ impl Game {
     }
 
     /// A shortest win of at most this many plies beats every move count.
-    pub(crate) fn plies_before_a_draw(&self) -> u16 {
-        with_rules!(self.variant, |rules| self.clocks.plies_left(rules))
+    pub(crate) fn longest_safe_win(&self) -> u16 {
+        with_rules!(self.variant, |rules| self.clocks.longest_safe_win(rules))
+    }
+
+    /// The positions that draw the game if they arise once more.
+    pub(crate) fn repeated_positions(&self) -> Vec<Position> {
+        let mut seen = HashSet::new();
+        let all = self.earlier.iter().chain([&self.position]);
+        all.filter(|&position| !seen.insert(position)).copied().collect()
     }
 
     pub(crate) fn clocks(&self) -> DrawClocks {

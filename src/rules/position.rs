@@ -28,7 +28,7 @@ impl Move {
 }
 
 /// The pieces and the side to move. It is small enough to copy, so no move is ever undone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
     /// The pieces of the side to move.
     pub(crate) own: Bitboard,
@@ -43,7 +43,7 @@ pub(crate) struct Position {
 }
 
 /// A square's bit plus one, or zero. It fits in the padding, so the other games do not pay for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Spent(u8);
 
 impl Spent {
@@ -100,7 +100,7 @@ impl Position {
         (self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)).only_if(!is_over)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn has_move<R: Ruleset>(&self, rules: R) -> bool {
         quiet::exists(rules, self) || capture::exists(rules, self)
     }
@@ -119,7 +119,7 @@ impl Position {
     }
 
     /// The position after a legal move, which may end where it began or on a victim's square.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let (from, to) = (played.from.bit(), played.to.bit());
         let zone = rules.promotion_zone(self.turn);
@@ -147,7 +147,7 @@ impl Position {
     }
 
     /// A 64-bit hash. Two multiplications are cheaper than keeping a Zobrist key up to date.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn key(&self) -> u64 {
         // Each constant has a ghost bit set, so no factor made from a board is ever zero.
         let sides = fold(self.own.0 ^ 0x9e37_79b9_7f4a_7c15, self.enemy.0 ^ 0xc2b2_ae3d_27d4_eb4f);
@@ -165,7 +165,7 @@ fn passes_through(last_row: Bitboard, played: Move) -> bool {
 }
 
 #[inline(always)]
-fn fold(a: u64, b: u64) -> u64 {
+pub(super) fn fold(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

@@ -50,7 +50,7 @@ pub(crate) fn count<R: Ruleset>(_: R, position: &Position) -> u32 {
 }
 
 /// Whether [`generate`] would give any move.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
     let empty = position.empty::<R>();
     let movers = Movers::of::<R>(position);

@@ -66,6 +66,61 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_king_in_a_crowd_matches_the_plain_generator(game in crowded_game()) {
+        assert_matches_reference(&game);
+    }
+}
+
+/// One piece among so many scattered ones that its routes are mostly too many to follow.
+fn crowded_game() -> impl Strategy<Value = Game> {
+    use proptest::sample::{select, subsequence};
+    let crowds = select(vec![
+        (
+            Variant::FRISIAN,
+            "K10",
+            vec![4, 9, 11, 12, 13, 14, 16, 18, 25, 27, 29, 30, 31, 34, 38, 41, 43, 44],
+            12,
+        ),
+        (
+            Variant::FRISIAN,
+            "37",
+            vec![14, 18, 20, 21, 22, 23, 27, 29, 31, 32, 33, 34, 36, 38, 40, 41, 42, 43],
+            16,
+        ),
+        (
+            Variant::NORMAL,
+            "K36",
+            vec![7, 8, 14, 15, 17, 18, 21, 23, 25, 28, 29, 30, 31, 34, 37, 40, 42, 43],
+            17,
+        ),
+        (
+            Variant::KILLER,
+            "K36",
+            vec![7, 8, 14, 15, 17, 18, 21, 23, 25, 28, 29, 30, 31, 34, 37, 40, 42, 43],
+            17,
+        ),
+        (
+            Variant::CONTINENTAL,
+            "K24",
+            vec![7, 8, 9, 10, 12, 17, 18, 19, 20, 21, 27, 28, 29, 30, 34, 37, 38, 41],
+            12,
+        ),
+        (Variant::RUSSIAN, "K4", vec![7, 8, 9, 10, 12, 16, 17, 18, 19, 21, 25, 26, 27], 12),
+    ]);
+    crowds.prop_flat_map(|(variant, own, crowd, size)| {
+        (subsequence(crowd, size), any::<u32>()).prop_map(move |(crowd, kings)| {
+            let piece =
+                |(place, square)| format!("{}{square}", ["", "K"][kings as usize >> place & 1]);
+            let crowd: Vec<_> = crowd.iter().enumerate().map(piece).collect();
+            Game::from_fen(variant, &format!("W:W{own}:B{}", crowd.join(","))).unwrap()
+        })
+    })
+}
+
+proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]

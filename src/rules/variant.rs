@@ -136,13 +136,22 @@ impl Variant {
     }
 
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<Move> {
+        self.legal_moves_unless(position, &|| false).unwrap_or_default()
+    }
+
+    /// [`Self::legal_moves`], which `gives_up` may cut short where captures take milliseconds.
+    pub(crate) fn legal_moves_unless(
+        self,
+        position: &Position,
+        gives_up: &dyn Fn() -> bool,
+    ) -> Option<Vec<Move>> {
         let mut moves = Vec::with_capacity(16);
         with_rules!(self, |rules| {
-            if capture::generate(rules, position, &mut moves) == 0 {
+            if capture::generate_unless(rules, position, &mut moves, gives_up)? == 0 {
                 quiet::generate(rules, position, |step| moves.push(step));
             }
         });
-        moves
+        Some(moves)
     }
 }
 

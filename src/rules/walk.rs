@@ -1,11 +1,15 @@
 //! Following every route of the pieces that can capture, and keeping the moves that rank highest.
 
-use std::collections::HashSet;
+mod sweep;
 
 use super::capture::{men_may_capture, victim, victims};
 use super::ruleset::{Priority, Removal};
 use super::{Move, Position, Ruleset};
-use crate::board::{Bitboard, Square};
+use crate::board::{Bitboard, Direction, Square};
+
+/// A piece among many victims has billions of routes. Past this many forks, [`Walk::sweep`] takes
+/// over from following them one by one.
+const MOST_FORKS: u32 = 150;
 
 /// What a route has taken so far.
 #[derive(Clone, Copy)]
@@ -47,30 +51,69 @@ pub(super) struct Walk<'a, R> {
     /// Where this position's captures start in `moves`.
     first: usize,
     best_rank: u64,
+    /// The forks that the lifted piece has passed, and those of the pieces before it.
+    forks: u32,
+    earlier_forks: u32,
 }
 
 impl<'a, R: Ruleset> Walk<'a, R> {
+    const RANKS_KINGS: bool = !matches!(
+        R::RULES.priority,
+        Priority::FreeChoice | Priority::ByKing | Priority::MostPieces
+    );
+
     #[inline(always)]
     pub(super) fn new(rules: R, position: &'a Position, moves: &'a mut Vec<Move>) -> Self {
         let (from, empty, first) = (Square::default(), Bitboard::EMPTY, moves.len());
-        Self { rules, position, from, empty, moves, first, best_rank: 0 }
+        Self {
+            rules,
+            position,
+            from,
+            empty,
+            moves,
+            first,
+            best_rank: 0,
+            forks: 0,
+            earlier_forks: 0,
+        }
     }
 
-    /// Appends the legal captures of these pieces, and returns how many there are.
+    /// Appends the legal captures of these pieces, and returns how many there are. Where that is
+    /// slow, `gives_up` is asked now and then, and may end the walk with no result.
     #[inline(always)]
-    pub(super) fn run(mut self, jumpers: Bitboard, flyers: Bitboard) -> usize {
+    pub(super) fn run(
+        mut self,
+        jumpers: Bitboard,
+        flyers: Bitboard,
+        gives_up: &dyn Fn() -> bool,
+    ) -> Option<usize> {
         for from in jumpers.squares() {
             self.lift(from);
             self.jump(from, self.landings(from, Haul::EMPTY), Haul::EMPTY);
+            if self.forks > MOST_FORKS {
+                self.sweep(false, gives_up)?;
+            }
         }
         for from in flyers.squares() {
             self.lift(from);
-            self.fly(from, Haul::EMPTY, &mut Visited::default());
+            self.fly(from, Haul::EMPTY);
+            if self.forks > MOST_FORKS {
+                self.sweep(true, gives_up)?;
+            }
         }
-        self.moves.len() - self.first
+        let is_late = self.earlier_forks > MOST_FORKS && gives_up();
+        (!is_late).then_some(self.moves.len() - self.first)
+    }
+
+    /// Counts a fork, and tells whether there have been too many.
+    #[inline(always)]
+    fn is_exhausted(&mut self) -> bool {
+        self.forks += 1;
+        self.forks > MOST_FORKS
     }
 
     fn lift(&mut self, from: Square) {
+        self.earlier_forks += std::mem::take(&mut self.forks);
         self.from = from;
         self.empty = self.position.empty::<R>() | from.bit();
     }
@@ -82,11 +125,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     #[inline(always)]
     fn take(&self, haul: Haul, victim: Bitboard) -> Haul {
-        let cares = !matches!(
-            R::RULES.priority,
-            Priority::FreeChoice | Priority::ByKing | Priority::MostPieces
-        );
-        let is_king = cares && (victim & self.position.kings).any();
+        let is_king = Self::RANKS_KINGS && (victim & self.position.kings).any();
         Haul { captured: haul.captured | victim, kinds: haul.kinds << 1 | u32::from(is_king) }
     }
 
@@ -105,13 +144,18 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     /// Follows the route to each of `landings`. Only a fork in it takes another call.
     fn jump(&mut self, start: Square, landings: Bitboard, haul: Haul) {
+        // On 8x8 short jumps have few routes, and rules that a sweep does not know: men that go
+        // only forward, a free choice, crowning on the way.
+        if R::RULES.board.size > 8 && self.is_exhausted() {
+            return;
+        }
         let crowning =
             self.rules.promotion_zone(self.position.turn).only_if(R::RULES.crowns_in_passing);
         for first in landings.squares() {
             let (mut at, mut haul) = (first, self.take(haul, start.midway_to(first).bit()));
             loop {
                 if crowning.contains(at) && self.can_fly_on(at, haul) {
-                    break self.fly(at, haul, &mut Visited::default());
+                    break self.fly(at, haul);
                 }
                 let next = self.landings(at, haul);
                 if next.is_empty() {
@@ -136,66 +180,61 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     }
 
     /// Follows a flying king that can capture. It has to land where it can go on, if it can anywhere.
-    fn fly(&mut self, at: Square, haul: Haul, seen: &mut Visited) {
-        if seen.again(at, haul.captured) {
+    fn fly(&mut self, at: Square, haul: Haul) {
+        if self.is_king() && self.is_exhausted() {
             return;
         }
         let (targets, empty) = (self.position.enemy ^ haul.captured, self.empty_after(haul));
         for &direction in R::RULES.capture_directions {
             let victim = victim(at, direction, targets, empty);
             if victim.any() {
-                let halts = R::RULES.halts_behind_king && (victim & self.position.kings).any();
                 let landings = victim.first().slide(direction, empty);
-                let ends = if halts { victim.step(direction) } else { landings };
-                self.land(landings, ends, self.take(haul, victim), seen);
+                self.land(
+                    landings,
+                    self.ends(victim, direction, landings),
+                    self.take(haul, victim),
+                );
             }
         }
     }
 
+    /// Those of `landings` on which a move may end.
+    #[inline(always)]
+    fn ends(&self, victim: Bitboard, direction: Direction, landings: Bitboard) -> Bitboard {
+        let halts = R::RULES.halts_behind_king && (victim & self.position.kings).any();
+        if halts { victim.step(direction) } else { landings }
+    }
+
     /// Goes on from each of `landings` that allows it, or else stops on each of `ends`.
     #[inline(never)]
-    fn land(&mut self, landings: Bitboard, mut ends: Bitboard, haul: Haul, seen: &mut Visited) {
+    fn land(&mut self, landings: Bitboard, mut ends: Bitboard, haul: Haul) {
         for landing in landings.squares() {
             if self.can_fly_on(landing, haul) {
                 ends = Bitboard::EMPTY;
-                self.fly(landing, haul, seen);
+                self.fly(landing, haul);
             }
         }
         ends.squares().for_each(|end| self.finish(end, haul));
     }
 
+    /// Whether a capture ranks with the best so far. One that ranks higher displaces those.
     #[inline(always)]
-    fn finish(&mut self, to: Square, haul: Haul) {
+    fn ranks_highest(&mut self, haul: Haul) -> bool {
         let rank = haul.rank(R::RULES.priority, self.is_king());
         if rank > self.best_rank {
             self.best_rank = rank;
             self.moves.truncate(self.first);
         }
-        let found = Move { captured: haul.captured, from: self.from, to };
-        let has_one_route = haul.captured.without_first().is_empty();
-        if rank == self.best_rank && (has_one_route || !self.moves[self.first..].contains(&found)) {
-            self.moves.push(found);
-        }
+        rank == self.best_rank
     }
-}
-
-/// The states that a king's walk has been through. A king among many men can reach the same state
-/// by billions of routes, but ordinary walks are so short that they need no record.
-#[derive(Default)]
-struct Visited {
-    steps: u32,
-    states: Option<HashSet<(Square, Bitboard)>>,
-}
-
-impl Visited {
-    const STEPS_WITHOUT_RECORD: u32 = 200;
 
     #[inline(always)]
-    fn again(&mut self, at: Square, captured: Bitboard) -> bool {
-        if self.steps < Self::STEPS_WITHOUT_RECORD {
-            self.steps += 1;
-            return false;
+    fn finish(&mut self, to: Square, haul: Haul) {
+        let found = Move { captured: haul.captured, from: self.from, to };
+        let has_one_route = haul.captured.without_first().is_empty();
+        if self.ranks_highest(haul) && (has_one_route || !self.moves[self.first..].contains(&found))
+        {
+            self.moves.push(found);
         }
-        !self.states.get_or_insert_default().insert((at, captured))
     }
 }

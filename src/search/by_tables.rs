@@ -1,58 +1,112 @@
-//! Playing a position that the endgame tables hold. There is nothing to search.
+//! Choosing a move in a position that the endgame tables hold, and following a line to its end.
 
-use super::{Info, Request, Statistics};
-use crate::endgame::{Distance, Tables, Value};
+use std::cmp::Reverse;
+
+use super::tablebase::Proof;
+use super::tree::{Node, Walker};
+use super::{Info, Request};
+use crate::endgame::{Distance, Value};
 use crate::eval::Score;
-use crate::rules::{Game, Move};
+use crate::rules::Move;
 
-/// Each ply of a line costs a look at all its moves, so a long win is shown only in part.
-const LONGEST_LINE: usize = 6;
+/// The most nodes that go into finding out what the draw rules do to the root's wins and losses,
+const MOST_PROOF_NODES: u64 = 1_000_000;
+/// and into each ply of a line.
+const LINE_PROOF_NODES: u64 = 1000;
+/// A drawn line has no end, so it is shown this far.
+const DRAWN_PLIES: usize = 6;
 
-/// The best lines, best first. `None` unless there is a move, and the tables know every one.
-pub(super) fn lines(request: &Request) -> Option<Vec<Info>> {
-    let (settings, game) = (request.settings, request.game);
-    let tables = settings.tables_for(game).filter(|_| settings.table_pieces() > 0)?;
-    tables.distance(game.position())?;
-    let moves =
-        tables.ranked_moves(game.variant(), game.position()).filter(|moves| !moves.is_empty())?;
+impl Walker<'_> {
+    /// The best lines, best first. `None` unless there is a move, and the tables know every one.
+    /// Among moves that the rules make equal, the best is that of a game that goes on.
+    pub(super) fn table_lines(&mut self, request: &Request) -> Option<Vec<Info>> {
+        let (root, wanted) = (Node::root(request.game), request.settings.lines);
+        self.endgames?;
+        request.settings.tables_for(request.game)?.distance(&root.position)?;
+        let moves = self.ranked_moves(&root).filter(|moves| !moves.is_empty())?;
+        let start = |(first, child, distance)| {
+            self.counts.count_leaf(1);
+            (first, self.start_proof(child, distance))
+        };
+        let mut proofs: Vec<_> = moves.into_iter().map(start).collect();
+        self.counts.table_hits = proofs.len() as u64;
+        self.counts.nodes = 1 + proofs.len() as u64;
 
-    let count = moves.len() as u64;
-    let statistics = Statistics {
-        nodes: 1 + count,
-        table_hits: count,
-        leaves: count,
-        leaf_plies: count,
-        ..Statistics::default()
-    };
-    let plies = request.limits.depth.map_or(LONGEST_LINE, |depth| depth as usize);
-    let line = |(&(first, distance), rank)| Info {
-        depth: 1,
-        score: score(game, distance),
-        pv: line_from(tables, game, first, plies.min(LONGEST_LINE)),
-        rank: (settings.lines > 1).then_some(rank),
-        time: request.start.elapsed(),
-        statistics,
-    };
-    Some(moves.iter().zip(1..).take(settings.lines).map(line).collect())
-}
-
-/// A win is called forced only if it comes before any move count can run out.
-fn score(game: &Game, distance: Distance) -> Score {
-    let loss = match distance.plies(game.variant()) {
-        None => return Score::DRAW,
-        Some(plies) if plies <= game.plies_before_a_draw() => Score::loss_at(plies.into()),
-        Some(plies) => Score::table_loss_at(plies.into()),
-    };
-    if distance.value() == Value::Win { -loss } else { loss }
-}
-
-fn line_from(tables: &Tables, game: &Game, first: Move, plies: usize) -> Vec<Move> {
-    let (mut game, mut line) = (game.clone(), vec![first]);
-    while line.len() < plies {
-        game.play_legal(line[line.len() - 1]);
-        let replies = tables.ranked_moves(game.variant(), game.position()).unwrap_or_default();
-        let Some(&(best, _)) = replies.first() else { break };
-        line.push(best);
+        while let Some(proof) = next_to_prove(&mut proofs, wanted)
+            && self.improve(proof, MOST_PROOF_NODES).is_ok()
+            && self.control.may_deepen(1.0)
+        {}
+        proofs.sort_by_key(|(_, proof)| proof.score());
+        let mut infos = Vec::new();
+        for (&(first, proof), rank) in proofs.iter().zip(1..).take(wanted) {
+            let (score, mut pv) = (-proof.score(), vec![first]);
+            self.finish_line(&root, &mut pv, score);
+            let (rank, time) = ((wanted > 1).then_some(rank), self.control.elapsed());
+            infos.push(Info { depth: 1, score, pv, rank, time, statistics: self.counts });
+        }
+        let Info { time, statistics, .. } = *infos.last()?;
+        Some(infos.into_iter().map(|info| Info { time, statistics, ..info }).collect())
     }
-    line
+
+    /// [`Self::table_moves`], with draws ordered by how many of the opponent's replies lose.
+    fn ranked_moves(&self, node: &Node) -> Option<Vec<(Move, Node, Distance)>> {
+        let (tables, mut moves) = (self.endgames?, self.table_moves(node)?);
+        moves.sort_by_cached_key(|(_, child, distance)| {
+            let is_draw = distance.value() == Value::Draw;
+            let replies =
+                if is_draw { self.variant.legal_moves(&child.position) } else { Vec::new() };
+            let loses = |&&reply: &&Move| {
+                tables.value(&self.child(child, reply).position) == Some(Value::Win)
+            };
+            (distance.merit(), Reverse(replies.iter().filter(loses).count()), replies.len())
+        });
+        Some(moves)
+    }
+
+    /// Extends a line that ends in the tables, or in a proof from an earlier search.
+    pub(super) fn finish_line(&mut self, root: &Node, line: &mut Vec<Move>, score: Score) {
+        let mut node = line.iter().fold(*root, |node, &played| self.child(&node, played));
+        let length = match score.plies_to_end() {
+            Some(end) => end as usize,
+            None => DRAWN_PLIES,
+        };
+        while line.len() < length
+            && (line.len() < 2 || !self.control.is_late())
+            && (score == Score::DRAW || !self.is_drawn(&node))
+            && let Some(next) = self.expected_move(&node, score)
+        {
+            line.push(next);
+            node = self.child(&node, next);
+        }
+    }
+
+    fn expected_move(&mut self, node: &Node, score: Score) -> Option<Move> {
+        let Some(own) = self.endgames.and_then(|tables| tables.distance(&node.position)) else {
+            let moves =
+                self.variant.legal_moves_unless(&node.position, &|| self.control.is_late())?;
+            let entry = self.table.probe(node.position.key(), node.ply);
+            return entry.map(|entry| entry.best).unwrap_or_default().among(&moves);
+        };
+        let must_win = score.is_forced() && own.value() == Value::Win;
+        let mut moves = self.ranked_moves(node)?.into_iter();
+        let (target, last_node) = (score.max(-score), self.counts.nodes + LINE_PROOF_NODES);
+        let wins_in_time = |&(_, child, distance): &(Move, Node, Distance)| {
+            let known = self.start_proof(child, distance);
+            distance.value() == Value::Loss
+                && self.prove(&known, target, last_node).is_ok_and(|found| found >= target)
+        };
+        if must_win { moves.find(wins_in_time) } else { moves.next() }.map(|(next, ..)| next)
+    }
+}
+
+/// The move that could still be among the `wanted` best, and is quickest to settle.
+fn next_to_prove(proofs: &mut [(Move, Proof)], wanted: usize) -> Option<&mut Proof> {
+    let at_best =
+        |proof: &Proof| if proof.score() < Score::DRAW { proof.ceiling } else { Score::DRAW };
+    let open = (0..proofs.len()).filter(|&place| proofs[place].1.can_improve());
+    let next =
+        open.min_by_key(|&place| Reverse((at_best(&proofs[place].1), proofs[place].1.ceiling)))?;
+    let hope = at_best(&proofs[next].1);
+    let as_good = proofs.iter().filter(|(_, other)| other.is_exact() && -other.score() >= hope);
+    (as_good.count() < wanted).then(|| &mut proofs[next].1)
 }

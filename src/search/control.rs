@@ -66,11 +66,14 @@ impl<'a> Control<'a> {
         self.most_nodes.saturating_sub(self.nodes.load(Relaxed))
     }
 
-    /// A ponder search also ends at the hard limit, because some clients can lose their `stop`.
     pub(super) fn must_stop(&self) -> bool {
+        self.nodes_left() == 0 || self.is_late()
+    }
+
+    /// A ponder search also ends at the hard limit, because some clients can lose their `stop`.
+    pub(super) fn is_late(&self) -> bool {
         self.finished.load(Relaxed)
             || self.signals.stop.load(Relaxed)
-            || self.nodes_left() == 0
             || self.usual_time_is_spent.load(Relaxed) && !self.is_pondering()
             || self.budget.most.is_some_and(|most| self.elapsed() >= most)
     }

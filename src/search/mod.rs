@@ -8,6 +8,7 @@ mod arena;
 mod by_tables;
 mod clock;
 mod control;
+mod draws;
 mod evaluations;
 mod limits;
 mod ordering;
@@ -18,11 +19,14 @@ mod report;
 mod root;
 mod selective;
 mod table;
+mod tablebase;
 mod tree;
 mod tuning;
 mod whim;
 mod window;
 
+#[cfg(all(test, feature = "cli"))]
+mod tablebase_tests;
 #[cfg(test)]
 mod tests;
 
@@ -40,7 +44,7 @@ pub use limits::{Limits, Mode};
 pub use report::{Answer, Info, Statistics};
 use root::Root;
 pub(crate) use table::Table;
-use tree::Memory;
+use tree::{Memory, Walker};
 #[cfg(feature = "tune")]
 pub(crate) use tuning::variables::ALL as TUNED;
 pub(crate) use whim::FULL_SKILL;
@@ -180,13 +184,6 @@ impl Searcher {
     }
 
     fn search_as_asked(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
-        if let Some(lines) = by_tables::lines(request) {
-            lines
-                .iter()
-                .rev()
-                .for_each(|line| report.iter().for_each(|report| report(line.clone())));
-            return lines.into_iter().next().expect("there is a move");
-        }
         let shares_work = request.settings.algorithm == Algorithm::Full;
         let threads = if shares_work { request.settings.threads } else { 1 };
         self.memories.resize_with(threads, Memory::default);
@@ -195,13 +192,20 @@ impl Searcher {
         let (table, control) =
             (self.table.view(request.limits.is_repeatable()), &Control::new(request, threads));
         let (main, helpers) = self.memories.split_first_mut().expect("one thread at least");
-        let Some(mut root) = Root::new(request, control, table, main, 0) else {
+        let mut walker = Walker::new(request, control, table, main, 0);
+        if let Some(lines) = walker.table_lines(request) {
+            report.inspect(|report| lines.iter().rev().cloned().for_each(report));
+            return lines.into_iter().next().expect("there is a move");
+        }
+        let moves = &request.game.legal_moves();
+        if moves.is_empty() {
             return Info::game_over();
-        };
+        }
+        let mut root = Root::new(request, moves, walker);
         std::thread::scope(|scope| {
             for (memory, thread) in helpers.iter_mut().zip(1..) {
-                let help =
-                    move || Root::new(request, control, table, memory, thread).map(Root::help);
+                let walker = Walker::new(request, control, table, memory, thread);
+                let help = move || Root::new(request, moves, walker).help();
                 if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, help) {
                     log::warn!("searching with {thread} threads: {error}");
                     break;

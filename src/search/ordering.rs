@@ -29,6 +29,15 @@ impl MoveCode {
         Move::quiet(Square::new(u32::from(self.0) >> 6), Square::new(self.0.into()))
     }
 
+    /// The move that it names among the legal `moves` of its position.
+    pub(super) fn among(self, moves: &[Move]) -> Option<Move> {
+        match moves {
+            [only] => Some(*only),
+            [first, ..] if first.is_capture() => moves.get(self.index().checked_sub(1)?).copied(),
+            _ => Some(self.to_quiet()).filter(|step| moves.contains(step)),
+        }
+    }
+
     #[inline(always)]
     fn index(self) -> usize {
         usize::from(self.0) % SQUARE_PAIRS
@@ -139,7 +148,7 @@ impl Picker {
             place if place == hinted => 0,
             place => place,
         };
-        self.latest = MoveCode(u16::try_from(place + 1).unwrap_or(0));
+        self.latest = MoveCode(if place + 1 < SQUARE_PAIRS { place as u16 + 1 } else { 0 });
         Some(captures[self.first_capture + place])
     }
 

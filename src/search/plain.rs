@@ -8,7 +8,7 @@ use super::window::Window;
 use super::{Algorithm, Technique};
 use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::rules::{Position, Ruleset, capture, quiet};
+use crate::rules::{Position, Ruleset, quiet};
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
@@ -46,12 +46,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         depth: i32,
         ply: usize,
     ) -> Searched {
-        let moves = &mut self.walker.captures;
-        let first = moves.len();
-        if capture::generate(self.rules, position, moves) == 0 {
-            quiet::generate(self.rules, position, |step| moves.push(step));
+        let first = self.walker.captures.len();
+        if self.generate_captures(position)? == 0 {
+            quiet::generate(self.rules, position, |step| self.walker.captures.push(step));
         }
-        let end = moves.len();
+        let end = self.walker.captures.len();
         let mut best = -Score::INFINITE;
         for place in first..end {
             let next = self.walker.captures[place];
@@ -90,7 +89,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         }
 
         let first_capture = self.walker.captures.len();
-        let captures = capture::generate(self.rules, position, &mut self.walker.captures);
+        let captures = self.generate_captures(position)?;
         let mut picker = Picker::new(hint, MoveCode::NONE, first_capture, captures);
         let (mut best, mut rest) = (-Score::INFINITE, window);
         while let Some(next) = self.pick(&mut picker, position) {

@@ -57,7 +57,7 @@ pub(super) fn futile_score(standing: Score, window: Window, depth: i32) -> Optio
 }
 
 /// How many plies less a late move gets at first.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn reduction(
     standing: Score,
     window: Window,

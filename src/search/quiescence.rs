@@ -13,9 +13,12 @@ use crate::eval::Score;
 use crate::rules::capture::{self, Captures};
 use crate::rules::{Position, Ruleset, quiet};
 
+/// A composed crowd of kings can go on choosing between captures for years.
+pub(super) const MOST_NODES: u64 = 2000;
+
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Most lines are a run of forced captures and then calm, which takes a loop and no call.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn quiesce(
         &mut self,
         mut position: Position,
@@ -26,7 +29,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let (rules, mut sign) = (self.rules, 1);
         let score = loop {
             self.walker.visit()?;
-            if let Some(score) = self.walker.look_up(&position, ply) {
+            if let Some(score) = self.walker.look_up(&position, None, ply, window, 0) {
                 break score;
             }
             match capture::find(rules, &position) {
@@ -77,11 +80,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         ply: usize,
         may_parry: bool,
     ) -> Searched {
-        if ply >= MAX_PLY {
+        if ply >= MAX_PLY || self.walker.counts.nodes > self.walker.quiescence_limit {
             return Ok(self.evaluate_leaf(position, ply));
         }
         let first_capture = self.walker.captures.len();
-        let captures = capture::generate(self.rules, position, &mut self.walker.captures);
+        let captures = self.generate_captures(position)?;
         let may_parry = may_parry && captures > 0;
         let mut picker = Picker::new(MoveCode::NONE, MoveCode::NONE, first_capture, captures);
         let mut best = -Score::INFINITE;

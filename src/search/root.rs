@@ -8,16 +8,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::clock::Difficulty;
 use super::control::{Control, Stopped};
-use super::ordering::MoveCode;
 use super::pruning::root_reduction;
-use super::table::TableView;
-use super::tree::{Memory, Node, Searched, Subtrees, Walker, specialise};
+use super::tree::{Node, Searched, Subtrees, Walker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
 use super::whim::{self, Bonus};
 use super::window::Window;
 use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
 use crate::eval::Score;
-use crate::rules::{Game, Move};
+use crate::rules::{Move, with_rules};
 
 /// A forced move is searched just deep enough to give it a fair score and a reply.
 const FORCED_MOVE_DEPTH: u32 = 4;
@@ -50,27 +48,10 @@ pub(super) struct Root<'a> {
 }
 
 impl<'a> Root<'a> {
-    /// `None` if there is no legal move.
-    pub(super) fn new(
-        request: &'a Request<'a>,
-        control: &'a Control<'a>,
-        table: TableView<'a>,
-        memory: &'a mut Memory,
-        thread: usize,
-    ) -> Option<Self> {
-        // A client that plays on after a draw has other rules, so the counts start afresh for it.
-        let fresh = Game::starting_from(request.game.variant(), *request.game.position());
-        let game = if request.game.outcome().is_some() { &fresh } else { request.game };
-        let node = Node {
-            position: *game.position(),
-            clocks: game.clocks(),
-            ply: 0,
-            last: MoveCode::NONE,
-        };
-        let walker = Walker::new(request, game.earlier_positions(), control, table, memory, thread);
+    /// There has to be a move.
+    pub(super) fn new(request: &'a Request<'a>, moves: &[Move], walker: Walker<'a>) -> Self {
+        let (node, control, mut moves) = (Node::root(request.game), walker.control, moves.to_vec());
         let mut tree = specialise(request, walker);
-
-        let mut moves = game.legal_moves();
         if request.settings.seed != 0 {
             let seed = request.settings.seed ^ node.position.key();
             moves.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
@@ -82,8 +63,9 @@ impl<'a> Root<'a> {
             Candidate { line: vec![first], score, bonus, depth: 0, nodes: 0 }
         };
         let candidates: Vec<_> = moves.into_iter().map(unsearched).collect();
-        let answer = vec![candidates.iter().min_by_key(|first| Reverse(first.score))?.clone()];
-        Some(Self { request, control, tree, node, candidates, answer, reported: None })
+        let answer =
+            Vec::from_iter(candidates.iter().min_by_key(|first| Reverse(first.score)).cloned());
+        Self { request, control, tree, node, candidates, answer, reported: None }
     }
 
     /// Fills the table for the main thread.
@@ -186,17 +168,50 @@ impl<'a> Root<'a> {
         if let Some(unordered) = unordered {
             self.candidates = unordered;
         }
+        if self.request.settings.algorithm == Algorithm::Full && self.is_drawn_by_count(depth) {
+            self.play_on(depth)?;
+        }
         Ok(())
     }
 
-    /// Where a draw rule gives every move the same score, this first order picks the answer. It
-    /// ignores those rules, so that nothing is given away to a client that counts differently.
+    /// Whether the best move is a draw, which a move count may be the cause of.
+    fn is_drawn_by_count(&mut self, depth: u32) -> bool {
+        let (variant, walker) = (self.request.game.variant(), self.tree.walker());
+        let plies_left = with_rules!(variant, |rules| walker.draws.plies_left(rules, &self.node));
+        self.candidates[0].score == Score::DRAW
+            && (walker.draws.has_counted || plies_left <= depth as i32)
+    }
+
+    /// Among the moves that hold a draw, finds the best for a game that goes on: other programs
+    /// count differently.
+    fn play_on(&mut self, depth: u32) -> Result<(), Stopped> {
+        let (mut window, holds) = (Window::FULL, Window::above(Score::DRAW - 1));
+        for place in 0..self.candidates.len() {
+            let next = self.candidates[place].line[0];
+            self.tree.walker().obey_counts(false);
+            let score = self.move_score(next, place, window, depth);
+            self.tree.walker().obey_counts(true);
+            let (score, line) = (score?, self.tree.walker().line(1).to_vec());
+            if score > window.alpha
+                && (place == 0
+                    || self.tree.value(Algorithm::Full, &self.node, next, holds, depth as i32)?
+                        >= Score::DRAW)
+            {
+                window.alpha = score;
+                let candidate = &mut self.candidates[place];
+                candidate.line.splice(1.., line);
+                (candidate.score, candidate.depth) = (Score::DRAW, depth);
+                self.candidates[..=place].rotate_right(1);
+                self.answer = self.candidates[..self.answer.len()].to_vec();
+            }
+        }
+        Ok(())
+    }
+
     fn order_by_quiescence(&mut self) -> Result<(), Stopped> {
-        let fresh = Game::starting_from(self.request.game.variant(), self.node.position);
-        let node = Node { clocks: fresh.clocks(), ..self.node };
         for candidate in &mut self.candidates {
             let first = candidate.line[0];
-            let score = self.tree.value(Algorithm::Full, &node, first, Window::FULL, 1)?;
+            let score = self.tree.value(Algorithm::Full, &self.node, first, Window::FULL, 1)?;
             candidate.score = candidate.bonus.added_to(score);
         }
         self.candidates.sort_by_key(|candidate| Reverse(candidate.score));
@@ -245,6 +260,9 @@ impl<'a> Root<'a> {
             // A score above the window comes with no line, so the move keeps the one it had.
             if score < window.beta {
                 candidate.line.splice(1.., walker.line(1).iter().copied());
+                if score.is_decided() && settings.algorithm == Algorithm::Full {
+                    walker.finish_line(&self.node, &mut candidate.line, score);
+                }
             }
             (candidate.score, candidate.depth) = (score, depth);
             self.candidates[rank..=place].rotate_right(1);

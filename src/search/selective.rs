@@ -1,18 +1,18 @@
 //! The search that plays: principal variation search, thinned out by the rules in [`pruning`].
 
-use super::Technique;
+use super::draws::Repetition;
 use super::ordering::{MoveCode, Picker};
-use super::pruning;
 use super::table::Entry;
 use super::tree::{MAX_PLY, Node, Searched, Tree, across};
 use super::window::Window;
+use super::{Technique, pruning, quiescence};
 use crate::cpu::Isa;
 use crate::eval::Score;
 use crate::rules::{Goal, Ruleset, capture, quiet};
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> Searched {
         let key = child.position.key();
         self.walker.memory.evaluations.prefetch(key);
@@ -22,25 +22,36 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if window.is_open() {
             self.walker.clear_line(child.ply);
         }
-        if self.walker.repeats(child, key) || self.is_drawn_by_count(child) {
+        let repetition = self.walker.draws.enter(child, key);
+        if repetition == Repetition::Draw || self.walker.draws.is_drawn_by_count(self.rules, child)
+        {
             self.walker.visit()?;
             self.walker.counts.count_leaf(child.ply);
             return Ok(Score::DRAW);
         }
 
+        // A second occurrence halves an estimate, so that the side that leads looks for progress.
+        let is_halved = repetition == Repetition::Second;
         let window = across(self.rules, &child.position, window);
-        let score = if depth > 0 {
-            self.search(child, key, window, depth)?
-        } else {
-            self.quiesce(child.position, window, child.ply, true)?
-        };
-        Ok(across(self.rules, &child.position, score))
+        let window = if is_halved { window.doubled() } else { window };
+        let score = self.search_or_quiesce(child, key, window, depth)?;
+        Ok(across(self.rules, &child.position, if is_halved { score.halved() } else { score }))
     }
 
-    /// A move that wins the game counts, even if it is the last that the rules allow.
     #[inline(always)]
-    fn is_drawn_by_count(&self, node: &Node) -> bool {
-        node.clocks.have_run_out(self.rules) && node.position.has_move(self.rules)
+    fn search_or_quiesce(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
+        if depth <= 0 {
+            self.walker.quiescence_limit = self.walker.counts.nodes + quiescence::MOST_NODES;
+            let score = self.quiesce(node.position, window, node.ply, true)?;
+            // Quiescence knows no move counts.
+            if !score.is_forced()
+                || self.walker.draws.ends_in_time(self.rules, node, score, i32::MAX)
+            {
+                return Ok(score);
+            }
+            self.walker.clear_line(node.ply);
+        }
+        self.search(node, key, window, depth.max(1))
     }
 
     #[inline(always)]
@@ -63,7 +74,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if ply >= MAX_PLY {
             return Ok(self.evaluate_leaf(position, ply));
         }
-        if let Some(score) = self.walker.look_up(position, ply) {
+        if let Some(score) = self.walker.look_up(position, Some(node.clocks), ply, window, depth) {
             return Ok(score);
         }
         // No line from here can beat a win that has been found nearer the root.
@@ -74,7 +85,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
         // A forced capture costs no depth, and needs no entry in the table.
         let first_capture = self.walker.captures.len();
-        let captures = capture::generate(self.rules, position, &mut self.walker.captures);
+        let captures = self.generate_captures(position)?;
         if captures == 1 {
             let forced = self.walker.captures[first_capture];
             let score = self.child_score(&node.child(self.rules, forced), window, depth)?;
@@ -90,10 +101,24 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
         // This comes first, while the table's entry is on its way from memory.
         let standing = if captures == 0 { Some(self.evaluate(position)) } else { None };
-        let mut hint = MoveCode::NONE;
+        let plies_left = self.walker.draws.plies_left(self.rules, node);
+        let (mut hint, mut proof) = (MoveCode::NONE, None);
         if let Some(entry) = self.walker.table.probe(key, ply) {
             self.walker.counts.tt_hits += 1;
-            if !window.is_open() && entry.depth >= depth && entry.settles(window) {
+            let Entry { score, plies_left: found_with, .. } = entry;
+            if entry.is_proof()
+                && self.walker.draws.ends_in_time(self.rules, node, score, found_with)
+            {
+                proof = Some(entry);
+            }
+            if !window.is_open()
+                && entry.settles(window)
+                && if score.is_forced() && entry.shows_lead(window) {
+                    proof.is_some()
+                } else {
+                    entry.depth >= depth && entry.holds_with(plies_left, depth, window)
+                }
+            {
                 self.walker.counts.tt_cutoffs += 1;
                 return Ok(entry.score);
             }
@@ -109,8 +134,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
         let mut picker = Picker::new(hint, node.last, first_capture, captures);
         let best = self.best_score(node, &mut picker, window, depth, standing)?;
-        self.walker.table.store(key, ply, Entry::new(best, window, depth, picker.best));
-        Ok(best)
+        let mut entry = Entry { plies_left, ..Entry::new(best, window, depth, picker.best) };
+        // A shallow search must not lose a win that a deeper one has proved.
+        if let Some(proof) = proof.filter(|proof| proof.score.is_surer_than(best)) {
+            self.walker.clear_line(ply);
+            entry = proof;
+        }
+        self.walker.table.store(key, ply, entry);
+        Ok(entry.score)
     }
 
     /// Tries the moves until one reaches beta.

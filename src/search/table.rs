@@ -11,7 +11,9 @@ use crate::error::{Result, refuse};
 use crate::eval::Score;
 
 /// Searches are numbered, and an entry has this many bits for the number of its own.
-const AGE_BITS: u32 = 22;
+const AGE_BITS: u32 = 20;
+/// An entry has room for this many plies before a draw, which is more than any depth.
+pub(super) const FAR_FROM_A_DRAW: u16 = 127;
 
 /// What is known about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +25,23 @@ pub(super) struct Entry {
     pub(super) is_upper_bound: bool,
     pub(super) depth: i32,
     pub(super) best: MoveCode,
+    /// The plies that the move counts left in the position when it was searched.
+    pub(super) plies_left: i32,
 }
 
 impl Entry {
-    /// The result of a search within `window`.
+    /// The result of a search within `window`, with no move count near.
     #[inline(always)]
     pub(super) fn new(score: Score, window: Window, depth: i32, best: MoveCode) -> Self {
         let (is_lower_bound, is_upper_bound) = (score > window.alpha, score < window.beta);
-        Self { score, is_lower_bound, is_upper_bound, depth, best }
+        Self {
+            score,
+            is_lower_bound,
+            is_upper_bound,
+            depth,
+            best,
+            plies_left: FAR_FROM_A_DRAW.into(),
+        }
     }
 
     /// Whether the score is known to lie outside `window`.
@@ -40,13 +51,39 @@ impl Entry {
             | (self.is_upper_bound & (self.score <= window.alpha))
     }
 
+    /// Whether it bounds the score away from a draw by a forced win or loss. That is so at any depth.
+    #[inline(always)]
+    pub(super) fn is_proof(&self) -> bool {
+        self.score.is_forced()
+            && if self.score > Score::DRAW { self.is_lower_bound } else { self.is_upper_bound }
+    }
+
+    /// Whether the bound by which it settles `window` keeps the score away from a draw.
+    #[inline(always)]
+    pub(super) fn shows_lead(&self, window: Window) -> bool {
+        if self.score >= window.beta { self.score > Score::DRAW } else { self.score < Score::DRAW }
+    }
+
+    /// Whether the bound by which it settles `window` also holds for a search of `depth` with
+    /// `plies_left`. More time can only increase a lead, and less can only shrink it.
+    #[inline(always)]
+    pub(super) fn holds_with(&self, plies_left: i32, depth: i32, window: Window) -> bool {
+        if self.shows_lead(window) {
+            plies_left > depth || plies_left >= self.plies_left
+        } else {
+            // A count's effect must not spread to entries that look free of it.
+            self.plies_left > self.depth || plies_left <= depth.min(self.plies_left)
+        }
+    }
+
     #[inline(always)]
     fn pack(self, age: u32) -> u64 {
         u64::from(self.score.0 as u16)
             | u64::from(self.best.0) << 16
-            | u64::from(self.depth as u8) << 32
-            | u64::from(self.is_lower_bound) << 40
-            | u64::from(self.is_upper_bound) << 41
+            | (self.depth as u64) << 28
+            | (self.plies_left as u64) << 35
+            | u64::from(self.is_lower_bound) << 42
+            | u64::from(self.is_upper_bound) << 43
             | u64::from(age) << (64 - AGE_BITS)
     }
 
@@ -54,10 +91,11 @@ impl Entry {
     fn unpack(data: u64) -> (Self, u32) {
         let entry = Self {
             score: Score((data as i16).into()),
-            best: MoveCode((data >> 16) as u16),
-            depth: ((data >> 32) as u8).into(),
-            is_lower_bound: data >> 40 & 1 != 0,
-            is_upper_bound: data >> 41 & 1 != 0,
+            best: MoveCode((data >> 16) as u16 & 0xfff),
+            depth: (data >> 28) as i32 & 0x7f,
+            plies_left: (data >> 35) as i32 & 0x7f,
+            is_lower_bound: data >> 42 & 1 != 0,
+            is_upper_bound: data >> 43 & 1 != 0,
         };
         (entry, (data >> (64 - AGE_BITS)) as u32)
     }
@@ -112,7 +150,7 @@ impl Table {
     pub(super) fn view(&self, is_repeatable: bool) -> TableView<'_> {
         let Self { ref arena, age, forgotten } = *self;
         let lines = if is_repeatable { arena.lines() } else { arena.warm_lines() };
-        TableView { arena, lines, age, forgotten }
+        TableView { arena, lines, age, forgotten, salt: 0 }
     }
 }
 
@@ -123,6 +161,8 @@ pub(super) struct TableView<'a> {
     lines: &'a [Line],
     age: u32,
     forgotten: u32,
+    /// Changes every key, to keep apart the scores of games whose draws differ.
+    pub(super) salt: u64,
 }
 
 impl TableView<'_> {
@@ -136,15 +176,15 @@ impl TableView<'_> {
         self.lines[key as usize & (self.lines.len() - 1)].0.as_chunks().0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn prefetch(&self, key: u64) {
-        cpu::prefetch(&self.bucket(key)[0]);
+        cpu::prefetch(&self.bucket(key ^ self.salt)[0]);
     }
 
     /// The table counts forced wins from the position itself, and the search from its root.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let mut found = 0;
+        let (key, mut found) = (key ^ self.salt, 0);
         // Backwards, because a forgotten entry of the same position can only lie behind a live one.
         for [check, data] in self.bucket(key).iter().rev() {
             let data = data.load(Relaxed);
@@ -155,11 +195,12 @@ impl TableView<'_> {
     }
 
     /// Overwrites the position's own slot, or else an empty one, or the oldest and shallowest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn store(&self, key: u64, ply: usize, entry: Entry) {
         const PLIES_PER_AGE: i32 = 8;
         const OWN: i32 = i32::MIN;
         const EMPTY: i32 = OWN + 4;
+        let key = key ^ self.salt;
         let bucket = self.bucket(key);
         let mut cheapest = i32::MAX;
         for ([check, data], index) in bucket.iter().zip(0..) {

@@ -160,14 +160,63 @@ fn forced_results_count_their_plies() {
 }
 
 #[test]
-fn the_losing_side_repeats_and_the_winning_side_does_not() {
-    let (fen, params) = ("B:WK29,K30,K31:BK1", [("eval", "basic")]);
-    let behind = game_after(Variant::ENGLISH, fen, "1-5 29-25 5-1 25-29");
-    let info = best(&behind, &params, to_depth(6));
-    assert_eq!((behind.move_text(info.pv[0]).as_str(), info.score), ("1-5", Score::DRAW));
-    let ahead = game_after(Variant::ENGLISH, fen, "1-5 29-25 5-1");
-    let info = best(&ahead, &params, to_depth(6));
-    assert!(ahead.move_text(info.pv[0]) != "25-29" && info.score.men() > 3.0);
+fn only_the_third_occurrence_is_a_draw_but_the_second_is_avoided_too() {
+    let after = |moves: &str| {
+        let game = game_after(Variant::ENGLISH, "B:WK29,K30,K31:BK1", moves);
+        let info = best(&game, &[("eval", "basic")], to_depth(6));
+        (game.move_text(info.pv[0]), info.score.men())
+    };
+    let round = "1-5 29-25 5-1 25-29";
+    assert_eq!(
+        after(&format!("{round} 1-5 29-25 5-1 30-26 1-6 26-30 6-1 25-29")),
+        ("1-5".into(), 0.0)
+    );
+    let (again, score) = after(round);
+    assert!(again == "1-5" && score < -0.5, "{again} {score}");
+    let (ahead, score) = after("1-5 29-25 5-1");
+    assert!(ahead != "25-29" && score > 3.0, "{ahead} {score}");
+}
+
+#[test]
+fn a_halved_score_meets_a_window_exactly_when_the_whole_one_meets_it_doubled() {
+    let scores = || (-30_000..=30_000).step_by(97).chain(-4..=4).map(Score);
+    let possible = |score: &Score| score.is_decided() || *score == Score::estimate(score.0);
+    for alpha in scores().filter(possible) {
+        let doubled = window::Window::above(alpha).doubled();
+        assert!(!doubled.is_open());
+        for score in scores().filter(possible) {
+            assert_eq!(score.halved() > alpha, score > doubled.alpha, "{alpha:?} {score:?}");
+        }
+    }
+}
+
+/// The scores of searches that follow each other with one table.
+fn scores_in_turn<const N: usize>(searches: [(&Game, u32); N]) -> [Score; N] {
+    let params = Params::default();
+    let (mut searcher, settings) = (params.searcher().unwrap(), params.settings(Variant::ENGLISH));
+    searches.map(|(game, depth)| searcher.best_line(game, &settings, to_depth(depth)).score)
+}
+
+#[test]
+fn the_table_carries_no_score_to_another_count_or_history() {
+    let late = include_str!("../../tests/data/engine/stale-count.hub").split("moves=\"").nth(1);
+    let late =
+        game_after(Variant::ENGLISH, "W:WK8,K16:BK26", late.unwrap().split('"').next().unwrap());
+    let fresh = Game::starting_from(Variant::ENGLISH, *late.position());
+    let [drawn, won, drawn_again] = scores_in_turn([(&late, 30), (&fresh, 36), (&late, 24)]);
+    assert_eq!((drawn, won.plies_to_end(), drawn_again), (Score::DRAW, Some(25), Score::DRAW));
+
+    let worn = game_after(Variant::ENGLISH, "B:WK2,K15:BK21", "21-17 2-7 17-21 7-2 21-17 2-7");
+    let fresh = Game::starting_from(Variant::ENGLISH, *worn.position());
+    let [alone] = scores_in_turn([(&fresh, 20)]);
+    assert_eq!(scores_in_turn([(&worn, 20), (&fresh, 20)])[1], alone);
+}
+
+#[test]
+fn a_proved_win_outlasts_a_shallow_search() {
+    let game = game_after(Variant::ENGLISH, "W:WK1,K12:BK18", "");
+    let [deep, shallow] = scores_in_turn([(&game, 36), (&game, 3)]);
+    assert_eq!((deep.plies_to_end(), shallow), (Some(25), deep));
 }
 
 #[test]

@@ -3,20 +3,19 @@
 use std::ops::Neg;
 
 use super::control::{Control, Stopped};
+use super::draws::Draws;
 use super::evaluations::Evaluations;
 use super::ordering::{History, MoveCode, Picker};
 use super::table::TableView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
 use crate::cpu::{Isa, with_bit_isa};
-use crate::endgame::{Tables, Value};
+use crate::endgame::Tables;
 use crate::eval::{Evaluator, Score};
-use crate::rules::{DrawClocks, Goal, Move, Position, Ruleset, with_rules};
+use crate::rules::{DrawClocks, Game, Goal, Move, Position, Ruleset, Variant, capture, with_rules};
 
 /// No line is followed further from the root.
 pub(super) const MAX_PLY: usize = 127;
-/// Older positions of the game are not looked through for a repetition.
-const MOST_EARLIER: usize = 100;
 /// The nodes between two looks at the clock: well under a millisecond.
 const POLL_NODES: u64 = 1024;
 /// A search that is stopped at once may still use this many nodes to finish its first iteration.
@@ -41,7 +40,11 @@ pub(super) struct Node {
 }
 
 impl Node {
-    #[inline(always)]
+    pub(super) fn root(game: &Game) -> Self {
+        Self { position: *game.position(), clocks: game.clocks(), ply: 0, last: MoveCode::NONE }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn child<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let position = self.position.after(rules, played);
         let clocks = self.clocks.after(rules, &self.position, &position);
@@ -74,16 +77,16 @@ pub(super) struct Walker<'a> {
     pub(super) counts: Statistics,
     /// The captures of every position on the present path.
     pub(super) captures: Vec<Move>,
-    /// The keys of the game's positions that can recur, and then of the present path.
-    keys: Vec<u64>,
-    /// The root's place in `keys`.
-    root: usize,
+    pub(super) variant: Variant,
+    pub(super) draws: Draws,
+    /// The node count at which the present quiescence search has to end its lines.
+    pub(super) quiescence_limit: u64,
     evaluator: Evaluator,
     without: Option<Technique>,
-    endgames: Option<&'a Tables>,
+    pub(super) endgames: Option<&'a Tables>,
     /// Only positions with at most this many pieces are looked up there.
-    table_pieces: u32,
-    control: &'a Control<'a>,
+    pub(super) table_pieces: u32,
+    pub(super) control: &'a Control<'a>,
     thread: usize,
     next_poll: u64,
     pub(super) has_answer: bool,
@@ -92,25 +95,28 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub(super) fn new(
         request: &Request<'a>,
-        earlier: &[Position],
         control: &'a Control<'a>,
-        table: TableView<'a>,
+        mut table: TableView<'a>,
         memory: &'a mut Memory,
         thread: usize,
     ) -> Self {
-        let earlier = &earlier[earlier.len().saturating_sub(MOST_EARLIER)..];
-        let mut keys: Vec<_> = earlier.iter().map(Position::key).collect();
-        keys.resize(earlier.len() + MAX_PLY + 1, request.game.position().key());
+        let draws = Draws::new(request.game);
+        table.salt = draws.salt();
         Self {
             table,
             memory,
             counts: Statistics::default(),
             captures: Vec::with_capacity(64),
-            keys,
-            root: earlier.len(),
+            variant: request.game.variant(),
+            draws,
+            quiescence_limit: 0,
             evaluator: Evaluator::new(&request.settings.evaluation, request.settings.cpu),
             without: request.settings.without,
-            endgames: request.settings.tables.as_deref(),
+            endgames: request
+                .settings
+                .tables
+                .as_deref()
+                .filter(|_| request.settings.table_pieces() > 0),
             // With no capture on the way, a table's win would show no way to make progress.
             table_pieces: request
                 .settings
@@ -128,26 +134,10 @@ impl<'a> Walker<'a> {
         self.without != Some(technique)
     }
 
-    /// The score by the endgame tables, if they have the position.
-    #[inline(always)]
-    pub(super) fn look_up(&mut self, position: &Position, ply: usize) -> Option<Score> {
-        if position.occupied().len() > self.table_pieces {
-            None
-        } else {
-            self.probe_tables(position, ply)
-        }
-    }
-
-    #[inline(never)]
-    fn probe_tables(&mut self, position: &Position, ply: usize) -> Option<Score> {
-        let value = self.endgames?.stored_value(position)?;
-        self.counts.table_hits += 1;
-        self.counts.count_leaf(ply);
-        Some(match value {
-            Value::Draw => Score::DRAW,
-            Value::Win => -Score::table_loss_at(ply),
-            Value::Loss => Score::table_loss_at(ply),
-        })
+    /// Switches between the real game, and one that goes on when a move count has run out.
+    pub(super) fn obey_counts(&mut self, obeys: bool) {
+        self.draws.obeys_counts = obeys;
+        self.table.salt = self.draws.salt();
     }
 
     /// Starts every node: counts it, and now and then checks whether to stop.
@@ -169,6 +159,11 @@ impl<'a> Walker<'a> {
         }
         self.next_poll = self.counts.nodes + POLL_NODES.min(self.control.nodes_left());
         Ok(())
+    }
+
+    /// Follows work that takes far longer than a node.
+    pub(super) fn poll_soon(&mut self) {
+        self.next_poll = 0;
     }
 
     pub(super) fn publish(&self) {
@@ -193,18 +188,6 @@ impl<'a> Walker<'a> {
     pub(super) fn line(&self, ply: usize) -> &[Move] {
         &self.memory.lines[ply]
     }
-
-    /// Puts a position on the path, and tells whether it has been there or in the game before.
-    /// One repetition counts as a draw: a side that could do better would not have allowed it.
-    #[inline(always)]
-    pub(super) fn repeats(&mut self, node: &Node, key: u64) -> bool {
-        let place = self.root + node.ply;
-        self.keys[place] = key;
-        let reach = usize::from(node.clocks.reversible);
-        // No early exit: a match is rare, and this way the comparisons are vectorised.
-        let earlier = || self.keys[place.saturating_sub(reach)..place].iter();
-        reach >= 4 && earlier().fold(false, |found, &other| found | (other == key))
-    }
 }
 
 /// A [`Walker`] specialised for one game and one instruction set.
@@ -215,12 +198,20 @@ pub(super) struct Tree<'a, R, I> {
 }
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    #[inline(always)]
+    /// Appends the captures to the walker's list, and returns how many there are.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn generate_captures(&mut self, position: &Position) -> Result<usize, Stopped> {
+        let Walker { captures, control, .. } = &mut self.walker;
+        capture::generate_unless(self.rules, position, captures, &|| control.is_late())
+            .ok_or(Stopped)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
         picker.next(self.rules, position, &self.walker.captures, &self.walker.memory.history)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn note_cutoff(&mut self, picker: &Picker, position: &Position, depth: i32) {
         self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
         if self.walker.uses(Technique::History) {
@@ -229,13 +220,13 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     }
 
     /// Ends a line with a fresh evaluation.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
         self.walker.counts.count_leaf(ply);
         self.walker.evaluator.evaluate(self.rules, position)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
         let Walker { memory, evaluator, .. } = &mut self.walker;
         memory.evaluations.get_or(

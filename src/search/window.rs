@@ -20,6 +20,12 @@ impl Window {
         Self { alpha, beta: alpha + 1 }
     }
 
+    /// The window that a score has to meet so that [`Score::halved`] meets this one.
+    #[inline(always)]
+    pub(super) fn doubled(self) -> Self {
+        Self { alpha: (self.alpha + 1).doubled() - 1, beta: self.beta.doubled() }
+    }
+
     /// Whether an exact score is wanted, which makes this a node of the principal variation.
     #[inline(always)]
     pub(super) fn is_open(self) -> bool {

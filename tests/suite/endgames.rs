@@ -7,11 +7,14 @@ use serde_json::Value;
 use crate::referee::tags;
 use crate::support::*;
 
-/// Holds the tables of `normal` up to 4 pieces. It is built once, and shared by the tests below.
-static FOUR_PIECES: LazyLock<String> = LazyLock::new(|| {
+/// Holds the tables of `normal` and `english` up to 4 pieces. It is built once, and shared by the tests below.
+pub static FOUR_PIECES: LazyLock<String> = LazyLock::new(|| {
     let folder = format!("{}/tables", env!("CARGO_TARGET_TMPDIR"));
     let _ = std::fs::remove_dir_all(&folder);
-    Folder::new().succeeds(&format!("tables build --pieces 4 --dir '{folder}'"));
+    for variant in ["normal", "english"] {
+        Folder::new()
+            .succeeds(&format!("tables build --variant {variant} --pieces 4 --dir '{folder}'"));
+    }
     folder
 });
 
@@ -83,7 +86,7 @@ fn a_win_is_forced_only_within_the_move_counts() {
     };
     assert_eq!(score(""), ("probe value=win plies=31".into(), 99.69));
     let (probe, late) = score("40-34 11-6 34-40 6-11");
-    assert!(probe == "probe value=win plies=31" && (80.0..90.0).contains(&late), "{late}");
+    assert_eq!((probe.as_str(), late), ("probe value=win plies=31", 0.0));
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod pdn;
 mod play;
 mod referee;
 mod reference_data;
+mod rule_traps;
 #[cfg(unix)]
 mod scripts;
 mod skill;

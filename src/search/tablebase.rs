@@ -1,0 +1,210 @@
+//! Tablebase probes under the draw rules.
+//!
+//! The tables know neither repetitions nor move counts. Those can only delay a win or turn it into a
+//! draw, so a table's distance is the best that the winner can hope for. Where it might not come true,
+//! an iterative-deepening A* search over the tables finds out what does.
+
+use super::control::Stopped;
+use super::ordering::MoveCode;
+use super::table::Entry;
+use super::tree::{Node, Searched, Walker};
+use super::window::Window;
+use crate::endgame::{Distance, Value};
+use crate::eval::Score;
+use crate::rules::{DrawClocks, Move, Position, with_rules};
+
+/// A distance costs a hundred times as much as a value. From this depth on, a probe stands for so
+/// large a subtree that it can always afford one.
+const EXACT_DEPTH: i32 = 10;
+/// The nodes that a probe at depth 0 may spend on a proof. Each ply of depth doubles them.
+const LEAF_PROOF_NODES: u64 = 32;
+/// A search that is late already may still spend this many, to see the draws that are at hand.
+const GRACE_NODES: u64 = 300;
+/// Without a move count, the search for a longer way might never end.
+const LONGEST_PROOF: u32 = 400;
+
+/// What is known of the winner's score in a position of the tables.
+#[derive(Clone, Copy)]
+pub(super) struct Proof {
+    node: Node,
+    distance: Distance,
+    /// The score lies between these two. It is a forced win or a draw.
+    floor: Score,
+    pub(super) ceiling: Score,
+}
+
+impl Proof {
+    pub(super) fn is_exact(&self) -> bool {
+        self.floor >= self.ceiling
+    }
+
+    pub(super) fn can_improve(&self) -> bool {
+        !self.is_exact() && self.ceiling.plies_to_end().is_some_and(|end| end < LONGEST_PROOF)
+    }
+
+    /// For the side to move.
+    pub(super) fn score(&self) -> Score {
+        let is_open = self.floor == Score::DRAW && !self.is_exact();
+        let score = if is_open { self.ceiling.unproved() } else { self.floor };
+        if self.distance.value() == Value::Win { score } else { -score }
+    }
+}
+
+impl Walker<'_> {
+    /// The score by the tables, if they have the position. Without `clocks`, its counts are fresh.
+    #[inline(always)]
+    pub(super) fn look_up(
+        &mut self,
+        position: &Position,
+        clocks: Option<DrawClocks>,
+        ply: usize,
+        window: Window,
+        depth: i32,
+    ) -> Option<Score> {
+        if position.occupied().len() > self.table_pieces {
+            None
+        } else {
+            self.probe_tables(position, clocks, ply, window, depth)
+        }
+    }
+
+    #[inline(never)]
+    fn probe_tables(
+        &mut self,
+        &position: &Position,
+        clocks: Option<DrawClocks>,
+        ply: usize,
+        window: Window,
+        depth: i32,
+    ) -> Option<Score> {
+        let value = self.endgames?.stored_value(&position)?;
+        self.counts.table_hits += 1;
+        self.counts.count_leaf(ply);
+        let is_cheap = depth < EXACT_DEPTH;
+        let win = Score::SLOWEST_TABLE_WIN;
+        match value {
+            Value::Draw => return Some(Score::DRAW),
+            Value::Win if is_cheap && win >= window.beta => return Some(win),
+            Value::Loss if is_cheap && -win <= window.alpha => return Some(-win),
+            _ => {}
+        }
+        let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
+        let node =
+            Node { position, clocks: clocks.unwrap_or_else(fresh), ply, last: MoveCode::NONE };
+        let mut proof = self.start_proof(node, self.endgames?.distance(&position)?);
+        let last_node = self.counts.nodes + (LEAF_PROOF_NODES << depth.min(EXACT_DEPTH));
+        while proof.can_improve() && self.improve(&mut proof, last_node).is_ok() {}
+        self.poll_soon();
+        Some(proof.score())
+    }
+
+    /// All that can be said without a search.
+    pub(super) fn start_proof(&mut self, node: Node, distance: Distance) -> Proof {
+        let ceiling = self.best_hope(&node, distance);
+        let floor = match ceiling == Score::DRAW || self.is_safe(&node, ceiling) {
+            true => ceiling,
+            false => self
+                .table
+                .probe(self.proof_key(&node), node.ply)
+                .map_or(Score::DRAW, |won| won.score),
+        };
+        Proof { node, distance, floor, ceiling }
+    }
+
+    /// Finds out whether the ceiling can be reached, and lowers it if not.
+    pub(super) fn improve(&mut self, proof: &mut Proof, last_node: u64) -> Result<(), Stopped> {
+        let score = self.prove(proof, proof.ceiling, last_node)?;
+        *if score >= proof.ceiling { &mut proof.floor } else { &mut proof.ceiling } = score;
+        Ok(())
+    }
+
+    /// The winner's score: a floor if it reaches `target`, and otherwise a ceiling.
+    pub(super) fn prove(&mut self, known: &Proof, target: Score, last_node: u64) -> Searched {
+        if known.floor >= target {
+            return Ok(known.floor);
+        }
+        if known.ceiling < target {
+            return Ok(known.ceiling);
+        }
+        // Floors and ceilings have an entry each, so that neither displaces the other.
+        let (key, ply) = (self.proof_key(&known.node), known.node.ply);
+        if let Some(failed) = self.table.probe(!key, ply).filter(|failed| failed.score < target) {
+            return Ok(failed.score);
+        }
+        let nodes = self.counts.nodes;
+        if nodes >= last_node || nodes >= GRACE_NODES && self.control.is_late() {
+            return Err(Stopped);
+        }
+
+        let is_winners_turn = known.distance.value() == Value::Win;
+        let mut best = if is_winners_turn { Score::DRAW } else { known.ceiling };
+        for (_, child, distance) in self.table_moves(&known.node).ok_or(Stopped)? {
+            if is_winners_turn && distance.value() != Value::Loss {
+                break;
+            }
+            self.visit()?;
+            let child = self.start_proof(child, distance);
+            let score = self.prove(&child, target, last_node)?;
+            best = if is_winners_turn { best.max(score) } else { best.min(score) };
+            if (best >= target) == is_winners_turn {
+                break;
+            }
+        }
+        let entry = Entry::new(best, Window::FULL, EXACT_DEPTH, MoveCode::NONE);
+        self.table.store(if best >= target { key } else { !key }, ply, entry);
+        Ok(best)
+    }
+
+    /// The moves with the node and the distance after each, best first by the tables alone. `None`
+    /// unless every move leads into a table.
+    pub(super) fn table_moves(&self, node: &Node) -> Option<Vec<(Move, Node, Distance)>> {
+        let after = |played| {
+            let child = self.child(node, played);
+            Some((played, child, self.endgames?.distance(&child.position)?))
+        };
+        let moves = self.variant.legal_moves(&node.position).into_iter();
+        let mut moves: Vec<_> = moves.map(after).collect::<Option<_>>()?;
+        moves.sort_by_key(|(.., distance)| distance.merit());
+        Some(moves)
+    }
+
+    #[inline(never)]
+    pub(super) fn child(&self, node: &Node, played: Move) -> Node {
+        with_rules!(self.variant, |rules| node.child(rules, played))
+    }
+
+    #[inline(never)]
+    pub(super) fn is_drawn(&mut self, node: &Node) -> bool {
+        self.draws.is_third(node)
+            || with_rules!(self.variant, |rules| self.draws.is_drawn_by_count(rules, node))
+    }
+
+    fn best_hope(&mut self, node: &Node, distance: Distance) -> Score {
+        match distance.plies(self.variant) {
+            Some(plies) if !self.is_drawn(node) => -Score::loss_at(node.ply + usize::from(plies)),
+            _ => Score::DRAW,
+        }
+    }
+
+    /// Whether no rule can spoil the shortest win. Its distances fall with every ply, so it cannot
+    /// pass through a repeated position that is as far from the end.
+    #[inline(never)]
+    fn is_safe(&self, node: &Node, hope: Score) -> bool {
+        let plies = hope.plies_to_end().map_or(u32::MAX, |end| end - node.ply as u32);
+        let longest = with_rules!(self.variant, |rules| node.clocks.longest_safe_win(rules));
+        let is_nearer = |repeated| {
+            let distance = self.endgames.and_then(|tables| tables.distance(repeated));
+            distance
+                .and_then(|known| known.plies(self.variant))
+                .is_some_and(|own| u32::from(own) < plies)
+        };
+        let may_repeat = usize::from(node.clocks.reversible) >= node.ply;
+        (plies <= longest.into() || !self.draws.obeys_counts)
+            && !(may_repeat && self.draws.repeated.iter().any(is_nearer))
+    }
+
+    #[inline(never)]
+    fn proof_key(&self, node: &Node) -> u64 {
+        node.position.key() ^ with_rules!(self.variant, |rules| node.clocks.key(rules))
+    }
+}

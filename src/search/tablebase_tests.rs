@@ -1,0 +1,132 @@
+//! Random endings with random histories, against an exhaustive search that knows the draw rules.
+
+use std::collections::HashMap;
+
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use super::*;
+use crate::board::{Bitboard, Color};
+use crate::endgame::Value;
+use crate::endgame::build::Plan;
+use crate::engine::Params;
+use crate::rules::{DrawClocks, Move, Position, Variant};
+use crate::work::{Random, random_stream};
+
+/// It trusts the tables only to say who cannot win, and which moves to try first.
+struct Oracle<'a> {
+    tables: &'a Tables,
+    repeated: Vec<Position>,
+    known: HashMap<(Position, DrawClocks), bool>,
+}
+
+impl Oracle<'_> {
+    /// `None` if that takes too long to find out.
+    fn winner(tables: &Tables, game: &Game) -> Option<Option<Color>> {
+        let side = match tables.value(game.position())? {
+            Value::Draw => return Some(None),
+            Value::Win => game.turn(),
+            Value::Loss => !game.turn(),
+        };
+        let mut oracle =
+            Oracle { tables, repeated: game.repeated_positions(), known: HashMap::new() };
+        Some(oracle.wins(side, game)?.then_some(side))
+    }
+
+    fn wins(&mut self, side: Color, game: &Game) -> Option<bool> {
+        let (key, is_to_move) = ((*game.position(), game.clocks()), game.turn() == side);
+        if let Some(outcome) =
+            game.outcome().filter(|outcome| outcome.reason != crate::Reason::Repetition)
+        {
+            return Some(outcome.winner == Some(side));
+        }
+        if self.tables.value(game.position())? != if is_to_move { Value::Win } else { Value::Loss }
+        {
+            return Some(false);
+        }
+        if let Some(&wins) = self.known.get(&key) {
+            return Some(wins);
+        }
+        if self.known.len() > 10_000 || game.is_aimless() {
+            return None;
+        }
+        let mut nexts: Vec<_> =
+            game.legal_moves().into_iter().map(|next| game.after(next)).collect();
+        nexts.sort_by_cached_key(|next| self.tables.distance(next.position()).unwrap().merit());
+        let mut wins = !is_to_move;
+        for next in nexts {
+            if (!self.repeated.contains(next.position()) && self.wins(side, &next)?) == is_to_move {
+                wins = is_to_move;
+                break;
+            }
+        }
+        self.known.insert(key, wins);
+        Some(wins)
+    }
+}
+
+/// An ending that the tables call won, after kings have wandered to and fro in it.
+fn random_ending(variant: Variant, tables: &Tables, random: &mut Random) -> Option<Game> {
+    let squares = variant.board().squares.squares().sample(random, tables.pieces as usize);
+    let (white, black) = squares.split_at(random.random_range(1..squares.len()));
+    let kings: Bitboard = squares.iter().copied().filter(|_| random.random_bool(0.8)).collect();
+    let [white, black] = [white, black].map(|side| side.iter().copied().collect());
+    let mut game = Game::set_up(variant, Position::new(white, black, kings, Color::White)).ok()?;
+    let is_decisive = |game: &Game| {
+        game.outcome().is_none()
+            && tables.value(game.position()).is_some_and(|value| value != Value::Draw)
+    };
+    let (mut played, homesickness) = (Vec::<Move>::new(), random.random_range(0.0..0.9));
+    for _ in 0..random.random_range(4..100) {
+        let mut moves = game.legal_moves();
+        moves.retain(|&next| {
+            is_decisive(&game.after(next)) && game.after(next).clocks().reversible > 0
+        });
+        let back = played.iter().nth_back(1).map(|last| Move::quiet(last.to, last.from));
+        let back = back.filter(|back| moves.contains(back) && random.random_bool(homesickness));
+        let Some(next) = back.or(moves.choose(random).copied()) else { break };
+        game.play_legal(next);
+        played.push(next);
+    }
+    (played.len() >= 4).then_some(game)
+}
+
+#[test]
+fn the_root_keeps_the_result_that_the_draw_rules_allow() {
+    const CASES: usize = 60;
+    let (folder, mut spoilt) = (tempfile::tempdir().unwrap(), 0);
+    for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::BREAKTHROUGH) {
+        let has_long_wins =
+            [Variant::RUSSIAN, Variant::ENGLISH, Variant::SPANISH].contains(&variant);
+        Plan::new(folder.path(), variant, if has_long_wins { 4 } else { 3 }).run(&|_| {}).unwrap();
+        let mut params = Params::default();
+        params.set("tables", folder.path().to_str().unwrap()).unwrap();
+        params.set("tt-size", "18").unwrap();
+        let (mut searcher, settings) = (params.searcher().unwrap(), params.settings(variant));
+        let (tables, mut random) = (settings.tables.as_deref().unwrap(), random_stream(1, 0));
+        let endings =
+            std::iter::repeat_with(|| random_ending(variant, tables, &mut random)).flatten();
+        let judged = endings.filter_map(|game| Some((Oracle::winner(tables, &game)?, game)));
+        for (winner, mut game) in judged.take(CASES) {
+            spoilt += usize::from(winner.is_none());
+            let context = format!("{variant} {} {:?}", game.fen(), game.clocks());
+            let line = searcher.best_line(&game, &settings, Limits::new().depth(20));
+            assert_eq!(line.score.is_forced(), winner.is_some(), "{context}: {}", line.score);
+            let next = game.after(line.pv[0]);
+            let kept =
+                next.outcome().map(|over| over.winner).or_else(|| Oracle::winner(tables, &next));
+            assert_eq!(kept.unwrap_or(winner), winner, "{context}");
+
+            let mut plies = 0;
+            while winner.is_some() && game.outcome().is_none() {
+                game.play_legal(
+                    searcher.best_line(&game, &settings, Limits::new().depth(20)).pv[0],
+                );
+                plies += 1;
+            }
+            assert_eq!(game.outcome().and_then(|over| over.winner), winner, "{context}");
+            assert_eq!(line.score.plies_to_end().unwrap_or(0), plies, "{context}");
+        }
+    }
+    assert!(spoilt > 2 * CASES, "the rules spoilt only {spoilt} wins");
+}
