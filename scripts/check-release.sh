@@ -55,6 +55,8 @@ check neon qemu-aarch64 -L /usr/aarch64-linux-gnu "$arm"
 check '' wine damengine.exe
 
 wine damengine.exe match --games 2 --engine depth=6 --engine depth=2 --pdn games.pdn >/dev/null
+[[ $(wine damengine.exe match --games 4 --engine depth=6 --engine depth=2 --pdn games.pdn --json) =~ \"games\":4 ]] ||
+    fail "a match did not resume under Wine"
 wine damengine.exe analyze games.pdn --depth 4 --pdn notes.pdn --html notes.html >/dev/null
 printf '32-28\r\nsave mine.pdn\r\nquit\r\n' | wine cmd /c play.cmd >/dev/null
 "$native" pdn check notes.pdn mine.pdn

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, value_parser};
 use serde_json::{Value, json};
 
-use super::options::{Effort, Presets};
+use super::options::{Effort, Presets, seconds};
 use super::output::{print, warn};
 use crate::board::Color;
 use crate::engine::{Engine, Params};
@@ -51,6 +51,9 @@ pub(super) struct Dxp {
     /// The position to start each game from
     #[arg(long, requires = "initiator")]
     fen: Option<String>,
+    /// How long the other program may stay silent when an answer is due, or past the game's time
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
     /// A chat message to send when the link is up; may be repeated
     #[arg(long, value_name = "TEXT")]
     chat: Vec<String>,
@@ -118,7 +121,7 @@ impl Dxp {
             start: *start.unwrap_or(Game::new(params.variant)).position(),
         });
         let limits = self.effort.limits().unwrap_or_default();
-        Ok(Plan { challenge, limits, chat: self.chat.clone() })
+        Ok(Plan { challenge, limits, chat: self.chat.clone(), timeout: self.timeout })
     }
 
     fn bind(&self, address: &str) -> Result<TcpListener> {
@@ -173,7 +176,7 @@ impl Log {
     }
 
     fn note_game(&mut self, finished: &Finished) -> Result<(), crate::Error> {
-        let Finished { opponent, our_color, start, moves, result } = finished;
+        let Finished { opponent, our_color, start, moves, result, termination } = finished;
         let outcome = match result {
             None => "unfinished",
             Some(None) => "draw",
@@ -197,6 +200,7 @@ impl Log {
             record.push_move(&game, played);
             game.play_legal(played);
         }
+        termination.iter().for_each(|why| record.set_tag("Termination", why));
         record.set_result(result.map_or("*", |winner| result_text(start.variant(), winner)));
         pdn.append(&record.write_own(start.variant()))
     }

@@ -8,8 +8,22 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::rules::{Outcome, Reason};
 
-/// Prints a line. Unlike `println!`, it does not panic when stdout has been closed.
-pub(super) fn print(line: impl std::fmt::Display) -> Result<()> {
+/// Prints lines with nothing in them that a terminal would obey.
+pub(super) fn print(lines: impl std::fmt::Display) -> Result<()> {
+    print_styled(escaped(&lines.to_string()))
+}
+
+/// Each control character but a line end or a tab becomes an escape that JSON reads too.
+pub(super) fn escaped(text: &str) -> String {
+    let escape = |c: char| match c.is_control() && !matches!(c, '\n' | '\t') {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.into(),
+    };
+    text.chars().map(escape).collect()
+}
+
+/// Prints our own colours. Unlike `println!`, it does not panic when stdout has been closed.
+pub(super) fn print_styled(line: impl std::fmt::Display) -> Result<()> {
     writeln!(std::io::stdout(), "{line}").context("cannot write to stdout")
 }
 

@@ -11,6 +11,7 @@ use super::spec::EngineSpec;
 use crate::board::Color;
 use crate::error::Result;
 use crate::notation::pdn::{Item, Record, result_text};
+use crate::protocol::dxp::message::Claim;
 use crate::rules::Game;
 
 const COLORS: [Color; 2] = [Color::White, Color::Black];
@@ -69,23 +70,24 @@ pub(super) fn play<'a>(
 
     let Ending { winner, reason } = match table.play_out(adjudication) {
         Ok(ending) => ending,
-        Err((color, fault)) => {
+        Err((color, Fault::Ended(claim))) => Ending {
+            winner: (claim == Claim::Loss).then_some(!color),
+            reason: claim.termination(&table.seats[color as usize].spec.name),
+        },
+        Err((color, Fault::Forfeit(what))) => {
             let seat = &mut table.seats[color as usize];
             seat.player = None;
-            let name = &seat.spec.name;
-            let reason = match fault {
-                Fault::CalledOff => return Ok(None),
-                Fault::Fatal(error) => return Err(error.within(format!("engine {name}"))),
-                Fault::Resigned => "resignation".into(),
-                Fault::Forfeit(what) => format!("{FORFEIT}: {name} {what}"),
-            };
-            Ending { winner: Some(!color), reason }
+            Ending { winner: Some(!color), reason: format!("{FORFEIT}: {} {what}", seat.spec.name) }
         }
+        Err((color, Fault::Fatal(error))) => {
+            return Err(error.within(format!("engine {}", table.seats[color as usize].spec.name)));
+        }
+        Err((_, Fault::CalledOff)) => return Ok(None),
     };
     let Table { seats, mut record, used, .. } = table;
     for (seat, (tag, (time, moves))) in seats.into_iter().zip(USED_TAGS.into_iter().zip(used)) {
         // The game is decided, so a fault now costs the engine only a fresh start.
-        seat.player.take_if(|player| player.end_game(winner).is_err());
+        seat.player.take_if(|player| !player.end_game(winner));
         record.set_tag(tag, used_text(time.as_secs_f64(), moves));
     }
     record.set_tag(TERMINATION_TAG, reason);

@@ -129,15 +129,24 @@ impl Match {
             };
             while is_decided(&standings).is_none() && !interrupt.load(Relaxed) {
                 report(&standings);
-                let record: Record = match records.recv_timeout(INTERRUPT_POLL) {
-                    Ok(record) => record?,
+                let record: Result<Record> = match records.recv_timeout(INTERRUPT_POLL) {
+                    Ok(record) => record,
                     Err(RecvTimeoutError::Timeout) => continue,
                     Err(RecvTimeoutError::Disconnected) => break,
                 };
+                let played = record.as_ref().ok().and_then(|record| Played::of(record, variant));
+                // The signal may reach an engine too, and end it before it shows here.
+                if played.as_ref().is_none_or(|played| played.is_forfeit) {
+                    std::thread::sleep(INTERRUPT_POLL);
+                    if interrupt.load(Relaxed) {
+                        break;
+                    }
+                }
+                let record = record?;
                 if let Some(file) = &mut file {
                     file.append(&record.write_own(variant))?;
                 }
-                standings.add(&Played::of(&record, variant).expect("our own record is whole"));
+                standings.add(&played.expect("our own record is whole"));
             }
             Ok(standings)
         })

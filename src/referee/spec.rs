@@ -8,6 +8,7 @@ use super::pairs;
 use crate::engine::Params;
 use crate::engine::values::{integer, seconds};
 use crate::error::{Result, choose, quote, refuse};
+use crate::protocol::dxp::message::MOST_MOVES;
 
 const KEYS: &str = "name cmd arg dir protocol option.NAME send depth nodes move-time tc";
 /// The limit of an engine that is given none.
@@ -134,6 +135,9 @@ impl EngineSpec {
             (Protocol::Hub1, _) if nodes.is_some() => refuse!("hub1 has no limit on nodes"),
             (Protocol::Dxp, _) if control.is_some_and(|control| control.time.as_secs() < 6) => {
                 refuse!("the shortest clock that dxp can announce is 6 seconds; use move-time")
+            }
+            (Protocol::Dxp, _) if control.and_then(|control| control.moves) > Some(MOST_MOVES) => {
+                refuse!("the most moves that dxp can announce is {MOST_MOVES}")
             }
             (Protocol::Dxp, true)
                 if depth.is_some() || nodes.is_some() || !self.options.is_empty() =>

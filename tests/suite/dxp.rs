@@ -132,3 +132,23 @@ fn a_port_that_is_taken_or_bad_is_named() {
     folder.fails("dxp --connect 99999", "cannot connect to 127.0.0.1:99999");
     folder.fails("dxp", "--connect");
 }
+
+#[test]
+fn an_initiator_gives_up_on_a_silent_partner_and_keeps_a_claimed_draw() {
+    let accepted = format!("A{:32}0|", "peer");
+    for (said, cause) in
+        [("", "did not answer the request"), (&accepted[..], "fell silent in the middle")]
+    {
+        let (mut engine, address) = listen(&Folder::new(), "--initiator --minutes 0 --timeout 1");
+        let mut peer = Peer::connect(&address);
+        peer.send(said);
+        let (succeeded, error) = engine.process.finish();
+        assert!(!succeeded && error.contains(cause), "{error}");
+    }
+    let folder = Folder::new();
+    let (engine, address) = listen(&folder, "--initiator --color black --pdn a.pdn");
+    let mut peer = Peer::connect(&address);
+    peer.send(&format!("{accepted}E20|"));
+    assert_eq!(engine.finish(), ["game 1: draw as black against peer, 0 plies"]);
+    assert!(folder.text("a.pdn").contains("ended by peer, which claimed a draw"));
+}

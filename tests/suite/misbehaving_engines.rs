@@ -106,3 +106,37 @@ fn no_process_outlives_an_interrupted_match() {
         assert_eq!(folder.text("a.pdn"), "");
     }
 }
+
+#[test]
+fn a_signal_that_ends_an_engine_too_makes_no_forfeit() {
+    let folder = Folder::new();
+    let mut referee =
+        Running::start(folder.command(&against_mock(&folder, "arg=hang move-time=500")));
+    wait_until(|| folder.path("heard").exists() && folder.text("heard").contains("go think"));
+    let (engine, own) = (folder.text("pids"), referee.0.id().to_string());
+    let both = ["-TERM", &own, engine.lines().next().unwrap()];
+    assert!(std::process::Command::new("kill").args(both).status().unwrap().success());
+    assert!(referee.finish().1.contains("interrupted after 0 games"));
+    assert_eq!(folder.text("a.pdn"), "");
+}
+
+#[test]
+fn a_dxp_engine_may_end_a_game_and_is_told_the_whole_clock() {
+    for (end, result, termination, confirmation) in [
+        ("E20", [0, 2, 0], "ended by mock, which claimed a draw", "E00"),
+        ("E01", [0, 2, 0], "ended by mock, which gave no reason", "E01"),
+        ("E10", [0, 0, 2], "resignation", "E00"),
+    ] {
+        let folder = Folder::new();
+        let mock = project_file("tests/suite/mock_dxp.sh");
+        let report = folder.json(&format!(
+            "match --games 2 --pdn a.pdn --engine 'name=mock cmd=\"{}\" protocol=dxp arg={{port}} arg={end} tc=40/60' --engine depth=1",
+            mock.display()
+        ));
+        assert_eq!((results(&report)[0], &report["players"][0]["forfeits"]), (result, &0.into()));
+        assert_eq!(tags(&folder.text("a.pdn"), "Termination"), [termination; 2]);
+        let heard = folder.text("heard");
+        let heard: Vec<_> = heard.lines().collect();
+        assert_eq!((&heard[0][36..42], heard[1]), ("001040", confirmation));
+    }
+}

@@ -204,3 +204,26 @@ fn kings_that_wander_in_a_game_with_no_move_limit_are_given_a_draw() {
     folder.succeeds(&format!("{DUEL} --variant killer --openings walk.pdn --games 1 --pdn a.pdn"));
     assert_eq!(tags(&folder.text("a.pdn"), "Termination"), ["adjudication: no progress"]);
 }
+
+#[test]
+fn a_dxp_engine_gets_each_period_of_its_clock() {
+    let folder = Folder::new();
+    let report = folder.json(
+        "match --games 2 --tt-size 12 --pdn a.pdn --engine 'protocol=dxp tc=3/600 depth=2' --engine depth=2",
+    );
+    assert!(report["players"][0]["moves"].as_u64() > Some(20));
+    assert!(
+        tags(&folder.text("a.pdn"), "Termination").iter().all(|why| !why.contains("damengine"))
+    );
+}
+
+#[test]
+fn a_name_from_a_file_reaches_the_terminal_as_text() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("{DUEL} --games 2 --pdn a.pdn"));
+    folder.write("b.pdn", folder.text("a.pdn").replace("deep", "\u{1b}[2J\u{9b}deep"));
+    for form in ["", "--json"] {
+        let shown = folder.succeeds(&format!("match --merge b.pdn {form}"));
+        assert!(shown.contains("deep") && !shown.contains(['\u{1b}', '\u{9b}']), "{shown:?}");
+    }
+}

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Analyze;
 use crate::cli::diagram::diagram;
 use crate::cli::options::with_usual_tables;
-use crate::cli::output::{outcome_text, print};
+use crate::cli::output::{outcome_text, print, print_styled};
 use crate::notation::Notation;
 use crate::review::seen_by;
 use crate::rules::Game;
@@ -27,7 +27,7 @@ impl Analyze {
         let (game, notation) =
             (Game::from_fen(params.variant, fen)?, Notation::printed(params.variant));
         if !self.json {
-            print(diagram(&game, params.variant.rules().opener, None) + "\n")?;
+            print_styled(diagram(&game, params.variant.rules().opener, None) + "\n")?;
         }
 
         let spinner = ProgressBar::new_spinner().with_message("Searching");

@@ -10,7 +10,7 @@ use super::prompt::Prompt;
 use super::sheet::Sheet;
 use crate::board::Color;
 use crate::cli::diagram::diagram;
-use crate::cli::output::{outcome_text, print, printable};
+use crate::cli::output::{escaped, outcome_text, print_styled, printable};
 use crate::engine::Params;
 use crate::error::quote;
 use crate::notation::Notation;
@@ -144,7 +144,7 @@ impl Sitting {
 
     fn show(&self) -> Result<()> {
         let game = self.sheet.game();
-        self.say(format_args!("\n{}\n", diagram(game, self.near, self.sheet.last_move())))?;
+        self.say_styled(format_args!("\n{}\n", diagram(game, self.near, self.sheet.last_move())))?;
         if let Some(outcome) = game.outcome() {
             self.say(format_args!("{} {}", outcome_text(outcome), self.sheet.result()))
         } else if game.legal_moves()[0].is_capture() {
@@ -181,6 +181,13 @@ impl Sitting {
     }
 
     fn say(&self, text: impl Display) -> Result<()> {
-        if self.talks_on_stderr { Ok(writeln!(std::io::stderr(), "{text}")?) } else { print(text) }
+        self.say_styled(escaped(&text.to_string()))
+    }
+
+    fn say_styled(&self, text: impl Display) -> Result<()> {
+        match self.talks_on_stderr {
+            true => Ok(writeln!(std::io::stderr(), "{text}")?),
+            false => print_styled(text),
+        }
     }
 }

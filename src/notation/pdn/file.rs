@@ -1,7 +1,7 @@
 //! A PDN file that grows one whole game at a time.
 
-use std::fs::{File, TryLockError};
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, refuse};
@@ -16,11 +16,10 @@ impl Appender {
     /// Creates the file or opens it unchanged, and keeps other runs out of it.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let unwritable = |error| Error::new(format!("cannot write {}: {error}", path.display()));
-        let file = File::options().create(true).append(true).open(path).map_err(unwritable)?;
-        let metadata = file.metadata().map_err(unwritable)?;
-        if metadata.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        let Some(file) = open_alone(path).map_err(unwritable)? else {
             refuse!("another run is writing {}", path.display());
-        }
+        };
+        let metadata = file.metadata().map_err(unwritable)?;
         Ok(Self { file, path: path.into(), length: metadata.len() })
     }
 
@@ -48,6 +47,8 @@ impl Appender {
 
     /// A game that does not fit on the disk leaves no part of itself behind.
     pub(crate) fn append(&mut self, game: &str) -> Result<()> {
+        // A pipe cannot seek, and need not.
+        let _ = self.file.seek(SeekFrom::End(0));
         if let Err(error) = self.file.write_all(game.as_bytes()) {
             let _ = self.file.set_len(self.length);
             return Err(self.failure(&error));
@@ -56,7 +57,29 @@ impl Appender {
         Ok(())
     }
 
-    fn failure(&self, error: &std::io::Error) -> Error {
+    fn failure(&self, error: &io::Error) -> Error {
         Error::new(format!("cannot write {}: {error}", self.path.display()))
+    }
+}
+
+/// `None` if another run has it open. A handle that only appends could not be cut on Windows.
+#[cfg(not(windows))]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
+    let is_taken = file.metadata()?.is_file()
+        && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
+/// A lock would keep readers out too, this run among them.
+#[cfg(windows)]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+    const SHARING_VIOLATION: i32 = 32;
+    match File::options().create(true).write(true).truncate(false).share_mode(SHARE_READ).open(path)
+    {
+        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
     }
 }

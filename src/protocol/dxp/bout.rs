@@ -18,8 +18,10 @@ pub(crate) struct Finished {
     pub(crate) our_color: Color,
     pub(crate) start: Game,
     pub(crate) moves: Vec<Move>,
-    /// The winner, or `Some(None)` for a draw, if the rules or a resignation decided the game.
+    /// The winner, or `Some(None)` for a draw, if the rules or the opponent's word decided it.
     pub(crate) result: Option<Option<Color>>,
+    /// Why it ended, unless it was cut off or ran out of moves.
+    pub(crate) termination: Option<String>,
 }
 
 pub(super) struct Bout {
@@ -107,10 +109,23 @@ impl Bout {
         }
     }
 
-    pub(super) fn finish(self, their_claim: Claim) -> Finished {
-        let by_rules = self.game.outcome().map(|outcome| outcome.winner);
+    /// When a silent opponent has used up more than the whole game's time.
+    pub(super) fn overdue_at(&self) -> Option<Instant> {
+        (!self.is_our_turn()).then(|| self.turn_began + self.time)
+    }
+
+    /// `their_claim` is what the opponent has ended the game with, if it has.
+    pub(super) fn finish(self, their_claim: Option<Claim>) -> Finished {
+        let by_claim = |claim| match claim {
+            Claim::Loss => Some(Some(self.our_color)),
+            Claim::Draw => Some(None),
+            Claim::Win | Claim::None => None,
+        };
+        let outcome = self.game.outcome();
         Finished {
-            result: by_rules.or((their_claim == Claim::Loss).then_some(Some(self.our_color))),
+            result: outcome.map(|outcome| outcome.winner).or(their_claim.and_then(by_claim)),
+            termination: (outcome.map(|outcome| outcome.reason.to_string()))
+                .or(their_claim.map(|claim| claim.termination(&self.opponent))),
             moves: self.moves.iter().map(|&(played, _)| played).collect(),
             opponent: self.opponent,
             our_color: self.our_color,

@@ -9,6 +9,8 @@ use crate::notation::Notation;
 use crate::rules::{Game, Move, Position};
 
 pub(crate) const LONGEST: usize = 127;
+/// A request has three digits for its moves.
+pub(crate) const MOST_MOVES: u32 = 999;
 const NAME_WIDTH: usize = 32;
 pub(crate) const VERSION: u32 = 1;
 
@@ -39,6 +41,18 @@ pub(crate) enum Claim {
     Loss,
     Draw,
     Win,
+}
+
+impl Claim {
+    /// For the record of a game that `name` has ended so, where the rules would have let it go on.
+    pub(crate) fn termination(self, name: &str) -> String {
+        match self {
+            Self::Loss => "resignation".into(),
+            Self::Draw => format!("ended by {name}, which claimed a draw"),
+            Self::Win => format!("ended by {name}, which claimed a win"),
+            Self::None => format!("ended by {name}, which gave no reason"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,8 +15,6 @@ use crate::search::{Limits, Mode};
 
 /// pydraughts loses a move that arrives in one read with our answer to its request.
 const GAP_AFTER_ANSWER: Duration = Duration::from_millis(120);
-/// How long we wait for the end of a game to be confirmed.
-const CONFIRMATION_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The games that an initiator asks for.
 pub(crate) struct Challenge {
@@ -35,6 +33,8 @@ pub(crate) struct Plan {
     pub(crate) limits: Limits,
     /// Sent as soon as the link is up.
     pub(crate) chat: Vec<String>,
+    /// How long an answer that is due may take.
+    pub(crate) timeout: Duration,
 }
 
 pub(crate) enum News {
@@ -64,15 +64,16 @@ pub(crate) fn serve(
     };
     let outcome = session.run();
     // A game that was cut off is still worth keeping.
-    session.leave_game(Claim::None, State::Over)?;
+    session.leave_game(None, State::Over)?;
     outcome.map(|()| session.has_heard)
 }
 
 enum State {
     Idle,
-    Asked(Request),
+    /// We have asked for this game, at this time.
+    Asked(Request, Instant),
     Playing(Box<Bout>),
-    /// We have ended a game, and wait until this time for the peer to confirm it.
+    /// We have ended a game, at this time, and wait for the peer to confirm it.
     Ending(Instant),
     Over,
 }
@@ -96,8 +97,8 @@ impl Session<'_> {
         self.next_game()?;
         while !matches!(self.state, State::Over) {
             let events = self.search.as_ref().map_or_else(never, |search| search.events.clone());
-            let deadline =
-                if let State::Ending(deadline) = self.state { at(deadline) } else { never() };
+            let (due, silence) = self.due().unzip();
+            let deadline = due.map_or_else(never, |due| at(due + self.plan.timeout));
             select_biased! {
                 recv(events) -> event => {
                     if let Ok(Event::Done(answer)) = event {
@@ -109,10 +110,23 @@ impl Session<'_> {
                     Ok((_, bytes)) => self.hear(&bytes)?,
                     Err(_) => self.lose_peer("the peer closed the connection")?,
                 },
-                recv(deadline) -> _ => self.lose_peer("the peer did not confirm the end of a game")?,
+                recv(deadline) -> _ => self.lose_peer(silence.unwrap_or_default())?,
             }
         }
         Ok(())
+    }
+
+    /// Since when the peer owes a message, and what to say if none comes. A follower waits for moves
+    /// without end, since a person may be making them.
+    fn due(&self) -> Option<(Instant, &'static str)> {
+        match &self.state {
+            State::Asked(_, since) => Some((*since, "the peer did not answer the request")),
+            State::Ending(since) => Some((*since, "the peer did not confirm the end of a game")),
+            State::Playing(bout) if self.plan.challenge.is_some() => {
+                Some((bout.overdue_at()?, "the peer fell silent"))
+            }
+            _ => None,
+        }
     }
 
     fn send(&self, message: &Message) -> Result<()> {
@@ -151,11 +165,11 @@ impl Session<'_> {
         match (message, &mut self.state) {
             (Message::Chat(text), _) => (self.tell)(News::Chat(text)),
             (Message::Request(request), _) => self.consider(&request),
-            (Message::Answer { name, code: Acceptance::Accepted }, State::Asked(request)) => {
+            (Message::Answer { name, code: Acceptance::Accepted }, State::Asked(request, _)) => {
                 let bout = Bout::new(notation.variant, request, name, !request.follower);
                 self.begin(bout)
             }
-            (Message::Answer { name, code }, State::Asked(_)) => {
+            (Message::Answer { name, code }, State::Asked(..)) => {
                 refuse!("{} refused the game, with code {}", quote(&name), code as u8)
             }
             (Message::Move { played, .. }, State::Playing(bout)) if !bout.is_our_turn() => {
@@ -236,7 +250,7 @@ impl Session<'_> {
             // Studying the opponent's choice fills the table for all its moves.
             self.engine.params().ponders.then(|| Limits::new().mode(Mode::Analyze))
         } else if let Some(claim) = bout.claim(self.plan.challenge.is_some()) {
-            self.leave_game(Claim::None, State::Ending(Instant::now() + CONFIRMATION_TIMEOUT))?;
+            self.leave_game(None, State::Ending(Instant::now()))?;
             return self.send_in_turn(&Message::End { claim, is_last: self.has_played_all() });
         } else {
             Some(if self.plan.limits.is_endless() { bout.limits() } else { self.plan.limits })
@@ -267,7 +281,7 @@ impl Session<'_> {
         if !is_confirmation && !was_playing && !is_last {
             return Ok(());
         }
-        self.leave_game(claim, State::Idle)?;
+        self.leave_game(Some(claim), State::Idle)?;
         let is_last = is_last || self.has_played_all();
         if !is_confirmation {
             // A peer that wants no more games may have gone already.
@@ -281,7 +295,7 @@ impl Session<'_> {
         self.next_game()
     }
 
-    fn leave_game(&mut self, their_claim: Claim, next: State) -> Result<()> {
+    fn leave_game(&mut self, their_claim: Option<Claim>, next: State) -> Result<()> {
         self.search = None;
         let State::Playing(bout) = std::mem::replace(&mut self.state, next) else { return Ok(()) };
         self.games += 1;
@@ -296,7 +310,7 @@ impl Session<'_> {
         let follower = if self.games.is_multiple_of(2) { !color } else { color };
         let request = Request { version: VERSION, name: NAME.into(), follower, time, moves, start };
         self.send(&Message::Request(request.clone()))?;
-        self.state = State::Asked(request);
+        self.state = State::Asked(request, Instant::now());
         Ok(())
     }
 }

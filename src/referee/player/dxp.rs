@@ -27,6 +27,7 @@ pub(super) struct Client<'a> {
     conditions: Conditions<'a>,
     /// During a game: the engine's colour, and how many plies it knows of.
     game: Option<(Color, usize)>,
+    wants_more_games: bool,
 }
 
 impl<'a> Client<'a> {
@@ -46,7 +47,14 @@ impl<'a> Client<'a> {
         let stream = accept(&listener, &mut process, conditions)?;
         let link = Link::new(stream, Notation::standard(conditions.variant))
             .map_err(|_| process.departure())?;
-        Ok(Self { link, process, limit: spec.limit, conditions, game: None })
+        Ok(Self {
+            link,
+            process,
+            limit: spec.limit,
+            conditions,
+            game: None,
+            wants_more_games: true,
+        })
     }
 
     fn send(&mut self, message: &Message) -> Result<(), Fault> {
@@ -71,18 +79,17 @@ impl<'a> Client<'a> {
     }
 
     /// An engine starts to think as it accepts, so the game is requested only when it is its turn.
-    fn request_game(&mut self, history: &History) -> Result<(), Fault> {
-        let time = match (self.limit.control, self.limit.move_time) {
-            (Some(control), _) => control.time,
-            (_, move_time) => (move_time.unwrap_or_default() * MOVES_IN_A_GAME).max(SHORTEST_TIME),
-        };
+    fn request_game(&mut self, history: &History, clock: Option<&Clock>) -> Result<(), Fault> {
+        let for_each_move = self.limit.move_time.unwrap_or_default();
+        let time =
+            clock.map_or(for_each_move * MOVES_IN_A_GAME, |clock| clock.left).max(SHORTEST_TIME);
         let (follower, start) = (history.game.turn(), *history.game.position());
         self.send(&Message::Request(Request {
             version: VERSION,
             name: NAME.into(),
             follower,
             time,
-            moves: 0,
+            moves: clock.and_then(|clock| clock.moves_to_go).unwrap_or(0),
             start,
         }))?;
         match self.hear(&mut Watch::new(self.conditions, "answer"))? {
@@ -91,6 +98,16 @@ impl<'a> Client<'a> {
                 Ok(())
             }
             other => Err(self.unexpected("did not accept the game", &other)),
+        }
+    }
+
+    /// The engine has not heard of any move after its own last one, so it is our turn to it.
+    fn send_end(&mut self, claim: Claim) -> Result<(), Fault> {
+        self.game = None;
+        self.send(&Message::End { claim, is_last: false })?;
+        match self.hear(&mut Watch::new(self.conditions, "confirmation"))? {
+            Message::End { is_last: false, .. } => Ok(()),
+            other => Err(self.unexpected("wants no more games", &other)),
         }
     }
 
@@ -105,8 +122,14 @@ impl Player for Client<'_> {
     }
 
     fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault> {
+        // A request is for one period of the clock, so each later period is a game of its own.
+        let starts_period =
+            |clock: &Clock| clock.moves_to_go.is_some() && clock.moves_to_go == clock.control.moves;
+        if self.game.is_some() && clock.is_some_and(starts_period) {
+            self.send_end(Claim::None)?;
+        }
         if self.game.is_none() {
-            self.request_game(history)?;
+            self.request_game(history, clock)?;
         }
         let mut watch = Watch::for_move(self.conditions, self.limit, clock);
         let known = self
@@ -124,20 +147,28 @@ impl Player for Client<'_> {
                 "played the illegal move '{}'",
                 history.game.move_text(played)
             ))),
-            Message::End { claim: Claim::Loss, .. } => Err(Fault::Resigned),
+            Message::End { claim, is_last } => {
+                // It may have gone already, and that changes nothing.
+                let confirmed = self.link.send(&Message::End { claim: Claim::None, is_last });
+                (self.game, self.wants_more_games) = (None, confirmed.is_ok() && !is_last);
+                Err(Fault::Ended(claim))
+            }
             other => Err(self.unexpected("gave no legal move", &other)),
         }
     }
 
-    /// The engine has not heard of any move after its own last one, so it is our turn to it.
-    fn end_game(&mut self, winner: Option<Color>) -> Result<(), Fault> {
-        let Some((color, _)) = self.game.take() else { return Ok(()) };
+    fn end_game(&mut self, winner: Option<Color>) -> bool {
+        let Some((color, _)) = self.game else { return self.wants_more_games };
         let claim = winner
             .map_or(Claim::Draw, |winner| if winner == color { Claim::Loss } else { Claim::Win });
-        self.send(&Message::End { claim, is_last: false })?;
-        match self.hear(&mut Watch::new(self.conditions, "confirmation"))? {
-            Message::End { is_last: false, .. } => Ok(()),
-            other => Err(self.unexpected("wants no more games", &other)),
+        self.send_end(claim).is_ok()
+    }
+}
+
+impl Drop for Client<'_> {
+    fn drop(&mut self) {
+        if !self.wants_more_games {
+            self.process.dismiss("");
         }
     }
 }

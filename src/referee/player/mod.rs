@@ -13,6 +13,7 @@ use super::clock::Clock;
 use super::spec::{EngineSpec, Protocol};
 use crate::board::Color;
 use crate::error::Error;
+use crate::protocol::dxp::message::Claim;
 use crate::rules::{Game, Move, Variant};
 
 /// What all engines of a match have in common.
@@ -40,7 +41,8 @@ impl Conditions<'_> {
 /// Why an engine gave no move.
 #[derive(Debug)]
 pub(super) enum Fault {
-    Resigned,
+    /// It has ended the game, as DamExchange allows at any turn.
+    Ended(Claim),
     /// It loses this game, and is started afresh for the next. The text goes on from "it".
     Forfeit(String),
     /// The match cannot go on, as when the engine's program is missing.
@@ -90,8 +92,9 @@ pub(super) trait Player {
     /// Gets a legal move.
     fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault>;
 
-    fn end_game(&mut self, _winner: Option<Color>) -> Result<(), Fault> {
-        Ok(())
+    /// Returns whether the engine can play another game without a fresh start.
+    fn end_game(&mut self, _winner: Option<Color>) -> bool {
+        true
     }
 }
 

@@ -36,16 +36,20 @@ impl Process {
             // A match must not depend on what the user's folder of tables holds.
             command.args(arguments).env(Folder::VARIABLE, "").stdin(Stdio::piped());
             command.stdout(if is_heard { Stdio::piped() } else { Stdio::null() });
-            command.stderr(if log::log_enabled!(log::Level::Debug) {
-                Stdio::inherit()
-            } else {
-                Stdio::null()
-            });
+            let is_logged = log::log_enabled!(log::Level::Debug);
+            command.stderr(if is_logged { Stdio::piped() } else { Stdio::null() });
             if let Some(folder) = &spec.folder {
                 command.current_dir(folder);
             }
             system::isolate(&mut command);
-            let process = Self { child: command.spawn()? };
+            let mut process = Self { child: command.spawn()? };
+            if let Some(stderr) = process.child.stderr.take() {
+                let (id, lines) =
+                    (process.child.id(), Frames::lines(BufReader::new(stderr), LONGEST_LINE));
+                let log_all =
+                    move || lines.for_each(|line| log::debug!("{id} ! {}", line.escape_ascii()));
+                std::thread::Builder::new().spawn(log_all)?;
+            }
             system::never_block(process.child.stdin.as_ref().expect("stdin is piped"))?;
             Ok(process)
         };
