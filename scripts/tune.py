@@ -25,13 +25,18 @@ ADJUDICATION = ["--resign=score=2 movecount=3", "--draw=score=0.04 movecount=4 m
 class Tuning:
     """The numbers so far. They are saved after each round, so that a run can resume."""
 
-    def __init__(self, source: str, only: str, state: Path) -> None:
+    def __init__(self, source: str, only: str, has_clock: bool, state: Path) -> None:
         listed = [row for row in NUMBER.findall(source) if int(row[2]) and re.search(only, row[0])]
+        # Without a clock these do nothing, so they would only drift.
+        listed = [row for row in listed if has_clock or not row[0].startswith("time_")]
+        if not listed:
+            sys.exit("tune.py: no number is left to tune; those of the clock need tc= in --each")
         self.steps = {name: int(step) for name, _, step in listed}
         self.values = {name: float(value) for name, value, _ in listed}
         self.state, self.rounds = state, 0
         if state.exists():
-            self.rounds, self.values = json.loads(state.read_text())
+            self.rounds, saved = json.loads(state.read_text())
+            self.values = {name: saved[name] for name in saved if name in self.steps}
             if self.values.keys() != self.steps.keys():
                 sys.exit(f"tune.py: {state} belongs to other numbers; delete it or name another")
 
@@ -70,7 +75,8 @@ def main() -> None:
     parser.add_argument("--concurrency", type=int, default=2, choices=range(1, 257), metavar="N")
     options = parser.parse_args()
     engine = str(options.engine)
-    tuning = Tuning(options.source.read_text(), options.only, options.state)
+    has_clock = any(pair.startswith("tc=") for pair in options.each.split())
+    tuning = Tuning(options.source.read_text(), options.only, has_clock, options.state)
     rounds = options.games // GAMES_PER_ROUND
 
     def play(number: int) -> tuple[dict[str, int], int]:

@@ -5,8 +5,29 @@ use crate::referee::DEVIATIONS;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Interval {
     pub(crate) value: f64,
-    /// Half its width.
+    /// Half its width, before it is cut to the values that are possible.
     pub(crate) error: f64,
+    /// The least and the most that is possible.
+    pub(crate) bounds: (f64, f64),
+}
+
+impl Interval {
+    pub(crate) fn unbounded(value: f64, error: f64) -> Self {
+        Self { value, error, bounds: (f64::NEG_INFINITY, f64::INFINITY) }
+    }
+
+    pub(crate) fn low(&self) -> f64 {
+        (self.value - self.error).max(self.bounds.0)
+    }
+
+    pub(crate) fn high(&self) -> f64 {
+        (self.value + self.error).min(self.bounds.1)
+    }
+
+    pub(crate) fn times(self, scale: f64) -> Self {
+        let Self { value, error, bounds: (least, most) } = self;
+        Self { value: value * scale, error: error * scale, bounds: (least * scale, most * scale) }
+    }
 }
 
 /// One total over another, such as multiple captures over captures. Each game adds to both, and
@@ -38,7 +59,13 @@ impl Ratio {
         let error = DEVIATIONS * (scatter * self.games / (self.games - 1.0)).sqrt() / self.base;
         // What never happened in these games could still have happened three times.
         let error = if error > 1e-9 { error } else { 3.0 / self.base };
-        (self.games >= 2.0).then_some(Interval { value, error })
+        (self.games >= 2.0).then_some(Interval { value, error, bounds: (0.0, f64::INFINITY) })
+    }
+
+    /// [`Self::interval`] for a ratio that cannot exceed 1.
+    pub(crate) fn share(&self) -> Option<Interval> {
+        let Interval { value, error, .. } = self.interval()?;
+        Some(Interval { value, error: error.min(value.max(1.0 - value)), bounds: (0.0, 1.0) })
     }
 }
 
@@ -58,7 +85,7 @@ mod tests {
                     (random.random_range(0.0..100.0), random.random_range(0.0..0.6));
                 ratio.add(moves * share, moves);
             }
-            let Interval { value, error } = ratio.interval().unwrap();
+            let Interval { value, error, .. } = ratio.interval().unwrap();
             (value - 0.3).abs() <= error
         };
         let covered = (0..2000).filter(covers).count();
@@ -70,6 +97,16 @@ mod tests {
         let mut ratio = Ratio::default();
         assert_eq!(ratio.interval(), None);
         (0..100).for_each(|_| ratio.add(0.0, 1.0));
-        assert_eq!(ratio.interval(), Some(Interval { value: 0.0, error: 0.03 }));
+        assert_eq!(ratio.interval().map(|seen| (seen.low(), seen.high())), Some((0.0, 0.03)));
+    }
+
+    #[test]
+    fn a_share_stays_between_nothing_and_all() {
+        let mut ratio = Ratio::default();
+        (0..2).for_each(|_| ratio.add(1.0, 1.0));
+        assert_eq!(
+            ratio.share().map(|all| (all.low(), all.high(), all.error)),
+            Some((0.0, 1.0, 1.0))
+        );
     }
 }

@@ -80,9 +80,10 @@ won=$((BASH_REMATCH[1] > BASH_REMATCH[2]))
 echo '{"players": [{"name": "1", "wins": '$won', "losses": '$((1 - won))'}]}'"#;
     folder.write("referee", higher_wins);
     std::fs::set_permissions(folder.path("referee"), PermissionsExt::from_mode(0o755)).unwrap();
-    folder.write("tuning.rs", "depth = 3, step 0;\nmargin = 500, step 100;\n");
+    let unmoved = "depth = 3, step 0;\ntime_usual = 65, step 15;\n";
+    folder.write("tuning.rs", format!("{unmoved}margin = 500, step 100;\n"));
     let arguments = ["referee", "state.json", "--games=32", "--rate=1", "--source=tuning.rs"];
     run_script("tune.py", &arguments, &folder);
     // Four rounds, at 1, 0.8, 0.6 and 0.4 of the rate.
-    assert_eq!(folder.text("tuning.rs"), "depth = 3, step 0;\nmargin = 780, step 100;\n");
+    assert_eq!(folder.text("tuning.rs"), format!("{unmoved}margin = 780, step 100;\n"));
 }

@@ -55,7 +55,7 @@ impl Panel {
 
     fn heights(&self) -> std::ops::Range<f64> {
         let points = self.series.iter().flat_map(|(_, points)| points).flatten();
-        let ends = points.flat_map(|point| [point.value - point.error, point.value + point.error]);
+        let ends = points.flat_map(|point| [point.low(), point.high()]);
         let heights = ends.map(|end| self.height(end)).filter(|height| height.is_finite());
         let (low, high) =
             heights.fold((0.0_f64, 0.0_f64), |(low, high), y| (low.min(y), high.max(y)));
@@ -65,7 +65,7 @@ impl Panel {
 
 /// A point with no error bar.
 pub(super) fn exactly(value: f64) -> Option<Interval> {
-    Some(Interval { value, error: 0.0 })
+    Some(Interval::unbounded(value, 0.0))
 }
 
 pub(super) fn draw(panels: &[Panel]) -> Result<String> {
@@ -135,14 +135,12 @@ fn draw_panel(panel: &Panel, area: &DrawingArea<SVGBackend, Shift>) -> Result<()
         let centres = placed.clone().map(|(x, point)| (x, panel.height(point.value)));
         chart.draw_series(LineSeries::new(centres.clone().filter(|_| panel.is_scale), color))?;
         chart.draw_series(centres.map(|centre| Circle::new(centre, 3, color.filled())))?;
-        chart.draw_series(placed.filter(|(_, point)| point.error > 0.0).map(
-            |(x, Interval { value, error })| {
-                PathElement::new(
-                    [(x, panel.height(value - error)), (x, panel.height(value + error))],
-                    color.stroke_width(2),
-                )
-            },
-        ))?;
+        chart.draw_series(placed.filter(|(_, point)| point.error > 0.0).map(|(x, point)| {
+            PathElement::new(
+                [(x, panel.height(point.low())), (x, panel.height(point.high()))],
+                color.stroke_width(2),
+            )
+        }))?;
     }
     Ok(())
 }

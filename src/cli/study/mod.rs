@@ -90,29 +90,25 @@ impl Common {
     }
 }
 
-fn interval_json(ratio: &Ratio) -> Value {
-    ratio
-        .interval()
-        .map(|Interval { value, error }| json!({ "value": value, "error": error }))
-        .into()
+fn interval_json(interval: Option<Interval>) -> Value {
+    let object = |known: Interval| json!({ "value": known.value, "error": known.error, "low": known.low(), "high": known.high() });
+    interval.map(object).into()
 }
 
-/// The ratio times `scale`.
-fn scaled(ratio: &Ratio, scale: f64) -> Option<Interval> {
-    ratio
-        .interval()
-        .map(|Interval { value, error }| Interval { value: value * scale, error: error * scale })
+fn percent(ratio: &Ratio) -> Option<Interval> {
+    ratio.share().map(|share| share.times(100.0))
 }
 
+/// One that is cut short by what is possible is given by its ends.
 fn interval_text(interval: Option<Interval>, suffix: &str) -> String {
-    interval.map_or("-".into(), |Interval { value, error }| {
-        let decimals = if error >= 3.0 {
-            0
-        } else if error >= 0.3 {
-            1
-        } else {
-            2
-        };
-        format!("{value:.decimals$} +/- {error:.decimals$}{suffix}")
-    })
+    let Some(interval @ Interval { value, error, .. }) = interval else { return "-".into() };
+    let decimals = usize::from(error < 3.0) + usize::from(error < 0.3);
+    match (interval.low(), interval.high()) {
+        ends if ends == (value - error, value + error) => {
+            format!("{value:.decimals$} +/- {error:.decimals$}{suffix}")
+        }
+        (low, high) => {
+            format!("{value:.decimals$} ({low:.decimals$} to {high:.decimals$}){suffix}")
+        }
+    }
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, json};
 
 use super::chart::Panel;
 use super::table::Table;
-use super::{Common, Report, interval_json, interval_text, scaled};
+use super::{Common, Report, interval_json, interval_text, percent};
 use crate::cli::options::on_threads;
 use crate::cli::output::progress;
 use crate::rules::Variant;
@@ -108,10 +108,16 @@ impl Playtest {
     ) -> serde_json::Value {
         let results = self.nodes.iter().zip(findings).flat_map(|(nodes, findings)| {
             rule_sets.iter().zip(findings).map(move |(rules, found)| {
-                let measures = MEASURES
-                    .iter()
-                    .zip(&found.ratios)
-                    .map(|(measure, ratio)| (measure.key.into(), interval_json(ratio)));
+                let measures = MEASURES.iter().zip(&found.ratios).map(|(measure, ratio)| {
+                    (
+                        measure.key.into(),
+                        interval_json(if measure.unit == Unit::Share {
+                            ratio.share()
+                        } else {
+                            ratio.interval()
+                        }),
+                    )
+                });
                 json!({
                     "rules": rules.label(),
                     "nodes": nodes,
@@ -154,8 +160,6 @@ fn short_label(rules: &Variant) -> String {
 
 /// A measure as people see it, with shares in percent.
 fn shown(findings: &Findings, measure: usize) -> Option<Interval> {
-    scaled(
-        &findings.ratios[measure],
-        if MEASURES[measure].unit == Unit::Share { 100.0 } else { 1.0 },
-    )
+    let ratio = &findings.ratios[measure];
+    if MEASURES[measure].unit == Unit::Share { percent(ratio) } else { ratio.interval() }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::chart::{Panel, exactly};
 use super::table::Table;
-use super::{Common, Report, interval_json, interval_text, scaled};
+use super::{Common, Report, interval_json, interval_text, percent};
 use crate::cli::options::on_threads;
 use crate::cli::output::progress;
 use crate::cli::standings::{elo_text, with_tally};
@@ -14,7 +14,9 @@ use crate::engine::EVALUATIONS;
 use crate::error::name_of;
 use crate::referee::Tally;
 use crate::rules::Variant;
-use crate::study::tournament::{PAPER_RESULTS, PLAYERS, Plan, RoundRobin, SPEED_POSITIONS, Speed};
+use crate::study::tournament::{
+    PAPER_RESULTS, PLAYERS, Plan, RoundRobin, SPEED_POSITIONS, Speed, Standing,
+};
 use crate::study::{Interval, endings};
 
 /// Replay the paper's tournament of rating functions, and then hold it again with many games and the
@@ -98,7 +100,12 @@ fn result_cells(tally: &Tally) -> impl Iterator<Item = String> + use<> {
 fn elo(tally: &Tally) -> Option<Interval> {
     tally
         .estimate()
-        .map(|estimate| Interval { value: estimate.elo, error: estimate.error.unwrap_or(0.0) })
+        .map(|estimate| Interval::unbounded(estimate.elo, estimate.error.unwrap_or(0.0)))
+}
+
+/// The pieces that leave the board in 100 plies.
+fn trading(standing: &Standing) -> Option<Interval> {
+    standing.trading.interval().map(|each_ply| each_ply.times(100.0))
 }
 
 impl Findings {
@@ -122,11 +129,11 @@ impl Findings {
         let mut open =
             Table::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
         for (name, standing) in names().iter().zip(&self.open.standings) {
-            let habits = [(&standing.draws, "%"), (&standing.trading, "")];
+            let habits = [(percent(&standing.draws), "%"), (trading(standing), "")];
             open.row(
                 name,
                 result_cells(&standing.tally)
-                    .chain(habits.map(|(ratio, unit)| interval_text(scaled(ratio, 100.0), unit))),
+                    .chain(habits.map(|(habit, unit)| interval_text(habit, unit))),
             );
         }
         let mut pairings = Table::new("The same, by pairing", header("Pairing", &[]));
@@ -170,7 +177,7 @@ impl Findings {
             finishing.row(
                 name,
                 [
-                    interval_text(scaled(&player.won, 100.0), "%"),
+                    interval_text(percent(&player.won), "%"),
                     interval_text(player.plies.interval(), ""),
                 ],
             );
@@ -181,13 +188,13 @@ impl Findings {
     fn add_to(&self, json: &mut Value) {
         let round_robin = |table: &RoundRobin| {
             let players = names().into_iter().zip(&table.standings).map(|(name, standing)| {
-                let habits = json!({ "name": name, "drawn": interval_json(&standing.draws), "trading": interval_json(&standing.trading) });
+                let habits = json!({ "name": name, "drawn": interval_json(standing.draws.share()), "trading": interval_json(standing.trading.interval()) });
                 with_tally(habits, &standing.tally)
             });
             let pairings = table.pairings.iter().map(|((first, second), tally)| {
                 with_tally(json!({ "first": names()[*first], "second": names()[*second] }), tally)
             });
-            json!({ "players": players.collect::<Value>(), "pairings": pairings.collect::<Value>(), "branching": interval_json(&table.branching) })
+            json!({ "players": players.collect::<Value>(), "pairings": pairings.collect::<Value>(), "branching": interval_json(table.branching.interval()) })
         };
         json["as-in-the-paper"] = round_robin(&self.paper);
         json["from-openings"] = round_robin(&self.open);
@@ -199,11 +206,11 @@ impl Findings {
         let speed = |(name, Speed { nodes, seconds })| json!({ "name": name, "nodes": nodes, "time": seconds });
         json["speeds"] = names().into_iter().zip(self.speeds).map(speed).collect();
         let players = finisher_names().zip(&self.endings.players).map(|(name, player)| {
-            json!({ "name": name, "won": interval_json(&player.won), "plies": interval_json(&player.plies) })
+            json!({ "name": name, "won": interval_json(player.won.share()), "plies": interval_json(player.plies.interval()) })
         });
         json["endings"] = json!({
             "count": self.endings.endings,
-            "proved-plies": interval_json(&self.endings.proved_plies),
+            "proved-plies": interval_json(self.endings.proved_plies.interval()),
             "players": players.collect::<Value>(),
         });
     }
@@ -215,15 +222,14 @@ impl Findings {
             Panel::new("Elo against the field", names())
                 .with("", standings().map(|standing| elo(&standing.tally))),
             Panel::new("Games drawn (%)", names())
-                .with("", standings().map(|standing| scaled(&standing.draws, 100.0))),
-            Panel::new("Pieces off in 100 plies ahead", names())
-                .with("", standings().map(|standing| scaled(&standing.trading, 100.0))),
+                .with("", standings().map(|standing| percent(&standing.draws))),
+            Panel::new("Pieces off in 100 plies ahead", names()).with("", standings().map(trading)),
             Panel::new("Elo over one ply less, by depth", depths)
                 .with("", self.depth_steps.iter().map(|(_, tally)| elo(tally))),
             Panel::new("Thousands of nodes a search", names())
                 .with("", self.speeds.map(|speed| exactly(speed.nodes / 1000.0))),
             Panel::new("Won endings that were finished (%)", finisher_names())
-                .with("", self.endings.players.map(|player| scaled(&player.won, 100.0))),
+                .with("", self.endings.players.map(|player| percent(&player.won))),
         ];
         panels.retain(|panel| !panel.labels.is_empty());
         panels
