@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs every linter and every test, after installing what they need.
+# Runs every linter and every test. It first installs what they need, and names each thing:
+# system packages by sudo apt-get or by Homebrew, Rust by rustup, and Python's and npm's in caches.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
@@ -12,6 +13,7 @@ step() { printf '\n== %s\n' "$*"; }
 environment() {
     local folder=$target/venvs/$1
     if [[ $(cat "$folder/packages" 2>/dev/null) != "${*:2}" ]]; then
+        echo "Installing in $folder, with pip: ${*:2}"
         python3 -m venv --clear "$folder"
         "$folder/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
         echo "${*:2}" >"$folder/packages"
@@ -20,14 +22,21 @@ environment() {
 
 step "Installing what is missing"
 missing=()
-command -v shellcheck >/dev/null || missing+=(shellcheck)
-command -v parallel >/dev/null || missing+=(parallel)
-command -v ps >/dev/null || missing+=(procps)
-{ command -v chromium || command -v google-chrome; } >/dev/null || missing+=(chromium)
-command -v npm >/dev/null || missing+=(npm)
-python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+# Notes Debian's package, or else Homebrew's.
+lacks() { if command -v apt-get >/dev/null; then missing+=("$1"); else missing+=("${2:-$1}"); fi; }
+PATH="$PATH:/Applications/Google Chrome.app/Contents/MacOS"
+command -v shellcheck >/dev/null || lacks shellcheck
+command -v parallel >/dev/null || lacks parallel
+command -v ps >/dev/null || lacks procps
+command -v chromium google-chrome "Google Chrome" >/dev/null || lacks chromium google-chrome
+command -v npm >/dev/null || lacks npm node
+python3 -c 'import ensurepip, sys; assert sys.version_info >= (3, 10)' 2>/dev/null || lacks python3-venv python
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
-{ cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
+hash -r
+if ! { cargo clippy --version && cargo fmt --version; } &>/dev/null; then
+    echo "Installing with rustup: clippy rustfmt"
+    rustup component add clippy rustfmt
+fi
 environment linters ruff==0.17.8 mypy==2.5.0
 # The clients share the import name `draughts`.
 environment pydraughts-old pydraughts==0.5.7

@@ -11,15 +11,24 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, command: scripts/test.sh }
+          - { os: macos-15, command: scripts/test.sh }
+          - { os: windows-2025, command: cargo test --locked --workspace }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
-      - run: scripts/test.sh
+      - run: ${{ matrix.command }}
 
   archives:
-    # The oldest runner, since the programs need a C library as new as the one they are built with.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
+    # An old system, since the programs need a C library as new as the one they are built with.
+    container: debian:12
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5

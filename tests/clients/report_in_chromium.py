@@ -31,7 +31,8 @@ class Report(unittest.TestCase):
         cls.url = Path(folder.name, "a.html").as_uri()
         playwright = sync_playwright().start()
         cls.addClassCleanup(playwright.stop)
-        program = shutil.which("chromium") or shutil.which("google-chrome")
+        names = ["chromium", "google-chrome", "Google Chrome"]
+        program = next(filter(None, map(shutil.which, names)))
         cls.browser = playwright.chromium.launch(executable_path=program)
 
     def open(self, width):
