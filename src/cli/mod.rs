@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod diagram;
 mod dxp;
+mod input;
 mod options;
 mod output;
 mod pdn;

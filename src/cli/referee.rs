@@ -9,13 +9,14 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::input::{self, Decoding};
 use super::options::{Presets, seconds, shard};
 use super::output::{progress, warn};
 use super::standings::{Report, summary};
 use crate::endgame::Folder;
 use crate::engine::Params;
 use crate::notation::pdn::Appender;
-use crate::referee::{self, Adjudication, EngineSpec, Match, Openings, Sprt, Threshold};
+use crate::referee::{self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold};
 use crate::work::Shard;
 
 const ENGINE_HELP: &str = "\
@@ -53,9 +54,11 @@ pub(super) struct Referee {
     /// How many games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     concurrency: u16,
-    /// A file of FENs or of PDN games [default: balanced ones made from --seed]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    /// Files of FENs or of PDN games [default: balanced ones made from --seed]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    openings: Vec<PathBuf>,
+    #[command(flatten)]
+    decoding: Decoding,
     /// Stop when a test decides, as in 'elo0=0 elo1=5 alpha=0.05 beta=0.05'
     #[arg(long, value_name = "KEY=VALUE ...", value_parser = Sprt::read)]
     sprt: Option<Sprt>,
@@ -95,23 +98,29 @@ pub(super) struct Referee {
 
 impl Referee {
     pub(super) fn run(self) -> Result<()> {
-        let inputs =
-            self.merge.iter().chain(&self.openings).filter_map(|path| path.canonicalize().ok());
-        let output = self.pdn.as_ref().and_then(|path| path.canonicalize().ok());
+        let mut inputs = self.merge.iter().chain(&self.openings);
         ensure!(
-            inputs.map(Some).all(|input| input != output),
+            !self.pdn.as_ref().is_some_and(|out| inputs.any(|file| input::is_same_file(file, out))),
             "--pdn names a file that is also read"
         );
         if self.merge.is_empty() { self.play() } else { self.add_up() }
     }
 
     fn add_up(&self) -> Result<()> {
-        // Every input is checked before the output is touched.
-        let (standings, variant) = referee::merge(&self.merge, None)?;
-        if let Some(path) = &self.pdn {
-            referee::merge(&self.merge, Some(Appender::create(path, self.overwrite)?))?;
+        let copies: Vec<_> =
+            self.merge.iter().map(|name| input::copy_of_pipe(name)).collect::<Result<_>>()?;
+        let mut files = Vec::new();
+        for (name, copy) in self.merge.iter().zip(&copies) {
+            let path = copy.as_ref().map_or(name.as_path(), |copy| copy.path());
+            files.push(MatchFile { name, path, encoding: self.decoding.encoding });
         }
-        Report { standings: &standings, variant, sprt: self.sprt, time: None }.print(self.json)
+        // Every input is checked before the output is touched.
+        let (standings, variant) = referee::merge(&files, None)?;
+        if let Some(path) = &self.pdn {
+            referee::merge(&files, Some(Appender::create(path, self.overwrite)?))?;
+        }
+        Report { standings: &standings, variant, is_guess: false, sprt: self.sprt, time: None }
+            .print(self.json)
     }
 
     fn play(&self) -> Result<()> {
@@ -134,7 +143,9 @@ impl Referee {
         drop(bar);
 
         let (variant, time) = (Some(contest.openings.variant), Some(began.elapsed()));
-        Report { standings: &standings, variant, sprt: self.sprt, time }.print(self.json)?;
+        let is_guess = contest.openings.is_guess;
+        Report { standings: &standings, variant, is_guess, sprt: self.sprt, time }
+            .print(self.json)?;
         let advice = if self.pdn.is_some() { "; run the same command to resume" } else { "" };
         ensure!(!interrupt.load(Relaxed), "interrupted after {} games{advice}", standings.games());
         Ok(())
@@ -157,10 +168,19 @@ impl Referee {
         let mut params = Params::default();
         of_match.iter().try_for_each(|(name, value)| params.set(name, value).map(drop))?;
         let chosen = of_match.iter().any(|(name, _)| *name == "variant").then_some(params.variant);
-        let openings = match &self.openings {
-            Some(path) => Openings::load(path, chosen, params.seed)?,
-            None => Openings::own(params.variant, params.seed),
+        let sources: Vec<_> =
+            self.openings.iter().map(|path| input::open(path)).collect::<Result<_>>()?;
+        let files = self.openings.iter().map(PathBuf::as_path).zip(sources);
+        let openings = match self.openings.is_empty() {
+            true => Openings::own(params.variant, params.seed),
+            false => Openings::read(files, chosen, self.decoding.encoding, params.seed)?,
         };
+        if openings.is_guess && !self.json {
+            let variant = openings.variant;
+            warn(format_args!(
+                "the openings are read as {variant}, which is a guess; --variant names the game"
+            ));
+        }
         let games = self.games.unwrap_or(if self.sprt.is_some() { 10_000_000 } else { 100 });
         if let Some(count) =
             openings.count().filter(|count| 2 * count < games && self.games.is_some())

@@ -12,6 +12,8 @@ use crate::rules::Variant;
 pub(super) struct Report<'a> {
     pub(super) standings: &'a Standings,
     pub(super) variant: Option<Variant>,
+    /// Whether the variant was inferred from the openings.
+    pub(super) is_guess: bool,
     pub(super) sprt: Option<Sprt>,
     /// How long this run took.
     pub(super) time: Option<Duration>,
@@ -70,6 +72,7 @@ impl Report<'_> {
         let pairs = self.standings.duel().pairs;
         json!({
             "variant": self.variant.map(|variant| variant.to_string()),
+            "guessed": self.is_guess,
             "rules": self.variant.map(Variant::label),
             "games": self.standings.games(),
             "time": self.time.map(|time| time.as_secs_f64()),

@@ -1,23 +1,23 @@
 //! `damengine tactics`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 
+use super::input::{open, unreadable};
 use super::options::Presets;
 use super::output::{print, progress};
 use crate::engine::Params;
-use crate::notation::text;
+use crate::notation::text::TextSource;
 use crate::rules::Variant;
 use crate::search::Info;
 use crate::study::combinations::{BUILT_IN, Combination};
 use crate::train::games::Batch;
 use crate::train::samples::games_files;
 
-const LONGEST_LIST: u64 = 16 << 20;
+const LONGEST_LIST: usize = 16 << 20;
 
 /// Time how long the search takes to see combinations
 #[derive(clap::Args)]
@@ -91,10 +91,11 @@ impl Tactics {
 }
 
 fn read_list(variant: Variant, path: &Path) -> Result<Vec<Combination>> {
-    let mut bytes = Vec::new();
-    text::open(path)?.take(LONGEST_LIST).read_to_end(&mut bytes)?;
-    ensure!((bytes.len() as u64) < LONGEST_LIST, "a list has {} MB at most", LONGEST_LIST >> 20);
-    let text = String::from_utf8_lossy(&bytes).replace('\u{feff}', "").replace("\r\n", "\n");
+    let (mut source, mut text) = (TextSource::new(open(path)?, None), String::new());
+    while source.read_more(&mut text).with_context(|| unreadable(path))? {
+        ensure!(text.len() < LONGEST_LIST, "a list has {} MB at most", LONGEST_LIST >> 20);
+    }
+    let text = text.replace('\u{feff}', "").replace("\r\n", "\n");
     let list = Combination::read_list(variant, &text.replace('\r', "\n"))?;
     ensure!(!list.is_empty(), "it holds no combination");
     Ok(list)

@@ -6,7 +6,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::Notation;
-use super::squares::square_token;
+use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Color};
 use crate::error::{Error, Result, quote, refuse};
 use crate::rules::{Game, Position, Spent, Variant};
@@ -16,12 +16,11 @@ const EXAMPLE: &str = "a FEN looks like W:W31-50,K5:B1-4";
 impl Game {
     /// Starts a game from a FEN such as `W:W31-50:B1-20`.
     ///
-    /// It may use ranges, `K` for kings and a1-style squares. Any placement of up to 20 pieces a
-    /// side is accepted, except a man on a row that would have crowned it.
+    /// It may use ranges, `K` for kings and a1-style squares. A `?` for the side to move is White,
+    /// and counters such as `:H0:F1` are passed over. Any placement of up to 20 pieces a side is
+    /// accepted, except a man on a row that would have crowned it.
     pub fn from_fen(variant: Variant, fen: &str) -> std::result::Result<Self, Error> {
-        read(Notation::standard(variant), fen)
-            .and_then(|position| Self::set_up(variant, position))
-            .map_err(|error| error.within(format!("bad FEN {}", quote(fen))))
+        Notation::standard(variant).read_fen(fen)
     }
 
     /// The present position as a FEN.
@@ -31,6 +30,12 @@ impl Game {
 }
 
 impl Notation {
+    pub(super) fn read_fen(self, fen: &str) -> Result<Game> {
+        read(self, fen)
+            .and_then(|position| Game::set_up(self.variant, position))
+            .map_err(|error| error.within(format!("bad FEN {}", quote(fen))))
+    }
+
     pub(crate) fn write_fen(self, position: &Position) -> String {
         let list = |color| {
             let mut squares: Vec<_> = position.pieces(color).squares().collect();
@@ -63,9 +68,9 @@ pub(super) fn split_color(text: &str) -> Option<(Color, &str)> {
 }
 
 fn read(notation: Notation, fen: &str) -> Result<Position> {
-    let fen = fen.trim();
-    let mut fields: Vec<_> =
-        fen.strip_suffix('.').unwrap_or(fen).split(':').map(str::trim).collect();
+    let fen = in_ascii(fen);
+    let mut fields: Vec<_> = unwrapped(&fen).split(':').map(str::trim).collect();
+    while fields.len() > 3 && fields.pop_if(|last| is_counter(last)).is_some() {}
     let spent = match fields.pop_if(|last| last.starts_with(['S', 's'])) {
         Some(field) => Spent::on(notation.square(field[1..].trim())?),
         None => Spent::NONE,
@@ -73,7 +78,7 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
     let [turn, first, second] = fields[..] else {
         refuse!("it has {} fields and not 3; {EXAMPLE}", fields.len());
     };
-    let Some((turn, "")) = split_color(turn) else {
+    let Some((turn, "")) = split_color(if turn == "?" { "W" } else { turn }) else {
         refuse!("the side to move is {}, and must be W or B", quote(turn));
     };
     let mut sides = [None; 2];
@@ -97,6 +102,20 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
     }
     let [white, black] = sides.map(Option::unwrap_or_default);
     Ok(Position { spent, ..Position::new(white, black, kings, turn) })
+}
+
+/// Without a final dot, and without the tag or the quotes that it was copied with.
+fn unwrapped(fen: &str) -> &str {
+    let is_wrapping = |c: char| c.is_whitespace() || "[]/\"“”'.".contains(c);
+    let fen = fen.trim_matches(is_wrapping);
+    fen.strip_prefix("FEN").unwrap_or(fen).trim_matches(is_wrapping)
+}
+
+/// lidraughts counts moves in further fields: `H0`, `F1`, and `+0+0` for Frisian kings.
+fn is_counter(field: &str) -> bool {
+    let count = field.strip_prefix(['H', 'F', 'h', 'f', '+']);
+    field.is_empty()
+        || count.is_some_and(|count| count.chars().all(|c| c.is_ascii_digit() || c == '+'))
 }
 
 /// One piece or range: whether it holds kings, and its squares.

@@ -5,6 +5,7 @@ mod explain;
 mod fen;
 pub(crate) mod house;
 mod hub_position;
+mod layout;
 mod moves;
 #[cfg(feature = "cli")]
 pub(crate) mod pdn;
@@ -15,4 +16,5 @@ pub(crate) mod text;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use layout::SquareForm;
 pub(crate) use squares::{Notation, Numbering};

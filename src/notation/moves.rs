@@ -6,13 +6,13 @@ use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::Notation;
-use super::squares::square_token;
-use crate::board::Square;
+use super::squares::{in_ascii, square_token};
+use crate::board::{Bitboard, Direction, Square};
 use crate::error::{Error, Result, quote, refuse};
 use crate::rules::{Game, Move, route};
 
 /// Room for both ends of a move and 20 captured pieces.
-type Squares = arrayvec::ArrayVec<Square, 22>;
+pub(super) type Squares = arrayvec::ArrayVec<Square, 22>;
 
 impl Game {
     /// Reads a legal move: `32-28`, Hub's `28x19x23`, or a PDN form that names one move, such as
@@ -53,7 +53,7 @@ impl Notation {
 
     /// Writes a move as PDN does: a capture names every square that it lands on.
     pub(crate) fn write_path(self, game: &Game, played: Move) -> String {
-        let Some(landings) = route::find(game, played, &[]) else { return self.write_move(played) };
+        let Some(landings) = landings(game, played) else { return self.write_move(played) };
         landings.iter().fold(self.name(played.from), |text, &to| text + "x" + &self.name(to))
     }
 
@@ -117,7 +117,8 @@ impl Notation {
     /// The two or more squares that a move names. They decide what it means, and the signs do not.
     pub(super) fn squares_of_move(self, text: &str) -> Result<Squares> {
         let malformed = || Error::new("a move looks like 32-28 or 28x19x23");
-        let (mut rest, first) = square_token(text).map_err(|_| malformed())?;
+        let text = in_ascii(text);
+        let (mut rest, first) = square_token(&text).map_err(|_| malformed())?;
         let mut squares = Squares::from_iter([self.square(first)?]);
         while !rest.is_empty() || squares.len() < 2 {
             let next = preceded(opt(one_of("-xX:")), square_token).parse(rest);
@@ -127,6 +128,32 @@ impl Notation {
         }
         Ok(squares)
     }
+}
+
+/// The squares that PDN names for a capture: where it turns, or else right behind the piece taken.
+fn landings(game: &Game, capture: Move) -> Option<Vec<Square>> {
+    let mut landings = route::find(game, capture, &[])?;
+    let (mut from, mut left) = (capture.from, capture.captured);
+    for next in 1..landings.len() {
+        let (way, passed) = straight_line(game, from, landings[next - 1])?;
+        if straight_line(game, landings[next - 1], landings[next])?.0 == way {
+            landings[next - 1] = (passed & left).step(way).first();
+        }
+        (from, left) = (landings[next - 1], left & !passed);
+    }
+    Some(landings)
+}
+
+/// The direction in which a capture can go from one square to another, and the squares between.
+pub(super) fn straight_line(
+    game: &Game,
+    from: Square,
+    to: Square,
+) -> Option<(Direction, Bitboard)> {
+    let rules = game.variant().rules();
+    let ray = |start: Square, way| start.slide(way, rules.board.squares);
+    let way = *rules.capture_directions.iter().find(|&&way| ray(from, way).contains(to))?;
+    Some((way, ray(from, way) & ray(to, way.reversed())))
 }
 
 /// The legal move that goes from the first square to the second, and captures the others.

@@ -1,5 +1,8 @@
 //! The names of squares.
 
+use std::borrow::Cow;
+
+use super::layout::{Layout, SquareForm};
 use crate::board::{Board, Color, Square};
 use crate::error::{Result, quote, refuse};
 use crate::rules::Variant;
@@ -14,8 +17,8 @@ pub(crate) enum Numbering {
     Pydraughts,
     /// pydraughts 0.5.7: the same positions, with moves numbered along that string.
     Index,
-    /// For people: standard, but with a1-style squares in the games that are written so.
-    Printed,
+    /// For people, and in PDN.
+    Printed(Layout),
 }
 
 impl Numbering {
@@ -41,6 +44,25 @@ impl Order {
         self.board.square(self.flipped(place))
     }
 
+    /// The square at these coordinates, if it is played on.
+    fn square_at(self, row: u32, column: u32) -> Option<Square> {
+        let last = self.board.size.checked_sub(1).filter(|&last| row.max(column) <= last)?;
+        let flip = |flips, value| if flips { last - value } else { value };
+        self.board.square_at(flip(self.flips_rows, row), flip(self.flips_columns, column))
+    }
+
+    /// The inverse of [`Self::square_at`].
+    fn coordinates(self, square: Square) -> (u32, u32) {
+        let (row, column) = self.board.coordinates(square);
+        let flip = |flips, value| if flips { self.board.size - 1 - value } else { value };
+        (flip(self.flips_rows, row), flip(self.flips_columns, column))
+    }
+
+    fn mirrored(self, rows: bool, columns: bool) -> Self {
+        let (flips_rows, flips_columns) = (self.flips_rows != rows, self.flips_columns != columns);
+        Self { flips_rows, flips_columns, ..self }
+    }
+
     fn flipped(self, place: u32) -> u32 {
         let (rows, per_row) = (self.board.size, self.board.size / 2);
         let flip = |flips, value, count| if flips { count - 1 - value } else { value };
@@ -61,9 +83,21 @@ impl Notation {
         Self { variant, numbering: Numbering::Standard }
     }
 
+    /// Standard, but with a1-style squares in the games that are written so.
     #[cfg(feature = "cli")]
     pub(crate) fn printed(variant: Variant) -> Self {
-        Self { variant, numbering: Numbering::Printed }
+        Self::laid_out(variant, Layout::usual(variant))
+    }
+
+    pub(super) fn laid_out(variant: Variant, layout: Layout) -> Self {
+        Self { variant, numbering: Numbering::Printed(layout) }
+    }
+
+    pub(super) fn layout(self) -> Layout {
+        match self.numbering {
+            Numbering::Printed(layout) => layout,
+            _ => Layout::usual(self.variant),
+        }
     }
 
     pub(super) fn board(self) -> Board {
@@ -74,20 +108,32 @@ impl Notation {
         self.variant.rules().naming
     }
 
-    fn is_mirrored(self) -> bool {
-        matches!(self.naming(), Naming::Mirrored | Naming::MirroredFromWhite)
-    }
-
     /// The reading order of the board as its players draw it, with the opener at the bottom.
     pub(super) fn drawn_order(self) -> Order {
-        let is_turned = self.variant.rules().opener == Color::Black;
-        let flips_columns = is_turned != self.is_mirrored();
-        Order { board: self.board(), flips_rows: is_turned, flips_columns }
+        let Layout { opener, is_mirrored, .. } = self.layout();
+        let is_turned = opener == Color::Black;
+        Order {
+            board: self.board(),
+            flips_rows: is_turned,
+            flips_columns: is_turned != is_mirrored,
+        }
+    }
+
+    /// The reading order of the board with a1 at the near left.
+    fn letter_order(self) -> Order {
+        let layout = self.layout();
+        let has_letters = layout.form == SquareForm::Algebraic;
+        let (is_far, is_right) = if has_letters { layout.corner() } else { (false, false) };
+        self.drawn_order().mirrored(is_far, is_right)
     }
 
     pub(super) fn number_order(self) -> Order {
         let (flips_rows, flips_columns) = match (self.numbering, self.naming()) {
             (Numbering::Index, _) => return self.drawn_order(),
+            (Numbering::Printed(layout), _) if layout.form == SquareForm::Numeric => {
+                let (is_far, is_right) = layout.corner();
+                return self.drawn_order().mirrored(!is_far, is_right);
+            }
             (Numbering::Pydraughts, Naming::Letters) | (_, Naming::MirroredFromWhite) => {
                 (true, false)
             }
@@ -108,19 +154,17 @@ impl Notation {
 
     /// Its number, or else a name such as `c3`.
     pub(crate) fn name(self, square: Square) -> String {
-        if (self.numbering, self.naming()) != (Numbering::Printed, Naming::Letters) {
+        if !matches!(self.numbering, Numbering::Printed(Layout { form: SquareForm::Algebraic, .. }))
+        {
             return self.number(square).to_string();
         }
-        let (row, column) = self.board().coordinates(square);
+        let (row, column) = self.letter_order().coordinates(square);
         format!("{}{}", char::from(b'a' + column as u8), self.board().size - row)
     }
 
     /// The square at these coordinates of the drawn board, if it is played on.
     pub(crate) fn drawn_at(self, row: u32, column: u32) -> Option<Square> {
-        let size = self.board().size;
-        let is_played = (row + column).is_multiple_of(2) == self.is_mirrored();
-        (row < size && column < size && is_played)
-            .then(|| self.drawn_order().square((row * size + column) / 2))
+        self.drawn_order().square_at(row, column)
     }
 
     /// Reads a number, or a name such as `c3`, where a1 is the near left corner of the opener.
@@ -129,7 +173,7 @@ impl Notation {
         if let Some(rank) = text.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
             let column = u32::from(text.as_bytes()[0].to_ascii_lowercase() - b'a');
             let row = rank.parse().ok().and_then(|rank| board.size.checked_sub(rank));
-            return match row.and_then(|row| self.drawn_at(row, column)) {
+            return match row.and_then(|row| self.letter_order().square_at(row, column)) {
                 Some(square) => Ok(square),
                 None => refuse!("{} is not a playable square in {}", quote(text), self.variant),
             };
@@ -144,6 +188,24 @@ impl Notation {
             ),
         }
     }
+}
+
+/// The ASCII character that a typographic or Cyrillic one stands for in a move or a FEN.
+pub(super) fn ascii_twin(c: char) -> char {
+    match c {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ad}' => '-',
+        '×' | 'х' | 'Х' => 'x',
+        'а' | 'А' => 'a',
+        'в' | 'В' | 'ь' => 'b',
+        'с' | 'С' => 'c',
+        'е' | 'Е' => 'e',
+        'к' | 'К' => 'K',
+        other => other,
+    }
+}
+
+pub(super) fn in_ascii(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.chars().map(ascii_twin).collect() }
 }
 
 /// Recognises the text of one square.

@@ -21,6 +21,8 @@ fn fens_are_read_as_people_write_them() {
         (" b : b20 , 05 : w31, k4, . ", "B:WK4,31:B5,20"),
         ("W:Wa1,Kb10:Bj10", "W:WK1,46:B5"),
         ("W::.", "W:W:B"),
+        ("?:W31–32:B20:H0:F12", "W:W31,32:B20"),
+        ("[FEN \"B:Wа1,\r\nКс1:B5\"]", "B:W46,K47:B5"),
     ] {
         assert_eq!(fen_of(Variant::NORMAL, written), meant);
     }

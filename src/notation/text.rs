@@ -1,25 +1,66 @@
-//! Text files in the encodings that people save them in.
+//! From bytes to text.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+pub(crate) use encoding_rs::Encoding;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// Turns UTF-16 into UTF-8, and lets every other encoding through as it is.
-pub(crate) fn decoded<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let mut start = Vec::new();
-    source.by_ref().take(4).read_to_end(&mut start)?;
-    // Without a byte order mark, UTF-16 shows by the zeros in its first characters.
-    let mark: &[u8] = match start[..] {
-        [1..=0x7f, 0, 1..=0x7f, 0] => &[0xff, 0xfe],
-        [0, 1..=0x7f, 0, 1..=0x7f] => &[0xfe, 0xff],
-        _ => &[],
-    };
-    let marked = mark.chain(Cursor::new(start)).chain(source);
-    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(marked)))
+const PIECE: u64 = 256 << 10;
+/// The detector takes a country as its hint. This one makes it Latin-1 in case of doubt.
+const WESTERN: &[u8] = b"nl";
+
+/// Decodes by the byte order mark, or else by `encoding`. With neither, the bytes pass unchanged.
+pub(crate) fn decoded<R: Read>(
+    source: R,
+    encoding: Option<&'static Encoding>,
+) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    BufReader::new(builder.encoding(encoding).bom_override(true).utf8_passthru(true).build(source))
 }
 
-/// [`decoded`] for a file. An error names it.
-pub(crate) fn open(path: &std::path::Path) -> crate::error::Result<Box<dyn Read>> {
-    let opened = std::fs::File::open(path).and_then(decoded);
-    opened.map_err(|error| crate::Error::new(format!("cannot read {}: {error}", path.display())))
+/// The text of a stream, a piece at a time.
+pub(crate) struct TextSource<R> {
+    bytes: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    detector: EncodingDetector,
+    /// The encoding of the lines that are not UTF-8.
+    pub(crate) guess: Option<&'static Encoding>,
+}
+
+impl<R: Read> TextSource<R> {
+    pub(crate) fn new(source: R, encoding: Option<&'static Encoding>) -> Self {
+        let detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        Self { bytes: decoded(source, encoding), detector, guess: None }
+    }
+
+    /// Appends a piece to `text`, and returns whether there was one.
+    pub(crate) fn read_more(&mut self, text: &mut String) -> io::Result<bool> {
+        let mut bytes = Vec::new();
+        let count = self.bytes.by_ref().take(PIECE).read_to_end(&mut bytes)?;
+        // A space is part of no other character.
+        self.bytes.by_ref().take(PIECE).read_until(b' ', &mut bytes)?;
+        if bytes.contains(&0) {
+            bytes.retain(|&byte| byte != 0);
+        }
+        match str::from_utf8(&bytes) {
+            Ok(piece) => *text += piece,
+            Err(_) => self.append_guessed(&bytes, text),
+        }
+        Ok(count > 0)
+    }
+
+    /// Line by line, since collections are joined from files of several encodings.
+    fn append_guessed(&mut self, bytes: &[u8], text: &mut String) {
+        let lines = bytes.split_inclusive(|byte| b"\r\n".contains(byte));
+        for line in lines.clone().filter(|line| str::from_utf8(line).is_err()) {
+            self.detector.feed(line, false);
+        }
+        let guess = *self.guess.insert(self.detector.guess(Some(WESTERN), Utf8Detection::Deny));
+        for line in lines {
+            match str::from_utf8(line) {
+                Ok(line) => *text += line,
+                Err(_) => *text += &guess.decode_without_bom_handling(line).0,
+            }
+        }
+    }
 }

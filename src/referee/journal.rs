@@ -1,20 +1,33 @@
 //! A match's PDN file is its whole record: resuming and merging read nothing else.
 
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::played::{EVENT, Played, final_result};
 use super::standings::Standings;
 use crate::error::{Error, Result, refuse};
-use crate::notation::pdn::{self, Appender, Checked};
+use crate::notation::pdn::{Appender, Checked, Games};
+use crate::notation::text::Encoding;
 use crate::rules::Variant;
 
-/// Passes each game of a match's file to `visit`. If a kill tore the last one, returns its offset.
-fn read(path: &Path, mut visit: impl FnMut(Played, &Checked) -> Result<()>) -> Result<Option<u64>> {
-    let mut games = pdn::open(path, None)?.peekable();
+/// A match's file. It has to be one that can be read twice, so it may be a copy of what is named.
+#[derive(Clone, Copy)]
+pub(crate) struct MatchFile<'a> {
+    pub(crate) name: &'a Path,
+    pub(crate) path: &'a Path,
+    pub(crate) encoding: Option<&'static Encoding>,
+}
+
+/// Passes each game to `visit`. If a kill tore the last one, returns its offset.
+fn read(
+    MatchFile { name, path, encoding }: MatchFile,
+    mut visit: impl FnMut(Played, &Checked) -> Result<()>,
+) -> Result<Option<u64>> {
+    let unreadable = |error| Error::new(format!("cannot read {}: {error}", name.display()));
+    let mut games = Games::new(File::open(path).map_err(unreadable)?, None, encoding).peekable();
     while let Some(game) = games.next() {
-        let game =
-            game.map_err(|error| Error::new(format!("cannot read {}: {error}", path.display())))?;
+        let game = game.map_err(unreadable)?;
         let played = game.variant.and_then(|variant| Played::of(&game.record, variant));
         let record = &game.record;
         match (played, game.error()) {
@@ -25,9 +38,9 @@ fn read(path: &Path, mut visit: impl FnMut(Played, &Checked) -> Result<()>) -> R
             {
                 return Ok(Some(record.offset));
             }
-            (Some(_), Some(problem)) => refuse!("{}, {problem}", path.display()),
+            (Some(_), Some(problem)) => refuse!("{}, {problem}", name.display()),
             (None, _) => {
-                refuse!("{}, line {}: not a game of a damengine match", path.display(), record.line)
+                refuse!("{}, line {}: not a game of a damengine match", name.display(), record.line)
             }
         }
     }
@@ -36,7 +49,7 @@ fn read(path: &Path, mut visit: impl FnMut(Played, &Checked) -> Result<()>) -> R
 
 /// Up to `count` bytes of a file.
 fn bytes_at(path: &Path, place: SeekFrom, count: usize) -> Option<Vec<u8>> {
-    let (mut file, mut bytes) = (std::fs::File::open(path).ok()?, Vec::new());
+    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
     file.seek(place).and_then(|_| file.take(count as u64).read_to_end(&mut bytes)).ok()?;
     Some(bytes)
 }
@@ -54,7 +67,7 @@ pub(super) fn resume(path: &Path, id: &str, standings: &mut Standings) -> Result
     if file.is_empty() {
         return Ok(file);
     }
-    let torn = read(path, |played, _| {
+    let torn = read(MatchFile { name: path, path, encoding: None }, |played, _| {
         if played.match_id != id {
             refuse!("{} holds a match with other engines, openings or settings", path.display());
         }
@@ -80,19 +93,19 @@ pub(super) fn resume(path: &Path, id: &str, standings: &mut Standings) -> Result
 /// Adds up the files of several shards or matches, and copies their games to `out` if that is given.
 /// A game that stands in two of them counts once.
 pub(crate) fn merge(
-    paths: &[PathBuf],
+    files: &[MatchFile],
     mut out: Option<Appender>,
 ) -> Result<(Standings, Option<Variant>)> {
     let (mut standings, mut variant) = (Standings::default(), None);
-    for path in paths {
-        read(path, |played, game| {
+    for &file in files {
+        read(file, |played, game| {
             if *variant.get_or_insert(game.variant) != game.variant {
-                refuse!("{} holds another variant than the files before it", path.display());
+                refuse!("{} holds another variant than the files before it", file.name.display());
             }
             // A pair's first game has the match's first engine as the opener, so the order is kept.
             standings.enter(&played.sides[(played.number % 2) as usize].name);
             match (standings.add(&played), &mut out, &game.replay) {
-                (true, Some(out), Ok(main)) => out.append(&game.record.write(main)),
+                (true, Some(out), Ok(main)) => out.append(&game.record.write(main, None)),
                 _ => Ok(()),
             }
         })?;

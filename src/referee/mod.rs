@@ -15,7 +15,7 @@ mod standings;
 
 pub(crate) use adjudication::{Adjudication, Threshold};
 pub(crate) use elo::{DEVIATIONS, Estimate, Sprt, Verdict};
-pub(crate) use journal::merge;
+pub(crate) use journal::{MatchFile, merge};
 pub(crate) use openings::Openings;
 pub(crate) use schedule::Match;
 pub(crate) use spec::EngineSpec;

@@ -1,6 +1,6 @@
 //! Where the games of a match start.
 
-use std::io::BufReader;
+use std::io::{BufRead, Read};
 use std::path::Path;
 
 use rand::RngExt;
@@ -9,7 +9,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use crate::engine::Params;
 use crate::error::{Error, Result, refuse};
 use crate::eval::Score;
-use crate::notation::{pdn, text};
+use crate::notation::pdn::Games;
+use crate::notation::text::{self, Encoding};
 use crate::protocol::frames::Frames;
 use crate::rules::{Game, Move, Position, Variant};
 use crate::search::Limits;
@@ -17,6 +18,8 @@ use crate::work::random_stream;
 
 const MOST_OPENINGS: usize = 1_000_000;
 const LONGEST_FEN: usize = 1000;
+/// So many bytes show whether a file is a list of FENs.
+const SAMPLE_BYTES: u64 = 1 << 20;
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 8..=11;
 /// A random move stands only if a search of this many nodes finds the game this level after it.
@@ -31,6 +34,8 @@ pub(super) struct Opening {
 
 pub(crate) struct Openings {
     pub(crate) variant: Variant,
+    /// Whether the variant was inferred from a file's moves.
+    pub(crate) is_guess: bool,
     seed: u64,
     /// Empty when the openings are our own.
     listed: Vec<Opening>,
@@ -39,20 +44,33 @@ pub(crate) struct Openings {
 impl Openings {
     /// Balanced openings, made from the seed as they are needed.
     pub(crate) fn own(variant: Variant, seed: u64) -> Self {
-        Self { variant, seed, listed: Vec::new() }
+        Self { variant, is_guess: false, seed, listed: Vec::new() }
     }
 
-    /// Reads one FEN a line, or PDN games. They are played in order, or shuffled by a seed above 0.
-    pub(crate) fn load(path: &Path, variant: Option<Variant>, seed: u64) -> Result<Self> {
+    /// Reads files of one FEN a line, or of PDN games, each with its name. The openings are played in
+    /// order, or shuffled by a seed above 0.
+    pub(crate) fn read<'a>(
+        files: impl IntoIterator<Item = (&'a Path, impl Read)>,
+        variant: Option<Variant>,
+        encoding: Option<&'static Encoding>,
+        seed: u64,
+    ) -> Result<Self> {
         let mut openings = Self::own(variant.unwrap_or(Variant::NORMAL), seed);
-        let read = if is_fen_list(path)? {
-            openings.read_fens(path)
-        } else {
-            openings.read_pdn(path, variant)
-        };
-        read.map_err(|error| error.within(path.display()))?;
-        if openings.listed.is_empty() {
-            refuse!("{} holds no openings", path.display());
+        for (name, mut source) in files {
+            let (mut start, count) = (Vec::new(), openings.listed.len());
+            let sampled = source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start);
+            sampled
+                .map_err(|error| Error::new(format!("cannot read {}: {error}", name.display())))?;
+            let whole = start.chain(source);
+            let read = if is_fen_list(name, text::decoded(&start[..], encoding)) {
+                openings.read_fens(text::decoded(whole, encoding))
+            } else {
+                openings.read_pdn(Games::new(whole, variant, encoding))
+            };
+            read.map_err(|error| error.within(name.display()))?;
+            if openings.listed.len() == count {
+                refuse!("{} holds no openings", name.display());
+            }
         }
         if seed != 0 {
             openings.listed.shuffle(&mut random_stream(seed, 0));
@@ -60,8 +78,8 @@ impl Openings {
         Ok(openings)
     }
 
-    fn read_fens(&mut self, path: &Path) -> Result<()> {
-        for (line, number) in lines(path)?.zip(1..).filter(|(line, _)| !is_blank(line)) {
+    fn read_fens(&mut self, text: impl BufRead) -> Result<()> {
+        for (line, number) in lines(text).zip(1..).filter(|(line, _)| !is_blank(line)) {
             let added = Game::from_fen(self.variant, &line)
                 .and_then(|game| self.add(&game, Vec::new(), &game));
             added.map_err(|error| error.within(format!("line {number}")))?;
@@ -69,17 +87,17 @@ impl Openings {
         Ok(())
     }
 
-    fn read_pdn(&mut self, path: &Path, chosen: Option<Variant>) -> Result<()> {
-        for game in pdn::open(path, chosen)? {
+    fn read_pdn(&mut self, games: Games<impl Read>) -> Result<()> {
+        for game in games {
             let game = game.map_err(|error| Error::new(error.to_string()))?;
             let (Ok(replay), None) = (&game.replay, game.error()) else {
                 refuse!("{}", game.error().expect("a game that cannot be replayed has an error"));
             };
             if self.listed.is_empty() {
-                self.variant = replay.start.variant();
+                (self.variant, self.is_guess) = (replay.start.variant(), game.is_guess);
             }
-            let moves = replay.steps.iter().map(|step| step.played).collect();
-            let added = self.add(&replay.start, moves, &replay.end);
+            let (start, moves) = replay.since_setup();
+            let added = self.add(start, moves, &replay.end);
             added.map_err(|error| error.within(format!("line {}", game.record.line)))?;
         }
         Ok(())
@@ -166,18 +184,18 @@ impl Openings {
     }
 }
 
-fn lines(path: &Path) -> Result<impl Iterator<Item = String>> {
-    let lines = Frames::lines(BufReader::new(text::open(path)?), LONGEST_FEN);
-    Ok(lines.map(|line| String::from_utf8_lossy(&line).replace('\u{feff}', "")))
+fn lines(text: impl BufRead) -> impl Iterator<Item = String> {
+    let lines = Frames::lines(text, LONGEST_FEN);
+    lines.map(|line| String::from_utf8_lossy(&line).replace(['\u{feff}', '\0'], ""))
 }
 
 fn is_blank(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with('#')
 }
 
-fn is_fen_list(path: &Path) -> Result<bool> {
-    let first = lines(path)?.find(|line| !is_blank(line)).unwrap_or_default();
+fn is_fen_list(name: &Path, start: impl BufRead) -> bool {
+    let first = lines(start).find(|line| !is_blank(line)).unwrap_or_default();
     let side_to_move = first.split_once(':').map(|(side, _)| side.trim());
-    Ok(path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fen"))
-        || matches!(side_to_move, Some("W" | "B" | "w" | "b")))
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fen"))
+        || matches!(side_to_move, Some("W" | "B" | "w" | "b" | "?"))
 }

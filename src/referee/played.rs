@@ -56,7 +56,9 @@ impl Played {
     }
 }
 
-/// A game that is cut off in the move `1-18` seems to end in a draw, so the tag has to agree.
+/// Our games end in `*`, and those of release 0.1.0 in their result. One that is cut off in the move
+/// `1-18` seems to end in a draw, so then the tag has to agree.
 pub(super) fn final_result(record: &Record) -> Option<&str> {
-    record.terminator.as_deref().filter(|&result| record.tag("Result") == Some(result))
+    let ending = record.terminator.as_deref()?;
+    record.tag("Result").filter(|&result| ending == "*" || ending == result)
 }

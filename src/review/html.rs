@@ -22,7 +22,7 @@ pub(crate) const PAGE: &str = concat!(
 
 /// What is appended to [`PAGE`] for one game. `error` says why its moves end early.
 pub(crate) fn game(record: &Record, main: &Replay, review: &Review, error: Option<&str>) -> String {
-    let board = Drawn::new(Notation::printed(main.start.variant()));
+    let board = Drawn::new(main.notation);
     let (comments, numbers) = (record.comments(main), record.move_numbers(main));
     let moves =
         review.moves.iter().zip(numbers).zip(&comments[1..]).map(|((judged, number), comment)| {
@@ -38,7 +38,7 @@ pub(crate) fn game(record: &Record, main: &Replay, review: &Review, error: Optio
     let square = |&(row, column, square): &(u32, u32, Square)| json!({ "row": row, "column": column, "name": board.notation.name(square) });
     let data = json!({
         "tags": record.tags,
-        "variant": main.start.variant().label(),
+        "variant": main.start.variant().label() + if main.is_guess { ", which is a guess" } else { "" },
         "error": error,
         "size": main.start.variant().board().size,
         "squares": board.squares.iter().map(square).collect::<Vec<_>>(),

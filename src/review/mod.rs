@@ -36,6 +36,7 @@ pub(crate) struct Review {
 }
 
 pub(crate) struct Judged {
+    notation: Notation,
     pub(crate) before: Game,
     pub(crate) played: Move,
     pub(crate) score: Score,
@@ -55,11 +56,11 @@ pub(crate) struct Line {
 
 impl Judged {
     pub(crate) fn text(&self) -> String {
-        self.notation().write_path(&self.before, self.played)
+        self.notation.write_path(&self.before, self.played)
     }
 
     pub(crate) fn better_texts(&self) -> Vec<String> {
-        self.notation().write_line(&self.before, self.better_moves())
+        self.notation.write_line(&self.before, self.better_moves())
     }
 
     pub(crate) fn note(&self) -> Note {
@@ -75,10 +76,6 @@ impl Judged {
 
     fn better_moves(&self) -> &[Move] {
         self.fault.as_ref().map_or(&[], |fault| &fault.better.moves)
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::printed(self.before.variant())
     }
 }
 
@@ -102,27 +99,31 @@ impl<'a> Reviewer<'a> {
     /// `advance` is told of each position that has been searched.
     pub(crate) fn review(&self, main: &Replay, advance: &(dyn Fn() + Sync)) -> Result<Review> {
         self.params.check_net(main.start.variant())?;
-        let mut games = vec![main.start.clone()];
-        for step in &main.steps {
+        // Each move has the place of the game before it. The next one is the game after it.
+        let (mut games, mut moves) = (vec![main.start.clone()], Vec::new());
+        for (before, played) in main.moves() {
+            if games.last().is_some_and(|latest| latest.position() != before.position()) {
+                games.push(before);
+            }
             let latest = games.last_mut().expect("there is a start");
             // The players went on, so they do not know the draw rule that has ended the game.
             if latest.outcome().is_some() {
                 *latest = Game::starting_from(latest.variant(), *latest.position());
             }
-            let next = latest.after(step.played);
+            let next = latest.after(played);
+            moves.push((games.len() - 1, played));
             games.push(next);
         }
         let search = |game| self.best_line(game).inspect(|_| advance());
         let lines: Vec<_> = games.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
-        let judge = |(ply, before): (usize, &Game)| {
-            let (played, score) = (main.steps[ply].played, lines[ply + 1].score);
-            let fault = self.fault(before, played, score, &lines[ply])?;
-            Ok(Judged { before: before.clone(), played, score, fault })
+        let judge = |&(place, played): &(usize, Move)| {
+            let (before, score) = (games[place].clone(), lines[place + 1].score);
+            let fault = self.fault(&before, played, score, &lines[place])?;
+            Ok(Judged { notation: main.notation, before, played, score, fault })
         };
-        let befores = games[..main.steps.len()].par_iter().with_max_len(1).enumerate();
         Ok(Review {
             start_score: lines[0].score,
-            moves: befores.map(judge).collect::<Result<_>>()?,
+            moves: moves.par_iter().with_max_len(1).map(judge).collect::<Result<_>>()?,
         })
     }
 

@@ -115,7 +115,7 @@ class Pdn(unittest.TestCase):
                 board.push(Move(board, pdn_move=move))
             self.assertEqual(len(game.moves), checked["plies"])
             self.assertEqual(pieces(board.fen), pieces(checked["fen"]))
-            self.assertEqual(game.game_ending, checked["result"])
+            self.assertEqual((game.game_ending, game.tags["Result"]), ("*", checked["result"]))
 
     def test_our_games_are_read_back(self):
         for variant in "standard", "english", "italian", "russian", "brazilian", "frisian":

@@ -37,7 +37,7 @@ fn the_net_beats_material_and_the_games_read_back() {
 #[test]
 fn each_game_is_written_in_its_own_way() {
     for (variant, moves, written) in [
-        ("russian", "22-18 9-14 18x9", "[GameType \"25\"]\n\n1. c3-d4 b6-c5 2. d4xb6 *"),
+        ("russian", "22-18 9-14 18x9", "[GameType \"25\"]\n\n1. c3-d4 b6-c5 2. d4:b6 *"),
         ("italian", "b3-a4", "[GameType \"22\"]\n\n1. 21-17 *"),
         ("spanish", "b3-a4", "[GameType \"24\"]\n\n1. 12-16 *"),
         ("pool", "c3-d4", "[GameType \"23\"]\n\n1. 11-15 *"),

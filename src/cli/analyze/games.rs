@@ -1,19 +1,21 @@
-//! The games of a file, each written out as soon as it has been searched.
+//! The games of files, each written out as soon as it has been searched.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::Analyze;
+use crate::cli::input::{FileSummary, is_same_file};
 use crate::cli::options::{every_core, on_threads, with_usual_tables};
 use crate::cli::output::{is_closed_pipe, print, printable, progress, warn};
-use crate::notation::pdn::{self, Appender, Checked, Record, Replay};
+use crate::notation::pdn::{Appender, Checked, Replay};
 use crate::review::{Judged, Review, Reviewer, html};
 use crate::search::Limits;
 
 const NODES: u64 = 500_000;
 const TABLE_BITS: u32 = 20;
+const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 
 struct Files {
     pdn: Option<Appender>,
@@ -21,7 +23,7 @@ struct Files {
 }
 
 impl Analyze {
-    pub(super) fn games(&self, file: &Path) -> Result<()> {
+    pub(super) fn games(&self) -> Result<()> {
         let mut params = with_usual_tables();
         (params.threads, params.table_bits) = (every_core(), TABLE_BITS);
         let params = self.presets.applied_to(params)?;
@@ -29,46 +31,56 @@ impl Analyze {
         let reviewer = Reviewer::new(&params, limits);
         let variant = self.presets.names_rules().then_some(params.variant);
         on_threads(params.threads, || {
-            let (first, count) = self.game.map_or((0, usize::MAX), |game| (game as usize - 1, 1));
-            let mut games = pdn::open(file, variant)?.zip(1..).skip(first).take(count).peekable();
-            let unreadable = || format!("cannot read {}", file.display());
-            if let Some((Err(error), _)) = games.next_if(|(game, _)| game.is_err()) {
-                return Err(error).with_context(unreadable);
-            }
+            let (first, count) = self.game.map_or((0, usize::MAX), |game| (game - 1, 1));
             let wanted = self.game.map_or("games".into(), |game| format!("game {game}"));
-            ensure!(games.peek().is_some(), "{} has no {wanted}", file.display());
-
-            let (mut files, mut rows, mut bad) = (self.create_files(file)?, Vec::new(), Vec::new());
-            let mut total = 0;
-            for (game, number) in games {
-                let game = game.with_context(unreadable)?;
-                let review = self.review(&reviewer, &game, number, &mut files)?;
-                if self.json {
-                    rows.push(game_json(&game, number, review.as_ref()));
+            let (mut files, mut rows, mut summaries) = (None, Vec::new(), Vec::new());
+            for path in &self.files {
+                let mut summary = FileSummary::new(path);
+                let numbered = self.decoding.games(path, variant).zip(1..);
+                let is_wanted =
+                    |(game, number): &(Result<_>, u64)| game.is_err() || *number > first;
+                let mut games = numbered.filter(is_wanted).take(count).peekable();
+                if games.peek().is_none() {
+                    summary.take(Err(anyhow!("{} has no {wanted}", path.display())));
                 }
-                bad.extend(game.error().map(|error| format!("game {number}, {error}")));
-                total += 1;
+                for (game, number) in games {
+                    let Some(game) = summary.take(game) else { break };
+                    let files = match &mut files {
+                        Some(files) => files,
+                        None => files.insert(self.create_files()?),
+                    };
+                    let review = self.review(&reviewer, &game, number, files)?;
+                    if self.json {
+                        rows.push(game_json(path, &game, number, review.as_ref()));
+                    }
+                }
+                summary.line().into_iter().try_for_each(|line| self.show(line))?;
+                summaries.push(summary);
             }
-            if self.json {
+            if self.json && files.is_some() {
                 print(json!({ "games": rows }))?;
             }
-            match &bad[..] {
-                [] => Ok(()),
-                [first, ..] => {
-                    bail!("{} of {total} games are bad; the first is {first}", bad.len())
-                }
-            }
+            FileSummary::verdict(&summaries)
         })
     }
 
+    fn is_saved(&self) -> bool {
+        self.pdn.is_some() || self.html.is_some()
+    }
+
+    /// A reader such as `head` may leave, and the files are still wanted.
+    fn show(&self, text: String) -> Result<()> {
+        match if self.json { Ok(()) } else { print(text) } {
+            Err(error) if self.is_saved() && is_closed_pipe(&error) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Nothing is created or emptied unless all of them can be.
-    fn create_files(&self, input: &Path) -> Result<Files> {
-        let is_same = |a: &Path, b: &Path| {
-            a == b || a.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
-        };
+    fn create_files(&self) -> Result<Files> {
         let open = |path: &Path| {
             ensure!(
-                !is_same(path, input),
+                !self.files.iter().any(|input| is_same_file(input, path)),
                 "{} is the input, which is never overwritten",
                 path.display()
             );
@@ -83,7 +95,7 @@ impl Analyze {
         };
         let pdn = self.pdn.as_deref().map(open).transpose()?;
         if let Some((pdn, html)) = self.pdn.as_deref().zip(self.html.as_deref()) {
-            ensure!(!is_same(pdn, html), "--pdn and --html name the same file");
+            ensure!(!is_same_file(pdn, html), "--pdn and --html name the same file");
         }
         let mut files = Files { pdn, html: self.html.as_deref().map(open).transpose()? };
         files.pdn.iter_mut().chain(&mut files.html).try_for_each(|file| file.cut_to(0))?;
@@ -111,29 +123,15 @@ impl Analyze {
         match (&mut files.pdn, &review) {
             // What could not be read cannot be written truly.
             (Some(file), Some((main, review))) if record.error.is_none() => {
-                file.append(&annotated(record, main, review))?;
+                let notes = review.moves.iter().map(Judged::note);
+                file.append(&record.write_annotated(main, ANNOTATOR, notes))?;
             }
             (Some(_), _) => warn(format_args!("game {number} is bad, and is left out of the PDN")),
             _ => {}
         }
-        let is_saved = files.pdn.is_some() || files.html.is_some();
-        if !self.json {
-            let table = table(game, number, review.as_ref(), !is_saved);
-            // A reader such as `head` may leave, and the files are still wanted.
-            print(table).or_else(|error| {
-                if is_saved && is_closed_pipe(&error) { Ok(()) } else { Err(error) }
-            })?;
-        }
+        self.show(table(game, number, review.as_ref(), !self.is_saved()))?;
         Ok(review.map(|(_, review)| review))
     }
-}
-
-fn annotated(record: &Record, main: &Replay, review: &Review) -> String {
-    let mut record = record.annotated(main, review.moves.iter().map(Judged::note));
-    if record.tag("Annotator").is_none() {
-        record.set_tag("Annotator", concat!("damengine ", env!("CARGO_PKG_VERSION")));
-    }
-    record.write_own(main.start.variant())
 }
 
 /// Only the faults, unless it is `in_full`.
@@ -171,7 +169,7 @@ fn table(game: &Checked, number: u64, review: Option<&(&Replay, Review)>, in_ful
     lines.join("\n")
 }
 
-fn game_json(game: &Checked, number: u64, review: Option<&Review>) -> Value {
+fn game_json(path: &Path, game: &Checked, number: u64, review: Option<&Review>) -> Value {
     let row = |judged: &Judged| {
         let fault = judged.fault.as_ref().map(|fault| {
             json!({
@@ -185,11 +183,13 @@ fn game_json(game: &Checked, number: u64, review: Option<&Review>) -> Value {
         json!({ "side": side, "move": judged.text(), "score": judged.score.men(), "fault": fault })
     };
     json!({
+        "file": path.display().to_string(),
         "game": number,
         "white": game.record.tag("White"),
         "black": game.record.tag("Black"),
         "variant": game.variant.map(|variant| variant.to_string()),
         "guessed": game.is_guess,
+        "guessed_encoding": game.guessed_encoding.map(|encoding| encoding.name()),
         "error": game.error().map(ToString::to_string),
         "moves": review.iter().flat_map(|review| &review.moves).map(row).collect::<Vec<_>>(),
     })

@@ -8,20 +8,24 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgGroup, value_parser};
 
+use super::input::Decoding;
 use super::options::{Effort, Presets};
 
 /// Find the mistakes in games, or the best lines in a position
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("subject").required(true).args(["file", "fen"])))]
+#[command(group(ArgGroup::new("subject").required(true).args(["files", "fen"])))]
 #[command(after_help = "Scores are in men, for White. Unless a limit is named, a position gets \
     10,000,000 nodes, and each move of a game 500,000.")]
 pub(super) struct Analyze {
-    /// A PDN file of games
-    file: Option<PathBuf>,
+    /// PDN files of games; - is the standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    decoding: Decoding,
     /// A position, such as W:W31-50:B1-20
     #[arg(long, conflicts_with_all = ["game", "pdn", "html", "overwrite"])]
     fen: Option<String>,
-    /// Only this game of the file, counted from 1
+    /// Only this game of each file, counted from 1
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     game: Option<u64>,
     /// Save the games with scores, marks and better lines
@@ -44,9 +48,6 @@ pub(super) struct Analyze {
 
 impl Analyze {
     pub(super) fn run(self) -> Result<()> {
-        match (&self.file, &self.fen) {
-            (Some(file), _) => self.games(file),
-            (_, fen) => self.position(fen.as_deref().expect("clap asks for one of the two")),
-        }
+        self.fen.as_deref().map_or_else(|| self.games(), |fen| self.position(fen))
     }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::input::Decoding;
 use super::options::{Effort, Presets, with_usual_tables};
 use super::output::print;
 use crate::board::Color;
@@ -39,6 +40,8 @@ pub(super) struct Play {
     #[arg(long, value_name = "FILE", conflicts_with = "fen")]
     resume: Option<PathBuf>,
     #[command(flatten)]
+    decoding: Decoding,
+    #[command(flatten)]
     effort: Effort,
     /// Talk on stderr, and print one JSON object at the end
     #[arg(long)]
@@ -54,7 +57,8 @@ impl Play {
         let mut params = self.presets.applied_to(defaults)?;
         let mut sheet = match (&self.resume, &self.fen) {
             (Some(path), _) => {
-                Sheet::load(path, self.presets.names_rules().then_some(params.variant), SKILL)?
+                let variant = self.presets.names_rules().then_some(params.variant);
+                Sheet::load(path, self.decoding.games(path, variant).next(), SKILL)?
             }
             (_, Some(fen)) => Sheet::new(Game::from_fen(params.variant, fen)?, params.skill),
             _ => Sheet::new(Game::new(params.variant), params.skill),

@@ -20,7 +20,7 @@ pub(super) enum Prompt {
 impl Prompt {
     pub(super) fn new() -> Result<Self> {
         if !std::io::stdin().is_terminal() {
-            let input = std::io::BufReader::new(crate::notation::text::decoded(std::io::stdin())?);
+            let input = crate::notation::text::decoded(std::io::stdin(), None);
             let input: Box<dyn BufRead> = Box::new(input);
             return Ok(Self::Script(Box::new(Frames::lines(input, LONGEST_LINE))));
         }
@@ -37,7 +37,7 @@ impl Prompt {
             Self::Script(lines) => {
                 return Ok(lines
                     .next()
-                    .map(|line| String::from_utf8_lossy(&line).replace('\u{feff}', "")));
+                    .map(|line| String::from_utf8_lossy(&line).replace(['\u{feff}', '\0'], "")));
             }
         };
         editor.set_helper(Some(Words(words)));

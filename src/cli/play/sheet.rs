@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::board::Color;
+use crate::cli::input::{FileSummary, is_plain_file};
 use crate::notation::Notation;
-use crate::notation::pdn::{self, Record, result_text};
-use crate::rules::{Game, Move, Variant};
+use crate::notation::pdn::{Checked, Record, result_text};
+use crate::rules::{Game, Move};
 use crate::search::FULL_SKILL;
 
 const ENGINE: &str = "damengine";
@@ -30,24 +31,30 @@ impl Sheet {
         Self { person, skill, has_resigned: false, games, moves: Vec::new(), saved: None }
     }
 
-    pub(super) fn load(path: &Path, variant: Option<Variant>, usual_skill: u32) -> Result<Self> {
-        let name = path.display();
-        let first =
-            pdn::open(path, variant)?.next().with_context(|| format!("{name} has no games"))?;
-        let first = first.with_context(|| format!("cannot read {name}"))?;
+    /// Goes on with `first`, the first game of the file at `path`.
+    pub(super) fn load(
+        path: &Path,
+        first: Option<Result<Checked>>,
+        usual_skill: u32,
+    ) -> Result<Self> {
+        let (name, mut summary) = (path.display(), FileSummary::new(path));
+        let first = first.with_context(|| format!("{name} has no games"))??;
+        summary.add(&first);
         let (Ok(main), None) = (&first.replay, first.error()) else {
             bail!("{name}: {}", first.error().expect("a game with no start has an error"));
         };
         let skill = first.record.tag(SKILL_TAG).and_then(|skill| skill.parse().ok());
         let skill = skill.filter(|skill| (1..=FULL_SKILL).contains(skill));
-        let mut sheet = Self::new(main.start.clone(), skill.unwrap_or(usual_skill));
-        main.steps.iter().for_each(|step| sheet.play(step.played));
+        summary.warn_of_guesses();
+        let (start, moves) = main.since_setup();
+        let mut sheet = Self::new(start.clone(), skill.unwrap_or(usual_skill));
+        moves.into_iter().for_each(|played| sheet.play(played));
         sheet.person = match ["White", "Black"].map(|side| first.record.tag(side) == Some(ENGINE)) {
             [true, false] => Color::Black,
             [false, true] => Color::White,
             _ => sheet.game().turn(),
         };
-        sheet.saved = Some((path.into(), sheet.text()));
+        sheet.saved = is_plain_file(path).then(|| (path.into(), sheet.text()));
         Ok(sheet)
     }
 

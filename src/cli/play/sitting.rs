@@ -106,7 +106,7 @@ impl Sitting {
             "save" => {
                 let name = rest.trim_matches(['"', '\'']);
                 let path = self.sheet.save((!name.is_empty()).then_some(Path::new(name)))?;
-                self.say(format_args!("Saved in {}.", path.display()))
+                self.say(format_args!("Saved in {}.", printable(&path.to_string_lossy())))
             }
             _ if self.sheet.is_over() => bail!("the game is over; you can undo, save or quit"),
             "moves" => self.say(self.legal_moves().join(" ")),

@@ -1,8 +1,7 @@
 //! Adding notes to the main line of a [`Record`], and leaving all that it had in place.
 
-use super::{Item, Record, Replay};
-use crate::notation::Notation;
-use crate::rules::{Game, Move};
+use super::{FORCED, Item, Record, Replay};
+use crate::rules::Move;
 
 /// What is said about one move.
 pub(crate) struct Note {
@@ -14,16 +13,24 @@ pub(crate) struct Note {
 }
 
 impl Record {
-    /// A copy with one note for each move of `main`, which is its replayed main line. A note that a
-    /// move has already is not repeated.
-    pub(crate) fn annotated(&self, main: &Replay, notes: impl Iterator<Item = Note>) -> Self {
-        let (mut items, mut copied, mut game) = (Vec::new(), 0, main.start.clone());
-        for (step, note) in main.steps.iter().zip(notes) {
+    /// [`Self::write`] with one note for each move of `main`, and `annotator` as a tag unless there
+    /// is one. A note that a move has already is not repeated.
+    pub(crate) fn write_annotated(
+        &self,
+        main: &Replay,
+        annotator: &str,
+        notes: impl Iterator<Item = Note>,
+    ) -> String {
+        let (mut items, mut copied) = (Vec::new(), 0);
+        for ((step, (game, _)), note) in main.steps.iter().zip(main.moves()).zip(notes) {
             items.extend_from_slice(&self.items[copied..=step.last_item]);
             let trail = self.trail_of(step.last_item);
+            let setup =
+                outside_variations(trail).find(|(_, item)| matches!(item, Item::Setup { .. }));
+            let trail = &trail[..setup.map_or(trail.len(), |(place, _)| place)];
             let is_remark = |item: &&Item| matches!(item, Item::Mark(_) | Item::Comment(_));
             let (remarks, variations) = trail.split_at(trail.iter().take_while(is_remark).count());
-            if !remarks.iter().any(|item| matches!(item, Item::Mark(_))) {
+            if !remarks.iter().any(|item| matches!(item, Item::Mark(mark) if mark != FORCED)) {
                 items.extend(note.mark.map(|mark| Item::Mark(mark.into())));
             }
             items.extend_from_slice(remarks);
@@ -31,16 +38,24 @@ impl Record {
             items.extend(is_new.then_some(Item::Comment(note.comment)));
             items.extend_from_slice(variations);
             if is_new && !note.variation.is_empty() {
-                let texts = Notation::printed(game.variant()).write_line(&game, &note.variation);
+                let texts = main.notation.write_line(&game, &note.variation);
                 items.push(Item::Open);
-                items.extend(texts.into_iter().map(|text| Item::Move { text, line: 0 }));
+                items.extend(texts.into_iter().map(|text| Item::Move {
+                    text,
+                    line: 0,
+                    turns: None,
+                }));
                 items.push(Item::Close);
             }
             copied = step.last_item + 1 + trail.len();
-            game.play_legal(step.played);
         }
         items.extend_from_slice(&self.items[copied..]);
-        Self { items, ..self.clone() }
+        let mut record = Self { items, ..self.clone() };
+        if record.tag("Annotator").is_none() {
+            record.set_tag("Annotator", annotator);
+        }
+        let replay = record.replay(main.notation).expect("it starts as before");
+        record.write(&Replay { is_guess: main.is_guess, ..replay }, None)
     }
 
     /// The comments before the first move of `main`, and then those on each of its moves.
@@ -55,25 +70,6 @@ impl Record {
             texts.collect::<Vec<_>>().join(" ")
         };
         [&self.items[..first]].into_iter().chain(trails).map(comments).collect()
-    }
-
-    /// `12.` or `12...` for each move of `main`, by the count that [`Self::write`] keeps.
-    pub(crate) fn move_numbers(&self, main: &Replay) -> Vec<String> {
-        let (mut game, mut turns) = (main.start.clone(), self.turns_before(&main.start));
-        let number = |played: Move| {
-            let leads = turns.is_multiple_of(2) && !game.position().is_mid_turn();
-            let number = format!("{}{}", turns / 2 + 1, if leads { "." } else { "..." });
-            game.play_legal(played);
-            turns += usize::from(!game.position().is_mid_turn());
-            number
-        };
-        main.steps.iter().map(|step| step.played).map(number).collect()
-    }
-
-    /// 1 if the first move is the second of its number. After a FEN, pydraughts expects the numbers
-    /// on White's moves, whichever side opens.
-    pub(super) fn turns_before(&self, start: &Game) -> usize {
-        usize::from(self.tag("FEN").is_some() && start.turn() != crate::Color::White)
     }
 
     /// The items between a move of the main line and the next.

@@ -1,6 +1,7 @@
 //! Which game some records are of, going by their squares and moves alone.
 
 use super::{Item, Record};
+use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
 
@@ -21,7 +22,9 @@ struct Fit {
 impl Fit {
     fn of(variant: Variant, records: &[&Record]) -> Self {
         let mut fit = Self { variant, starts: 0, sound: 0, faults: 0, plies: 0 };
-        for replay in records.iter().filter_map(|record| record.replay(variant).ok()) {
+        for replay in
+            records.iter().filter_map(|record| record.replay(Notation::printed(variant)).ok())
+        {
             fit.starts += 1;
             fit.sound += usize::from(replay.error.is_none());
             fit.plies += replay.steps.len();
@@ -30,7 +33,7 @@ impl Fit {
     }
 
     /// On the same board it has to do clearly better, so that one slip in a file does not turn it
-    /// into a rarer game. Bare positions fit any board that is large enough, and go to the smallest.
+    /// into a rarer game. Positions that fit both boards go to the smaller one.
     fn beats(self, earlier: Self, has_positions: bool) -> bool {
         let [size, earlier_size] = [self, earlier].map(|fit| fit.variant.board().size);
         if size == earlier_size {
@@ -38,7 +41,9 @@ impl Fit {
             let least_gain = if earlier.sound == 0 { 2 } else { CONVINCING_PLIES };
             self.plies >= earlier.plies + least_gain
                 && (2 * self.faults < earlier.faults || plays_far_more)
-        } else if self.plies + earlier.plies > 0 {
+        } else if self.plies + earlier.plies > 0
+            && (self.plies, self.faults) != (earlier.plies, earlier.faults)
+        {
             (self.plies, earlier.faults) > (earlier.plies, self.faults)
         } else {
             let suits_better = has_positions && self.starts > 0 && size < earlier_size;
@@ -50,13 +55,11 @@ impl Fit {
 /// The variant in which the records are legal. Ties go by the order of [`Variant::ALL`], but if the
 /// moves have a1-style squares, the games that are written so come first.
 pub(super) fn best_fit(records: &[&Record]) -> Variant {
-    let has_positions = records.iter().any(|record| record.tag("FEN").is_some());
-    let has_letters = records.iter().flat_map(|record| &record.items).find_map(|item| match item {
-        Item::Move { text, .. } => Some(text.starts_with(char::is_alphabetic)),
-        _ => None,
-    });
+    let is_setup = |item: &Item| matches!(item, Item::Setup { .. });
+    let has_positions =
+        records.iter().any(|record| record.fen().is_some() || record.items.iter().any(is_setup));
     let mut variants = Variant::ALL.to_vec();
-    if has_letters == Some(true) {
+    if records.iter().find_map(|record| record.square_form()) == Some(SquareForm::Algebraic) {
         variants.sort_by_key(|variant| variant.rules().naming != Naming::Letters);
     }
     let fits = variants.into_iter().map(|variant| Fit::of(variant, records));

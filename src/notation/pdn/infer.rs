@@ -4,14 +4,19 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::guess::best_fit;
-use super::reader::Reader;
+use super::reader::RecordReader;
 use super::{HOUSE_TAGS, Problem, Record, Replay, has_standard_type};
 use crate::error::{Result, quote, refuse};
+use crate::notation::layout::Layout;
+use crate::notation::text::{Encoding, TextSource};
+use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 
 /// A guess rests on this many games, or on as many as fit in this many bytes.
 const SAMPLE_GAMES: usize = 200;
 const SAMPLE_BYTES: u64 = 1 << 20;
+/// The `GameType` that lidraughts gives to `normal` from a set-up position.
+const FROM_POSITION: u32 = 99;
 
 /// A record with its main line replayed.
 pub(crate) struct Checked {
@@ -20,6 +25,8 @@ pub(crate) struct Checked {
     pub(crate) variant: Option<Variant>,
     /// Whether the variant was inferred from the moves.
     pub(crate) is_guess: bool,
+    /// Set once the file has shown text that is not UTF-8.
+    pub(crate) guessed_encoding: Option<&'static Encoding>,
     pub(crate) replay: std::result::Result<Replay, Problem>,
 }
 
@@ -37,7 +44,7 @@ impl Checked {
 }
 
 pub(crate) struct Games<R> {
-    reader: Reader<R>,
+    reader: RecordReader<R>,
     /// The variant that the user named, which overrides every tag.
     chosen: Option<Variant>,
     guess: Option<Variant>,
@@ -46,8 +53,14 @@ pub(crate) struct Games<R> {
 }
 
 impl<R: Read> Games<R> {
-    pub(crate) fn new(source: R, chosen: Option<Variant>) -> Self {
-        Self { reader: Reader::new(source), chosen, guess: None, sample: VecDeque::new() }
+    /// `chosen` overrides the tags, and `encoding` the guess of one.
+    pub(crate) fn new(
+        source: R,
+        chosen: Option<Variant>,
+        encoding: Option<&'static Encoding>,
+    ) -> Self {
+        let reader = RecordReader::new(TextSource::new(source, encoding));
+        Self { reader, chosen, guess: None, sample: VecDeque::new() }
     }
 
     fn next_game(&mut self) -> io::Result<Option<Checked>> {
@@ -56,20 +69,19 @@ impl<R: Read> Games<R> {
         else {
             return Ok(None);
         };
-        let (variant, is_guess) = match variant_of(&record, self.chosen) {
-            Ok(Some(variant)) => (variant, false),
-            Ok(None) => (self.guess(&record)?, true),
-            Err(error) => {
-                let replay = Err(Problem::new(record.line, error));
-                return Ok(Some(Checked { record, variant: None, is_guess: false, replay }));
-            }
+        let named = variant_of(&record, self.chosen);
+        let is_guess = named == Ok(None);
+        let variant = named.transpose().map_or_else(|| self.guess(&record).map(Ok), Ok)?;
+        let replay = match &variant {
+            Ok(variant) => replay_as_declared(&record, *variant),
+            Err(error) => Err(Problem::new(record.line, error)),
         };
-        Ok(Some(Checked {
-            replay: record.replay(variant),
-            record,
-            variant: Some(variant),
-            is_guess,
-        }))
+        let mut replay = replay.map(|replay| Replay { is_guess, ..replay });
+        if let (Ok(replay), None) = (&mut replay, self.chosen) {
+            replay.warnings.extend(disagreement(&record, replay.start.variant()));
+        }
+        let guessed_encoding = self.reader.lexer.source.guess;
+        Ok(Some(Checked { record, variant: variant.ok(), is_guess, guessed_encoding, replay }))
     }
 
     /// Made once for the file, from the first games that name no variant.
@@ -110,23 +122,69 @@ fn variant_of(record: &Record, chosen: Option<Variant>) -> Result<Option<Variant
 }
 
 fn named_variant(record: &Record) -> Result<Option<Variant>> {
-    let given = |name| record.tag(name).filter(|value| !matches!(*value, "" | "?"));
-    let by_name = given("Variant").and_then(|name| name.parse::<Variant>().ok());
-    match (given("GameType"), by_name) {
-        (_, Some(variant)) if !has_standard_type(variant) => Ok(by_name),
-        (None, _) => Ok(by_name),
-        (Some(game_type), _) => {
-            let number = game_type.split(',').next().and_then(|number| number.trim().parse().ok());
-            let has_it =
-                |variant: &&Variant| number.is_some() && variant.rules().game_type == number;
-            match Variant::ALL.iter().find(has_it) {
-                Some(&variant) => Ok(Some(variant)),
-                None => refuse!(
-                    "GameType {} is not one of our games: {}",
-                    quote(game_type),
-                    Variant::names()
-                ),
+    let given = |name| record.tag(name).filter(|value| !matches!(*value, "" | "?" | "-"));
+    let name = given("Variant").filter(|name| !name.eq_ignore_ascii_case("From Position"));
+    let unknown = |tag, value| {
+        let (value, names) = (quote(value), Variant::names());
+        refuse!("{tag} {value} is not one of our games; --variant reads it as one of: {names}")
+    };
+    match (given("GameType"), name.and_then(by_name)) {
+        (_, Some(variant)) if !has_standard_type(variant) => Ok(Some(variant)),
+        (None, None) => name.map_or(Ok(None), |name| unknown("Variant", name)),
+        (None, named) => Ok(named),
+        (Some(text), named) => match game_type(record) {
+            Some((FROM_POSITION, _)) => Ok(named.or(Some(Variant::NORMAL))),
+            found => {
+                let by_number = |(number, _)| {
+                    Variant::ALL.iter().find(|variant| variant.rules().game_type == Some(number))
+                };
+                let variant = found.and_then(by_number).copied().or_else(|| by_name(text));
+                variant.map_or_else(|| unknown("GameType", text), |variant| Ok(Some(variant)))
             }
-        }
+        },
     }
+}
+
+/// Takes names such as `Russian draughts` and `American/English` too.
+pub(super) fn by_name(name: &str) -> Option<Variant> {
+    const FILLERS: [&str; 5] = ["draughts", "checkers", "dammen", "8x8", "10x10"];
+    let parse = |part: &str| {
+        let is_telling =
+            |word: &&str| !FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word));
+        let words: Vec<_> = part.split([' ', '(', ')']).filter(is_telling).collect();
+        part.trim().parse().or_else(|_| words.join(" ").trim().parse::<Variant>()).ok()
+    };
+    name.split('/').map(parse).reduce(|first, other| first.filter(|_| first == other))?
+}
+
+/// The number in the `GameType` tag, and the attributes after it.
+pub(super) fn game_type(record: &Record) -> Option<(u32, &str)> {
+    let tag = record.tag("GameType")?;
+    let (number, attributes) = tag.split_once(',').unwrap_or((tag, ""));
+    Some((number.trim().parse().ok()?, attributes))
+}
+
+fn disagreement(record: &Record, variant: Variant) -> Option<Problem> {
+    let named = by_name(record.tag("Variant")?).filter(|named| named.kind != variant.kind)?;
+    let message = format!(
+        "GameType says {variant} and Variant says {named}; the first counts, unless --variant is given"
+    );
+    Some(Problem::new(record.line, message))
+}
+
+/// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the layout
+/// under which more is legal counts, and a tie goes to the tag only if it has a1-style squares.
+fn replay_as_declared(record: &Record, variant: Variant) -> std::result::Result<Replay, Problem> {
+    let usual = record.replay(Notation::printed(variant));
+    let declared = game_type(record)
+        .filter(|&(number, _)| variant.rules().game_type == Some(number))
+        .and_then(|(_, attributes)| Layout::read(variant, attributes))
+        .filter(|&layout| layout != Layout::usual(variant));
+    let Some(layout) = declared else { return usual };
+    let as_declared = record.replay(Notation::laid_out(variant, layout));
+    let [usual_plies, plies] =
+        [&usual, &as_declared].map(|replay| replay.as_ref().ok().map(|replay| replay.steps.len()));
+    let wins_ties = layout.form == SquareForm::Algebraic
+        || layout == Layout::usual(variant).in_form(variant, layout.form);
+    if plies > usual_plies || plies == usual_plies && wins_ties { as_declared } else { usual }
 }

@@ -1,11 +1,11 @@
 //! Finding out what the moves of a [`Record`] mean.
 
 use super::{Item, Problem, Record};
-use crate::board::Square;
+use crate::board::{Color, Square};
 use crate::error::{Error, quote};
 use crate::notation::Notation;
-use crate::notation::moves::{hub_form, with_path};
-use crate::rules::{Game, Move, Variant};
+use crate::notation::moves::{Squares, hub_form, straight_line, with_path};
+use crate::rules::{Game, Move, Position};
 
 /// How many other readings of ambiguous captures are tried in one line.
 const MOST_RETRIES: usize = 100;
@@ -16,27 +16,64 @@ pub(crate) struct Step {
     pub(crate) played: Move,
     pub(super) first_item: usize,
     pub(super) last_item: usize,
+    /// Whether the text fits another move too, after which the line is as legal.
+    pub(super) has_rival: bool,
+}
+
+/// A position that a `/FEN` command puts on the board.
+#[derive(Clone, Debug)]
+pub(super) struct Setup {
+    pub(super) item: usize,
+    pub(super) steps_before: usize,
+    pub(super) game: Game,
 }
 
 /// A line of play, as far as it is legal.
 #[derive(Clone, Debug)]
 pub(crate) struct Replay {
+    /// How its squares are named.
+    pub(crate) notation: Notation,
+    /// Whether the variant was inferred from the moves.
+    pub(crate) is_guess: bool,
     pub(crate) start: Game,
     pub(crate) end: Game,
     pub(crate) steps: Vec<Step>,
+    pub(super) setups: Vec<Setup>,
     pub(crate) error: Option<Problem>,
     pub(crate) warnings: Vec<Problem>,
 }
 
+impl Replay {
+    /// Each move, and the game before it.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (Game, Move)> {
+        let (mut game, mut setups) = (self.start.clone(), self.setups.iter().peekable());
+        self.steps.iter().enumerate().map(move |(ply, step)| {
+            while let Some(setup) = setups.next_if(|setup| setup.steps_before == ply) {
+                game = setup.game.clone();
+            }
+            let after = game.after(step.played);
+            (std::mem::replace(&mut game, after), step.played)
+        })
+    }
+
+    /// The last position that was set up, and the moves from there to the end.
+    pub(crate) fn since_setup(&self) -> (&Game, Vec<Move>) {
+        let (start, skipped) =
+            self.setups.last().map_or((&self.start, 0), |last| (&last.game, last.steps_before));
+        (start, self.steps[skipped..].iter().map(|step| step.played).collect())
+    }
+}
+
 impl Record {
     /// Replays the main line. It fails only if there is no position to start from.
-    pub(crate) fn replay(&self, variant: Variant) -> Result<Replay, Problem> {
-        let from = |fen: &str| match Game::from_fen(variant, fen) {
-            Ok(start) => Ok(self.replay_line(start, 0)),
+    pub(super) fn replay(&self, notation: Notation) -> Result<Replay, Problem> {
+        let from = |fen: &str| match notation.read_fen(fen) {
+            Ok(start) => Ok(self.replay_line(notation, start, 0)),
             Err(error) => Err(Problem::new(self.line, error)),
         };
-        let Some(fen) = self.tag("FEN").filter(|fen| !fen.is_empty()) else {
-            return Ok(self.replay_line(Game::new(variant), 0));
+        let Some(fen) = self.fen() else {
+            let start = Game::new(notation.variant);
+            return Ok(self.replay_line(notation, with_turn(&start, notation.layout().opener), 0));
         };
         let Some(pieces) = fen.strip_prefix('?') else { return from(fen) };
         // The side to move is unknown, so the moves decide.
@@ -45,13 +82,14 @@ impl Record {
     }
 
     /// Replays the line whose items start at `first`, passing over its variations.
-    pub(super) fn replay_line(&self, start: Game, first: usize) -> Replay {
+    pub(super) fn replay_line(&self, notation: Notation, start: Game, first: usize) -> Replay {
         let mut depth = 0;
         let mut written = Vec::with_capacity(self.items.len().min(256));
         for (item, content) in self.items.iter().enumerate().skip(first) {
             match content {
-                Item::Move { text, line } if depth == 0 => {
-                    written.push(Written { text, line: *line, item })
+                Item::Move { text, line, .. } | Item::Setup { fen: text, line } if depth == 0 => {
+                    let is_setup = matches!(content, Item::Setup { .. });
+                    written.push(Written { text, line: *line, item, is_setup })
                 }
                 Item::Open => depth += 1,
                 Item::Close if depth == 0 => break,
@@ -59,15 +97,27 @@ impl Record {
                 _ => {}
             }
         }
-        Solver { notation: Notation::printed(start.variant()), written, forks: Vec::new() }
-            .solve(start)
+        Solver { notation, written, forks: Vec::new() }.solve(start)
     }
+}
+
+fn with_turn(game: &Game, turn: Color) -> Game {
+    let position = game.position();
+    let [white, black] = [Color::White, Color::Black].map(|side| position.pieces(side));
+    Game::starting_from(game.variant(), Position::new(white, black, position.kings, turn))
+}
+
+/// Whether a capture goes straight from its first square to its last.
+fn is_direct(game: &Game, capture: Move) -> bool {
+    straight_line(game, capture.from, capture.to)
+        .is_some_and(|(_, passed)| (capture.captured & !passed).is_empty())
 }
 
 struct Written<'a> {
     text: &'a str,
     line: u64,
     item: usize,
+    is_setup: bool,
 }
 
 /// Another reading of an ambiguous capture, to come back to.
@@ -88,6 +138,9 @@ impl Solver<'_> {
     /// Keeps the reading under which most of the line is legal.
     fn solve(mut self, start: Game) -> Replay {
         let fresh = Replay {
+            notation: self.notation,
+            is_guess: false,
+            setups: Vec::new(),
             end: start.clone(),
             start,
             steps: Vec::new(),
@@ -102,17 +155,13 @@ impl Solver<'_> {
         for _ in 0..MOST_RETRIES {
             let Some(Fork { game, steps_before, place, reading }) = self.forks.pop() else { break };
             latest.steps.truncate(steps_before);
+            latest.setups.retain(|setup| setup.steps_before <= steps_before);
             (latest.end, latest.error) = (game, None);
             let next = self.play(&mut latest, place, reading);
             latest = self.follow(latest, next);
             if latest.error.is_none() && best.error.is_none() {
-                let Written { text, line, .. } = self.written[place];
-                let message = format!(
-                    "the capture {} fits several routes, and the first is taken",
-                    quote(text)
-                );
-                best.warnings.push(Problem::new(line, message));
-                break;
+                self.note_rival(&mut best, &latest);
+                continue;
             }
             if latest.error.is_none()
                 || best.error.is_some() && latest.steps.len() > best.steps.len()
@@ -123,8 +172,43 @@ impl Solver<'_> {
         best
     }
 
+    /// Marks the move at which two legal readings part. Only a direct capture leaves no doubt.
+    fn note_rival(&self, best: &mut Replay, rival: &Replay) {
+        let parting = best.steps.iter().zip(&rival.steps).position(|(a, b)| a.played != b.played);
+        let Some(ply) = parting.filter(|&ply| !best.steps[ply].has_rival) else { return };
+        best.steps[ply].has_rival = true;
+        let is_plain = best.moves().nth(ply).is_some_and(|(game, played)| {
+            played.is_capture()
+                && played.from == rival.steps[ply].played.from
+                && is_direct(&game, played)
+        });
+        let written = self.written.iter().find(|text| text.item == best.steps[ply].first_item);
+        if let Some(Written { text, line, .. }) = written.filter(|_| !is_plain) {
+            let message = format!("{} fits several routes, and the first is taken", quote(text));
+            best.warnings.push(Problem::new(*line, message));
+        }
+    }
+
+    /// `B::` alone passes the turn.
+    fn set_up(&self, replay: &mut Replay, fen: &str, item: usize) -> Result<(), Error> {
+        let game = self.notation.read_fen(fen)?;
+        let is_empty = game.position().occupied().is_empty();
+        replay.end = if is_empty { with_turn(&replay.end, game.turn()) } else { game };
+        let (steps_before, game) = (replay.steps.len(), replay.end.clone());
+        replay.setups.push(Setup { item, steps_before, game });
+        Ok(())
+    }
+
     fn follow(&mut self, mut replay: Replay, mut place: usize) -> Replay {
-        while let Some(&Written { text, line, .. }) = self.written.get(place) {
+        while let Some(&Written { text, line, item, is_setup }) = self.written.get(place) {
+            if is_setup {
+                if let Err(error) = self.set_up(&mut replay, text, item) {
+                    replay.error = Some(Problem::new(line, error));
+                    break;
+                }
+                place += 1;
+                continue;
+            }
             // Most moves are plain steps, which need no list of moves.
             if let Ok(&[from, to]) = self.notation.squares_of_move(text).as_deref()
                 && replay.end.allows_step(Move::quiet(from, to))
@@ -158,7 +242,7 @@ impl Solver<'_> {
     fn play(&self, replay: &mut Replay, place: usize, (played, hops): (Move, usize)) -> usize {
         let (first_item, last_item) =
             (self.written[place].item, self.written[place + hops - 1].item);
-        replay.steps.push(Step { played, first_item, last_item });
+        replay.steps.push(Step { played, first_item, last_item, has_rival: false });
         replay.end.play_legal(played);
         place + hops
     }
@@ -168,7 +252,14 @@ impl Solver<'_> {
         /// A capture takes at most this many pieces.
         const MOST_HOPS: usize = 20;
         let legal = game.legal_moves();
-        let first = self.notation.squares_of_move(self.written[place].text)?;
+        let text = self.written[place].text;
+        if let Some(paths) = self.paths_of_short_move(text) {
+            let fitting = paths.iter().flat_map(|path| with_path(game, &legal, path));
+            let mut found: Vec<_> = fitting.map(|played| (played, 1)).collect();
+            found.sort_by_key(|&(played, _)| !is_direct(game, played));
+            return Ok(found);
+        }
+        let first = self.notation.squares_of_move(text)?;
         let mut found: Vec<_> = with_path(game, &legal, &first).map(|played| (played, 1)).collect();
         if !legal.first().is_some_and(|any| any.is_capture()) {
             return Ok(found);
@@ -179,6 +270,7 @@ impl Solver<'_> {
         if first.len() > 2 && found.iter().any(|&(played, _)| is_complete(played, &first)) {
             found.retain(|&(played, _)| is_complete(played, &first));
         }
+        found.sort_by_key(|&(played, _)| !is_direct(game, played));
         // Some programs write each hop as a move. The next hop starts where this one ended, which no
         // move of the opponent can.
         let mut path = first.to_vec();
@@ -193,5 +285,14 @@ impl Solver<'_> {
             found.extend(hub_form(&legal, &first).map(|played| (played, 1)));
         }
         Ok(found)
+    }
+
+    /// What a move such as `cd4`, which names only the file of its first square, can be short for.
+    fn paths_of_short_move(&self, text: &str) -> Option<Vec<Squares>> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (file, rest) = text.split_at_checked(1)?;
+        let path = |rank| self.notation.squares_of_move(&format!("{file}{rank}{rest}")).ok();
+        (!file.starts_with(is_digit) && !rest.starts_with(is_digit))
+            .then(|| (1..=self.notation.board().size).filter_map(path).collect())
     }
 }

@@ -6,10 +6,8 @@ use super::token::LONGEST_TOKEN;
 use super::*;
 use crate::testing::{scattered_game, seeded};
 
-fn read(bytes: impl AsRef<[u8]>) -> Vec<Checked> {
-    Games::new(crate::notation::text::decoded(bytes.as_ref()).unwrap(), None)
-        .map(|game| game.unwrap())
-        .collect()
+pub(super) fn read(bytes: impl AsRef<[u8]>) -> Vec<Checked> {
+    Games::new(bytes.as_ref(), None, None).map(|game| game.unwrap()).collect()
 }
 
 /// For each game, its plies or its error.
@@ -22,7 +20,7 @@ fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 fn rewritten(text: &str) -> String {
-    read(text).iter().map(|game| game.record.write(game.replay.as_ref().unwrap())).collect()
+    read(text).iter().map(|game| game.record.write(game.replay.as_ref().unwrap(), None)).collect()
 }
 
 /// The moves of the only game, as we write them.
@@ -38,6 +36,8 @@ fn one_game_may_be_written_in_many_ways() {
         "01.32-28 01... 19-23 02 . 28:19 14X23",
         "1. 32 - 28 19x23 2. 28-19 14x\n23",
         "1. d4-e5 g7f6 2. e5:g7 h8xf6",
+        "1. de5 gf6 2. \u{435}:g7 h\u{445}f6",
+        "1.32\u{2014}28 1\u{2026}19\u{2212}23\\r\n2. 28x19 14x23*",
         "1. 32\u{2013}28\u{a0}19-23 2. 28\u{d7}19 14x23\u{1a}",
         "1. 32-28 19-23 2. 28x19x23 14x23x19",
     ] {
@@ -101,7 +101,10 @@ fn a_bad_game_names_its_line_and_spares_the_next() {
         ("32-28 {never closed 1-0", "a comment is never closed"),
         ("32-28 (31-26 *", "a variation is never closed"),
         ("32-28 ) *", "closes no variation"),
-        ("[White \"no end]\n32-28 *", "cannot read the tag"),
+        ("W:W31:B1\n31-26 *", "is no tag"),
+        ("32-28 /FEN \"W:W99:B1\"/ *", "no square '99'"),
+        ("1. e4 e5 *", "'1. e4 e5 *' is not a move"),
+        ("1. 3Z-28\n*", "'3Z-28' is not a move"),
         (&too_deep, "nested more than 100 deep"),
         (&long_comment, "longer than 256 KB"),
         (&long_game, "longer than 2 MB"),
@@ -122,6 +125,7 @@ fn a_bad_game_names_its_line_and_spares_the_next() {
 fn later_moves_settle_an_ambiguous_capture() {
     let start = "[GameType \"21\"] [FEN \"W:W31:B18,19,26,27\"] 31x15";
     assert_eq!(movetext(&format!("{start} 26-30")), "1. 31x24x15 26-30 *");
+    assert_eq!(movetext(&format!("{start}!")), "1. 31x22x15! {31x15 fits other routes too.} *");
     assert_eq!(movetext(&format!("{start} 27-32")), "1. 31x22x15 27-32 *");
     assert!(
         read(start)[0].warnings().any(|warning| warning.message.contains("fits several routes"))
@@ -145,7 +149,12 @@ fn the_game_is_taken_from_tags_or_else_from_the_moves() {
         ("46-41 5-10", Variant::FRYSK, true),
         ("[GameType \"20\"] [Variant \"Antidraughts\"] *", Variant::LOSING, false),
         ("[GameType \"96\"] *", Variant::BREAKTHROUGH, false),
+        ("[GameType \"99\"] [Variant \"From Position\"] *", Variant::NORMAL, false),
+        ("[Variant \"American/English\"] *", Variant::ENGLISH, false),
+        ("[Variant \"Russian Draughts\"] *", Variant::RUSSIAN, false),
+        ("[Game Type \"Pool checkers\"] *", Variant::POOL, false),
         ("[FEN \"W:W21:B9\"] *", Variant::ENGLISH, true),
+        ("[FEN \"W:W23:B3\"] 23-18 3-8 *", Variant::ENGLISH, true),
         ("[FEN \"W:W21:B9\"] * [FEN \"W:W41:B9\"] *", Variant::NORMAL, true),
         ("32-28 17-21 28-32 21-17 32-28", Variant::CONTINENTAL, true),
         ("32-28 17-21 28-32 21-26 * 32-28 * 31-26 *", Variant::NORMAL, true),
@@ -167,14 +176,100 @@ fn tags_comments_marks_and_variations_are_kept() {
     let expected = r#"[Bianco "A \"B\" C\\"]
 [Site "the \"Red\" Lion"]
 [Dir "C:\\x\\"]
-[GameType "20"]
+[Result "2-0"]
 
 {start} 1. 32-28!? $2 19-23(?) ( 1... 18-23 2. 38-32 {[%clk 1:55:21]} ( 2. 37-32
-50-1 ) ) 2. 28x19 { last} 14x23 2-0
+50-1 ) ) 2. 28x19 { last} 14x23 *
 
 "#;
     assert_eq!(rewritten(text), expected);
     assert_eq!(rewritten(expected), expected);
+}
+
+#[test]
+fn one_slip_neither_splits_nor_merges_games() {
+    for (text, expected) in [
+        ("1. 32-28 18-23 2. 37-32\n1. 31-26\n\n1. 33-28", &["3", "1", "1"][..]),
+        ("1. 32-28 1. 18-23 2. 37-32 2. 12-18", &["4"]),
+        ("1. 32-28 18-23\n1. 37-32 12-18 3. 41-37", &["5"]),
+        ("1. 32-28*\n1. 31-26* 19-23 *\n1. 33-28 * 18-23 * 2. 39-33 *", &["1", "2", "3"]),
+        ("[White \"a\"]\n[White \"a\"]\n[Black \"b\"] 32-28", &["1"]),
+        ("[White \"a\"][Black \"b\"][White \"c\"][Black \"d\"] 32-28", &["0", "1"]),
+        ("[FEN \"W:W41:B1\"]\n\n[Event \"b\"]\n[FEN \"W:W42:B1\"] 42-37", &["0", "1"]),
+        ("[White \"a\"]\n\n2-0\n\n1. 32-28 2-0\n\nThe end", &["1"]),
+        ("1. 32-28\nWhite resigns\n\n*** Round 2 ***\n[Event b]\n1. 31-26", &["1", "1"]),
+        ("2020-03-12 Delft\n12.03.2020\nMoves: 1. 32-28 [good move] 19-23", &["2"]),
+        ("[White \"a] [Black \"b\" [GameType 21] 11-15", &["1"]),
+        ("1. 32-28\noops\n19-23", &["line 2: 'oops' is not a move"]),
+        (
+            "3.\n[Event \"a\"]\n2-0\n[Site \"b\"]\n32-28 opening\n[White \"c\"]\n1. Runde\n1. 31-26",
+            &["1"],
+        ),
+        ("[Event \"a\"]\nWhite 32-28\n19-23", &["line 2: 'White 32-28' is not a move"]),
+        ("some notes", &["line 1: 'some notes' is not a move"]),
+    ] {
+        assert_eq!(outline(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn each_encoding_in_a_file_is_read_or_called_a_guess() {
+    let white = |game: &Checked| game.record.tag("White").unwrap().to_owned();
+    for name in ["Zo\u{eb}", "Bj\u{f6}rn", "Ndjofang \u{e8}", "\u{c5}", "Pe\u{f1}a", "Niccol\u{f2}"]
+    {
+        let text = format!("[White \"{name}\"] 32-28 *\n");
+        let latin1: Vec<_> = text.chars().map(|c| c as u8).collect();
+        let games = read([text.as_bytes(), &latin1].concat());
+        assert_eq!(games.iter().map(white).collect::<Vec<_>>(), [name; 2]);
+        assert_eq!(games[1].guessed_encoding, Some(encoding_rs::WINDOWS_1252));
+    }
+    let cyrillic =
+        encoding_rs::WINDOWS_1251.encode("[White \"Игрок белыми\"] 1. с3–d4 {хороший ход}").0;
+    assert_eq!(
+        (white(&read(&cyrillic)[0]), outline(&cyrillic)),
+        ("Игрок белыми".into(), vec!["1".into()])
+    );
+}
+
+#[test]
+fn the_attributes_of_game_type_lay_out_the_board() {
+    for (game_type, moves, fen) in [
+        ("23,W,8,8,A0,0", "c3-d4", "B:W18,21,23"),
+        ("23,B,8,8,A1,1", "c3-d4", "W:W21,22,23"),
+        ("21,W,8,8,N2,0", "22-18", "B:W18,21,23"),
+        ("25,W,8,8,N0,0", "10-14", "B:W18,21,23"),
+        ("20,W,10,10,N1,0", "32-28", "B:W28,31,33"),
+    ] {
+        let text = format!("[GameType \"{game_type}\"] {moves} *");
+        for text in [rewritten(&text), text] {
+            let end = read(&text).remove(0).replay.unwrap().end.fen();
+            assert!(end.starts_with(fen), "{text}: {end}");
+        }
+    }
+}
+
+#[test]
+fn what_is_written_keeps_to_the_standard() {
+    for (text, expected) in [
+        ("[FEN \"B:W31:B20\"] 23... 20-25 24. 31-26 1-1", "23... 20-25 24. 31-26 *"),
+        ("[FEN \"B:W31:B20\"] 23. 20-25 24. 31-26", "23... 20-25 24. 31-26 *"),
+        ("[FEN \"B:W23:B3\"] 1. 3-8 23-18 2. 8-11", "1. 3-8 23-18 2. 8-11 *"),
+        ("[GameType \"25\"] cd4 bc5 d4xb6", "1. c3-d4 b6-c5 2. d4:b6 *"),
+        ("[FEN \"W:WK46:B37,19\"] 46x5", "1. 46x32x5 *"),
+        ("[FEN \"B:W14,32:BK5\"] 5x46", "1... 5x19x46 *"),
+        ("[FEN \"W:WK46:B37,19\"] 46x23x5", "1. 46x32x5 *"),
+        (
+            "1. ! 32-28* {a} ?! () 19-23 (09-1 ab3)",
+            "$1 1. 32-28 $7 {a} $6 19-23 ( 1... 9-1 {ab3} ) *",
+        ),
+        ("32-28 /FEN \"W::\"/ 2. 31-27", "1. 32-28 /FEN \"W:W28,31,33"),
+    ] {
+        assert!(movetext(text).starts_with(expected), "{text}: {}", movetext(text));
+    }
+    assert!(rewritten("[GameType \"40\"] 32-28 1-1").contains("[Result \"1/2-1/2\"]"));
+    assert!(
+        rewritten("[game-id \"1\"] [Белые \"a\"] *").starts_with("[Game_id \"1\"]\n\n{Белые: a} *")
+    );
 }
 
 proptest! {

@@ -1,272 +1,272 @@
-//! From bytes to tokens, through a window that slides over the file.
+//! The words of PDN, as they are printed and typed.
 
-use std::io::{self, Read};
-
-use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, take_till, take_till1, take_while1};
-use nom::character::complete::{char, digit1, multispace0, one_of, satisfy, space0};
-use nom::combinator::{not, opt, peek, recognize, value, verify};
-use nom::multi::{many0_count, many1_count};
-use nom::sequence::{delimited, preceded, terminated};
-use nom::{IResult, Parser};
-
+use super::tag::{self, TagPair, is_quote, starts_tag};
 use crate::error::quote;
+use crate::notation::squares::{ascii_twin, in_ascii};
 
 /// No comment, tag or other token may be longer than this many bytes.
 pub(super) const LONGEST_TOKEN: usize = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
-    Tag(String, String),
-    /// Without blanks. A score such as `4-6` looks the same.
+    Tag(TagPair),
+    /// In ASCII and without blanks. A score such as `4-6` looks the same.
     Move(String),
+    /// `*` may also mark a forced move.
     Result(&'static str),
-    /// A move number, or the dots that stand for a missing first move.
-    Number,
+    /// The turns before a move, going by its number: 0 for `1.`, and 1 for `1...`. Dots alone have
+    /// none.
+    Number(Option<u32>),
     Mark(String),
     Comment(String),
+    /// The FEN of a `/FEN "..."/` command.
+    Setup(String),
     Open,
     Close,
     /// Outside the grammar, but harmless.
     Noise(String),
+    Unknown(String),
+    /// A line that is not PDN, such as a title.
+    Prose {
+        text: String,
+        has_move: bool,
+    },
     /// Says what is wrong.
     Broken(String),
     BrokenTag(String),
 }
 
-pub(super) struct Placed {
-    pub(super) token: Token,
-    pub(super) line: u64,
-    pub(super) offset: u64,
-    pub(super) follows_blank_line: bool,
+pub(super) fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r')
 }
 
-pub(super) struct Tokens<R> {
-    source: R,
-    window: Vec<u8>,
-    /// The start of the unread part of `window`.
-    place: usize,
-    source_has_ended: bool,
-    line: u64,
-    offset: u64,
+/// A blank within a line. That includes invisible marks, and the end-of-file mark of DOS.
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() && !is_line_end(c)
+        || matches!(c, '\x1a' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-impl<R: Read> Tokens<R> {
-    pub(super) fn new(source: R) -> Self {
-        Self { source, window: Vec::new(), place: 0, source_has_ended: false, line: 1, offset: 0 }
-    }
-
-    pub(super) fn next(&mut self) -> io::Result<Option<Placed>> {
-        let line_before = self.line;
-        loop {
-            let input = self.unread()?;
-            let mut blanks = 0;
-            // Stops short of the window's end, which might cut a blank of several bytes.
-            while blanks < LONGEST_TOKEN / 2
-                && let length @ 1.. = blank_length(&input[blanks..])
-            {
-                blanks += length;
-            }
-            self.consume(blanks);
-            if blanks < LONGEST_TOKEN / 2 {
-                break;
-            }
+/// Some programs leave their line ends escaped, as a backslash and a letter.
+pub(super) fn skip_blanks(mut input: &str) -> &str {
+    loop {
+        input = input.trim_start_matches(|c| is_line_end(c) || is_space(c));
+        match input.as_bytes() {
+            [b'\\', b'r' | b'n', ..] => input = &input[2..],
+            _ => return input,
         }
-        let (line, offset) = (self.line, self.offset);
-        let input = self.unread()?;
-        if input.is_empty() {
-            return Ok(None);
-        }
-        let (token, length) = read_token(input);
-        self.consume(length);
-        Ok(Some(Placed { token, line, offset, follows_blank_line: line > line_before + 1 }))
-    }
-
-    /// What comes next: [`LONGEST_TOKEN`] bytes, unless the file ends first.
-    fn unread(&mut self) -> io::Result<&[u8]> {
-        if self.window.len() - self.place < LONGEST_TOKEN && !self.source_has_ended {
-            self.window.drain(..std::mem::take(&mut self.place));
-            let wanted = 3 * LONGEST_TOKEN;
-            let got = self.source.by_ref().take(wanted as u64).read_to_end(&mut self.window)?;
-            self.source_has_ended = got < wanted;
-        }
-        let unread = &self.window[self.place..];
-        Ok(&unread[..unread.len().min(LONGEST_TOKEN)])
-    }
-
-    fn consume(&mut self, length: usize) {
-        let ends_line = |&at: &usize| match self.window[at] {
-            b'\r' => self.window.get(at + 1) != Some(&b'\n'),
-            byte => byte == b'\n',
-        };
-        self.line += (self.place..self.place + length).filter(ends_line).count() as u64;
-        self.place += length;
-        self.offset += length as u64;
     }
 }
 
-/// Blanks include no-break spaces, byte order marks and the end-of-file mark of DOS.
-fn blank_length(input: &[u8]) -> usize {
-    match input {
-        [b' ' | b'\t'..=b'\r' | 0x1a | 0xa0, ..] => 1,
-        [0xc2, 0xa0, ..] => 2,
-        [0xef, 0xbb, 0xbf, ..] => 3,
-        _ => 0,
+/// `text` on one line, with `joint` for each line break.
+pub(super) fn unwrapped(text: &str, joint: &str) -> String {
+    if !text.contains(is_line_end) {
+        return text.into();
     }
+    let lines = text.split(is_line_end).map(|line| line.trim_end_matches("\\r").trim());
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(joint)
 }
 
-/// Each text is UTF-8 if it can be, and Latin-1 otherwise.
-fn decode(bytes: &[u8]) -> String {
-    str::from_utf8(bytes)
-        .map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
-}
-
-type Parsed<'a, T = Token> = IResult<&'a [u8], T, ()>;
-
-/// The first token of `input`, and its length.
-fn read_token(input: &[u8]) -> (Token, usize) {
-    let parsed = match input[0] {
-        b'{' => return comment(input),
-        b'[' => tag_pair(input).or_else(|_| broken_tag(input)),
+/// The first token of `input`, which starts with no blank, and the rest.
+pub(super) fn read_token(input: &str) -> (Token, &str) {
+    let after_first = input.get(1..).unwrap_or_default();
+    let token = match input.as_bytes()[0] {
+        b'{' => Some(comment(after_first)),
+        b'[' if after_first.is_empty() => Some(tag::cut_off(after_first)),
+        b'[' => tag::bracketed(after_first).or(Some((Token::Noise("[".into()), after_first))),
         b'%' => {
-            preceded(char('%'), rest_of_line).map(|text| Token::Comment(decode(text))).parse(input)
+            let end = after_first.find(is_line_end).unwrap_or(after_first.len());
+            Some((Token::Comment(after_first[..end].into()), &after_first[end..]))
         }
+        b'/' => setup(after_first),
+        b'*' => Some((Token::Result("*"), after_first)),
         b'(' | b')' | b'!' | b'?' | b'$' => bracket_or_mark(input),
-        b'0'..=b'2' | b'*' | 0x80.. => alt((result, number, played_move, dashes)).parse(input),
-        _ => alt((number, played_move, dashes)).parse(input),
+        _ => (result(input).map(|(result, rest)| (Token::Result(result), rest)))
+            .or_else(|| number(input))
+            .or_else(|| played_move(input))
+            .or_else(|| tag::unbracketed(input))
+            .or_else(|| noise(input)),
     };
-    let (rest, token) = parsed.or_else(|_| unknown_word(input)).expect("any byte starts a word");
-    (token, input.len() - rest.len())
+    token.unwrap_or_else(|| unknown_word(input))
 }
 
-fn rest_of_line(input: &[u8]) -> Parsed<'_, &[u8]> {
-    take_till(|byte| byte == b'\n' || byte == b'\r').parse(input)
+/// The part of `input` that comes before `rest`.
+fn before<'a>(input: &'a str, rest: &str) -> &'a str {
+    &input[..input.len() - rest.len()]
+}
+
+/// What follows one or more characters of a kind.
+fn after_some(input: &str, is_wanted: impl Fn(char) -> bool) -> Option<&str> {
+    Some(input.trim_start_matches(is_wanted)).filter(|rest| rest.len() < input.len())
+}
+
+fn after_digits(input: &str) -> Option<&str> {
+    let count = input.bytes().take_while(u8::is_ascii_digit).count();
+    (count > 0).then(|| &input[count..])
 }
 
 /// A comment that was never closed must not swallow the games after it. It shows by a tag at the
 /// start of a line inside it, and then either no closing brace or another opening one.
-fn comment(input: &[u8]) -> (Token, usize) {
-    let close = input.iter().position(|&byte| byte == b'}');
-    let body = &input[1..close.unwrap_or(input.len())];
-    let starts_tag = |&at: &usize| {
-        matches!(body[at - 1..=at], [b'\n' | b'\r', b'[']) && tag_pair(&body[at..]).is_ok()
-    };
-    let next_tag = (1..body.len())
-        .filter(|&at| body[at] == b'[')
-        .find(starts_tag)
-        .filter(|&at| close.is_none() || body[at..].contains(&b'{'));
+fn comment(input: &str) -> (Token, &str) {
+    let close = input.find('}');
+    let body = &input[..close.unwrap_or(input.len())];
+    let next_tag = (body.match_indices('[').map(|(at, _)| at))
+        .find(|&at| body[..at].ends_with(is_line_end) && starts_tag(&body[at..]))
+        .filter(|&at| close.is_none() || body[at..].contains('{'));
     match (close, next_tag) {
-        (Some(close), None) => (Token::Comment(decode(body)), close + 1),
-        (None, None) if input.len() == LONGEST_TOKEN => (
-            Token::Broken(format!("a comment is longer than {} KB", LONGEST_TOKEN >> 10)),
-            input.len(),
-        ),
-        _ => (
-            Token::Broken("a comment is never closed".into()),
-            next_tag.map_or(input.len(), |at| at + 1),
-        ),
+        (Some(close), None) => (Token::Comment(unwrapped(body, " ")), &input[close + 1..]),
+        (None, None) if input.len() + char::MAX.len_utf8() >= LONGEST_TOKEN => {
+            (Token::Broken(format!("a comment is longer than {} KB", LONGEST_TOKEN >> 10)), "")
+        }
+        _ => {
+            let rest = next_tag.map_or("", |at| &input[body[..at].trim_end().len()..]);
+            (Token::Broken("a comment is never closed".into()), rest)
+        }
     }
 }
 
-/// A quote ends the value only if the closing bracket follows, since few people escape theirs.
-fn tag_pair(input: &[u8]) -> Parsed<'_> {
-    let name = take_while1(|byte: u8| {
-        byte.is_ascii_alphanumeric() || byte >= 0x80 || b"_-".contains(&byte)
-    });
-    let end = || (char('"'), space0, char(']'));
-    // In "C:\games\"] the last backslash escapes nothing, unless another end follows on the line.
-    let escape = recognize((char('\\'), alt((char('\\'), terminated(char('"'), ends_later)))));
-    let plain = preceded(not(end()), recognize(satisfy(|c| c != '\n' && c != '\r')));
-    let byte = preceded(not(one_of("\"\r\n\\")), take_till1(|byte| b"\"\r\n\\".contains(&byte)));
-    let text = recognize(many0_count(alt((byte, escape, plain))));
-    let (rest, (name, text)) =
-        delimited((char('['), space0), (name, preceded((space0, char('"')), text)), end())
-            .parse(input)?;
-    let value = decode(text)
-        .split("\\\\")
-        .map(|part| part.replace("\\\"", "\""))
-        .collect::<Vec<_>>()
-        .join("\\");
-    Ok((rest, Token::Tag(decode(name), value)))
+fn setup(input: &str) -> Option<(Token, &str)> {
+    let (name, rest) = skip_blanks(input).split_at_checked(3)?;
+    name.eq_ignore_ascii_case("FEN").then_some(())?;
+    let (fen, rest) = rest.split_at(rest.find(['/', '[', '{'])?);
+    let fen = unwrapped(fen, "").trim().trim_matches(is_quote).into();
+    Some((Token::Setup(fen), rest.strip_prefix('/')?))
 }
 
-fn ends_later(input: &[u8]) -> Parsed<'_, ()> {
-    let other_quote =
-        verify(peek(take_till(|byte| b"\"\r\n".contains(&byte))), |before: &[u8]| {
-            input.get(before.len()) == Some(&b'"')
-        });
-    value((), other_quote).parse(input)
+fn bracket_or_mark(input: &str) -> Option<(Token, &str)> {
+    let strength = |input| after_some(input, |c| matches!(c, '!' | '?'));
+    let after_mark = strength(input)
+        .or_else(|| strength(input.strip_prefix('(')?)?.strip_prefix(')'))
+        .or_else(|| after_digits(input.strip_prefix('$')?));
+    match (after_mark, input.split_at(1)) {
+        (Some(rest), _) => Some((Token::Mark(before(input, rest).into()), rest)),
+        (_, ("(", rest)) => Some((Token::Open, rest)),
+        (_, (")", rest)) => Some((Token::Close, rest)),
+        _ => None,
+    }
 }
 
-fn broken_tag(input: &[u8]) -> Parsed<'_> {
-    let describe = |text| {
-        format!("cannot read the tag {}; a tag looks like [Name \"value\"]", quote(&decode(text)))
+/// A result in its standard spelling.
+pub(super) fn result(input: &str) -> Option<(&'static str, &str)> {
+    const RESULTS: [&str; 7] = ["2-0", "1-1", "0-2", "0-0", "1-0", "0-1", "1/2-1/2"];
+    fn points(input: &str) -> Option<(&str, &str)> {
+        let half = ["1/2", "½", "0.5", "0,5"].iter().find_map(|half| input.strip_prefix(half));
+        let (points, rest) = half.map(|rest| ("1/2", rest)).or(input.split_at_checked(1))?;
+        after_digits(rest).is_none().then_some((points, rest))
+    }
+    let (first, rest) = input.starts_with(['0', '1', '2', '½']).then(|| points(input))??;
+    let second = (rest.trim_start_matches(is_space))
+        .strip_prefix(|c| matches!(ascii_twin(c), '-' | ':'))
+        .and_then(|rest| points(rest.trim_start_matches(is_space)));
+    let (second, rest) = second.or((first == "1/2").then_some((first, rest)))?;
+    let result = RESULTS.iter().find(|result| result.split_once('-') == Some((first, second)))?;
+    Some((result, rest))
+}
+
+fn number(input: &str) -> Option<(Token, &str)> {
+    let dots = |input| after_some(input, |c| matches!(c, '.' | '…'));
+    let ellipsis = |input| dots(input).filter(|rest| before(input, rest) != ".");
+    let Some(rest) = after_digits(input) else {
+        return ellipsis(input).map(|rest| (Token::Number(None), rest));
     };
-    rest_of_line.map(|text| Token::BrokenTag(describe(text))).parse(input)
+    let dotted = rest.trim_start_matches(is_space);
+    let after_dots = dots(dotted)?;
+    let late = ellipsis(after_dots.trim_start_matches(is_space)).or_else(|| ellipsis(dotted));
+    let number = before(input, rest).parse::<u16>().ok().and_then(|number| number.checked_sub(1));
+    let turns = number.map(|number| 2 * u32::from(number) + u32::from(late.is_some()));
+    Some((Token::Number(turns), late.unwrap_or(after_dots)))
 }
 
-fn bracket_or_mark(input: &[u8]) -> Parsed<'_> {
-    let mark = alt((
-        is_a("!?"),
-        recognize((char('('), is_a("!?"), char(')'))),
-        recognize((char('$'), digit1)),
-    ));
-    alt((
-        mark.map(|text| Token::Mark(decode(text))),
-        value(Token::Open, char('(')),
-        value(Token::Close, char(')')),
-    ))
-    .parse(input)
+/// The first square may be a file alone, as in `cd4`.
+fn played_move(input: &str) -> Option<(Token, &str)> {
+    fn file(input: &str) -> Option<&str> {
+        input.strip_prefix(|c| matches!(ascii_twin(c), 'a'..='j' | 'A'..='J'))
+    }
+    fn square(input: &str) -> Option<&str> {
+        after_digits(input).or_else(|| after_digits(file(input)?))
+    }
+    fn step(input: &str) -> Option<&str> {
+        let is_sign = |c| matches!(ascii_twin(c), '-' | 'x' | 'X' | ':');
+        match after_some(input.trim_start_matches(is_space), is_sign) {
+            Some(rest) => square(skip_blanks(rest)),
+            None => after_digits(file(input)?),
+        }
+    }
+    let mut rest = step(square(input).or_else(|| file(input))?)?;
+    while let Some(later) = step(rest) {
+        rest = later;
+    }
+    let text = before(input, rest);
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b':')
+        && !text.contains("--")
+    {
+        return Some((Token::Move(text.into()), rest));
+    }
+    let text = in_ascii(&unwrapped(text, "")).replace(is_space, "").replace("--", "-");
+    Some((Token::Move(text), rest))
 }
 
-fn result(input: &[u8]) -> Parsed<'_> {
-    const SPELLINGS: &[(&[u8], &str)] = &[
-        (b"*", "*"),
-        (b"2-0", "2-0"),
-        (b"1-1", "1-1"),
-        (b"0-2", "0-2"),
-        (b"0-0", "0-0"),
-        (b"1-0", "1-0"),
-        (b"0-1", "0-1"),
-        (b"1/2-1/2", "1/2-1/2"),
-        ("½-½".as_bytes(), "1/2-1/2"),
-        (b"\xbd-\xbd", "1/2-1/2"),
-    ];
-    let whole = |&(spelling, meaning): &(&[u8], &'static str)| {
-        let rest = (input.get(1) == spelling.get(1) || spelling.len() == 1)
-            .then(|| input.strip_prefix(spelling))??;
-        (meaning == "*" || !rest.first().is_some_and(u8::is_ascii_digit))
-            .then_some((rest, Token::Result(meaning)))
-    };
-    SPELLINGS.iter().find_map(whole).ok_or(nom::Err::Error(()))
+/// Stray dots and brackets, and dashes for moves that nobody knows.
+fn noise(input: &str) -> Option<(Token, &str)> {
+    let rest = after_some(input, |c| "-.,;+#=]".contains(ascii_twin(c)))?;
+    Some((Token::Noise(before(input, rest).into()), rest))
 }
 
-fn number(input: &[u8]) -> Parsed<'_> {
-    let dots = || alt((is_a("."), tag("…")));
-    let ellipsis = verify(dots(), |dots: &[u8]| dots.len() > 1);
-    value(Token::Number, alt((preceded((digit1, space0), dots()), ellipsis))).parse(input)
+fn unknown_word(input: &str) -> (Token, &str) {
+    let ends_word = |&(_, c): &(usize, char)| c.is_whitespace() || "{[()".contains(c);
+    let end = input.char_indices().skip(1).find(ends_word).map_or(input.len(), |(at, _)| at);
+    (Token::Unknown(input[..end].into()), &input[end..])
 }
 
-fn played_move(input: &[u8]) -> Parsed<'_> {
-    let file = || satisfy(|c| ('a'..='j').contains(&c.to_ascii_lowercase()));
-    let square = || (opt(file()), digit1);
-    let sign = alt((recognize(one_of("-xX:")), tag("–"), tag("×")));
-    let step = alt((value((), (space0, sign, multispace0, square())), value((), (file(), digit1))));
-    let tidy = |text: &[u8]| match text.iter().all(u8::is_ascii_graphic) {
-        true => decode(text),
-        false => decode(text).replace('–', "-").replace('×', "x").split_whitespace().collect(),
-    };
-    recognize((square(), many1_count(step))).map(|text| Token::Move(tidy(text))).parse(input)
+pub(super) fn not_a_move(word: &str) -> String {
+    format!("{} is not a move", quote(word))
 }
 
-/// Stray dots, and dashes for moves that nobody knows.
-fn dashes(input: &[u8]) -> Parsed<'_> {
-    is_a("-.,;+#").map(|text| Token::Noise(decode(text))).parse(input)
+/// The text from here to the end of the line, if it is not PDN. A tag, a comment or the start of
+/// the moves ends it sooner.
+pub(super) fn prose(input: &str) -> Option<(Token, &str)> {
+    const MOST_WORDS: usize = 200;
+    let (mut rest, mut has_word, mut has_move, mut has_pdn) = (input, false, false, false);
+    for _ in 0..MOST_WORDS {
+        let next = skip_blanks(rest);
+        let is_new_line = before(rest, next).contains(is_line_end);
+        if next.is_empty() || is_new_line || next.starts_with(['{', '%']) {
+            break;
+        }
+        let (token, after) = read_token(next);
+        match token {
+            Token::Tag(TagPair { has_quotes: false, .. }) if has_word => {}
+            Token::Tag(_) | Token::BrokenTag(_) | Token::Setup(_) => break,
+            Token::Move(text) if is_date(&text) => has_word = true,
+            Token::Move(_) if !has_word => return None,
+            Token::Unknown(word) if !has_word && is_mistyped_move(&word) => return None,
+            Token::Move(_) | Token::Number(Some(0 | 1)) if has_word && starts_with_move(after) => {
+                break;
+            }
+            Token::Move(_) => has_move = true,
+            Token::Unknown(_) => has_word = true,
+            Token::Number(_) | Token::Result(_) | Token::Open => has_pdn = true,
+            _ => {}
+        }
+        rest = after;
+    }
+    let text = before(input, rest).trim_end_matches("\\r");
+    (has_word || !has_pdn && !text.is_empty())
+        .then(|| (Token::Prose { text: text.into(), has_move }, rest))
 }
 
-fn unknown_word(input: &[u8]) -> Parsed<'_> {
-    let ends_word = |&byte: &u8| byte.is_ascii_whitespace() || b"{[()".contains(&byte);
-    let (word, rest) =
-        input.split_at(input[1..].iter().position(ends_word).map_or(input.len(), |at| at + 1));
-    Ok((rest, Token::Broken(format!("{} is not a move", quote(&decode(word))))))
+fn starts_with_move(input: &str) -> bool {
+    played_move(input.trim_start_matches(is_space)).is_some()
+}
+
+fn is_date(text: &str) -> bool {
+    text.split('-').any(|part| part.len() == 4 && part.parse::<u16>().is_ok())
+}
+
+/// Such as `3Z-28`.
+fn is_mistyped_move(word: &str) -> bool {
+    let is_short = |part: &str| part.chars().count() <= 3;
+    word.contains(|c: char| c.is_ascii_digit())
+        && word.contains(['-', 'x', ':'])
+        && !word.contains(":W")
+        && word.split(['-', 'x', ':']).all(is_short)
 }

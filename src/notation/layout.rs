@@ -1,0 +1,75 @@
+//! How a PDN file names the squares: the attributes in `[GameType "23,W,8,8,A0,0"]`.
+
+use super::fen::{letter, split_color};
+use crate::board::Color;
+use crate::rules::Variant;
+use crate::rules::ruleset::Naming;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SquareForm {
+    Numeric,
+    /// As in `c3-d4`.
+    Algebraic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    /// The side that moves first, and from which the board is seen.
+    pub(super) opener: Color,
+    pub(super) form: SquareForm,
+    /// Where square 1 or a1 lies: 0 is near left, 1 near right, 2 far left and 3 far right.
+    corner: u8,
+    /// Whether the near left corner is not played on.
+    pub(super) is_mirrored: bool,
+}
+
+impl Layout {
+    pub(super) fn usual(variant: Variant) -> Self {
+        let (naming, opener) = (variant.rules().naming, variant.rules().opener);
+        let is_mirrored = matches!(naming, Naming::Mirrored | Naming::MirroredFromWhite);
+        let form =
+            if naming == Naming::Letters { SquareForm::Algebraic } else { SquareForm::Numeric };
+        Self { opener, form, corner: 0, is_mirrored }.in_form(variant, form)
+    }
+
+    /// The same view of the board with the variant's usual numbers, or with a1 at the near left.
+    pub(super) fn in_form(self, variant: Variant, form: SquareForm) -> Self {
+        let is_first_near =
+            (variant.rules().naming == Naming::MirroredFromWhite) == (self.opener == Color::White);
+        let corner = match form {
+            SquareForm::Algebraic => 0,
+            SquareForm::Numeric if is_first_near => 1,
+            SquareForm::Numeric => 2,
+        };
+        let is_mirrored =
+            matches!(variant.rules().naming, Naming::Mirrored | Naming::MirroredFromWhite);
+        Self { form, corner, is_mirrored, ..self }
+    }
+
+    /// Whether the first square is on the far row, and whether it is on the right.
+    pub(super) fn corner(self) -> (bool, bool) {
+        (self.corner >= 2, self.corner % 2 == 1)
+    }
+
+    /// Reads what follows the number of the game, if it describes the board of `variant`.
+    pub(super) fn read(variant: Variant, attributes: &str) -> Option<Self> {
+        let fields: Vec<_> = attributes.split(',').map(str::trim).collect();
+        let [opener, width, height, notation, ref rest @ ..] = fields[..] else { return None };
+        let (form, corner) = match notation.to_ascii_uppercase().as_bytes() {
+            [b'N', corner @ b'0'..=b'3'] => (SquareForm::Numeric, corner - b'0'),
+            [b'A' | b'S', corner @ b'0'..=b'3'] => (SquareForm::Algebraic, corner - b'0'),
+            _ => return None,
+        };
+        let is_mirrored =
+            rest.first().map_or(Self::usual(variant).is_mirrored, |&flag| flag == "1");
+        let fits = [width, height].iter().all(|side| side.parse() == Ok(variant.board().size));
+        fits.then_some(Self { opener: split_color(opener)?.0, form, corner, is_mirrored })
+    }
+
+    /// The inverse of [`Self::read`].
+    pub(super) fn write(self, variant: Variant) -> String {
+        let (opener, size) = (letter(self.opener), variant.board().size);
+        let form = if self.form == SquareForm::Numeric { 'N' } else { 'A' };
+        format!("{opener},{size},{size},{form}{},{}", self.corner, u8::from(self.is_mirrored))
+    }
+}

@@ -1,0 +1,122 @@
+//! From text to tokens, through a window that slides over the file.
+
+use std::io::{self, Read};
+
+use super::token::{LONGEST_TOKEN, Token, is_line_end, prose, read_token, skip_blanks};
+use crate::notation::text::TextSource;
+
+/// What stands between two tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    Nothing,
+    Space,
+    LineBreak,
+    BlankLine,
+}
+
+impl Gap {
+    fn of(length: u64, line_breaks: u64) -> Self {
+        match (length, line_breaks) {
+            (0, _) => Self::Nothing,
+            (_, 0) => Self::Space,
+            (_, 1) => Self::LineBreak,
+            _ => Self::BlankLine,
+        }
+    }
+}
+
+pub(super) struct Placed {
+    pub(super) token: Token,
+    pub(super) line: u64,
+    pub(super) offset: u64,
+    pub(super) gap: Gap,
+}
+
+pub(super) struct Lexer<R> {
+    pub(super) source: TextSource<R>,
+    window: String,
+    /// The start of the unread part of `window`.
+    place: usize,
+    source_has_ended: bool,
+    line: u64,
+    offset: u64,
+}
+
+impl<R: Read> Lexer<R> {
+    pub(super) fn new(source: TextSource<R>) -> Self {
+        let window = String::new();
+        Self { source, window, place: 0, source_has_ended: false, line: 1, offset: 0 }
+    }
+
+    /// Among the moves, only a line of its own can be prose.
+    pub(super) fn next(&mut self, is_among_moves: bool) -> io::Result<Option<Placed>> {
+        let (line_before, offset_before) = (self.line, self.offset);
+        loop {
+            let input = self.unread()?;
+            let blanks = input.len() - skip_blanks(input).len();
+            self.consume(blanks);
+            if blanks < LONGEST_TOKEN / 2 {
+                break;
+            }
+        }
+        let (line, offset) = (self.line, self.offset);
+        let gap = Gap::of(offset - offset_before, line - line_before);
+        let input = self.unread()?;
+        let may_be_prose = match input.as_bytes() {
+            [] => return Ok(None),
+            [b'[', ..] => false,
+            [b'0'..=b'9' | b'(' | b')' | b'!' | b'?' | b'$', ..] => !is_among_moves,
+            _ => !is_among_moves || gap >= Gap::LineBreak,
+        };
+        let found = if may_be_prose { prose(input) } else { None };
+        let (token, rest) = found.unwrap_or_else(|| read_token(input));
+        let length = input.len() - rest.len();
+        self.consume(length);
+        Ok(Some(Placed { token, line, offset, gap }))
+    }
+
+    /// The next few tokens, which stay unread.
+    pub(super) fn ahead(&self) -> impl Iterator<Item = (Gap, Token)> {
+        const MOST_TOKENS: usize = 40;
+        let mut rest = &self.window[self.place..];
+        let next = move || {
+            let input = Some(skip_blanks(rest)).filter(|input| !input.is_empty())?;
+            let blanks = rest.len() - input.len();
+            let gap = Gap::of(blanks as u64, line_breaks(rest, blanks));
+            let token;
+            (token, rest) = read_token(input);
+            Some((gap, token))
+        };
+        std::iter::from_fn(next).take(MOST_TOKENS)
+    }
+
+    /// What comes next: [`LONGEST_TOKEN`] bytes, unless the file ends first.
+    fn unread(&mut self) -> io::Result<&str> {
+        while self.window.len() - self.place < LONGEST_TOKEN && !self.source_has_ended {
+            self.window.drain(..std::mem::take(&mut self.place));
+            self.source_has_ended = !self.source.read_more(&mut self.window)?;
+        }
+        let unread = &self.window[self.place..];
+        let mut end = unread.len().min(LONGEST_TOKEN);
+        while !unread.is_char_boundary(end) {
+            end -= 1;
+        }
+        Ok(&unread[..end])
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.line += line_breaks(&self.window[self.place..], length);
+        self.place += length;
+        self.offset += length as u64;
+    }
+}
+
+/// Those in the first `length` bytes. CR and LF together are one, and so is CR CR LF.
+fn line_breaks(text: &str, length: usize) -> u64 {
+    let bytes = text.as_bytes();
+    let ends_line = |&at: &usize| {
+        is_line_end(bytes[at].into())
+            && !matches!(bytes[at..], [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..])
+    };
+    (0..length).filter(ends_line).count() as u64
+}
