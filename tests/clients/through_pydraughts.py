@@ -112,7 +112,8 @@ class Pdn(unittest.TestCase):
                 # It then lists the first move twice, even in files that it wrote itself.
                 self.assertEqual(game.moves.pop(0), game.moves[0])
             for move in game.moves:
-                board.push(Move(board, pdn_move=move))
+                # Its Move knows only x, where PDN has a colon in Russian.
+                board.push(Move(board, pdn_move=move.replace(":", "x")))
             self.assertEqual(len(game.moves), checked["plies"])
             self.assertEqual(pieces(board.fen), pieces(checked["fen"]))
             self.assertEqual((game.game_ending, game.tags["Result"]), ("*", checked["result"]))

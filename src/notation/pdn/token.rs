@@ -49,11 +49,15 @@ pub(super) fn is_space(c: char) -> bool {
 /// Some programs leave their line ends escaped, as a backslash and a letter.
 pub(super) fn skip_blanks(mut input: &str) -> &str {
     loop {
-        input = input.trim_start_matches(|c| is_line_end(c) || is_space(c));
-        match input.as_bytes() {
-            [b'\\', b'r' | b'n', ..] => input = &input[2..],
-            _ => return input,
-        }
+        input = match input.as_bytes() {
+            [b' ' | b'\n' | b'\r', ..] => &input[1..],
+            [b'\\', b'r' | b'n', ..] => &input[2..],
+            [b'!'..=b'~', ..] => return input,
+            _ => match input.strip_prefix(is_space) {
+                Some(rest) => rest,
+                None => return input,
+            },
+        };
     }
 }
 
@@ -80,13 +84,28 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
         b'/' => setup(after_first),
         b'*' => Some((Token::Result("*"), after_first)),
         b'(' | b')' | b'!' | b'?' | b'$' => bracket_or_mark(input),
-        _ => (result(input).map(|(result, rest)| (Token::Result(result), rest)))
+        _ => (plain_word(input))
+            .or_else(|| result(input).map(|(result, rest)| (Token::Result(result), rest)))
             .or_else(|| number(input))
             .or_else(|| played_move(input))
             .or_else(|| tag::unbracketed(input))
             .or_else(|| noise(input)),
     };
     token.unwrap_or_else(|| unknown_word(input))
+}
+
+/// A short cut for most of a file: `12.` or `32-28`, and then one blank before a digit or a comment.
+fn plain_word(input: &str) -> Option<(Token, &str)> {
+    let rest = after_digits(input)?;
+    let is_whole = |rest: &str| matches!(rest.as_bytes(), [b' ' | b'\n', b'0'..=b'9' | b'{', ..]);
+    if let Some(after) = rest.strip_prefix('.') {
+        return is_whole(after).then(|| (move_number(before(input, rest), false), after));
+    }
+    let rest = after_digits(rest.strip_prefix(['-', 'x'])?).filter(|rest| is_whole(rest))?;
+    // A result has three characters.
+    Some(before(input, rest))
+        .filter(|text| text.len() > 3)
+        .map(|text| (Token::Move(text.into()), rest))
 }
 
 /// The part of `input` that comes before `rest`.
@@ -171,9 +190,12 @@ fn number(input: &str) -> Option<(Token, &str)> {
     let dotted = rest.trim_start_matches(is_space);
     let after_dots = dots(dotted)?;
     let late = ellipsis(after_dots.trim_start_matches(is_space)).or_else(|| ellipsis(dotted));
-    let number = before(input, rest).parse::<u16>().ok().and_then(|number| number.checked_sub(1));
-    let turns = number.map(|number| 2 * u32::from(number) + u32::from(late.is_some()));
-    Some((Token::Number(turns), late.unwrap_or(after_dots)))
+    Some((move_number(before(input, rest), late.is_some()), late.unwrap_or(after_dots)))
+}
+
+fn move_number(digits: &str, has_ellipsis: bool) -> Token {
+    let pairs = digits.parse::<u16>().ok().and_then(|number| number.checked_sub(1));
+    Token::Number(pairs.map(|pairs| 2 * u32::from(pairs) + u32::from(has_ellipsis)))
 }
 
 /// The first square may be a file alone, as in `cd4`.
