@@ -21,7 +21,6 @@
 
 mod board;
 mod cpu;
-mod endgame;
 mod engine;
 mod error;
 mod eval;
@@ -29,11 +28,14 @@ mod notation;
 mod rules;
 mod search;
 mod store;
+mod tablebase;
 #[cfg(test)]
 mod testing;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod hub;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]

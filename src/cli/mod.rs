@@ -101,7 +101,7 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
 }
 
 fn hub(presets: &Presets) -> Result<()> {
-    Ok(crate::protocol::hub::serve(presets.for_playing()?)?)
+    Ok(crate::hub::serve(presets.for_playing()?)?)
 }
 
 fn completions(shell: Shell) -> Result<()> {

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
-use crate::endgame::Folder;
 use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
 use crate::notation::house::{HILL, PROMOTION_ROWS};
 use crate::rules::Variant;
 use crate::search::{Limits, MAX_DEPTH};
+use crate::tablebase::Folder;
 use crate::work::Shard;
 
 /// `--name=value` for each engine parameter.

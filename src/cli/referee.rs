@@ -13,10 +13,10 @@ use super::input::{self, Decoding};
 use super::options::{Presets, seconds, shard};
 use super::output::{progress, warn};
 use super::standings::{Report, summary};
-use crate::endgame::Folder;
 use crate::engine::Params;
 use crate::notation::pdn::Appender;
 use crate::referee::{self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold};
+use crate::tablebase::Folder;
 use crate::work::Shard;
 
 const ENGINE_HELP: &str = "\

@@ -10,12 +10,12 @@ use serde_json::json;
 
 use super::options::{every_core, on_threads};
 use super::output::{print, progress, warn};
-use crate::endgame::build::Plan;
-use crate::endgame::cost::Cost;
-use crate::endgame::verify::{Census, Verifier};
-use crate::endgame::{Folder, MOST_PIECES};
 use crate::engine::memory;
 use crate::rules::Variant;
+use crate::tablebase::build::Plan;
+use crate::tablebase::cost::Cost;
+use crate::tablebase::verify::{Census, Verifier};
+use crate::tablebase::{Folder, MOST_PIECES};
 
 /// Build and verify endgame tables
 #[derive(clap::Subcommand)]

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::options::{every_core, on_threads};
 use super::output::{print, progress};
-use crate::eval::net::Weights;
+use crate::eval::nnue::Weights;
 use crate::rules::Variant;
 use crate::train::fit::{Epoch, Plan};
 use crate::train::games::Batch;

@@ -9,13 +9,13 @@ use std::time::Duration;
 use super::memory;
 use super::values::{integer, real, switch};
 use crate::cpu::Cpu;
-use crate::endgame::{Folder, MOST_PIECES, Tables};
 use crate::error::{Result, choose, name_of, names, quote, refuse};
-use crate::eval::net::Net;
+use crate::eval::nnue::Net;
 use crate::eval::{Evaluation, Rating};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
 use crate::search::{Algorithm, FULL_SKILL, Searcher, Settings, Table};
+use crate::tablebase::{Folder, MOST_PIECES, Tables};
 
 /// Clients send these to Scan whether or not they are declared, so they are no error.
 pub(crate) const IGNORED_PARAMS: &[&str] =

@@ -1,6 +1,6 @@
 //! Judging a position without searching it.
 
-pub(crate) mod net;
+pub(crate) mod nnue;
 mod rating;
 mod score;
 
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::cpu::{Cpu, with_isa};
 use crate::rules::{Game, Position, Ruleset, with_rules};
-use net::{Accumulator, Net};
+use nnue::{Accumulator, Net};
 pub(crate) use rating::Rating;
 pub use score::Score;
 

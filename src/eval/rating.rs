@@ -68,7 +68,7 @@ const fn centre(board: Board) -> Bitboard {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::table::English;
+    use crate::rules::games::English;
     use crate::rules::{Game, Variant};
 
     fn rate(rating: Rating, fen: &str) -> i32 {

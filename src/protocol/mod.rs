@@ -2,4 +2,3 @@
 
 pub(crate) mod dxp;
 pub(crate) mod frames;
-pub(crate) mod hub;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::pairs;
 use crate::board::Color;
-use crate::endgame::Tables;
 use crate::engine::values::{integer, real};
 use crate::error::{Result, quote, refuse};
+use crate::tablebase::Tables;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Threshold {

@@ -14,7 +14,7 @@ use crate::board::Color;
 use crate::engine::Params;
 use crate::error::Result;
 use crate::eval::Score;
-use crate::eval::net::SCORE_PER_LOGIT;
+use crate::eval::nnue::SCORE_PER_LOGIT;
 use crate::notation::Notation;
 use crate::notation::pdn::{Note, Replay};
 use crate::rules::{Game, Move};

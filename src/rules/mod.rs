@@ -4,13 +4,13 @@
 pub(crate) mod capture;
 mod draw;
 mod game;
+pub(crate) mod games;
 pub(crate) mod perft;
 mod position;
 pub(crate) mod quiet;
 pub(crate) mod route;
 pub(crate) mod ruleset;
 mod streak;
-pub(crate) mod table;
 mod variant;
 mod walk;
 

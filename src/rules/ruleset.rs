@@ -1,4 +1,4 @@
-//! The ways in which the games differ. [`table`](super::table) has each game's choices.
+//! The ways in which the games differ. [`games`](super::games) has each game's choices.
 
 use super::draw::MoveLimit;
 use crate::board::{Bitboard, Board, Color, Direction};

@@ -33,10 +33,10 @@ macro_rules! with_rules {
             Russian Brazilian Pool Italian Spanish Czech)
     };
     ($variant:expr, |$rules:ident| $body:expr, for $($game:ident)*) => {{
-        use $crate::rules::{Kind, Ruleset, table};
+        use $crate::rules::{Kind, Ruleset, games};
         match $variant.kind {
             $(Kind::$game => {
-                let $rules = <table::$game as Ruleset>::new($variant.house);
+                let $rules = <games::$game as Ruleset>::new($variant.house);
                 $body
             })*
         }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::clock::Budget;
+use super::time::Budget;
 use super::{Mode, Request, Statistics};
 
 /// Stopping is a value, so that an interrupted score cannot reach the table by accident.

@@ -1,7 +1,7 @@
 //! The draw rules inside the tree: repetitions, and how long the move counts leave.
 
-use super::table::FAR_FROM_A_DRAW;
 use super::tree::{MAX_PLY, Node};
+use super::tt::FAR_FROM_A_DRAW;
 use crate::eval::Score;
 use crate::rules::{Game, Position, Reason, Ruleset};
 

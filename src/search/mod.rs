@@ -5,24 +5,24 @@
 //! compiled for each game and instruction set. Threads share nothing but the [`table`].
 
 mod arena;
-mod by_tables;
-mod clock;
 mod control;
 mod draws;
-mod evaluations;
+mod eval_cache;
 mod limits;
 mod ordering;
-mod plain;
 mod pruning;
+mod pvs;
 mod quiescence;
 mod report;
 mod root;
-mod selective;
-mod table;
+mod skill;
 mod tablebase;
+mod tablebase_root;
+mod textbook;
+mod time;
 mod tree;
+mod tt;
 mod tuning;
-mod whim;
 mod window;
 
 #[cfg(all(test, feature = "cli"))]
@@ -35,19 +35,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::cpu::Cpu;
-use crate::endgame::Tables;
 use crate::eval::Evaluation;
 use crate::rules::Game;
+use crate::tablebase::Tables;
 use control::Control;
 pub(crate) use control::Signals;
 pub use limits::{Limits, Mode};
 pub use report::{Answer, Info, Statistics};
 use root::Root;
-pub(crate) use table::Table;
+pub(crate) use skill::FULL_SKILL;
 use tree::{Memory, Walker};
+pub(crate) use tt::Table;
 #[cfg(feature = "tune")]
 pub(crate) use tuning::variables::ALL as TUNED;
-pub(crate) use whim::FULL_SKILL;
 
 /// The deepest iteration.
 pub(crate) const MAX_DEPTH: u32 = 100;
@@ -175,7 +175,7 @@ impl Searcher {
 
     /// Searches, passes progress to `report`, and returns the best line.
     pub(crate) fn search(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
-        let Some((settings, limits)) = &whim::handicap(request) else {
+        let Some((settings, limits)) = &skill::handicap(request) else {
             return self.search_as_asked(request, report);
         };
         // An earlier analysis would lend it its depth.

@@ -6,12 +6,12 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::clock::Difficulty;
 use super::control::{Control, Stopped};
 use super::pruning::root_reduction;
+use super::skill::{self, Bonus};
+use super::time::Difficulty;
 use super::tree::{Node, Searched, Subtrees, Walker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
-use super::whim::{self, Bonus};
 use super::window::Window;
 use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
 use crate::eval::Score;
@@ -56,7 +56,7 @@ impl<'a> Root<'a> {
             let seed = request.settings.seed ^ node.position.key();
             moves.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         }
-        let mut next_bonus = whim::bonuses(request);
+        let mut next_bonus = skill::bonuses(request);
         let unsearched = |first| {
             let bonus = next_bonus();
             let score = bonus.added_to(tree.glance(&node, first));

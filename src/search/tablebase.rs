@@ -6,12 +6,12 @@
 
 use super::control::Stopped;
 use super::ordering::MoveCode;
-use super::table::Entry;
 use super::tree::{Node, Searched, Walker};
+use super::tt::Entry;
 use super::window::Window;
-use crate::endgame::{Distance, Value};
 use crate::eval::Score;
 use crate::rules::{DrawClocks, Move, Position, with_rules};
+use crate::tablebase::{Distance, Value};
 
 /// A distance costs a hundred times as much as a value. From this depth on, a probe stands for so
 /// large a subtree that it can always afford one.

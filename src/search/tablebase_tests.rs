@@ -7,10 +7,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
 use crate::board::{Bitboard, Color};
-use crate::endgame::Value;
-use crate::endgame::build::Plan;
 use crate::engine::Params;
 use crate::rules::{DrawClocks, Move, Position, Variant};
+use crate::tablebase::Value;
+use crate::tablebase::build::Plan;
 use crate::work::{Random, random_stream};
 
 /// It trusts the tables only to say who cannot win, and which moves to try first.

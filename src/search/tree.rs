@@ -4,15 +4,15 @@ use std::ops::Neg;
 
 use super::control::{Control, Stopped};
 use super::draws::Draws;
-use super::evaluations::Evaluations;
+use super::eval_cache::Evaluations;
 use super::ordering::{History, MoveCode, Picker};
-use super::table::TableView;
+use super::tt::TableView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
 use crate::cpu::{Isa, with_bit_isa};
-use crate::endgame::Tables;
 use crate::eval::{Evaluator, Score};
 use crate::rules::{DrawClocks, Game, Goal, Move, Position, Ruleset, Variant, capture, with_rules};
+use crate::tablebase::Tables;
 
 /// No line is followed further from the root.
 pub(super) const MAX_PLY: usize = 127;

@@ -10,7 +10,7 @@ use super::gradient::Gradient;
 use super::model::Model;
 use super::samples::{Sample, Samples};
 use crate::error::{Result, refuse};
-use crate::eval::net::Weights;
+use crate::eval::nnue::Weights;
 use crate::rules::Variant;
 use crate::store;
 use crate::work::random_stream;

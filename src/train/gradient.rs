@@ -8,8 +8,8 @@ use super::model::{Model, Row, flat, flat_mut};
 use super::samples::{Sample, sigmoid};
 use crate::board::Board;
 use crate::cpu::{self, Cpu, Isa, with_isa};
-use crate::eval::net::patterns::{self, MOST_REGIONS, PATTERNS};
-use crate::eval::net::{FIRST, ONE, PARTS, SECOND, piece_kind};
+use crate::eval::nnue::patterns::{self, MOST_REGIONS, PATTERNS};
+use crate::eval::nnue::{FIRST, ONE, PARTS, SECOND, piece_kind};
 
 const CLIP: f32 = (ONE - 1) as f32 / ONE as f32;
 
@@ -273,7 +273,7 @@ mod tests {
 
     use super::*;
     use crate::eval::Evaluation;
-    use crate::eval::net::{Net, SCORE_PER_LOGIT};
+    use crate::eval::nnue::{Net, SCORE_PER_LOGIT};
     use crate::testing::{played_game, seeded};
     use crate::train::samples::sample;
     use crate::work::random_stream;

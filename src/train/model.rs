@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 
 use crate::eval::Score;
-use crate::eval::net::{
+use crate::eval::nnue::{
     FIRST, ONE, PARTS, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Weights, part_lengths,
     pattern_rows,
 };

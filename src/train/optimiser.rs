@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::gradient::{Gradient, add, dot};
 use super::model::{Model, Row, flat, flat_mut};
 use crate::cpu::{Cpu, Isa, with_isa};
-use crate::eval::net::patterns::PATTERNS;
-use crate::eval::net::{FIRST, PATTERN_ONE, Part};
+use crate::eval::nnue::patterns::PATTERNS;
+use crate::eval::nnue::{FIRST, PATTERN_ONE, Part};
 
 const WEIGHT_DECAY: f32 = 0.05;
 const MOMENTUM_DECAY: f32 = 0.9;

@@ -9,7 +9,7 @@ use super::games::{Batch, EXTENSION};
 use crate::board::{Bitboard, Color};
 use crate::error::{Error, Result, refuse};
 use crate::eval::Score;
-use crate::eval::net::{SCORE_PER_LOGIT, phase};
+use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
 use crate::rules::{Game, Variant, capture, with_rules};
 
 /// One game in this many is kept out of training, to show how well the net generalises.

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Receiver;
 
 use super::{Conditions, Fault};
-use crate::endgame::Folder;
 use crate::error::Error;
 use crate::protocol::frames::{Frames, Stamped};
 use crate::referee::spec::EngineSpec;
+use crate::tablebase::Folder;
 
 pub(super) const LONGEST_LINE: usize = 64 << 10;
 /// How long an engine gets to exit by itself.

@@ -2,8 +2,8 @@
 //! depth. They have no quiescence, no extensions and no draws inside the tree.
 
 use super::ordering::{MoveCode, Picker};
-use super::table::Entry;
 use super::tree::{Searched, Tree, across};
+use super::tt::Entry;
 use super::window::Window;
 use super::{Algorithm, Technique};
 use crate::cpu::Isa;

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use super::tablebase::Proof;
 use super::tree::{Node, Walker};
 use super::{Info, Request};
-use crate::endgame::{Distance, Value};
 use crate::eval::Score;
 use crate::rules::Move;
+use crate::tablebase::{Distance, Value};
 
 /// The most nodes that go into finding out what the draw rules do to the root's wins and losses,
 const MOST_PROOF_NODES: u64 = 1_000_000;

@@ -1,12 +1,12 @@
 //! What the engine says, as Hub lines.
 
 use super::syntax::Message;
-use crate::endgame::{Distance, Value};
 use crate::engine::{Domain, PARAMS, Params};
 use crate::error::Error;
 use crate::notation::Notation;
 use crate::rules::{Game, Variant};
 use crate::search::{Answer, Info};
+use crate::tablebase::{Distance, Value};
 
 /// The `id` line and one `param` line for each parameter.
 pub(super) fn introduction(params: &Params) -> impl Iterator<Item = Message> {

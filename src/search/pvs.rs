@@ -2,8 +2,8 @@
 
 use super::draws::Repetition;
 use super::ordering::{MoveCode, Picker};
-use super::table::Entry;
 use super::tree::{MAX_PLY, Node, Searched, Tree, across};
+use super::tt::Entry;
 use super::window::Window;
 use super::{Technique, pruning, quiescence};
 use crate::cpu::Isa;
