@@ -16,7 +16,8 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
 pub(crate) struct Portable;
 
 impl Isa for Portable {
-    #[inline(always)]
+    // Like the other sets, it is a call. Inlined, the net would be copied into every game's search.
+    #[inline(never)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }

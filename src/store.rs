@@ -50,7 +50,7 @@ impl Format {
     }
 
     /// Checks the envelope, and returns the variant and the content.
-    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(Variant, Reader<'a>)> {
+    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(Variant, ByteReader<'a>)> {
         if !bytes.starts_with(&self.magic) {
             refuse!("not a damengine {}", self.name);
         }
@@ -58,7 +58,7 @@ impl Format {
         if crc32fast::hash(checked).to_le_bytes() != checksum {
             refuse!("the {} is damaged or truncated: its checksum is wrong", self.name);
         }
-        let mut reader = Reader(checked);
+        let mut reader = ByteReader(checked);
         reader.bytes(self.magic.len())?;
         let version = u16::from_le_bytes(reader.array()?);
         if !(1..=self.version).contains(&version) {
@@ -82,9 +82,9 @@ impl Format {
 }
 
 /// The unread part of a file's content.
-pub(crate) struct Reader<'a>(&'a [u8]);
+pub(crate) struct ByteReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
         self.0.split_off(..count).ok_or_else(|| Error::new("the file ends too soon"))
     }
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Appends a short text in the form that [`Reader::text`] reads.
+/// Appends a short text in the form that [`ByteReader::text`] reads.
 pub(crate) fn put_text(bytes: &mut Vec<u8>, text: &str) {
     bytes.extend(u16::try_from(text.len()).expect("stored texts are short").to_le_bytes());
     bytes.extend(text.as_bytes());

@@ -10,12 +10,12 @@ use super::memory;
 use super::values::{integer, real, switch};
 use crate::cpu::Cpu;
 use crate::error::{Result, choose, name_of, names, quote, refuse};
-use crate::eval::nnue::Net;
+use crate::eval::nnue::Nnue;
 use crate::eval::{Evaluation, Rating};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
-use crate::search::{Algorithm, FULL_SKILL, Searcher, Settings, Table};
-use crate::tablebase::{Folder, MOST_PIECES, Tables};
+use crate::search::{Algorithm, FULL_SKILL, Searcher, Settings, TranspositionTable};
+use crate::tablebase::{Folder, MOST_PIECES, TableSet};
 
 /// Clients send these to Scan whether or not they are declared, so they are no error.
 pub(crate) const IGNORED_PARAMS: &[&str] =
@@ -51,7 +51,7 @@ pub(crate) struct Params {
     /// `None` for the net.
     pub(crate) rating: Option<Rating>,
     /// The file that replaces the built-in net, and what it held.
-    net: Option<(String, Arc<Net>)>,
+    net: Option<(String, Arc<Nnue>)>,
     pub(crate) tables: Arc<Folder>,
     table_pieces: u32,
     pub(crate) algorithm: Algorithm,
@@ -170,7 +170,7 @@ pub(crate) const PARAMS: &[Param] = &[
             p.net = if path.is_empty() {
                 None
             } else {
-                Some((path.into(), Net::load(Path::new(path))?))
+                Some((path.into(), Nnue::load(Path::new(path))?))
             };
             Ok(())
         },
@@ -338,13 +338,13 @@ impl Params {
         match (self.rating, &self.net) {
             (Some(rating), _) => Evaluation::Rating(rating),
             (_, Some((_, net))) if net.weights().variant.kind == variant.kind => {
-                Evaluation::Net(net.clone())
+                Evaluation::Nnue(net.clone())
             }
-            _ => Evaluation::Net(Net::built_in(variant)),
+            _ => Evaluation::Nnue(Nnue::built_in(variant)),
         }
     }
 
-    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<Tables>> {
+    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<TableSet>> {
         (self.table_pieces > 0).then(|| self.tables.tables(variant))?
     }
 
@@ -373,11 +373,11 @@ impl Params {
 
     /// A searcher with an empty table of the chosen size.
     pub(crate) fn searcher(&self) -> Result<Searcher> {
-        let bytes = Table::ENTRY_BYTES << self.table_bits;
+        let bytes = TranspositionTable::ENTRY_BYTES << self.table_bits;
         if let Some(total) = memory::total_bytes().filter(|total| bytes > total / 4 * 3) {
             let (wanted, present) = (bytes >> 20, total >> 20);
             refuse!("a table of {wanted} MB is over three quarters of the {present} MB of memory");
         }
-        Table::new(self.table_bits).map(Searcher::new)
+        TranspositionTable::new(self.table_bits).map(Searcher::new)
     }
 }

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use crate::cpu::{Cpu, with_isa};
 use crate::rules::{Game, Position, Ruleset, with_rules};
-use nnue::{Accumulator, Net};
+use nnue::{Accumulator, Nnue};
 pub(crate) use rating::Rating;
 pub use score::Score;
 
 /// A way to judge positions, which threads can share.
 #[derive(Clone)]
 pub(crate) enum Evaluation {
-    Net(Arc<Net>),
+    Nnue(Arc<Nnue>),
     Rating(Rating),
 }
 
@@ -29,14 +29,14 @@ impl Evaluation {
 
 /// An [`Evaluation`] with one thread's working state.
 pub(crate) enum Evaluator {
-    Net(Box<Accumulator>, Cpu),
+    Nnue(Box<Accumulator>, Cpu),
     Rating(Rating),
 }
 
 impl Evaluator {
     pub(crate) fn new(evaluation: &Evaluation, cpu: Cpu) -> Self {
         match evaluation {
-            Evaluation::Net(net) => Self::Net(Box::new(Accumulator::new(Arc::clone(net))), cpu),
+            Evaluation::Nnue(net) => Self::Nnue(Box::new(Accumulator::new(Arc::clone(net))), cpu),
             Evaluation::Rating(rating) => Self::Rating(*rating),
         }
     }
@@ -46,7 +46,7 @@ impl Evaluator {
     pub(crate) fn evaluate<R: Ruleset>(&mut self, _: R, position: &Position) -> Score {
         Score::estimate(match self {
             // Games on the same board share one copy of the net's code.
-            Self::Net(net, cpu) => with_isa!(*cpu, |isa| match R::RULES.board.size {
+            Self::Nnue(net, cpu) => with_isa!(*cpu, |isa| match R::RULES.board.size {
                 10 => net.evaluate::<_, 10>(isa, position),
                 _ => net.evaluate::<_, 8>(isa, position),
             }),

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::notation::Notation;
 use crate::rules::{Game, Variant};
 use crate::search::{Answer, Info};
-use crate::tablebase::{Distance, Value};
+use crate::tablebase::{Distance, Wdl};
 
 /// The `id` line and one `param` line for each parameter.
 pub(super) fn introduction(params: &Params) -> impl Iterator<Item = Message> {
@@ -72,9 +72,9 @@ pub(super) fn status(game: &Game) -> Message {
 
 pub(super) fn probe(variant: Variant, distance: Option<Distance>) -> Message {
     let value = distance.map_or("unknown", |distance| match distance.value() {
-        Value::Win => "win",
-        Value::Draw => "draw",
-        Value::Loss => "loss",
+        Wdl::Win => "win",
+        Wdl::Draw => "draw",
+        Wdl::Loss => "loss",
     });
     Message::new("probe")
         .with("value", value)

@@ -6,7 +6,7 @@ use super::pairs;
 use crate::board::Color;
 use crate::engine::values::{integer, real};
 use crate::error::{Result, quote, refuse};
-use crate::tablebase::Tables;
+use crate::tablebase::TableSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Threshold {
@@ -41,7 +41,7 @@ impl Threshold {
 #[derive(Clone, Default)]
 pub(crate) struct Adjudication {
     /// A game ends as soon as these know how it must.
-    pub(crate) tables: Option<Arc<Tables>>,
+    pub(crate) tables: Option<Arc<TableSet>>,
     pub(crate) resign: Option<Threshold>,
     pub(crate) draw: Option<Threshold>,
 }

@@ -1,9 +1,10 @@
 //! Captures. One pass of shifts finds the pieces that can capture, and only those are walked.
 
+use super::jump::{men_may_capture, victims};
 use super::ruleset::{Priority, Range};
 use super::walk::Walk;
 use super::{Move, Position, Ruleset};
-use crate::board::{Bitboard, Direction, Square};
+use crate::board::{Bitboard, Direction};
 
 /// Whether the side to move has to capture.
 #[cfg_attr(optimised, inline(always))]
@@ -33,7 +34,7 @@ pub(crate) fn generate_unless<R: Ruleset>(
             moves.push(only);
             Some(1)
         }
-        Captures::Tangled(capturers) => capturers.walk(rules, position, moves, gives_up),
+        Captures::Several(capturers) => capturers.walk(rules, position, moves, gives_up),
     }
 }
 
@@ -42,7 +43,7 @@ pub(crate) enum Captures {
     None,
     /// One piece can take one piece: by far the commonest capture.
     Single(Move),
-    Tangled(Capturers),
+    Several(Capturers),
 }
 
 /// The pieces that can start a capture.
@@ -63,7 +64,7 @@ pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
     let crowning = rules.promotion_zone(position.turn).only_if(R::RULES.crowns_in_passing);
     let routes = flyers | landings & (springboards | crowning);
     if (routes | jumpers.without_first() | landings.without_first()).any() {
-        return Captures::Tangled(Capturers { jumpers, flyers, are_simple: routes.is_empty() });
+        return Captures::Several(Capturers { jumpers, flyers, are_simple: routes.is_empty() });
     }
     let (from, to) = (jumpers.first(), landings.first());
     Captures::Single(Move { captured: from.midway_to(to).bit(), from, to })
@@ -154,11 +155,6 @@ fn able_to_jump<R: Ruleset>(
 }
 
 #[inline(always)]
-pub(super) fn men_may_capture<R: Ruleset>(position: &Position, direction: Direction) -> bool {
-    R::RULES.men_capture_backward || direction.is_forward_for(position.turn)
-}
-
-#[inline(always)]
 fn flying_kings<R: Ruleset>(position: &Position) -> Bitboard {
     (position.movable::<R>() & position.kings).only_if(R::RULES.king_captures == Range::Flying)
 }
@@ -171,26 +167,4 @@ fn flying_capturers<R: Ruleset>(position: &Position) -> Bitboard {
         capturers |= king.bit().only_if(victims::<R>(king, position.enemy, empty).any());
     }
     capturers
-}
-
-/// Those of `targets` that a flying king can take first.
-#[inline(always)]
-pub(super) fn victims<R: Ruleset>(king: Square, targets: Bitboard, empty: Bitboard) -> Bitboard {
-    let mut victims = Bitboard::EMPTY;
-    for &direction in R::RULES.capture_directions {
-        victims |= victim(king, direction, targets, empty);
-    }
-    victims
-}
-
-/// The one of `targets` that a flying king can take in `direction`, if any.
-#[inline(always)]
-pub(super) fn victim(
-    king: Square,
-    direction: Direction,
-    targets: Bitboard,
-    empty: Bitboard,
-) -> Bitboard {
-    let run_up = king.slide(direction, empty) | king.bit();
-    run_up.step(direction) & targets & empty.step(direction.reversed())
 }

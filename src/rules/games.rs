@@ -1,6 +1,6 @@
 //! Each game as a row of constants: how it differs from its nearest relative.
 
-use super::draw::{Diagonal, MoveLimit};
+use super::move_limit::{Diagonal, MoveLimit};
 use super::ruleset::{Goal, HouseRules, Naming, Priority, Range, Removal, Rules, Ruleset};
 use crate::board::{Bitboard, Board, Color, Direction};
 

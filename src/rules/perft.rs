@@ -16,13 +16,13 @@ pub(crate) fn perft(game: &Game, depth: u32, cpu: Cpu, stop: &AtomicBool) -> Opt
         return Some(1);
     }
     with_rules!(game.variant(), |rules| with_bit_isa!(cpu, |isa| {
-        let mut counter = Counter { rules, isa, captures: Vec::new(), stop, stopped: false };
+        let mut counter = Perft { rules, isa, captures: Vec::new(), stop, stopped: false };
         let nodes = counter.count(game.position(), depth);
         (!counter.stopped).then_some(nodes)
     }))
 }
 
-struct Counter<'a, R, I> {
+struct Perft<'a, R, I> {
     rules: R,
     isa: I,
     /// The captures of every position on the present path.
@@ -31,7 +31,7 @@ struct Counter<'a, R, I> {
     stopped: bool,
 }
 
-impl<R: Ruleset, I: Isa> Counter<'_, R, I> {
+impl<R: Ruleset, I: Isa> Perft<'_, R, I> {
     #[inline(always)]
     fn count(&mut self, position: &Position, depth: u32) -> u64 {
         if depth == 1 { self.count_moves(position) } else { self.count_deeper(position, depth) }
@@ -42,7 +42,7 @@ impl<R: Ruleset, I: Isa> Counter<'_, R, I> {
         match capture::find(self.rules, position) {
             Captures::None => quiet::count(self.rules, position).into(),
             Captures::Single(_) => 1,
-            Captures::Tangled(capturers) => {
+            Captures::Several(capturers) => {
                 capturers.count(self.rules, position, &mut self.captures) as u64
             }
         }

@@ -1,7 +1,7 @@
 //! Positions, and the moves that lead from one to the next.
 
 use super::streak::Streak;
-use super::{Goal, Ruleset, capture, quiet};
+use super::{Goal, Ruleset};
 use crate::board::{Bitboard, Color, Square};
 
 /// A move, as its effect on the board: routes with the same ends and victims are one move.
@@ -100,11 +100,6 @@ impl Position {
         (self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)).only_if(!is_over)
     }
 
-    #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn has_move<R: Ruleset>(&self, rules: R) -> bool {
-        quiet::exists(rules, self) || capture::exists(rules, self)
-    }
-
     /// The same pieces with the other side to move.
     #[inline(always)]
     pub(crate) fn passed(&self) -> Self {
@@ -118,34 +113,6 @@ impl Position {
         }
     }
 
-    /// The position after a legal move, which may end where it began or on a victim's square.
-    #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
-        let (from, to) = (played.from.bit(), played.to.bit());
-        let zone = rules.promotion_zone(self.turn);
-        let is_king =
-            (self.kings & from).any() || R::RULES.crowns_in_passing && passes_through(zone, played);
-        let crowned = to.only_if(is_king) | to & zone;
-        let mut next = Self {
-            own: self.enemy ^ played.captured,
-            enemy: (self.own ^ from) | to,
-            kings: self.kings & !(from | played.captured) | crowned,
-            turn: !self.turn,
-            spent: Spent::NONE,
-            streaks: [Streak::NONE; 2],
-        };
-        if R::RULES.limits_streaks {
-            next.streaks = Streak::both_after(self, played, &next);
-        }
-        if (self.own & rules.hill()).any() && !self.is_mid_turn() {
-            let again = Self { spent: Spent::on(played.to), ..next.passed() };
-            if again.enemy.any() && again.has_move(rules) {
-                return again;
-            }
-        }
-        next
-    }
-
     /// A 64-bit hash. Two multiplications are cheaper than keeping a Zobrist key up to date.
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn key(&self) -> u64 {
@@ -156,12 +123,6 @@ impl Position {
         let state = self.turn as u64 + 2 * u64::from(self.spent.0) + (streaks << 8);
         fold(sides.wrapping_add(state), kings)
     }
-}
-
-/// Whether a man's capture touches the last row, as it must to take a piece next to that row.
-#[inline(always)]
-fn passes_through(last_row: Bitboard, played: Move) -> bool {
-    (played.captured.neighbours() & last_row).any()
 }
 
 #[inline(always)]

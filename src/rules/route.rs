@@ -13,7 +13,7 @@ pub(crate) fn find(game: &Game, capture: Move, stops: &[Square]) -> Option<Vec<S
         return None;
     }
     let (rules, position) = (game.variant().rules(), game.position());
-    let mut finder = Finder {
+    let mut finder = RouteFinder {
         rules,
         position,
         capture,
@@ -38,7 +38,7 @@ struct Leg {
     taken: Bitboard,
 }
 
-struct Finder<'a> {
+struct RouteFinder<'a> {
     rules: &'a Rules,
     position: &'a Position,
     capture: Move,
@@ -49,7 +49,7 @@ struct Finder<'a> {
     dead_ends: HashSet<(Leg, usize)>,
 }
 
-impl Finder<'_> {
+impl RouteFinder<'_> {
     /// Returns whether the search is over.
     fn extend(&mut self, leg: Leg, stops: &[Square]) -> bool {
         // Then one route of a move may be legal and another not, so all have to be compared.

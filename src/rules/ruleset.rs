@@ -1,6 +1,6 @@
 //! The ways in which the games differ. [`games`](super::games) has each game's choices.
 
-use super::draw::MoveLimit;
+use super::move_limit::MoveLimit;
 use crate::board::{Bitboard, Board, Color, Direction};
 
 /// What wins.

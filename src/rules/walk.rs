@@ -2,7 +2,7 @@
 
 mod sweep;
 
-use super::capture::{men_may_capture, victim, victims};
+use super::jump::{men_may_capture, victim, victims};
 use super::ruleset::{Priority, Removal};
 use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
@@ -13,13 +13,13 @@ const MOST_FORKS: u32 = 150;
 
 /// What a route has taken so far.
 #[derive(Clone, Copy)]
-struct Haul {
+struct Taken {
     captured: Bitboard,
     /// A 1, and then a bit for each victim in turn. It is set for a king, if the game cares.
     kinds: u32,
 }
 
-impl Haul {
+impl Taken {
     const EMPTY: Self = Self { captured: Bitboard::EMPTY, kinds: 1 };
 
     /// Only the captures of the highest rank are legal.
@@ -89,14 +89,14 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     ) -> Option<usize> {
         for from in jumpers.squares() {
             self.lift(from);
-            self.jump(from, self.landings(from, Haul::EMPTY), Haul::EMPTY);
+            self.jump(from, self.landings(from, Taken::EMPTY), Taken::EMPTY);
             if self.forks > MOST_FORKS {
                 self.sweep(false, gives_up)?;
             }
         }
         for from in flyers.squares() {
             self.lift(from);
-            self.fly(from, Haul::EMPTY);
+            self.fly(from, Taken::EMPTY);
             if self.forks > MOST_FORKS {
                 self.sweep(true, gives_up)?;
             }
@@ -124,16 +124,16 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     }
 
     #[inline(always)]
-    fn take(&self, haul: Haul, victim: Bitboard) -> Haul {
+    fn take(&self, taken: Taken, victim: Bitboard) -> Taken {
         let is_king = Self::RANKS_KINGS && (victim & self.position.kings).any();
-        Haul { captured: haul.captured | victim, kinds: haul.kinds << 1 | u32::from(is_king) }
+        Taken { captured: taken.captured | victim, kinds: taken.kinds << 1 | u32::from(is_king) }
     }
 
     /// A short jump never lands where a victim stood, so [`Removal`] makes no difference here.
     #[inline(always)]
-    fn landings(&self, at: Square, haul: Haul) -> Bitboard {
+    fn landings(&self, at: Square, taken: Taken) -> Bitboard {
         let immune = self.position.kings.only_if(!R::RULES.men_capture_kings && !self.is_king());
-        let targets = (self.position.enemy ^ haul.captured) & !immune;
+        let targets = (self.position.enemy ^ taken.captured) & !immune;
         let mut landings = Bitboard::EMPTY;
         for &direction in R::RULES.capture_directions {
             let allowed = self.is_king() | men_may_capture::<R>(self.position, direction);
@@ -143,7 +143,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     }
 
     /// Follows the route to each of `landings`. Only a fork in it takes another call.
-    fn jump(&mut self, start: Square, landings: Bitboard, haul: Haul) {
+    fn jump(&mut self, start: Square, landings: Bitboard, taken: Taken) {
         // On 8x8 short jumps have few routes, and rules that a sweep does not know: men that go
         // only forward, a free choice, crowning on the way.
         if R::RULES.board.size > 8 && self.is_exhausted() {
@@ -152,39 +152,39 @@ impl<'a, R: Ruleset> Walk<'a, R> {
         let crowning =
             self.rules.promotion_zone(self.position.turn).only_if(R::RULES.crowns_in_passing);
         for first in landings.squares() {
-            let (mut at, mut haul) = (first, self.take(haul, start.midway_to(first).bit()));
+            let (mut at, mut taken) = (first, self.take(taken, start.midway_to(first).bit()));
             loop {
-                if crowning.contains(at) && self.can_fly_on(at, haul) {
-                    break self.fly(at, haul);
+                if crowning.contains(at) && self.can_fly_on(at, taken) {
+                    break self.fly(at, taken);
                 }
-                let next = self.landings(at, haul);
+                let next = self.landings(at, taken);
                 if next.is_empty() {
-                    break self.finish(at, haul);
+                    break self.finish(at, taken);
                 }
                 if next.without_first().any() {
-                    break self.jump(at, next, haul);
+                    break self.jump(at, next, taken);
                 }
-                (at, haul) = (next.first(), self.take(haul, at.midway_to(next.first()).bit()));
+                (at, taken) = (next.first(), self.take(taken, at.midway_to(next.first()).bit()));
             }
         }
     }
 
     #[inline(always)]
-    fn empty_after(&self, haul: Haul) -> Bitboard {
-        self.empty | haul.captured.only_if(R::RULES.removal == Removal::AtOnce)
+    fn empty_after(&self, taken: Taken) -> Bitboard {
+        self.empty | taken.captured.only_if(R::RULES.removal == Removal::AtOnce)
     }
 
     #[inline(always)]
-    fn can_fly_on(&self, at: Square, haul: Haul) -> bool {
-        victims::<R>(at, self.position.enemy ^ haul.captured, self.empty_after(haul)).any()
+    fn can_fly_on(&self, at: Square, taken: Taken) -> bool {
+        victims::<R>(at, self.position.enemy ^ taken.captured, self.empty_after(taken)).any()
     }
 
     /// Follows a flying king that can capture. It has to land where it can go on, if it can anywhere.
-    fn fly(&mut self, at: Square, haul: Haul) {
+    fn fly(&mut self, at: Square, taken: Taken) {
         if self.is_king() && self.is_exhausted() {
             return;
         }
-        let (targets, empty) = (self.position.enemy ^ haul.captured, self.empty_after(haul));
+        let (targets, empty) = (self.position.enemy ^ taken.captured, self.empty_after(taken));
         for &direction in R::RULES.capture_directions {
             let victim = victim(at, direction, targets, empty);
             if victim.any() {
@@ -192,7 +192,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
                 self.land(
                     landings,
                     self.ends(victim, direction, landings),
-                    self.take(haul, victim),
+                    self.take(taken, victim),
                 );
             }
         }
@@ -207,20 +207,20 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     /// Goes on from each of `landings` that allows it, or else stops on each of `ends`.
     #[inline(never)]
-    fn land(&mut self, landings: Bitboard, mut ends: Bitboard, haul: Haul) {
+    fn land(&mut self, landings: Bitboard, mut ends: Bitboard, taken: Taken) {
         for landing in landings.squares() {
-            if self.can_fly_on(landing, haul) {
+            if self.can_fly_on(landing, taken) {
                 ends = Bitboard::EMPTY;
-                self.fly(landing, haul);
+                self.fly(landing, taken);
             }
         }
-        ends.squares().for_each(|end| self.finish(end, haul));
+        ends.squares().for_each(|end| self.finish(end, taken));
     }
 
     /// Whether a capture ranks with the best so far. One that ranks higher displaces those.
     #[inline(always)]
-    fn ranks_highest(&mut self, haul: Haul) -> bool {
-        let rank = haul.rank(R::RULES.priority, self.is_king());
+    fn ranks_highest(&mut self, taken: Taken) -> bool {
+        let rank = taken.rank(R::RULES.priority, self.is_king());
         if rank > self.best_rank {
             self.best_rank = rank;
             self.moves.truncate(self.first);
@@ -229,10 +229,11 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, to: Square, haul: Haul) {
-        let found = Move { captured: haul.captured, from: self.from, to };
-        let has_one_route = haul.captured.without_first().is_empty();
-        if self.ranks_highest(haul) && (has_one_route || !self.moves[self.first..].contains(&found))
+    fn finish(&mut self, to: Square, taken: Taken) {
+        let found = Move { captured: taken.captured, from: self.from, to };
+        let has_one_route = taken.captured.without_first().is_empty();
+        if self.ranks_highest(taken)
+            && (has_one_route || !self.moves[self.first..].contains(&found))
         {
             self.moves.push(found);
         }

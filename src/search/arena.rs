@@ -18,7 +18,7 @@ const SMALL_PAGE: usize = 4 << 10;
 
 /// One cache line.
 #[repr(C, align(64))]
-pub(super) struct Line(pub(super) [AtomicU64; 8]);
+pub(super) struct CacheLine(pub(super) [AtomicU64; 8]);
 
 struct Shared {
     memory: MmapRaw,
@@ -50,12 +50,12 @@ impl Arena {
         Ok(Self { shared, warmer })
     }
 
-    pub(super) fn lines(&self) -> &[Line] {
+    pub(super) fn lines(&self) -> &[CacheLine] {
         self.shared.lines()
     }
 
     /// The lines that can be used without delay: a power of two of them.
-    pub(super) fn warm_lines(&self) -> &[Line] {
+    pub(super) fn warm_lines(&self) -> &[CacheLine] {
         &self.lines()[..1 << self.shared.warm.load(Relaxed).ilog2()]
     }
 
@@ -74,8 +74,8 @@ impl Drop for Arena {
 }
 
 impl Shared {
-    fn lines(&self) -> &[Line] {
-        let count = self.memory.len() / size_of::<Line>();
+    fn lines(&self) -> &[CacheLine] {
+        let count = self.memory.len() / size_of::<CacheLine>();
         // SAFETY: the mapping is page-aligned, private and as long-lived as `self`. Any bytes are
         // valid atomics, and nothing reaches them in another way.
         unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) }
@@ -84,8 +84,8 @@ impl Shared {
     /// Touches one more huge page, and returns whether to go on.
     fn warm_next(&self) -> bool {
         let (lines, start) = (self.lines(), self.warm.load(Relaxed));
-        let end = lines.len().min(start + HUGE_PAGE / size_of::<Line>());
-        for line in lines[start..end].iter().step_by(SMALL_PAGE / size_of::<Line>()) {
+        let end = lines.len().min(start + HUGE_PAGE / size_of::<CacheLine>());
+        for line in lines[start..end].iter().step_by(SMALL_PAGE / size_of::<CacheLine>()) {
             // A write that changes nothing, since a search may be using the line.
             let _ = line.0[0].compare_exchange(0, 0, Relaxed, Relaxed);
         }

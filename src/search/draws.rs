@@ -1,6 +1,6 @@
 //! The draw rules inside the tree: repetitions, and how long the move counts leave.
 
-use super::tree::{MAX_PLY, Node};
+use super::node::{MAX_PLY, Node};
 use super::tt::FAR_FROM_A_DRAW;
 use crate::eval::Score;
 use crate::rules::{Game, Position, Reason, Ruleset};

@@ -6,15 +6,15 @@ use crate::eval::Score;
 const ENTRIES: usize = 1 << 14;
 
 /// Each entry has a key's upper 48 bits and a score. The key's lower bits choose the entry.
-pub(super) struct Evaluations(Box<[u64; ENTRIES]>);
+pub(super) struct EvalCache(Box<[u64; ENTRIES]>);
 
-impl Default for Evaluations {
+impl Default for EvalCache {
     fn default() -> Self {
         Self(vec![0; ENTRIES].try_into().expect("the length is right"))
     }
 }
 
-impl Evaluations {
+impl EvalCache {
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
         crate::cpu::prefetch(&self.0[key as usize % ENTRIES]);

@@ -9,6 +9,7 @@ mod control;
 mod draws;
 mod eval_cache;
 mod limits;
+mod node;
 mod ordering;
 mod pruning;
 mod pvs;
@@ -37,15 +38,15 @@ use std::time::{Duration, Instant};
 use crate::cpu::Cpu;
 use crate::eval::Evaluation;
 use crate::rules::Game;
-use crate::tablebase::Tables;
+use crate::tablebase::TableSet;
 use control::Control;
 pub(crate) use control::Signals;
 pub use limits::{Limits, Mode};
 pub use report::{Answer, Info, Statistics};
 use root::Root;
 pub(crate) use skill::FULL_SKILL;
-use tree::{Memory, Walker};
-pub(crate) use tt::Table;
+use tree::{ThreadState, Worker};
+pub(crate) use tt::TranspositionTable;
 #[cfg(feature = "tune")]
 pub(crate) use tuning::variables::ALL as TUNED;
 
@@ -83,7 +84,7 @@ pub(crate) struct Settings {
     pub(crate) algorithm: Algorithm,
     pub(crate) without: Option<Technique>,
     pub(crate) evaluation: Evaluation,
-    pub(crate) tables: Option<Arc<Tables>>,
+    pub(crate) tables: Option<Arc<TableSet>>,
     /// The most pieces for which they are used.
     pub(crate) most_table_pieces: u32,
     pub(crate) cpu: Cpu,
@@ -110,7 +111,7 @@ impl Settings {
     }
 
     /// The tables, if they may be used for `game`.
-    pub(crate) fn tables_for(&self, game: &Game) -> Option<&Tables> {
+    pub(crate) fn tables_for(&self, game: &Game) -> Option<&TableSet> {
         self.tables
             .as_deref()
             .filter(|_| game.position().occupied().len() <= self.most_table_pieces)
@@ -129,25 +130,25 @@ pub(crate) struct Request<'a> {
 
 /// What lasts from one search to the next: a plain value, with no thread of its own.
 pub(crate) struct Searcher {
-    table: Table,
+    tt: TranspositionTable,
     /// One for each thread that has searched.
-    memories: Vec<Memory>,
+    thread_states: Vec<ThreadState>,
 }
 
 impl Searcher {
-    pub(crate) fn new(table: Table) -> Self {
-        Self { table, memories: Vec::new() }
+    pub(crate) fn new(tt: TranspositionTable) -> Self {
+        Self { tt, thread_states: Vec::new() }
     }
 
     /// Forgets every earlier search.
     pub(crate) fn clear(&mut self) {
-        self.table.clear();
-        self.memories.clear();
+        self.tt.clear();
+        self.thread_states.clear();
     }
 
     /// Waits until all of the table's memory is in place, so that a timing does not include that.
     pub(crate) fn wait_until_warm(&mut self) {
-        self.table.wait_until_warm();
+        self.tt.wait_until_warm();
     }
 
     /// A search that nobody watches or stops. The line is empty if the game has no move.
@@ -179,21 +180,21 @@ impl Searcher {
             return self.search_as_asked(request, report);
         };
         // An earlier analysis would lend it its depth.
-        self.table.clear();
+        self.tt.clear();
         self.search_as_asked(&Request { settings, limits: *limits, ..*request }, report)
     }
 
     fn search_as_asked(&mut self, request: &Request, report: Option<&dyn Fn(Info)>) -> Info {
         let shares_work = request.settings.algorithm == Algorithm::Full;
         let threads = if shares_work { request.settings.threads } else { 1 };
-        self.memories.resize_with(threads, Memory::default);
-        self.table.grow_older();
+        self.thread_states.resize_with(threads, ThreadState::default);
+        self.tt.grow_older();
 
-        let (table, control) =
-            (self.table.view(request.limits.is_repeatable()), &Control::new(request, threads));
-        let (main, helpers) = self.memories.split_first_mut().expect("one thread at least");
-        let mut walker = Walker::new(request, control, table, main, 0);
-        if let Some(lines) = walker.table_lines(request) {
+        let (tt, control) =
+            (self.tt.view(request.limits.is_repeatable()), &Control::new(request, threads));
+        let (main, helpers) = self.thread_states.split_first_mut().expect("one thread at least");
+        let mut worker = Worker::new(request, control, tt, main, 0);
+        if let Some(lines) = worker.table_lines(request) {
             report.inspect(|report| lines.iter().rev().cloned().for_each(report));
             return lines.into_iter().next().expect("there is a move");
         }
@@ -201,11 +202,11 @@ impl Searcher {
         if moves.is_empty() {
             return Info::game_over();
         }
-        let mut root = Root::new(request, moves, walker);
+        let mut root = Root::new(request, moves, worker);
         std::thread::scope(|scope| {
             for (memory, thread) in helpers.iter_mut().zip(1..) {
-                let walker = Walker::new(request, control, table, memory, thread);
-                let help = move || Root::new(request, moves, walker).help();
+                let worker = Worker::new(request, control, tt, memory, thread);
+                let help = move || Root::new(request, moves, worker).help();
                 if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, help) {
                     log::warn!("searching with {thread} threads: {error}");
                     break;

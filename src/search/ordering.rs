@@ -44,16 +44,17 @@ impl MoveCode {
     }
 }
 
-/// How well each quiet move has done: wherever it was played, and as a reply to each other move.
-pub(super) struct History(Box<[i16; 2 * SQUARE_PAIRS + (1 << REPLY_BITS)]>);
+/// How well each quiet move has done: wherever it was played (butterfly history), and as a reply to
+/// each other move (continuation history).
+pub(super) struct HistoryTable(Box<[i16; 2 * SQUARE_PAIRS + (1 << REPLY_BITS)]>);
 
-impl Default for History {
+impl Default for HistoryTable {
     fn default() -> Self {
         Self(Box::new([0; _]))
     }
 }
 
-impl History {
+impl HistoryTable {
     #[inline(always)]
     fn places(turn: Color, last: MoveCode, code: MoveCode) -> [usize; 2] {
         let anywhere = turn as usize * SQUARE_PAIRS + code.index();
@@ -79,9 +80,9 @@ impl History {
 
 /// Hands out the moves of one position, best first. A cutoff by the table's move saves generating
 /// the other quiet moves, and a later cutoff saves sorting the rest.
-pub(super) struct Picker {
-    hint: MoveCode,
-    /// The hint, until the search finds a move that raises alpha.
+pub(super) struct MovePicker {
+    tt_move: MoveCode,
+    /// The table's move, until the search finds a move that raises alpha.
     pub(super) best: MoveCode,
     /// The move that led to the position.
     last: MoveCode,
@@ -95,18 +96,18 @@ pub(super) struct Picker {
     latest: MoveCode,
 }
 
-impl Picker {
+impl MovePicker {
     #[inline(always)]
     pub(super) fn new(
-        hint: MoveCode,
+        tt_move: MoveCode,
         last: MoveCode,
         first_capture: usize,
         captures: usize,
     ) -> Self {
         let (quiets, latest) = (ArrayVec::new(), MoveCode::NONE);
         Self {
-            hint,
-            best: hint,
+            tt_move,
+            best: tt_move,
             last,
             first_capture,
             captures,
@@ -123,7 +124,7 @@ impl Picker {
         rules: R,
         position: &Position,
         captures: &[Move],
-        history: &History,
+        history: &HistoryTable,
     ) -> Option<Move> {
         let picked = if self.captures > 0 {
             self.next_capture(captures)?
@@ -135,17 +136,17 @@ impl Picker {
         Some(picked)
     }
 
-    /// The hinted capture changes places with the first.
+    /// The table's capture changes places with the first.
     #[inline(always)]
     fn next_capture(&mut self, captures: &[Move]) -> Option<Move> {
         if self.picked == self.captures {
             return None;
         }
-        let hinted = usize::from(self.hint.0).wrapping_sub(1);
-        let hinted = if hinted < self.captures { hinted } else { 0 };
+        let tt_place = usize::from(self.tt_move.0).wrapping_sub(1);
+        let tt_place = if tt_place < self.captures { tt_place } else { 0 };
         let place = match self.picked {
-            0 => hinted,
-            place if place == hinted => 0,
+            0 => tt_place,
+            place if place == tt_place => 0,
             place => place,
         };
         self.latest = MoveCode(if place + 1 < SQUARE_PAIRS { place as u16 + 1 } else { 0 });
@@ -157,13 +158,13 @@ impl Picker {
         &mut self,
         rules: R,
         position: &Position,
-        history: &History,
+        history: &HistoryTable,
     ) -> Option<MoveCode> {
         if !self.has_generated {
-            let has_hint = self.picked == 0 && self.hint != MoveCode::NONE;
-            if has_hint && quiet::allows(rules, position, self.hint.to_quiet()) {
-                self.hint = MoveCode::of_quiet(self.hint.to_quiet());
-                return Some(self.hint);
+            let has_tt_move = self.picked == 0 && self.tt_move != MoveCode::NONE;
+            if has_tt_move && quiet::allows(rules, position, self.tt_move.to_quiet()) {
+                self.tt_move = MoveCode::of_quiet(self.tt_move.to_quiet());
+                return Some(self.tt_move);
             }
             self.generate(rules, position, history);
         }
@@ -171,7 +172,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn generate<R: Ruleset>(&mut self, rules: R, position: &Position, history: &History) {
+    fn generate<R: Ruleset>(&mut self, rules: R, position: &Position, history: &HistoryTable) {
         self.has_generated = true;
         quiet::generate(
             rules,
@@ -181,7 +182,7 @@ impl Picker {
                 let code = MoveCode::of_quiet(step);
                 let score = history.score(position.turn, self.last, code);
                 let score =
-                    std::hint::select_unpredictable(code == self.hint, i16::MAX.into(), score);
+                    std::hint::select_unpredictable(code == self.tt_move, i16::MAX.into(), score);
                 self.quiets.push(score << 16 | i32::from(code.0));
             },
         );
@@ -228,7 +229,7 @@ impl Picker {
 
     /// Credits the latest move with a cutoff, and blames those that came before it.
     #[inline(always)]
-    pub(super) fn reward(&self, history: &mut History, turn: Color, depth: i32) {
+    pub(super) fn reward(&self, history: &mut HistoryTable, turn: Color, depth: i32) {
         if self.captures > 0 || self.tried_before() == 0 && depth <= history_silent_depth() {
             return;
         }

@@ -4,8 +4,9 @@
 //! one and the evaluation is too close to call, the side to move gets one more ply to parry it, once
 //! in each line.
 
-use super::ordering::{MoveCode, Picker};
-use super::tree::{MAX_PLY, Searched, Tree, across};
+use super::node::{MAX_PLY, across};
+use super::ordering::{MoveCode, MovePicker};
+use super::tree::{Searched, Tree};
 use super::tuning::{parry_gain, parry_loss};
 use super::window::Window;
 use crate::cpu::Isa;
@@ -28,13 +29,13 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     ) -> Searched {
         let (rules, mut sign) = (self.rules, 1);
         let score = loop {
-            self.walker.visit()?;
-            if let Some(score) = self.walker.look_up(&position, None, ply, window, 0) {
+            self.worker.visit()?;
+            if let Some(score) = self.worker.probe_tablebase(&position, None, ply, window, 0) {
                 break score;
             }
             match capture::find(rules, &position) {
                 // A line that is wanted has to be recorded, which takes the long way.
-                Captures::Single(forced) if !window.is_open() => {
+                Captures::Single(forced) if !window.is_pv() => {
                     position = position.after(rules, forced);
                     (window, sign) =
                         (across(rules, &position, window), across(rules, &position, sign));
@@ -46,12 +47,12 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                     let is_close = (score + parry_gain() > window.alpha)
                         & (score - parry_loss() < window.beta);
                     if may_parry && is_close && capture::exists(rules, &position.passed()) {
-                        break self.choose_calmly(&position, window, ply, may_parry)?;
+                        break self.quiesce_moves(&position, window, ply, may_parry)?;
                     }
-                    self.walker.counts.count_leaf(ply);
+                    self.worker.counts.count_leaf(ply);
                     break score;
                 }
-                _ => break self.choose_calmly(&position, window, ply, may_parry)?,
+                _ => break self.quiesce_moves(&position, window, ply, may_parry)?,
             }
         };
         Ok(Score(sign * score.0))
@@ -59,7 +60,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
     /// Tries each capture or, if there is none, each parry.
     #[inline(always)]
-    fn choose_calmly(
+    fn quiesce_moves(
         &mut self,
         position: &Position,
         window: Window,
@@ -68,29 +69,29 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     ) -> Searched {
         self.isa.run(
             #[inline(always)]
-            || self.try_each(position, window, ply, may_parry),
+            || self.quiesce_moves_inlined(position, window, ply, may_parry),
         )
     }
 
     #[inline(always)]
-    fn try_each(
+    fn quiesce_moves_inlined(
         &mut self,
         position: &Position,
         mut window: Window,
         ply: usize,
         may_parry: bool,
     ) -> Searched {
-        if ply >= MAX_PLY || self.walker.counts.nodes > self.walker.quiescence_limit {
+        if ply >= MAX_PLY || self.worker.counts.nodes > self.worker.quiescence_limit {
             return Ok(self.evaluate_leaf(position, ply));
         }
-        let first_capture = self.walker.captures.len();
+        let first_capture = self.worker.captures.len();
         let captures = self.generate_captures(position)?;
         let may_parry = may_parry && captures > 0;
-        let mut picker = Picker::new(MoveCode::NONE, MoveCode::NONE, first_capture, captures);
+        let mut picker = MovePicker::new(MoveCode::NONE, MoveCode::NONE, first_capture, captures);
         let mut best = -Score::INFINITE;
         while let Some(next) = self.pick(&mut picker, position) {
-            if window.is_open() {
-                self.walker.clear_line(ply + 1);
+            if window.is_pv() {
+                self.worker.clear_pv(ply + 1);
             }
             let child = position.after(self.rules, next);
             let score =
@@ -98,15 +99,15 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             let score = across(self.rules, &child, score);
             best = best.max(score);
             if score >= window.beta {
-                self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
+                self.worker.counts.count_cutoff(picker.tried_before(), picker.untried());
                 break;
             }
             if score > window.alpha {
                 window.alpha = score;
-                self.walker.extend_line(ply, next);
+                self.worker.update_pv(ply, next);
             }
         }
-        self.walker.captures.truncate(first_capture);
+        self.worker.captures.truncate(first_capture);
         Ok(best)
     }
 }

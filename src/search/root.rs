@@ -7,10 +7,11 @@ use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::control::{Control, Stopped};
-use super::pruning::root_reduction;
+use super::node::Node;
+use super::pruning::root_lmr;
 use super::skill::{self, Bonus};
 use super::time::Difficulty;
-use super::tree::{Node, Searched, Subtrees, Walker, specialise};
+use super::tree::{DynTree, Searched, Worker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
 use super::window::Window;
 use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
@@ -24,7 +25,7 @@ const PROOF_MARGIN: u32 = 6;
 
 /// A move of the root, with what was last found out about it.
 #[derive(Clone)]
-struct Candidate {
+struct RootMove {
     /// Starts with the move itself.
     line: Vec<Move>,
     /// With the bonus.
@@ -37,21 +38,21 @@ struct Candidate {
 pub(super) struct Root<'a> {
     request: &'a Request<'a>,
     control: &'a Control<'a>,
-    tree: Box<dyn Subtrees<'a> + 'a>,
+    tree: Box<dyn DynTree<'a> + 'a>,
     node: Node,
     /// Best first, except in the textbook searches, which start each iteration unordered.
-    candidates: Vec<Candidate>,
+    moves: Vec<RootMove>,
     /// The lines that the search would answer with now, best first.
-    answer: Vec<Candidate>,
+    answer: Vec<RootMove>,
     /// The node count at the last report.
     reported: Option<u64>,
 }
 
 impl<'a> Root<'a> {
     /// There has to be a move.
-    pub(super) fn new(request: &'a Request<'a>, moves: &[Move], walker: Walker<'a>) -> Self {
-        let (node, control, mut moves) = (Node::root(request.game), walker.control, moves.to_vec());
-        let mut tree = specialise(request, walker);
+    pub(super) fn new(request: &'a Request<'a>, moves: &[Move], worker: Worker<'a>) -> Self {
+        let (node, control, mut moves) = (Node::root(request.game), worker.control, moves.to_vec());
+        let mut tree = specialise(request, worker);
         if request.settings.seed != 0 {
             let seed = request.settings.seed ^ node.position.key();
             moves.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
@@ -59,19 +60,18 @@ impl<'a> Root<'a> {
         let mut next_bonus = skill::bonuses(request);
         let unsearched = |first| {
             let bonus = next_bonus();
-            let score = bonus.added_to(tree.glance(&node, first));
-            Candidate { line: vec![first], score, bonus, depth: 0, nodes: 0 }
+            let score = bonus.added_to(tree.static_score(&node, first));
+            RootMove { line: vec![first], score, bonus, depth: 0, nodes: 0 }
         };
-        let candidates: Vec<_> = moves.into_iter().map(unsearched).collect();
-        let answer =
-            Vec::from_iter(candidates.iter().min_by_key(|first| Reverse(first.score)).cloned());
-        Self { request, control, tree, node, candidates, answer, reported: None }
+        let moves: Vec<_> = moves.into_iter().map(unsearched).collect();
+        let answer = Vec::from_iter(moves.iter().min_by_key(|first| Reverse(first.score)).cloned());
+        Self { request, control, tree, node, moves, answer, reported: None }
     }
 
     /// Fills the table for the main thread.
     pub(super) fn help(mut self) {
         let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
-        self.tree.walker().publish();
+        self.tree.worker().publish();
     }
 
     pub(super) fn deepen(&mut self, report: Option<&dyn Fn(Info)>) {
@@ -80,22 +80,22 @@ impl<'a> Root<'a> {
         for depth in self.depths() {
             let (old_move, old_score) = (self.answer[0].line[0], self.answer[0].score);
             let finished = self.iterate(depth);
-            self.tree.walker().publish();
+            self.tree.worker().publish();
             if finished.is_err() {
                 break;
             }
-            self.tree.walker().has_answer = true;
+            self.tree.worker().has_answer = true;
             if let Some(report) = report {
                 self.report(report);
             }
             let best = &self.answer[0];
-            let share = best.nodes as f64 / self.tree.walker().counts.nodes as f64;
+            let share = best.nodes as f64 / self.tree.worker().counts.nodes as f64;
             let fall = old_score.men() - best.score.men();
             let factor = difficulty.update(best.line[0] != old_move, fall, share);
             let is_proved =
                 best.score.plies_to_end().is_some_and(|end| depth >= end + PROOF_MARGIN);
             let has_enough =
-                limits.enough_nodes.is_some_and(|enough| self.tree.walker().counts.nodes >= enough);
+                limits.enough_nodes.is_some_and(|enough| self.tree.worker().counts.nodes >= enough);
             if has_enough || is_proved && limits.clock.is_some() || !self.control.may_deepen(factor)
             {
                 break;
@@ -107,7 +107,7 @@ impl<'a> Root<'a> {
     fn depths(&mut self) -> impl Iterator<Item = u32> + use<> {
         let limits = &self.request.limits;
         let mut last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        if self.candidates.len() == 1 && limits.mode != Mode::Analyze {
+        if self.moves.len() == 1 && limits.mode != Mode::Analyze {
             last = last.min(FORCED_MOVE_DEPTH);
         }
         let step = match self.request.settings.algorithm {
@@ -116,7 +116,7 @@ impl<'a> Root<'a> {
             Algorithm::Full => 1,
             // With no quiescence, whoever moves last gets a free capture, so only a depth of the
             // same parity foretells the best moves.
-            Algorithm::Exact if self.tree.walker().uses(Technique::Deepening) => 2,
+            Algorithm::Exact if self.tree.worker().uses(Technique::Deepening) => 2,
             _ => last,
         };
         ((last - 1) % step + 1..=last).step_by(step as usize)
@@ -139,10 +139,10 @@ impl<'a> Root<'a> {
 
     fn infos(&self) -> impl Iterator<Item = Info> {
         let (time, statistics) = (self.control.elapsed(), self.control.totals());
-        self.answer.iter().zip(1..).map(move |(candidate, rank)| Info {
-            depth: candidate.depth,
-            score: candidate.bonus.taken_from(candidate.score),
-            pv: candidate.line.clone(),
+        self.answer.iter().zip(1..).map(move |(root_move, rank)| Info {
+            depth: root_move.depth,
+            score: root_move.bonus.taken_from(root_move.score),
+            pv: root_move.line.clone(),
             rank: (self.request.settings.lines > 1).then_some(rank),
             time,
             statistics,
@@ -155,18 +155,18 @@ impl<'a> Root<'a> {
 
     /// Finds the best move, then the best of the rest, until there are enough lines.
     fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
-        let lines = self.request.settings.lines.min(self.candidates.len());
-        let unordered = self.is_textbook().then(|| self.candidates.clone());
+        let lines = self.request.settings.lines.min(self.moves.len());
+        let unordered = self.is_textbook().then(|| self.moves.clone());
         if depth == 1 && self.request.settings.algorithm == Algorithm::Full {
             self.order_by_quiescence()?;
         }
         for rank in 0..lines {
             self.aspire(rank, depth)?;
         }
-        self.candidates[..lines].sort_by_key(|candidate| Reverse(candidate.score));
-        self.answer = self.candidates[..lines].to_vec();
+        self.moves[..lines].sort_by_key(|root_move| Reverse(root_move.score));
+        self.answer = self.moves[..lines].to_vec();
         if let Some(unordered) = unordered {
-            self.candidates = unordered;
+            self.moves = unordered;
         }
         if self.request.settings.algorithm == Algorithm::Full && self.is_drawn_by_count(depth) {
             self.play_on(depth)?;
@@ -176,51 +176,51 @@ impl<'a> Root<'a> {
 
     /// Whether the best move is a draw, which a move count may be the cause of.
     fn is_drawn_by_count(&mut self, depth: u32) -> bool {
-        let (variant, walker) = (self.request.game.variant(), self.tree.walker());
-        let plies_left = with_rules!(variant, |rules| walker.draws.plies_left(rules, &self.node));
-        self.candidates[0].score == Score::DRAW
-            && (walker.draws.has_counted || plies_left <= depth as i32)
+        let (variant, worker) = (self.request.game.variant(), self.tree.worker());
+        let plies_left = with_rules!(variant, |rules| worker.draws.plies_left(rules, &self.node));
+        self.moves[0].score == Score::DRAW
+            && (worker.draws.has_counted || plies_left <= depth as i32)
     }
 
     /// Among the moves that hold a draw, finds the best for a game that goes on: other programs
     /// count differently.
     fn play_on(&mut self, depth: u32) -> Result<(), Stopped> {
         let (mut window, holds) = (Window::FULL, Window::above(Score::DRAW - 1));
-        for place in 0..self.candidates.len() {
-            let next = self.candidates[place].line[0];
-            self.tree.walker().obey_counts(false);
+        for place in 0..self.moves.len() {
+            let next = self.moves[place].line[0];
+            self.tree.worker().obey_counts(false);
             let score = self.move_score(next, place, window, depth);
-            self.tree.walker().obey_counts(true);
-            let (score, line) = (score?, self.tree.walker().line(1).to_vec());
+            self.tree.worker().obey_counts(true);
+            let (score, line) = (score?, self.tree.worker().line(1).to_vec());
             if score > window.alpha
                 && (place == 0
                     || self.tree.value(Algorithm::Full, &self.node, next, holds, depth as i32)?
                         >= Score::DRAW)
             {
                 window.alpha = score;
-                let candidate = &mut self.candidates[place];
-                candidate.line.splice(1.., line);
-                (candidate.score, candidate.depth) = (Score::DRAW, depth);
-                self.candidates[..=place].rotate_right(1);
-                self.answer = self.candidates[..self.answer.len()].to_vec();
+                let root_move = &mut self.moves[place];
+                root_move.line.splice(1.., line);
+                (root_move.score, root_move.depth) = (Score::DRAW, depth);
+                self.moves[..=place].rotate_right(1);
+                self.answer = self.moves[..self.answer.len()].to_vec();
             }
         }
         Ok(())
     }
 
     fn order_by_quiescence(&mut self) -> Result<(), Stopped> {
-        for candidate in &mut self.candidates {
-            let first = candidate.line[0];
+        for root_move in &mut self.moves {
+            let first = root_move.line[0];
             let score = self.tree.value(Algorithm::Full, &self.node, first, Window::FULL, 1)?;
-            candidate.score = candidate.bonus.added_to(score);
+            root_move.score = root_move.bonus.added_to(score);
         }
-        self.candidates.sort_by_key(|candidate| Reverse(candidate.score));
+        self.moves.sort_by_key(|root_move| Reverse(root_move.score));
         Ok(())
     }
 
     /// Searches in a narrow window around the last score, and widens it until the score is inside.
     fn aspire(&mut self, rank: usize, depth: u32) -> Result<(), Stopped> {
-        let expected = self.candidates[rank].score;
+        let expected = self.moves[rank].score;
         let mut margin = aspiration_margin();
         let mut window = Window::FULL;
         let is_selective = self.request.settings.algorithm == Algorithm::Full;
@@ -240,38 +240,38 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Searches the candidates from `rank` on, and moves the best of them to that place.
+    /// Searches the moves from `rank` on, and moves the best of them to that place.
     fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
         let settings = self.request.settings;
-        self.tree.walker().visit()?;
+        self.tree.worker().visit()?;
         let mut best = -Score::INFINITE;
-        for place in rank..self.candidates.len() {
-            let (next, bonus) = (self.candidates[place].line[0], self.candidates[place].bonus);
-            let nodes_before = self.tree.walker().counts.nodes;
+        for place in rank..self.moves.len() {
+            let (next, bonus) = (self.moves[place].line[0], self.moves[place].bonus);
+            let nodes_before = self.tree.worker().counts.nodes;
             let [alpha, beta] = [window.alpha, window.beta].map(|bound| bonus.taken_from(bound));
             let score = self.move_score(next, place - rank, Window { alpha, beta }, depth)?;
             let score = bonus.added_to(score);
-            let (walker, candidate) = (self.tree.walker(), &mut self.candidates[place]);
-            candidate.nodes += walker.counts.nodes - nodes_before;
+            let (worker, root_move) = (self.tree.worker(), &mut self.moves[place]);
+            root_move.nodes += worker.counts.nodes - nodes_before;
             best = best.max(score);
             if score <= window.alpha {
                 continue;
             }
             // A score above the window comes with no line, so the move keeps the one it had.
             if score < window.beta {
-                candidate.line.splice(1.., walker.line(1).iter().copied());
+                root_move.line.splice(1.., worker.line(1).iter().copied());
                 if score.is_decided() && settings.algorithm == Algorithm::Full {
-                    walker.finish_line(&self.node, &mut candidate.line, score);
+                    worker.finish_pv(&self.node, &mut root_move.line, score);
                 }
             }
-            (candidate.score, candidate.depth) = (score, depth);
-            self.candidates[rank..=place].rotate_right(1);
+            (root_move.score, root_move.depth) = (score, depth);
+            self.moves[rank..=place].rotate_right(1);
             // The last best move went first, so this one is at least as good, should time run out.
             if settings.algorithm == Algorithm::Full && settings.lines == 1 {
-                self.answer[0].clone_from(&self.candidates[0]);
+                self.answer[0].clone_from(&self.moves[0]);
             }
             if score >= window.beta {
-                walker.counts.count_cutoff(place - rank, self.candidates.len() - place - 1);
+                worker.counts.count_cutoff(place - rank, self.moves.len() - place - 1);
                 break;
             }
             window.alpha = score;
@@ -289,14 +289,14 @@ impl<'a> Root<'a> {
         let (algorithm, depth) = (self.request.settings.algorithm, depth as i32);
         if tried_before > 0
             && !self.is_textbook()
-            && self.tree.walker().uses(Technique::NullWindows)
+            && self.tree.worker().uses(Technique::NullWindows)
         {
             let asked = Window::above(window.alpha);
             let may_reduce = algorithm == Algorithm::Full
                 && !next.is_capture()
-                && self.tree.walker().uses(Technique::Reductions);
-            let reduction = if may_reduce { root_reduction(depth, tried_before) } else { 0 };
-            self.tree.walker().counts.reductions += u64::from(reduction > 0);
+                && self.tree.worker().uses(Technique::Reductions);
+            let reduction = if may_reduce { root_lmr(depth, tried_before) } else { 0 };
+            self.tree.worker().counts.reductions += u64::from(reduction > 0);
             for depth in (reduction > 0).then_some(depth - reduction).into_iter().chain([depth]) {
                 let score = self.tree.value(algorithm, &self.node, next, asked, depth)?;
                 if score <= window.alpha {

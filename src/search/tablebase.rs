@@ -5,13 +5,14 @@
 //! an iterative-deepening A* search over the tables finds out what does.
 
 use super::control::Stopped;
+use super::node::Node;
 use super::ordering::MoveCode;
-use super::tree::{Node, Searched, Walker};
-use super::tt::Entry;
+use super::tree::{Searched, Worker};
+use super::tt::TtEntry;
 use super::window::Window;
 use crate::eval::Score;
 use crate::rules::{DrawClocks, Move, Position, with_rules};
-use crate::tablebase::{Distance, Value};
+use crate::tablebase::{Distance, Wdl};
 
 /// A distance costs a hundred times as much as a value. From this depth on, a probe stands for so
 /// large a subtree that it can always afford one.
@@ -46,14 +47,14 @@ impl Proof {
     pub(super) fn score(&self) -> Score {
         let is_open = self.floor == Score::DRAW && !self.is_exact();
         let score = if is_open { self.ceiling.unproved() } else { self.floor };
-        if self.distance.value() == Value::Win { score } else { -score }
+        if self.distance.value() == Wdl::Win { score } else { -score }
     }
 }
 
-impl Walker<'_> {
+impl Worker<'_> {
     /// The score by the tables, if they have the position. Without `clocks`, its counts are fresh.
     #[inline(always)]
-    pub(super) fn look_up(
+    pub(super) fn probe_tablebase(
         &mut self,
         position: &Position,
         clocks: Option<DrawClocks>,
@@ -64,12 +65,12 @@ impl Walker<'_> {
         if position.occupied().len() > self.table_pieces {
             None
         } else {
-            self.probe_tables(position, clocks, ply, window, depth)
+            self.probe_within_tablebase(position, clocks, ply, window, depth)
         }
     }
 
     #[inline(never)]
-    fn probe_tables(
+    fn probe_within_tablebase(
         &mut self,
         &position: &Position,
         clocks: Option<DrawClocks>,
@@ -77,21 +78,21 @@ impl Walker<'_> {
         window: Window,
         depth: i32,
     ) -> Option<Score> {
-        let value = self.endgames?.stored_value(&position)?;
+        let value = self.tablebase?.stored_value(&position)?;
         self.counts.table_hits += 1;
         self.counts.count_leaf(ply);
         let is_cheap = depth < EXACT_DEPTH;
         let win = Score::SLOWEST_TABLE_WIN;
         match value {
-            Value::Draw => return Some(Score::DRAW),
-            Value::Win if is_cheap && win >= window.beta => return Some(win),
-            Value::Loss if is_cheap && -win <= window.alpha => return Some(-win),
+            Wdl::Draw => return Some(Score::DRAW),
+            Wdl::Win if is_cheap && win >= window.beta => return Some(win),
+            Wdl::Loss if is_cheap && -win <= window.alpha => return Some(-win),
             _ => {}
         }
         let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
         let node =
             Node { position, clocks: clocks.unwrap_or_else(fresh), ply, last: MoveCode::NONE };
-        let mut proof = self.start_proof(node, self.endgames?.distance(&position)?);
+        let mut proof = self.start_proof(node, self.tablebase?.distance(&position)?);
         let last_node = self.counts.nodes + (LEAF_PROOF_NODES << depth.min(EXACT_DEPTH));
         while proof.can_improve() && self.improve(&mut proof, last_node).is_ok() {}
         self.poll_soon();
@@ -103,10 +104,9 @@ impl Walker<'_> {
         let ceiling = self.best_hope(&node, distance);
         let floor = match ceiling == Score::DRAW || self.is_safe(&node, ceiling) {
             true => ceiling,
-            false => self
-                .table
-                .probe(self.proof_key(&node), node.ply)
-                .map_or(Score::DRAW, |won| won.score),
+            false => {
+                self.tt.probe(self.proof_key(&node), node.ply).map_or(Score::DRAW, |won| won.score)
+            }
         };
         Proof { node, distance, floor, ceiling }
     }
@@ -128,7 +128,7 @@ impl Walker<'_> {
         }
         // Floors and ceilings have an entry each, so that neither displaces the other.
         let (key, ply) = (self.proof_key(&known.node), known.node.ply);
-        if let Some(failed) = self.table.probe(!key, ply).filter(|failed| failed.score < target) {
+        if let Some(failed) = self.tt.probe(!key, ply).filter(|failed| failed.score < target) {
             return Ok(failed.score);
         }
         let nodes = self.counts.nodes;
@@ -136,10 +136,10 @@ impl Walker<'_> {
             return Err(Stopped);
         }
 
-        let is_winners_turn = known.distance.value() == Value::Win;
+        let is_winners_turn = known.distance.value() == Wdl::Win;
         let mut best = if is_winners_turn { Score::DRAW } else { known.ceiling };
         for (_, child, distance) in self.table_moves(&known.node).ok_or(Stopped)? {
-            if is_winners_turn && distance.value() != Value::Loss {
+            if is_winners_turn && distance.value() != Wdl::Loss {
                 break;
             }
             self.visit()?;
@@ -150,8 +150,8 @@ impl Walker<'_> {
                 break;
             }
         }
-        let entry = Entry::new(best, Window::FULL, EXACT_DEPTH, MoveCode::NONE);
-        self.table.store(if best >= target { key } else { !key }, ply, entry);
+        let entry = TtEntry::new(best, Window::FULL, EXACT_DEPTH, MoveCode::NONE);
+        self.tt.store(if best >= target { key } else { !key }, ply, entry);
         Ok(best)
     }
 
@@ -160,7 +160,7 @@ impl Walker<'_> {
     pub(super) fn table_moves(&self, node: &Node) -> Option<Vec<(Move, Node, Distance)>> {
         let after = |played| {
             let child = self.child(node, played);
-            Some((played, child, self.endgames?.distance(&child.position)?))
+            Some((played, child, self.tablebase?.distance(&child.position)?))
         };
         let moves = self.variant.legal_moves(&node.position).into_iter();
         let mut moves: Vec<_> = moves.map(after).collect::<Option<_>>()?;
@@ -193,7 +193,7 @@ impl Walker<'_> {
         let plies = hope.plies_to_end().map_or(u32::MAX, |end| end - node.ply as u32);
         let longest = with_rules!(self.variant, |rules| node.clocks.longest_safe_win(rules));
         let is_nearer = |repeated| {
-            let distance = self.endgames.and_then(|tables| tables.distance(repeated));
+            let distance = self.tablebase.and_then(|tables| tables.distance(repeated));
             distance
                 .and_then(|known| known.plies(self.variant))
                 .is_some_and(|own| u32::from(own) < plies)

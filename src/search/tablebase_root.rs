@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use super::node::Node;
 use super::tablebase::Proof;
-use super::tree::{Node, Walker};
+use super::tree::Worker;
 use super::{Info, Request};
 use crate::eval::Score;
 use crate::rules::Move;
-use crate::tablebase::{Distance, Value};
+use crate::tablebase::{Distance, Wdl};
 
 /// The most nodes that go into finding out what the draw rules do to the root's wins and losses,
 const MOST_PROOF_NODES: u64 = 1_000_000;
@@ -16,12 +17,12 @@ const LINE_PROOF_NODES: u64 = 1000;
 /// A drawn line has no end, so it is shown this far.
 const DRAWN_PLIES: usize = 6;
 
-impl Walker<'_> {
+impl Worker<'_> {
     /// The best lines, best first. `None` unless there is a move, and the tables know every one.
     /// Among moves that the rules make equal, the best is that of a game that goes on.
     pub(super) fn table_lines(&mut self, request: &Request) -> Option<Vec<Info>> {
         let (root, wanted) = (Node::root(request.game), request.settings.lines);
-        self.endgames?;
+        self.tablebase?;
         request.settings.tables_for(request.game)?.distance(&root.position)?;
         let moves = self.ranked_moves(&root).filter(|moves| !moves.is_empty())?;
         let start = |(first, child, distance)| {
@@ -40,7 +41,7 @@ impl Walker<'_> {
         let mut infos = Vec::new();
         for (&(first, proof), rank) in proofs.iter().zip(1..).take(wanted) {
             let (score, mut pv) = (-proof.score(), vec![first]);
-            self.finish_line(&root, &mut pv, score);
+            self.finish_pv(&root, &mut pv, score);
             let (rank, time) = ((wanted > 1).then_some(rank), self.control.elapsed());
             infos.push(Info { depth: 1, score, pv, rank, time, statistics: self.counts });
         }
@@ -50,13 +51,13 @@ impl Walker<'_> {
 
     /// [`Self::table_moves`], with draws ordered by how many of the opponent's replies lose.
     fn ranked_moves(&self, node: &Node) -> Option<Vec<(Move, Node, Distance)>> {
-        let (tables, mut moves) = (self.endgames?, self.table_moves(node)?);
+        let (tables, mut moves) = (self.tablebase?, self.table_moves(node)?);
         moves.sort_by_cached_key(|(_, child, distance)| {
-            let is_draw = distance.value() == Value::Draw;
+            let is_draw = distance.value() == Wdl::Draw;
             let replies =
                 if is_draw { self.variant.legal_moves(&child.position) } else { Vec::new() };
             let loses = |&&reply: &&Move| {
-                tables.value(&self.child(child, reply).position) == Some(Value::Win)
+                tables.value(&self.child(child, reply).position) == Some(Wdl::Win)
             };
             (distance.merit(), Reverse(replies.iter().filter(loses).count()), replies.len())
         });
@@ -64,7 +65,7 @@ impl Walker<'_> {
     }
 
     /// Extends a line that ends in the tables, or in a proof from an earlier search.
-    pub(super) fn finish_line(&mut self, root: &Node, line: &mut Vec<Move>, score: Score) {
+    pub(super) fn finish_pv(&mut self, root: &Node, line: &mut Vec<Move>, score: Score) {
         let mut node = line.iter().fold(*root, |node, &played| self.child(&node, played));
         let length = match score.plies_to_end() {
             Some(end) => end as usize,
@@ -81,18 +82,18 @@ impl Walker<'_> {
     }
 
     fn expected_move(&mut self, node: &Node, score: Score) -> Option<Move> {
-        let Some(own) = self.endgames.and_then(|tables| tables.distance(&node.position)) else {
+        let Some(own) = self.tablebase.and_then(|tables| tables.distance(&node.position)) else {
             let moves =
                 self.variant.legal_moves_unless(&node.position, &|| self.control.is_late())?;
-            let entry = self.table.probe(node.position.key(), node.ply);
+            let entry = self.tt.probe(node.position.key(), node.ply);
             return entry.map(|entry| entry.best).unwrap_or_default().among(&moves);
         };
-        let must_win = score.is_forced() && own.value() == Value::Win;
+        let must_win = score.is_forced() && own.value() == Wdl::Win;
         let mut moves = self.ranked_moves(node)?.into_iter();
         let (target, last_node) = (score.max(-score), self.counts.nodes + LINE_PROOF_NODES);
         let wins_in_time = |&(_, child, distance): &(Move, Node, Distance)| {
             let known = self.start_proof(child, distance);
-            distance.value() == Value::Loss
+            distance.value() == Wdl::Loss
                 && self.prove(&known, target, last_node).is_ok_and(|found| found >= target)
         };
         if must_win { moves.find(wins_in_time) } else { moves.next() }.map(|(next, ..)| next)

@@ -9,24 +9,24 @@ use super::*;
 use crate::board::{Bitboard, Color};
 use crate::engine::Params;
 use crate::rules::{DrawClocks, Move, Position, Variant};
-use crate::tablebase::Value;
+use crate::tablebase::Wdl;
 use crate::tablebase::build::Plan;
 use crate::work::{Random, random_stream};
 
 /// It trusts the tables only to say who cannot win, and which moves to try first.
 struct Oracle<'a> {
-    tables: &'a Tables,
+    tables: &'a TableSet,
     repeated: Vec<Position>,
     known: HashMap<(Position, DrawClocks), bool>,
 }
 
 impl Oracle<'_> {
     /// `None` if that takes too long to find out.
-    fn winner(tables: &Tables, game: &Game) -> Option<Option<Color>> {
+    fn winner(tables: &TableSet, game: &Game) -> Option<Option<Color>> {
         let side = match tables.value(game.position())? {
-            Value::Draw => return Some(None),
-            Value::Win => game.turn(),
-            Value::Loss => !game.turn(),
+            Wdl::Draw => return Some(None),
+            Wdl::Win => game.turn(),
+            Wdl::Loss => !game.turn(),
         };
         let mut oracle =
             Oracle { tables, repeated: game.repeated_positions(), known: HashMap::new() };
@@ -40,8 +40,7 @@ impl Oracle<'_> {
         {
             return Some(outcome.winner == Some(side));
         }
-        if self.tables.value(game.position())? != if is_to_move { Value::Win } else { Value::Loss }
-        {
+        if self.tables.value(game.position())? != if is_to_move { Wdl::Win } else { Wdl::Loss } {
             return Some(false);
         }
         if let Some(&wins) = self.known.get(&key) {
@@ -66,7 +65,7 @@ impl Oracle<'_> {
 }
 
 /// An ending that the tables call won, after kings have wandered to and fro in it.
-fn random_ending(variant: Variant, tables: &Tables, random: &mut Random) -> Option<Game> {
+fn random_ending(variant: Variant, tables: &TableSet, random: &mut Random) -> Option<Game> {
     let squares = variant.board().squares.squares().sample(random, tables.pieces as usize);
     let (white, black) = squares.split_at(random.random_range(1..squares.len()));
     let kings: Bitboard = squares.iter().copied().filter(|_| random.random_bool(0.8)).collect();
@@ -74,7 +73,7 @@ fn random_ending(variant: Variant, tables: &Tables, random: &mut Random) -> Opti
     let mut game = Game::set_up(variant, Position::new(white, black, kings, Color::White)).ok()?;
     let is_decisive = |game: &Game| {
         game.outcome().is_none()
-            && tables.value(game.position()).is_some_and(|value| value != Value::Draw)
+            && tables.value(game.position()).is_some_and(|value| value != Wdl::Draw)
     };
     let (mut played, homesickness) = (Vec::<Move>::new(), random.random_range(0.0..0.9));
     for _ in 0..random.random_range(4..100) {

@@ -183,7 +183,7 @@ fn a_halved_score_meets_a_window_exactly_when_the_whole_one_meets_it_doubled() {
     let possible = |score: &Score| score.is_decided() || *score == Score::estimate(score.0);
     for alpha in scores().filter(possible) {
         let doubled = window::Window::above(alpha).doubled();
-        assert!(!doubled.is_open());
+        assert!(!doubled.is_pv());
         for score in scores().filter(possible) {
             assert_eq!(score.halved() > alpha, score > doubled.alpha, "{alpha:?} {score:?}");
         }

@@ -1,21 +1,18 @@
 //! One thread's walk through the tree: the state and the small steps that every algorithm uses.
 
-use std::ops::Neg;
-
 use super::control::{Control, Stopped};
 use super::draws::Draws;
-use super::eval_cache::Evaluations;
-use super::ordering::{History, MoveCode, Picker};
-use super::tt::TableView;
+use super::eval_cache::EvalCache;
+use super::node::{MAX_PLY, Node, across};
+use super::ordering::{HistoryTable, MovePicker};
+use super::tt::TtView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
 use crate::cpu::{Isa, with_bit_isa};
 use crate::eval::{Evaluator, Score};
-use crate::rules::{DrawClocks, Game, Goal, Move, Position, Ruleset, Variant, capture, with_rules};
-use crate::tablebase::Tables;
+use crate::rules::{Goal, Move, Position, Ruleset, Variant, capture, with_rules};
+use crate::tablebase::TableSet;
 
-/// No line is followed further from the root.
-pub(super) const MAX_PLY: usize = 127;
 /// The nodes between two looks at the clock: well under a millisecond.
 const POLL_NODES: u64 = 1024;
 /// A search that is stopped at once may still use this many nodes to finish its first iteration.
@@ -23,57 +20,28 @@ const GRACE_NODES: u64 = 2048;
 
 pub(super) type Searched = Result<Score, Stopped>;
 
-/// Carries a score or a window between `child` and its parent. It is negated, unless one side moves
-/// in both, as under the hill rule.
-#[inline(always)]
-pub(super) fn across<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
-    if R::RULES.has_house_rules && child.is_mid_turn() { value } else { -value }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub(super) position: Position,
-    pub(super) clocks: DrawClocks,
-    pub(super) ply: usize,
-    /// The two ends of the move that led here.
-    pub(super) last: MoveCode,
-}
-
-impl Node {
-    pub(super) fn root(game: &Game) -> Self {
-        Self { position: *game.position(), clocks: game.clocks(), ply: 0, last: MoveCode::NONE }
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn child<R: Ruleset>(&self, rules: R, played: Move) -> Self {
-        let position = self.position.after(rules, played);
-        let clocks = self.clocks.after(rules, &self.position, &position);
-        Self { position, clocks, ply: self.ply + 1, last: MoveCode::of_quiet(played) }
-    }
-}
-
 /// What a thread keeps from one search to the next.
-pub(super) struct Memory {
-    pub(super) history: History,
-    pub(super) evaluations: Evaluations,
+pub(super) struct ThreadState {
+    pub(super) history: HistoryTable,
+    pub(super) eval_cache: EvalCache,
     /// The best line found from each ply of the present path.
     lines: Vec<Vec<Move>>,
 }
 
-impl Default for Memory {
+impl Default for ThreadState {
     fn default() -> Self {
         Self {
-            history: History::default(),
-            evaluations: Evaluations::default(),
+            history: HistoryTable::default(),
+            eval_cache: EvalCache::default(),
             lines: vec![Vec::new(); MAX_PLY + 1],
         }
     }
 }
 
 /// The part of a [`Tree`] that is the same for every game and instruction set.
-pub(super) struct Walker<'a> {
-    pub(super) table: TableView<'a>,
-    pub(super) memory: &'a mut Memory,
+pub(super) struct Worker<'a> {
+    pub(super) tt: TtView<'a>,
+    pub(super) memory: &'a mut ThreadState,
     pub(super) counts: Statistics,
     /// The captures of every position on the present path.
     pub(super) captures: Vec<Move>,
@@ -83,7 +51,7 @@ pub(super) struct Walker<'a> {
     pub(super) quiescence_limit: u64,
     evaluator: Evaluator,
     without: Option<Technique>,
-    pub(super) endgames: Option<&'a Tables>,
+    pub(super) tablebase: Option<&'a TableSet>,
     /// Only positions with at most this many pieces are looked up there.
     pub(super) table_pieces: u32,
     pub(super) control: &'a Control<'a>,
@@ -92,18 +60,18 @@ pub(super) struct Walker<'a> {
     pub(super) has_answer: bool,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> Worker<'a> {
     pub(super) fn new(
         request: &Request<'a>,
         control: &'a Control<'a>,
-        mut table: TableView<'a>,
-        memory: &'a mut Memory,
+        mut tt: TtView<'a>,
+        memory: &'a mut ThreadState,
         thread: usize,
     ) -> Self {
         let draws = Draws::new(request.game);
-        table.salt = draws.salt();
+        tt.salt = draws.salt();
         Self {
-            table,
+            tt,
             memory,
             counts: Statistics::default(),
             captures: Vec::with_capacity(64),
@@ -112,7 +80,7 @@ impl<'a> Walker<'a> {
             quiescence_limit: 0,
             evaluator: Evaluator::new(&request.settings.evaluation, request.settings.cpu),
             without: request.settings.without,
-            endgames: request
+            tablebase: request
                 .settings
                 .tables
                 .as_deref()
@@ -137,7 +105,7 @@ impl<'a> Walker<'a> {
     /// Switches between the real game, and one that goes on when a move count has run out.
     pub(super) fn obey_counts(&mut self, obeys: bool) {
         self.draws.obeys_counts = obeys;
-        self.table.salt = self.draws.salt();
+        self.tt.salt = self.draws.salt();
     }
 
     /// Starts every node: counts it, and now and then checks whether to stop.
@@ -153,7 +121,7 @@ impl<'a> Walker<'a> {
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         self.publish();
-        self.table.widen();
+        self.tt.widen();
         if self.control.must_stop() && (self.has_answer || self.counts.nodes >= GRACE_NODES) {
             return Err(Stopped);
         }
@@ -172,13 +140,13 @@ impl<'a> Walker<'a> {
 
     /// Comes before any search from `ply` whose line may be read.
     #[inline(always)]
-    pub(super) fn clear_line(&mut self, ply: usize) {
+    pub(super) fn clear_pv(&mut self, ply: usize) {
         self.memory.lines[ply].clear();
     }
 
     /// The best line from `ply` becomes `best`, followed by the line just found after it.
     #[inline(never)]
-    pub(super) fn extend_line(&mut self, ply: usize, best: Move) {
+    pub(super) fn update_pv(&mut self, ply: usize, best: Move) {
         let [line, rest] = self.memory.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
         line.clear();
         line.push(best);
@@ -190,46 +158,46 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// A [`Walker`] specialised for one game and one instruction set.
+/// A [`Worker`] specialised for one game and one instruction set.
 pub(super) struct Tree<'a, R, I> {
     pub(super) rules: R,
     pub(super) isa: I,
-    pub(super) walker: Walker<'a>,
+    pub(super) worker: Worker<'a>,
 }
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    /// Appends the captures to the walker's list, and returns how many there are.
+    /// Appends the captures to the worker's list, and returns how many there are.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn generate_captures(&mut self, position: &Position) -> Result<usize, Stopped> {
-        let Walker { captures, control, .. } = &mut self.walker;
+        let Worker { captures, control, .. } = &mut self.worker;
         capture::generate_unless(self.rules, position, captures, &|| control.is_late())
             .ok_or(Stopped)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
-        picker.next(self.rules, position, &self.walker.captures, &self.walker.memory.history)
+    pub(super) fn pick(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
+        picker.next(self.rules, position, &self.worker.captures, &self.worker.memory.history)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn note_cutoff(&mut self, picker: &Picker, position: &Position, depth: i32) {
-        self.walker.counts.count_cutoff(picker.tried_before(), picker.untried());
-        if self.walker.uses(Technique::History) {
-            picker.reward(&mut self.walker.memory.history, position.turn, depth);
+    pub(super) fn note_cutoff(&mut self, picker: &MovePicker, position: &Position, depth: i32) {
+        self.worker.counts.count_cutoff(picker.tried_before(), picker.untried());
+        if self.worker.uses(Technique::History) {
+            picker.reward(&mut self.worker.memory.history, position.turn, depth);
         }
     }
 
     /// Ends a line with a fresh evaluation.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
-        self.walker.counts.count_leaf(ply);
-        self.walker.evaluator.evaluate(self.rules, position)
+        self.worker.counts.count_leaf(ply);
+        self.worker.evaluator.evaluate(self.rules, position)
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        let Walker { memory, evaluator, .. } = &mut self.walker;
-        memory.evaluations.get_or(
+        let Worker { memory, evaluator, .. } = &mut self.worker;
+        memory.eval_cache.get_or(
             position.key(),
             #[inline(always)]
             || evaluator.evaluate(self.rules, position),
@@ -239,14 +207,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Ends a line in which the side to move has no move.
     #[inline(always)]
     pub(super) fn game_over(&mut self, ply: usize) -> Score {
-        self.walker.counts.count_leaf(ply);
+        self.worker.counts.count_leaf(ply);
         if R::RULES.goal == Goal::NoMove { -Score::loss_at(ply) } else { Score::loss_at(ply) }
     }
 }
 
 /// A [`Tree`] as the root sees it, so that the root loop is compiled only once.
-pub(super) trait Subtrees<'a> {
-    fn walker(&mut self) -> &mut Walker<'a>;
+pub(super) trait DynTree<'a> {
+    fn worker(&mut self) -> &mut Worker<'a>;
 
     /// The value of a move for the side that plays it, searched `depth` plies deep in all.
     fn value(
@@ -259,12 +227,12 @@ pub(super) trait Subtrees<'a> {
     ) -> Searched;
 
     /// What a move is worth by the evaluation alone.
-    fn glance(&mut self, root: &Node, of: Move) -> Score;
+    fn static_score(&mut self, root: &Node, of: Move) -> Score;
 }
 
-impl<'a, R: Ruleset, I: Isa> Subtrees<'a> for Tree<'a, R, I> {
-    fn walker(&mut self) -> &mut Walker<'a> {
-        &mut self.walker
+impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
+    fn worker(&mut self) -> &mut Worker<'a> {
+        &mut self.worker
     }
 
     fn value(
@@ -276,22 +244,22 @@ impl<'a, R: Ruleset, I: Isa> Subtrees<'a> for Tree<'a, R, I> {
         depth: i32,
     ) -> Searched {
         // An interrupted search leaves its captures behind.
-        self.walker.captures.clear();
+        self.worker.captures.clear();
         let child = root.child(self.rules, of);
         match by {
             Algorithm::Full => self.child_score(&child, window, depth - 1),
-            _ => self.plain_child_score(by, &child.position, window, depth - 1, 1),
+            _ => self.textbook_child_score(by, &child.position, window, depth - 1, 1),
         }
     }
 
-    fn glance(&mut self, root: &Node, of: Move) -> Score {
+    fn static_score(&mut self, root: &Node, of: Move) -> Score {
         let child = root.position.after(self.rules, of);
         across(self.rules, &child, self.evaluate(&child))
     }
 }
 
-pub(super) fn specialise<'a>(request: &Request, walker: Walker<'a>) -> Box<dyn Subtrees<'a> + 'a> {
+pub(super) fn specialise<'a>(request: &Request, worker: Worker<'a>) -> Box<dyn DynTree<'a> + 'a> {
     with_rules!(request.game.variant(), |rules| with_bit_isa!(request.settings.cpu, |isa| {
-        Box::new(Tree { rules, isa, walker })
+        Box::new(Tree { rules, isa, worker })
     }))
 }

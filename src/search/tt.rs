@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::arena::{Arena, Line};
+use super::arena::{Arena, CacheLine};
 use super::ordering::MoveCode;
 use super::window::Window;
 use crate::cpu;
@@ -17,7 +17,7 @@ pub(super) const FAR_FROM_A_DRAW: u16 = 127;
 
 /// What is known about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct TtEntry {
     pub(super) score: Score,
     /// The true score is at least `score`.
     pub(super) is_lower_bound: bool,
@@ -29,7 +29,7 @@ pub(super) struct Entry {
     pub(super) plies_left: i32,
 }
 
-impl Entry {
+impl TtEntry {
     /// The result of a search within `window`, with no move count near.
     #[inline(always)]
     pub(super) fn new(score: Score, window: Window, depth: i32, best: MoveCode) -> Self {
@@ -104,7 +104,7 @@ impl Entry {
 /// The key XOR the data, and the data. A slot that is torn between two writers matches no key.
 type Slot = [AtomicU64; 2];
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     arena: Arena,
     /// The number of the present search.
     age: u32,
@@ -112,12 +112,12 @@ pub(crate) struct Table {
     forgotten: u32,
 }
 
-impl Table {
+impl TranspositionTable {
     pub(crate) const ENTRY_BYTES: u64 = size_of::<Slot>() as u64;
 
     /// A table of 2 to the power `bits` entries.
     pub(crate) fn new(bits: u32) -> Result<Self> {
-        let bytes = (Self::ENTRY_BYTES << bits).max(size_of::<Line>() as u64);
+        let bytes = (Self::ENTRY_BYTES << bits).max(size_of::<CacheLine>() as u64);
         match usize::try_from(bytes).map_err(std::io::Error::other).and_then(Arena::new) {
             Ok(arena) => Ok(Self { arena, age: 0, forgotten: 0 }),
             Err(error) => refuse!("cannot allocate a table of {} MB: {error}", bytes >> 20),
@@ -147,25 +147,25 @@ impl Table {
     }
 
     /// A search that has to be repeatable uses the whole table from its first node.
-    pub(super) fn view(&self, is_repeatable: bool) -> TableView<'_> {
+    pub(super) fn view(&self, is_repeatable: bool) -> TtView<'_> {
         let Self { ref arena, age, forgotten } = *self;
         let lines = if is_repeatable { arena.lines() } else { arena.warm_lines() };
-        TableView { arena, lines, age, forgotten, salt: 0 }
+        TtView { arena, lines, age, forgotten, salt: 0 }
     }
 }
 
 /// A thread's handle on the table.
 #[derive(Clone, Copy)]
-pub(super) struct TableView<'a> {
+pub(super) struct TtView<'a> {
     arena: &'a Arena,
-    lines: &'a [Line],
+    lines: &'a [CacheLine],
     age: u32,
     forgotten: u32,
     /// Changes every key, to keep apart the scores of games whose draws differ.
     pub(super) salt: u64,
 }
 
-impl TableView<'_> {
+impl TtView<'_> {
     /// Takes more of the table into use, if more has become ready.
     pub(super) fn widen(&mut self) {
         self.lines = std::cmp::max_by_key(self.lines, self.arena.warm_lines(), |lines| lines.len());
@@ -183,20 +183,20 @@ impl TableView<'_> {
 
     /// The table counts forced wins from the position itself, and the search from its root.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let (key, mut found) = (key ^ self.salt, 0);
         // Backwards, because a forgotten entry of the same position can only lie behind a live one.
         for [check, data] in self.bucket(key).iter().rev() {
             let data = data.load(Relaxed);
             found = select_unpredictable(check.load(Relaxed) ^ data == key, data, found);
         }
-        let (entry, age) = Entry::unpack(found);
-        (age > self.forgotten).then(|| Entry { score: entry.score.delayed(ply as i32), ..entry })
+        let (entry, age) = TtEntry::unpack(found);
+        (age > self.forgotten).then(|| TtEntry { score: entry.score.delayed(ply as i32), ..entry })
     }
 
     /// Overwrites the position's own slot, or else an empty one, or the oldest and shallowest.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn store(&self, key: u64, ply: usize, entry: Entry) {
+    pub(super) fn store(&self, key: u64, ply: usize, entry: TtEntry) {
         const PLIES_PER_AGE: i32 = 8;
         const OWN: i32 = i32::MIN;
         const EMPTY: i32 = OWN + 4;
@@ -205,14 +205,14 @@ impl TableView<'_> {
         let mut cheapest = i32::MAX;
         for ([check, data], index) in bucket.iter().zip(0..) {
             let data = data.load(Relaxed);
-            let (old, age) = Entry::unpack(data);
+            let (old, age) = TtEntry::unpack(data);
             let worth = (old.depth - PLIES_PER_AGE * (self.age - age) as i32) << 2;
             let worth = select_unpredictable(check.load(Relaxed) ^ data == key, OWN, worth);
             cheapest =
                 cheapest.min(select_unpredictable(age > self.forgotten, worth, EMPTY) | index);
         }
         let [check, slot] = &bucket[cheapest as usize & 3];
-        let data = Entry { score: entry.score.delayed(-(ply as i32)), ..entry }.pack(self.age);
+        let data = TtEntry { score: entry.score.delayed(-(ply as i32)), ..entry }.pack(self.age);
         check.store(key ^ data, Relaxed);
         slot.store(data, Relaxed);
     }

@@ -32,28 +32,28 @@ tuned! {
     aspiration_depth = 4, step 0;
     aspiration_margin = 15, step 4;
 
-    /// From this depth on, a node with this lead first tries a shallow search against a raised beta.
-    probe_depth = 3, step 0;
-    probe_lead = 56, step 25;
-    probe_depth_percent = 36, step 10;
-    probe_margin = 120, step 30;
-    probe_margin_per_ply = 19, step 8;
+    /// ProbCut. From this depth on, a node with this lead first tries a shallow search against a raised beta.
+    probcut_depth = 3, step 0;
+    probcut_lead = 56, step 25;
+    probcut_depth_percent = 36, step 10;
+    probcut_margin = 120, step 30;
+    probcut_margin_per_ply = 19, step 8;
 
-    /// Up to this depth, a calm move is not expected to gain more than the margin.
-    futile_depth = 4, step 0;
-    futile_margin = 36, step 15;
-    futile_margin_per_ply = 40, step 10;
+    /// Futility. Up to this depth, a quiet move is not expected to gain more than the margin.
+    futility_depth = 4, step 0;
+    futility_margin = 36, step 15;
+    futility_margin_per_ply = 40, step 10;
 
-    /// Reductions are in 1024ths of a ply, and start from
+    /// LMR. Reductions are in 1024ths of a ply, and start from
     /// `base + scale * log2(depth) * log2(moves tried)`.
-    reduction_base = 1448, step 250;
-    reduction_scale = 417, step 70;
+    lmr_base = 1448, step 250;
+    lmr_scale = 417, step 70;
     /// What is added for an evaluation a tenth of a man below alpha,
-    reduction_per_deficit = 88, step 60;
+    lmr_per_deficit = 88, step 60;
     /// and what is taken off at the root, elsewhere on the best line, and for a sacrifice.
-    root_relief = 958, step 350;
-    line_relief = 701, step 350;
-    sacrifice_relief = 1284, step 300;
+    lmr_root_relief = 958, step 350;
+    lmr_pv_relief = 701, step 350;
+    lmr_sacrifice_relief = 1284, step 300;
 
     /// A parry is expected to do no more than this better than the evaluation, and no more than
     /// this worse.

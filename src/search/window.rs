@@ -28,7 +28,7 @@ impl Window {
 
     /// Whether an exact score is wanted, which makes this a node of the principal variation.
     #[inline(always)]
-    pub(super) fn is_open(self) -> bool {
+    pub(super) fn is_pv(self) -> bool {
         self.alpha + 1 < self.beta
     }
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::file::{self, BLOCK, Table};
+use super::file::{self, BLOCK, TableFile};
 use super::index::Index;
-use super::loaded::Loaded;
-use super::retrograde::{Solver, Work, solve};
+use super::loaded::LoadedSlices;
+use super::retrograde::{Retrograde, SliceSolution, solve};
 use super::slice::Slice;
 use crate::cpu::{Cpu, with_bit_isa};
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ impl<'a> Plan<'a> {
     }
 
     fn is_sound(&mut self, slice: Slice) -> bool {
-        let check = || Table::open(self.folder, self.variant, slice)?.check_all();
+        let check = || TableFile::open(self.folder, self.variant, slice)?.check_all();
         file::path(self.folder, self.variant, slice).exists()
             && check().map_err(|error| self.problems.push(error)).is_ok()
     }
@@ -77,15 +77,15 @@ impl<'a> Plan<'a> {
         std::fs::create_dir_all(folder).map_err(|error| {
             Error::new(format!("cannot create the folder {}: {error}", folder.display()))
         })?;
-        let (mut finished, mut written) = (Loaded::new(folder, variant), 0);
+        let (mut finished, mut written) = (LoadedSlices::new(folder, variant), 0);
         for pair in &self.pairs {
             finished.hold(&self.needs(pair))?;
             let works: Vec<_> = pair
                 .iter()
-                .map(|&slice| Work::new(Index::new(variant, slice)))
+                .map(|&slice| SliceSolution::new(Index::new(variant, slice)))
                 .collect::<Result<_>>()?;
             with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
-                solve(&Solver { rules, isa, finished: &finished }, &works);
+                solve(&Retrograde { rules, isa, finished: &finished }, &works);
             }));
             for work in works {
                 let blocks: Vec<_> =

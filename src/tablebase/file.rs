@@ -15,7 +15,7 @@ use memmap2::Mmap;
 use super::cache::BlockCache;
 use super::index::Index;
 use super::slice::Slice;
-use super::{Distance, Value};
+use super::{Distance, Wdl};
 use crate::error::{Error, Result, refuse};
 use crate::rules::Variant;
 use crate::store::Format;
@@ -35,7 +35,7 @@ pub(super) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
     folder.join(format!("{variant}-{slice}.{EXTENSION}"))
 }
 
-pub(super) struct Table {
+pub(super) struct TableFile {
     pub(super) path: PathBuf,
     pub(super) index: Index,
     map: Mmap,
@@ -43,7 +43,7 @@ pub(super) struct Table {
     checked: Vec<AtomicBool>,
 }
 
-impl Table {
+impl TableFile {
     /// Checks the header and the length, and that the file holds what its name says.
     pub(super) fn open(folder: &Path, variant: Variant, slice: Slice) -> Result<Self> {
         let (path, index) = (path(folder, variant, slice), Index::new(variant, slice));
@@ -67,14 +67,14 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, number: u64) -> Result<Value> {
+    pub(super) fn value(&self, number: u64) -> Result<Wdl> {
         Ok(unpack(self.values(number as usize / BLOCK)?, number as usize % BLOCK))
     }
 
     pub(super) fn distance(&self, number: u64, cache: &BlockCache) -> Result<Distance> {
         let (block, place) = (number as usize / BLOCK, number as usize % BLOCK);
         let value = self.value(number)?;
-        if value == Value::Draw {
+        if value == Wdl::Draw {
             return Ok(Distance::DRAW);
         }
         let id = (self.index.slice.id(), block);
@@ -139,20 +139,18 @@ fn blocks(index: &Index) -> usize {
 }
 
 #[inline(always)]
-fn unpack(values: &[u8], place: usize) -> Value {
+fn unpack(values: &[u8], place: usize) -> Wdl {
     let digit = values[place / VALUES_PER_BYTE] / [1, 3, 9, 27, 81][place % VALUES_PER_BYTE] % 3;
-    [Value::Draw, Value::Win, Value::Loss][usize::from(digit)]
+    [Wdl::Draw, Wdl::Win, Wdl::Loss][usize::from(digit)]
 }
 
 /// `moves` is an inflated block.
 #[inline(always)]
-fn distance(value: Value, moves: &[u8], place: usize) -> Distance {
+fn distance(value: Wdl, moves: &[u8], place: usize) -> Distance {
     let high = moves.get(BLOCK + place).map_or(0, |high| high & 0x3f);
     match value {
-        Value::Draw => Distance::DRAW,
-        _ => {
-            Distance(2 * u16::from_le_bytes([moves[place], high]) + u16::from(value == Value::Win))
-        }
+        Wdl::Draw => Distance::DRAW,
+        _ => Distance(2 * u16::from_le_bytes([moves[place], high]) + u16::from(value == Wdl::Win)),
     }
 }
 
@@ -184,13 +182,13 @@ fn check_header(file: &[u8], variant: Variant, index: &Index) -> Result<()> {
 }
 
 /// One block, ready to be written.
-pub(super) struct Packed {
+pub(super) struct PackedBlock {
     values: Vec<u8>,
     deflated: Vec<u8>,
 }
 
 /// Packs up to [`BLOCK`] entries.
-pub(super) fn pack(entries: &[Distance]) -> Packed {
+pub(super) fn pack(entries: &[Distance]) -> PackedBlock {
     const EFFORT: u8 = 3;
     let digits =
         |five: &[Distance]| five.iter().rev().fold(0, |byte, entry| 3 * byte + entry.value() as u8);
@@ -206,10 +204,10 @@ pub(super) fn pack(entries: &[Distance]) -> Packed {
     if moves[BLOCK..].iter().all(|&high| high == 0) {
         moves.truncate(BLOCK);
     }
-    Packed { values, deflated: miniz_oxide::deflate::compress_to_vec(&moves, EFFORT) }
+    PackedBlock { values, deflated: miniz_oxide::deflate::compress_to_vec(&moves, EFFORT) }
 }
 
-pub(super) fn to_bytes(variant: Variant, slice: Slice, blocks: &[Packed]) -> Vec<u8> {
+pub(super) fn to_bytes(variant: Variant, slice: Slice, blocks: &[PackedBlock]) -> Vec<u8> {
     let mut end = HEADER_BYTES + blocks.len() * (DIRECTORY_BYTES + VALUE_BYTES);
     let length = end + blocks.iter().map(|block| block.deflated.len()).sum::<usize>();
     let mut bytes = FORMAT.seal(variant, |header| {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::Tables;
+use super::TableSet;
 use crate::rules::{HouseRules, Variant};
 
 /// A folder whose tables are opened when a game first needs them.
@@ -12,7 +12,7 @@ use crate::rules::{HouseRules, Variant};
 pub(crate) struct Folder {
     /// Empty for no tables at all.
     pub(crate) path: PathBuf,
-    opened: Mutex<HashMap<Variant, Arc<Tables>>>,
+    opened: Mutex<HashMap<Variant, Arc<TableSet>>>,
 }
 
 impl Folder {
@@ -34,13 +34,13 @@ impl Folder {
     }
 
     /// There are no tables for house rules.
-    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<Tables>> {
+    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<TableSet>> {
         if self.path.as_os_str().is_empty() || variant.house != HouseRules::NONE {
             return None;
         }
         let mut opened = self.opened.lock().expect("no thread panics");
         Some(Arc::clone(
-            opened.entry(variant).or_insert_with(|| Arc::new(Tables::open(&self.path, variant))),
+            opened.entry(variant).or_insert_with(|| Arc::new(TableSet::open(&self.path, variant))),
         ))
     }
 }

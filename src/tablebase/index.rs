@@ -79,7 +79,7 @@ fn rank(set: Bitboard, among: Bitboard) -> u64 {
 }
 
 /// The inverse of an [`Index`].
-pub(super) struct Positions {
+pub(super) struct InverseIndex {
     index: Index,
     /// For each group of pieces, every combination in the order of [`rank`]: the men's as squares,
     /// and the kings' as places among the free squares.
@@ -87,7 +87,7 @@ pub(super) struct Positions {
     squares: Vec<Square>,
 }
 
-impl Positions {
+impl InverseIndex {
     pub(super) fn new(index: Index) -> Self {
         let [men, kings, enemy_men, enemy_kings] = index.slice.0;
         let counts = [men, enemy_men, kings, enemy_kings];

@@ -5,19 +5,19 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Distance;
-use super::file::{BLOCK, Table};
+use super::file::{BLOCK, TableFile};
 use super::index::Index;
 use super::slice::{IDS, Slice};
 use crate::error::{Result, refuse};
 use crate::rules::{Position, Ruleset, Variant};
 
-pub(super) struct Loaded<'a> {
+pub(super) struct LoadedSlices<'a> {
     folder: &'a Path,
     variant: Variant,
     slices: Vec<Option<(Index, Vec<Distance>)>>,
 }
 
-impl<'a> Loaded<'a> {
+impl<'a> LoadedSlices<'a> {
     pub(super) fn new(folder: &'a Path, variant: Variant) -> Self {
         Self { folder, variant, slices: vec![None; IDS] }
     }
@@ -29,7 +29,7 @@ impl<'a> Loaded<'a> {
         }
         for &slice in wanted {
             if self.slices[slice.id()].is_none() {
-                let table = Table::open(self.folder, self.variant, slice)?;
+                let table = TableFile::open(self.folder, self.variant, slice)?;
                 let mut entries = filled(table.blocks() * BLOCK, || Distance::DRAW)?;
                 entries.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, entries)| {
                     table.distances(block).map(|stored| {

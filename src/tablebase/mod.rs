@@ -1,4 +1,4 @@
-//! Endgame tables: the value of every position with few pieces, and the plies to the end.
+//! The endgame tablebase: the value (WDL) of every position with few pieces, and the plies to the end.
 //!
 //! Values ignore the move-count draws. The plies run until the game is over, with best play.
 
@@ -24,12 +24,12 @@ mod tests;
 
 use crate::rules::{Goal, Position, Variant};
 pub(crate) use folder::Folder;
-pub(crate) use probe::Tables;
+pub(crate) use probe::TableSet;
 pub(crate) use slice::MOST_PIECES;
 
 /// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
+pub(crate) enum Wdl {
     Draw,
     Win,
     Loss,
@@ -66,11 +66,11 @@ impl Distance {
         Some(self.steps()?.saturating_sub(Self::at_the_end(variant.rules().goal).0))
     }
 
-    pub(crate) fn value(self) -> Value {
+    pub(crate) fn value(self) -> Wdl {
         match self.steps() {
-            None => Value::Draw,
-            Some(steps) if steps % 2 == 1 => Value::Win,
-            Some(_) => Value::Loss,
+            None => Wdl::Draw,
+            Some(steps) if steps % 2 == 1 => Wdl::Win,
+            Some(_) => Wdl::Loss,
         }
     }
 
@@ -82,9 +82,9 @@ impl Distance {
     /// Higher is better: fast wins, slow wins, draws, slow losses, fast losses.
     pub(crate) fn merit(self) -> i32 {
         match self.value() {
-            Value::Draw => 0,
-            Value::Win => i32::from(u16::MAX - self.0),
-            Value::Loss => -i32::from(u16::MAX - self.0),
+            Wdl::Draw => 0,
+            Wdl::Win => i32::from(u16::MAX - self.0),
+            Wdl::Loss => -i32::from(u16::MAX - self.0),
         }
     }
 }

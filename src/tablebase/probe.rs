@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::cache::BlockCache;
-use super::file::{self, Table};
+use super::file::{self, TableFile};
 use super::slice::{IDS, MOST_PIECES, Slice};
-use super::{Distance, Value};
+use super::{Distance, Wdl};
 use crate::error::{Error, Result};
 use crate::rules::{Game, Goal, Position, Variant};
 
@@ -15,9 +15,9 @@ use crate::rules::{Game, Goal, Position, Variant};
 const CHECKED_AT_ONCE: usize = 32 << 20;
 
 /// The sound tables of a folder. One that turns out to be damaged is left out from then on.
-pub(crate) struct Tables {
+pub(crate) struct TableSet {
     /// By slice, each with whether it has been left out.
-    tables: Vec<Option<Box<(Table, AtomicBool)>>>,
+    tables: Vec<Option<Box<(TableFile, AtomicBool)>>>,
     /// No table has more pieces.
     pub(crate) pieces: u32,
     goal: Goal,
@@ -25,7 +25,7 @@ pub(crate) struct Tables {
     problems: Mutex<Vec<Error>>,
 }
 
-impl Tables {
+impl TableSet {
     pub(crate) fn open(folder: &Path, variant: Variant) -> Self {
         let mut all = Self {
             tables: (0..IDS).map(|_| None).collect(),
@@ -37,7 +37,7 @@ impl Tables {
         let mut bytes = 0;
         let present = |slice: &Slice| file::path(folder, variant, *slice).exists();
         for slice in Slice::of_game(variant, MOST_PIECES).into_iter().filter(present) {
-            let opened = Table::open(folder, variant, slice).and_then(|table| {
+            let opened = TableFile::open(folder, variant, slice).and_then(|table| {
                 bytes += table.bytes();
                 if bytes <= CHECKED_AT_ONCE { table.check_all().map(|()| table) } else { Ok(table) }
             });
@@ -66,7 +66,7 @@ impl Tables {
     fn read<T>(
         &self,
         position: &Position,
-        read: impl FnOnce(&Table, u64) -> Result<T>,
+        read: impl FnOnce(&TableFile, u64) -> Result<T>,
     ) -> Option<T> {
         if position.occupied().len() > self.pieces {
             return None;
@@ -85,11 +85,11 @@ impl Tables {
 
     /// It leaves out the finished games that belong to no table.
     #[inline(always)]
-    pub(crate) fn stored_value(&self, position: &Position) -> Option<Value> {
-        self.read(position, Table::value)
+    pub(crate) fn stored_value(&self, position: &Position) -> Option<Wdl> {
+        self.read(position, TableFile::value)
     }
 
-    pub(crate) fn value(&self, position: &Position) -> Option<Value> {
+    pub(crate) fn value(&self, position: &Position) -> Option<Wdl> {
         let finished = Distance::outside_tables(self.goal, position);
         finished.map(Distance::value).or_else(|| self.stored_value(position))
     }
@@ -106,9 +106,7 @@ impl Tables {
             None => Some(None),
             Some(plies) if plies > game.longest_safe_win() => None,
             Some(_) if !game.repeated_positions().is_empty() => None,
-            _ => {
-                Some(Some(if distance.value() == Value::Win { game.turn() } else { !game.turn() }))
-            }
+            _ => Some(Some(if distance.value() == Wdl::Win { game.turn() } else { !game.turn() })),
         }
     }
 }

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rayon::prelude::*;
 
 use super::Distance;
-use super::index::{Index, Positions, as_white};
-use super::loaded::{Loaded, filled};
+use super::index::{Index, InverseIndex, as_white};
+use super::loaded::{LoadedSlices, filled};
 use crate::board::Color;
 use crate::cpu::Isa;
 use crate::error::Result;
@@ -23,20 +23,20 @@ const UNSETTLED: u16 = 0x8000;
 const GROUP: usize = 256;
 
 /// The state of one slice.
-pub(super) struct Work {
+pub(super) struct SliceSolution {
     pub(super) index: Index,
-    positions: Positions,
+    positions: InverseIndex,
     cells: Vec<AtomicU16>,
     /// For each group, the least distance in it that has not been passed on. Most rounds concern
     /// few positions, and this spares them a sweep of all cells.
     pending: Vec<AtomicU16>,
 }
 
-impl Work {
+impl SliceSolution {
     pub(super) fn new(index: Index) -> Result<Self> {
         let cells = filled(index.len() as usize, || AtomicU16::new(u16::MAX))?;
         let pending = filled(cells.len().div_ceil(GROUP), || AtomicU16::new(0))?;
-        Ok(Self { index, positions: Positions::new(index), cells, pending })
+        Ok(Self { index, positions: InverseIndex::new(index), cells, pending })
     }
 
     /// The solution, in pieces of `size`.
@@ -60,7 +60,7 @@ impl Work {
 }
 
 /// `pair` is a slice and its mirror, or one slice that is its own.
-pub(super) fn solve(solver: &dyn Groups, pair: &[Work]) {
+pub(super) fn solve(solver: &dyn RetrogradeSteps, pair: &[SliceSolution]) {
     for work in pair {
         (0..work.pending.len()).into_par_iter().for_each(|group| solver.start(work, group));
     }
@@ -76,44 +76,44 @@ pub(super) fn solve(solver: &dyn Groups, pair: &[Work]) {
 }
 
 /// The work on one group of cells, which is all that is compiled for each game.
-pub(super) trait Groups: Sync {
-    fn start(&self, work: &Work, group: usize);
-    fn advance(&self, work: &Work, mirror: &Work, group: usize, plies: u16);
+pub(super) trait RetrogradeSteps: Sync {
+    fn start(&self, work: &SliceSolution, group: usize);
+    fn advance(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16);
 }
 
-pub(super) struct Solver<'a, R, I> {
+pub(super) struct Retrograde<'a, R, I> {
     pub(super) rules: R,
     pub(super) isa: I,
-    pub(super) finished: &'a Loaded<'a>,
+    pub(super) finished: &'a LoadedSlices<'a>,
 }
 
-impl<R: Ruleset, I: Isa> Groups for Solver<'_, R, I> {
-    fn start(&self, work: &Work, group: usize) {
+impl<R: Ruleset, I: Isa> RetrogradeSteps for Retrograde<'_, R, I> {
+    fn start(&self, work: &SliceSolution, group: usize) {
         let (mut captures, first) = (Vec::new(), group * GROUP);
         self.isa.run(
             #[inline(always)]
             || {
                 for (cell, number) in work.cells[first..].iter().take(GROUP).zip(first as u64..) {
                     if let Some(position) = work.positions.get(number) {
-                        cell.store(self.first_look(&position, &mut captures), Ordering::Relaxed);
+                        cell.store(self.initial_cell(&position, &mut captures), Ordering::Relaxed);
                     }
                 }
             },
         );
     }
 
-    fn advance(&self, work: &Work, mirror: &Work, group: usize, plies: u16) {
+    fn advance(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16) {
         self.isa.run(
             #[inline(always)]
-            || self.pass_on(work, mirror, group, plies),
+            || self.propagate(work, mirror, group, plies),
         );
     }
 }
 
-impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
+impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
     /// A position's cell before anything within the pair is known.
     #[inline(always)]
-    fn first_look(&self, position: &Position, captures: &mut Vec<Move>) -> u16 {
+    fn initial_cell(&self, position: &Position, captures: &mut Vec<Move>) -> u16 {
         captures.clear();
         if capture::generate(self.rules, position, captures) > 0 {
             let mut best = Distance::LOST;
@@ -158,7 +158,7 @@ impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
 
     /// Tells the predecessors of a group's positions that are `plies` from the end.
     #[inline(always)]
-    fn pass_on(&self, work: &Work, mirror: &Work, group: usize, plies: u16) {
+    fn propagate(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16) {
         work.pending[group].swap(u16::MAX, Ordering::AcqRel);
         let mut next = u16::MAX;
         for (cell, number) in
@@ -173,7 +173,13 @@ impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
                     self.rules,
                     &moved,
                     #[inline(always)]
-                    |back| self.tell(mirror, &moved.after(self.rules, back).passed(), plies),
+                    |back| {
+                        self.update_predecessor(
+                            mirror,
+                            &moved.after(self.rules, back).passed(),
+                            plies,
+                        )
+                    },
                 );
             }
         }
@@ -183,7 +189,7 @@ impl<R: Ruleset, I: Isa> Solver<'_, R, I> {
     /// `earlier` has a quiet move to a position that is `plies` from the end. Within one round all
     /// news is of one kind, so the threads cannot disagree about a cell.
     #[inline(always)]
-    fn tell(&self, work: &Work, earlier: &Position, plies: u16) {
+    fn update_predecessor(&self, work: &SliceSolution, earlier: &Position, plies: u16) {
         debug_assert_eq!(earlier.turn, Color::White);
         if capture::exists(self.rules, earlier) {
             return;

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index as Pick, select};
 
 use super::build::Plan;
-use super::file::{self, BLOCK, Table};
-use super::index::{Index, Positions};
+use super::file::{self, BLOCK, TableFile};
+use super::index::{Index, InverseIndex};
 use super::slice::Slice;
 use super::verify::Verifier;
 use super::*;
@@ -31,7 +31,7 @@ proptest! {
         variant in select(Variant::ALL), slice in select(Slice::up_to(4)), picks in prop::collection::vec(any::<Pick>(), 50),
     ) {
         let (index, board) = (Index::new(variant, slice), variant.board());
-        let positions = Positions::new(index);
+        let positions = InverseIndex::new(index);
         for number in picks.iter().map(|pick| pick.index(index.len() as usize) as u64) {
             let Some(position) = positions.get(number) else { continue };
             prop_assert!(Game::set_up(variant, position).is_ok() && Slice::of(&position) == slice);
@@ -47,7 +47,7 @@ proptest! {
     ) {
         let (folder, entries) = (tempfile::tempdir().unwrap(), plies.into_iter().map(Distance).collect::<Vec<_>>());
         write(folder.path(), KINGS, &entries);
-        let open = || Table::open(folder.path(), Variant::ENGLISH, KINGS);
+        let open = || TableFile::open(folder.path(), Variant::ENGLISH, KINGS);
         prop_assert_eq!(open().unwrap().distances(0).unwrap().take(entries.len()).collect::<Vec<_>>(), entries);
 
         let path = file::path(folder.path(), Variant::ENGLISH, KINGS);
@@ -75,7 +75,7 @@ fn verifying_finds_one_wrong_distance() {
     let census = check().unwrap();
     assert_eq!((census.wins, census.draws, census.losses, census.longest_win), (230, 654, 108, 11));
 
-    let table = Table::open(folder.path(), Variant::ENGLISH, KINGS).unwrap();
+    let table = TableFile::open(folder.path(), Variant::ENGLISH, KINGS).unwrap();
     let mut entries: Vec<_> = table.distances(0).unwrap().take(32 * 31).collect();
     drop(table);
     entries.iter_mut().find(|entry| entry.steps() == Some(11)).unwrap().0 = 13;

@@ -8,9 +8,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::index::Index;
-use super::loaded::Loaded;
+use super::loaded::LoadedSlices;
 use super::slice::{MOST_PIECES, Slice};
-use super::{Distance, Value, file};
+use super::{Distance, Wdl, file};
 use crate::board::{Bitboard, Color};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Result, refuse};
@@ -38,7 +38,7 @@ impl Census {
 
 pub(crate) struct Verifier<'a> {
     variant: Variant,
-    loaded: Loaded<'a>,
+    loaded: LoadedSlices<'a>,
     /// The slices that have a file, each with its number of entries.
     pub(crate) slices: Vec<(Slice, u64)>,
 }
@@ -49,7 +49,7 @@ impl<'a> Verifier<'a> {
         slices.retain(|&slice| file::path(folder, variant, slice).exists());
         let slices =
             slices.into_iter().map(|slice| (slice, Index::new(variant, slice).len())).collect();
-        Self { variant, loaded: Loaded::new(folder, variant), slices }
+        Self { variant, loaded: LoadedSlices::new(folder, variant), slices }
     }
 
     pub(crate) fn check(&mut self, slice: Slice) -> Result<Census> {
@@ -112,7 +112,7 @@ fn place(count: u8, free: Bitboard, placed: Bitboard, visit: &mut dyn FnMut(Bitb
 #[inline(always)]
 fn count<R: Ruleset>(
     rules: R,
-    loaded: &Loaded,
+    loaded: &LoadedSlices,
     positions: &[Position],
 ) -> std::result::Result<Census, Position> {
     let (mut census, mut moves) = (Census::default(), Vec::<Move>::new());
@@ -129,9 +129,9 @@ fn count<R: Ruleset>(
         for &played in &moves {
             let reply = loaded.distance(rules, &position.after(rules, played));
             match reply.value() {
-                Value::Loss => fastest_win = fastest_win.min(reply.0 + 1),
-                Value::Win => slowest_loss = slowest_loss.max(reply.0 + 1),
-                Value::Draw => can_draw = true,
+                Wdl::Loss => fastest_win = fastest_win.min(reply.0 + 1),
+                Wdl::Win => slowest_loss = slowest_loss.max(reply.0 + 1),
+                Wdl::Draw => can_draw = true,
             }
         }
         let (expected, tally) = match (fastest_win < u16::MAX, can_draw) {

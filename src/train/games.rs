@@ -7,7 +7,7 @@ use crate::board::{Bitboard, Board, Color, Square};
 use crate::error::{Error, Result, refuse};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
-use crate::store::{self, Format, Reader};
+use crate::store::{self, ByteReader, Format};
 
 const FORMAT: Format =
     Format { name: "games file", magic: *b"DAMEGAME", version: 1, most_bytes: 256 << 20 };
@@ -92,7 +92,7 @@ fn write_record(bytes: &mut Vec<u8>, board: Board, record: &Record) {
     }
 }
 
-fn read_record(reader: &mut Reader, variant: Variant) -> Result<Record> {
+fn read_record(reader: &mut ByteReader, variant: Variant) -> Result<Record> {
     let board = variant.board();
     let [white, black, kings] = [(); 3].map(|()| read_set(reader, board));
     let (white, black, kings) = (white?, black?, kings?);
@@ -118,7 +118,7 @@ fn write_set(bytes: &mut Vec<u8>, board: Board, set: Bitboard) {
     bytes.extend(set.squares().map(|square| board.place(square) as u8));
 }
 
-fn read_set(reader: &mut Reader, board: Board) -> Result<Bitboard> {
+fn read_set(reader: &mut ByteReader, board: Board) -> Result<Bitboard> {
     let [count] = reader.array()?;
     (0..count).map(|_| square(board, reader.array::<1>()?[0])).collect()
 }

@@ -273,7 +273,7 @@ mod tests {
 
     use super::*;
     use crate::eval::Evaluation;
-    use crate::eval::nnue::{Net, SCORE_PER_LOGIT};
+    use crate::eval::nnue::{Nnue, SCORE_PER_LOGIT};
     use crate::testing::{played_game, seeded};
     use crate::train::samples::sample;
     use crate::work::random_stream;
@@ -283,10 +283,10 @@ mod tests {
 
         #[test]
         fn the_trainer_and_the_engine_compute_the_same_net(game in played_game()) {
-            let net = Net::built_in(game.variant());
+            let net = Nnue::built_in(game.variant());
             let model = Model::dequantise(net.weights());
             prop_assert!(model.quantise() == *net.weights());
-            let score = Evaluation::Net(Arc::clone(&net)).of(&game, Cpu::fastest());
+            let score = Evaluation::Nnue(Arc::clone(&net)).of(&game, Cpu::fastest());
             let samples = [sample(&game, sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32))];
             prop_assert!(model.error(&samples, &mut Gradient::zeros(&model)).sqrt() < 0.005);
         }

@@ -113,7 +113,7 @@ impl Plan<'_> {
 
     fn recipe(&self, settings: &Settings) -> String {
         let evaluation = match &settings.evaluation {
-            Evaluation::Net(net) => format!("net-{:08x}", net.weights().fingerprint()),
+            Evaluation::Nnue(net) => format!("net-{:08x}", net.weights().fingerprint()),
             Evaluation::Rating(rating) => format!("{rating:?}"),
         };
         let (nodes, search, table) = (self.nodes, settings.algorithm, self.params.table_bits);

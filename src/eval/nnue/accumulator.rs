@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Kernel, Net, Part, Views, lines, piece_kind};
+use super::{Kernel, Nnue, Part, Views, lines, piece_kind};
 use crate::board::{Bitboard, Board, Color, Square};
 use crate::rules::Position;
 
@@ -22,11 +22,11 @@ struct Pieces {
 pub(crate) struct Accumulator {
     views: Views,
     seen: Pieces,
-    net: Arc<Net>,
+    net: Arc<Nnue>,
 }
 
 impl Accumulator {
-    pub(crate) fn new(net: Arc<Net>) -> Self {
+    pub(crate) fn new(net: Arc<Nnue>) -> Self {
         let bias = lines(net.weights.part(Part::FirstBias))[0];
         Self { views: [bias; 2], seen: Pieces::default(), net }
     }

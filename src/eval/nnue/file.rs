@@ -6,7 +6,7 @@ use super::patterns::{PATTERNS, regions};
 use super::{FIRST, PHASES, PIECE_KINDS, SECOND};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
-use crate::store::{Format, Reader};
+use crate::store::{ByteReader, Format};
 
 const FORMAT: Format =
     Format { name: "net", magic: *b"DAMENET\0", version: 1, most_bytes: 16 << 20 };
@@ -95,7 +95,7 @@ impl Weights {
     }
 }
 
-fn read_patterns(reader: &mut Reader, rows: usize) -> Result<Vec<(u32, PatternRow)>> {
+fn read_patterns(reader: &mut ByteReader, rows: usize) -> Result<Vec<(u32, PatternRow)>> {
     let is_stored = reader.numbers(rows.div_ceil(8), u8::from_le_bytes)?;
     let places = (0..rows).filter(|place| is_stored[place / 8] >> (place % 8) & 1 != 0);
     places.map(|place| Ok((place as u32, reader.array()?.map(u8::cast_signed)))).collect()

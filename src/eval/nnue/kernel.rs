@@ -1,4 +1,4 @@
-//! The net's operations on a [`Line`], for each instruction set. All of them wrap in the same
+//! The net's operations on a [`Lanes`], for each instruction set. All of them wrap in the same
 //! places, so they agree bit for bit on any input.
 
 #![allow(unsafe_code)]
@@ -7,37 +7,37 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use crate::cpu::{Isa, Portable};
 
-pub(super) const LINE: usize = 32;
+pub(super) const LANES: usize = 32;
 
 /// One cache line of values, so that no vector load straddles two.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Line(pub(super) [i16; LINE]);
+pub(crate) struct Lanes(pub(super) [i16; LANES]);
 
 /// Half as many values of twice the size, in a line's bits.
-pub(super) type Sums = [i32; LINE / 2];
+pub(super) type Sums = [i32; LANES / 2];
 
 /// Each operation works value by value.
 pub(crate) trait Kernel: Isa {
-    fn add(self, a: Line, b: Line) -> Line;
-    fn subtract(self, a: Line, b: Line) -> Line;
-    fn multiply(self, a: Line, b: Line) -> Line;
-    fn least(self, a: Line, b: Line) -> Line;
-    fn greatest(self, a: Line, b: Line) -> Line;
+    fn add(self, a: Lanes, b: Lanes) -> Lanes;
+    fn subtract(self, a: Lanes, b: Lanes) -> Lanes;
+    fn multiply(self, a: Lanes, b: Lanes) -> Lanes;
+    fn least(self, a: Lanes, b: Lanes) -> Lanes;
+    fn greatest(self, a: Lanes, b: Lanes) -> Lanes;
     /// With its sign.
-    fn upper_byte(self, line: Line) -> Line;
+    fn upper_byte(self, line: Lanes) -> Lanes;
     /// Without a sign.
-    fn quarter(self, line: Line) -> Line;
+    fn quarter(self, line: Lanes) -> Lanes;
     /// Adds each two neighbouring products to one of the [`Sums`].
-    fn add_products(self, sums: Line, a: Line, b: Line) -> Line;
+    fn add_products(self, sums: Lanes, a: Lanes, b: Lanes) -> Lanes;
 }
 
 macro_rules! portable {
     ($($name:ident($($line:ident),+) => $value:expr;)*) => {$(
         #[inline(always)]
-        fn $name(self, $($line: Line),+) -> Line {
-            let mut result = Line::zeroed();
-            for place in 0..LINE {
+        fn $name(self, $($line: Lanes),+) -> Lanes {
+            let mut result = Lanes::zeroed();
+            for place in 0..LANES {
                 $(let $line = $line.0[place];)+
                 result.0[place] = $value;
             }
@@ -58,8 +58,8 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Line, a: Line, b: Line) -> Line {
-        let (mut sums, mut products) = (cast::<_, Sums>(sums), [0; LINE]);
+    fn add_products(self, sums: Lanes, a: Lanes, b: Lanes) -> Lanes {
+        let (mut sums, mut products) = (cast::<_, Sums>(sums), [0; LANES]);
         for (place, product) in products.iter_mut().enumerate() {
             *product = i32::from(a.0[place]) * i32::from(b.0[place]);
         }
@@ -76,7 +76,7 @@ macro_rules! vectorised {
     ($isa:ty, $vectors:ty: $($name:ident($($line:ident),+) => $value:expr;)*) => {
         impl Kernel for $isa {$(
             #[inline(always)]
-            fn $name(self, $($line: Line),+) -> Line {
+            fn $name(self, $($line: Lanes),+) -> Lanes {
                 let mut result = <$vectors>::zeroed();
                 for (place, vector) in result.iter_mut().enumerate() {
                     $(let $line = cast::<_, $vectors>($line)[place];)+

@@ -2,9 +2,9 @@
 
 use bytemuck::{Zeroable, cast, cast_slice};
 
-use super::kernel::{LINE, Line, Sums};
+use super::kernel::{LANES, Lanes, Sums};
 use super::patterns::{self, PATTERNS};
-use super::{Kernel, Net, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Views};
+use super::{Kernel, Nnue, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Views};
 use crate::board::{Bitboard, Board, Color};
 use crate::rules::Position;
 
@@ -12,11 +12,11 @@ use crate::rules::Position;
 const SQUARED_ONE: i32 = ONE * ONE / 4;
 
 #[inline(always)]
-fn all(value: i32) -> Line {
-    Line([value as i16; LINE])
+fn all(value: i32) -> Lanes {
+    Lanes([value as i16; LANES])
 }
 
-impl Net {
+impl Nnue {
     /// The patterns' share of each view. It is summed afresh each time, since two
     /// or three moves change nearly every region.
     #[inline(always)]
@@ -50,7 +50,7 @@ impl Net {
     pub(super) fn output<I: Kernel>(&self, isa: I, position: &Position, views: &Views) -> i32 {
         let phase = usize::from(self.phase_by_pieces[position.occupied().len() as usize]);
         let outputs = &self.first_outputs[2 * phase..][..2];
-        let (mut first, mut direct) = (*views, Line::zeroed());
+        let (mut first, mut direct) = (*views, Lanes::zeroed());
         for (side, &view) in views.iter().enumerate() {
             let side = side ^ position.turn as usize;
             let clipped = isa.least(isa.greatest(view, all(0)), all(ONE - 1));
@@ -70,9 +70,9 @@ impl Net {
 
     #[inline(always)]
     fn second_layer<I: Kernel>(&self, isa: I, first: &Views, phase: usize) -> i32 {
-        let (pairs, lines) = (cast_slice::<_, i32>(first), 2 * SECOND / LINE);
+        let (pairs, lines) = (cast_slice::<_, i32>(first), 2 * SECOND / LANES);
         let weights = &self.second[..pairs.len() * lines];
-        let mut sums = [Line::zeroed(); 2];
+        let mut sums = [Lanes::zeroed(); 2];
         for (place, &pair) in pairs.iter().enumerate() {
             let repeated = cast::<Sums, _>([pair; _]);
             for (line, sums) in sums.iter_mut().enumerate() {

@@ -1,4 +1,4 @@
-//! The default evaluation: a small quantised net.
+//! The default evaluation: a small quantised net that is efficiently updated (NNUE).
 //!
 //! Each piece, and the [pattern](patterns) of men in each region, adds one row of weights to the
 //! first layer: once as White sees the board, and once as Black does. Both views are clipped and
@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::rules::Variant;
 pub(crate) use accumulator::Accumulator;
 pub(crate) use file::{PARTS, Part, Weights, part_lengths, pattern_rows};
-use kernel::{Kernel, LINE, Line};
+use kernel::{Kernel, LANES, Lanes};
 use patterns::PATTERNS;
 
 /// Each game's label, with its file in `nets/`.
@@ -49,7 +49,7 @@ pub(crate) const PHASES: usize = 8;
 /// Own man, enemy man, own king, enemy king.
 pub(crate) const PIECE_KINDS: usize = 4;
 /// The units of the first layer in each view. A pattern's rows for both views fill one cache line.
-pub(crate) const FIRST: usize = LINE;
+pub(crate) const FIRST: usize = LANES;
 pub(crate) const SECOND: usize = 32;
 
 /// The stored value of 1.0. The first layer is clipped just below it.
@@ -71,28 +71,28 @@ pub(crate) fn phase(variant: Variant, pieces: u32) -> usize {
     ((pieces as usize).saturating_sub(1) * PHASES / start_pieces).min(PHASES - 1)
 }
 
-fn lines(values: &[i16]) -> Vec<Line> {
-    values.as_chunks().0.iter().map(|&line| Line(line)).collect()
+fn lines(values: &[i16]) -> Vec<Lanes> {
+    values.as_chunks().0.iter().map(|&line| Lanes(line)).collect()
 }
 
 /// The first layer as White sees the board, and as Black does.
-type Views = [Line; 2];
+type Views = [Lanes; 2];
 
 /// [`Weights`] laid out for speed.
-pub(crate) struct Net {
+pub(crate) struct Nnue {
     weights: Weights,
     /// Both views of each piece kind, as White sees it, on each bit. Those of ghost bits are zero.
     pieces: Box<[Views; PIECE_KINDS * 64]>,
     /// By region and pattern. Each value has White's view plus 128 in its lower byte, and Black's in
     /// its upper byte. A spare region at the end lets the compiler drop the bounds checks.
-    patterns: Vec<Line>,
-    first_outputs: Vec<Line>,
+    patterns: Vec<Lanes>,
+    first_outputs: Vec<Lanes>,
     /// By two units of the first layer, then by unit of the second, then by which of the two.
-    second: Vec<Line>,
+    second: Vec<Lanes>,
     phase_by_pieces: [u8; 65],
 }
 
-impl Net {
+impl Nnue {
     pub(crate) fn new(weights: Weights) -> Self {
         let (variant, board) = (weights.variant, weights.variant.board());
         let mut pieces = Box::new([Views::zeroed(); _]);
@@ -123,7 +123,7 @@ impl Net {
     /// The net that is compiled into the program: one for these very house rules, or else the one
     /// for the plain game.
     pub(crate) fn built_in(variant: Variant) -> Arc<Self> {
-        static NETS: [OnceLock<Arc<Net>>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
+        static NETS: [OnceLock<Arc<Nnue>>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
         let place_of = |wanted: String| BUILT_IN.iter().position(|(label, _)| *label == wanted);
         let place = place_of(variant.label()).or_else(|| place_of(variant.to_string()));
         let place = place.expect("every game has a net");
@@ -137,9 +137,9 @@ impl Net {
     }
 }
 
-fn pattern_lines(weights: &Weights) -> Vec<Line> {
+fn pattern_lines(weights: &Weights) -> Vec<Lanes> {
     let regions = patterns::regions(weights.variant.board());
-    let mut lines = vec![Line([128; LINE]); (regions + 1) * PATTERNS];
+    let mut lines = vec![Lanes([128; LANES]); (regions + 1) * PATTERNS];
     for &(place, row) in &weights.patterns {
         let (region, pattern) = (place as usize / PATTERNS, place as usize % PATTERNS);
         let turned = (regions - 1 - region) * PATTERNS + patterns::turned(pattern);

@@ -89,7 +89,7 @@ fn plain_output(weights: &Weights, game: &Game) -> i32 {
 
 /// The outputs along a sequence of positions, for each instruction set of this CPU.
 fn outputs(weights: &Weights, games: &[Game]) -> Vec<Vec<i32>> {
-    let net = Arc::new(Net::new(weights.clone()));
+    let net = Arc::new(Nnue::new(weights.clone()));
     let along = |(_, cpu)| {
         let mut accumulator = Accumulator::new(net.clone());
         let output = |game: &Game| {
@@ -149,13 +149,13 @@ proptest! {
 fn each_game_has_its_own_built_in_net() {
     let labelled = BUILT_IN.iter().map(|(label, _)| Variant::from_label(label).unwrap());
     for variant in labelled.chain(Variant::ALL.iter().copied()) {
-        assert_eq!(Net::built_in(variant).weights().variant, variant);
+        assert_eq!(Nnue::built_in(variant).weights().variant, variant);
     }
 }
 
 #[test]
 fn a_file_from_a_later_release_is_named_as_such() {
-    let mut bytes = Net::built_in(Variant::NORMAL).weights().to_bytes();
+    let mut bytes = Nnue::built_in(Variant::NORMAL).weights().to_bytes();
     bytes.truncate(bytes.len() - 4);
     bytes[8] = 200;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

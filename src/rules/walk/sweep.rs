@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Haul, Walk};
+use super::{Taken, Walk};
 use crate::board::{Bitboard, Square};
 use crate::rules::ruleset::Removal;
 use crate::rules::{Move, Position, Ruleset};
@@ -91,26 +91,26 @@ impl<R: Ruleset> Walk<'_, R> {
         let mut ends = BTreeMap::<_, Bitboard>::new();
         for &(set, standing) in sets.iter().rev() {
             let kinds = 1 << set.count_ones() | ((1 << (set & ranked_kings).count_ones()) - 1);
-            let with_a_king = self.take(Haul { kinds, ..Haul::EMPTY }, kings);
+            let with_a_king = self.take(Taken { kinds, ..Taken::EMPTY }, kings);
             if with_a_king.rank(R::RULES.priority, self.is_king()) < self.best_rank {
                 continue;
             }
             let before =
-                Haul { captured: members(set).map(|place| victims[place]).collect(), kinds };
+                Taken { captured: members(set).map(|place| victims[place]).collect(), kinds };
             for victim in (enemy ^ before.captured).squares() {
-                let haul = self.take(before, victim.bit());
+                let taken = self.take(before, victim.bit());
                 let jumps = self.jumps_over(victim, self.empty_after(before), flies);
                 for ((starts, landings), &way) in jumps.into_iter().zip(R::RULES.capture_directions)
                 {
                     let best_rank = self.best_rank;
                     if (starts & standing).any()
-                        && !landings.squares().any(|at| flies && self.can_fly_on(at, haul))
-                        && self.ranks_highest(haul)
+                        && !landings.squares().any(|at| flies && self.can_fly_on(at, taken))
+                        && self.ranks_highest(taken)
                     {
                         if self.best_rank > best_rank {
                             ends.clear();
                         }
-                        *ends.entry(haul.captured).or_default() |=
+                        *ends.entry(taken.captured).or_default() |=
                             self.ends(victim.bit(), way, landings);
                     }
                 }

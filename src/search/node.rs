@@ -1,0 +1,38 @@
+//! A position in the tree.
+
+use std::ops::Neg;
+
+use super::ordering::MoveCode;
+use crate::rules::{DrawClocks, Game, Move, Position, Ruleset};
+
+/// No line is followed further from the root.
+pub(super) const MAX_PLY: usize = 127;
+
+/// Carries a score or a window between `child` and its parent. It is negated, unless one side moves
+/// in both, as under the hill rule.
+#[inline(always)]
+pub(super) fn across<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
+    if R::RULES.has_house_rules && child.is_mid_turn() { value } else { -value }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub(super) position: Position,
+    pub(super) clocks: DrawClocks,
+    pub(super) ply: usize,
+    /// The two ends of the move that led here.
+    pub(super) last: MoveCode,
+}
+
+impl Node {
+    pub(super) fn root(game: &Game) -> Self {
+        Self { position: *game.position(), clocks: game.clocks(), ply: 0, last: MoveCode::NONE }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn child<R: Ruleset>(&self, rules: R, played: Move) -> Self {
+        let position = self.position.after(rules, played);
+        let clocks = self.clocks.after(rules, &self.position, &position);
+        Self { position, clocks, ply: self.ply + 1, last: MoveCode::of_quiet(played) }
+    }
+}
