@@ -52,7 +52,7 @@ shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests
 "$target/venvs/linters/bin/ruff" format --check scripts tests
 "$target/venvs/linters/bin/mypy" --strict scripts
-npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings src/review/*.{js,css}
+npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings src/bin/damengine/review/*.{js,css}
 
 step "Rust tests"
 cargo test --locked --workspace

@@ -33,16 +33,21 @@ mod tablebase;
 mod testing;
 
 #[cfg(feature = "cli")]
+#[path = "bin/damengine/commands/mod.rs"]
 mod cli;
 #[cfg(feature = "cli")]
 mod hub;
 #[cfg(feature = "cli")]
+#[path = "bin/damengine/protocol/mod.rs"]
 mod protocol;
 #[cfg(feature = "cli")]
+#[path = "bin/damengine/referee/mod.rs"]
 mod referee;
 #[cfg(feature = "cli")]
+#[path = "bin/damengine/review/mod.rs"]
 mod review;
 #[cfg(feature = "cli")]
+#[path = "bin/damengine/study/mod.rs"]
 mod study;
 #[cfg(feature = "cli")]
 mod train;
