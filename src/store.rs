@@ -8,11 +8,9 @@
 //! | any | the format's own content |
 //! | 4 | CRC-32 of everything before it |
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{error, Error, ErrorKind, Result, refuse};
 use crate::rules::Variant;
 
 /// A kind of stored file.
@@ -35,39 +33,39 @@ impl Format {
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        let unreadable = |error| Error::new(format!("cannot read the {}: {error}", self.name));
+        let unreadable = |error| error!(Io, "cannot read the {}: {error}", self.name);
         // Asked before opening, since opening a named pipe would block.
         let metadata = path.metadata().map_err(unreadable)?;
         if !metadata.is_file() {
-            refuse!("not a {}: it is not a regular file", self.name);
+            refuse!(Format, "not a {}: it is not a regular file", self.name);
         }
         if metadata.len() > self.most_bytes {
-            refuse!("not a {}: it is larger than {} MB", self.name, self.most_bytes >> 20);
+            refuse!(Format, "not a {}: it is larger than {} MB", self.name, self.most_bytes >> 20);
         }
-        let mut bytes = Vec::new();
-        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(unreadable)?;
-        Ok(bytes)
+        std::fs::read(path).map_err(unreadable)
     }
 
-    /// Checks the envelope, and returns the variant and the content.
+    /// Checks the envelope, and returns the variant and the content, which knows its version.
     pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(Variant, ByteReader<'a>)> {
         if !bytes.starts_with(&self.magic) {
-            refuse!("not a damengine {}", self.name);
+            refuse!(Format, "not a damengine {}", self.name);
         }
         let (checked, checksum) = bytes.split_at(bytes.len() - 4);
         if crc32fast::hash(checked).to_le_bytes() != checksum {
-            refuse!("the {} is damaged or truncated: its checksum is wrong", self.name);
+            refuse!(Format, "the {} is damaged or truncated: its checksum is wrong", self.name);
         }
-        let mut reader = ByteReader(checked);
+        let mut reader = ByteReader { rest: checked, version: 0 };
         reader.bytes(self.magic.len())?;
         let version = u16::from_le_bytes(reader.array()?);
+        reader.version = version;
         if !(1..=self.version).contains(&version) {
-            refuse!(
-                "the {} has format version {version}, which needs a newer damengine",
-                self.name
-            );
+            return Err(self.too_new(version));
         }
-        Ok((Variant::from_label(reader.text()?)?, reader))
+        Ok((Variant::from_label(reader.text()?).map_err(|error| error.of_kind(ErrorKind::Format))?, reader))
+    }
+
+    pub(crate) fn too_new(&self, version: u16) -> Error {
+        error!(Format, "the {} has format version {version}, which needs a newer damengine", self.name)
     }
 
     /// Puts the envelope around whatever `fill` appends.
@@ -82,11 +80,15 @@ impl Format {
 }
 
 /// The unread part of a file's content.
-pub(crate) struct ByteReader<'a>(&'a [u8]);
+pub(crate) struct ByteReader<'a> {
+    rest: &'a [u8],
+    /// The layout of the content. A format's reader has an arm for each one that was ever written.
+    pub(crate) version: u16,
+}
 
 impl<'a> ByteReader<'a> {
     fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
-        self.0.split_off(..count).ok_or_else(|| Error::new("the file ends too soon"))
+        self.rest.split_off(..count).ok_or_else(|| error!(Format, "the file ends too soon"))
     }
 
     pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
@@ -104,12 +106,12 @@ impl<'a> ByteReader<'a> {
 
     pub(crate) fn text(&mut self) -> Result<&'a str> {
         let length = u16::from_le_bytes(self.array()?);
-        str::from_utf8(self.bytes(length.into())?).map_err(|_| Error::new("a text is not UTF-8"))
+        str::from_utf8(self.bytes(length.into())?).map_err(|_| error!(Format, "a text is not UTF-8"))
     }
 
     pub(crate) fn finish(self) -> Result<()> {
-        if !self.0.is_empty() {
-            refuse!("the file has {} bytes too many", self.0.len());
+        if !self.rest.is_empty() {
+            refuse!(Format, "the file has {} bytes too many", self.rest.len());
         }
         Ok(())
     }
@@ -122,19 +124,16 @@ pub(crate) fn put_text(bytes: &mut Vec<u8>, text: &str) {
 }
 
 /// Writes under a temporary name and then renames, so that a kill never leaves half a file.
+#[cfg(feature = "build")]
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     use std::io::Write;
 
-    let mut temporary = path.as_os_str().to_owned();
-    temporary.push(".partial");
     let write = || {
-        let mut file = File::create(&temporary)?;
+        let folder = path.parent().unwrap_or(path);
+        let mut file = tempfile::Builder::new().suffix(".partial").make_in(folder, |path| std::fs::File::create_new(path))?;
         file.write_all(bytes)?;
-        file.sync_all()?;
-        std::fs::rename(&temporary, path)
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
     };
-    write().map_err(|error| {
-        let _ = std::fs::remove_file(&temporary);
-        Error::new(format!("cannot write {}: {error}", path.display()))
-    })
+    write().map_err(|error| Error::io("write", path, error))
 }

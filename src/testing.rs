@@ -43,7 +43,7 @@ pub(crate) fn scattered_game(most: usize) -> impl Strategy<Value = Game> {
                 }
             }
             let turn = if white_moves { Color::White } else { Color::Black };
-            Game::set_up(variant, Position::new(sides[0], sides[1], kings, turn)).unwrap()
+            Game::from_position(variant, Position::new(sides[0], sides[1], kings, turn)).unwrap()
         },
     )
 }

@@ -4,9 +4,10 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
 
 use super::Color;
 
-/// A bit of the padded board. Square numbers, which differ between games, belong to `notation`.
+/// A square that is played on. Its number differs between games, so a [`Notation`](crate::Notation)
+/// names it. Inside, it is a bit of the padded board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Square(u8);
+pub struct Square(u8);
 
 impl Square {
     #[inline(always)]
@@ -156,15 +157,15 @@ impl Bitboard {
     }
 
     #[inline(always)]
-    pub(crate) fn squares(self) -> Squares {
-        Squares(self)
+    pub(crate) fn squares(self) -> SquareIter {
+        SquareIter(self)
     }
 }
 
 /// The squares of a set, lowest first.
-pub(crate) struct Squares(Bitboard);
+pub(crate) struct SquareIter(Bitboard);
 
-impl Iterator for Squares {
+impl Iterator for SquareIter {
     type Item = Square;
 
     #[inline(always)]

@@ -17,7 +17,8 @@
 mod bitboard;
 mod geometry;
 
-pub(crate) use bitboard::{Bitboard, Direction, Square};
+pub use bitboard::Square;
+pub(crate) use bitboard::{Bitboard, Direction};
 pub(crate) use geometry::Board;
 
 /// One of the two players.
@@ -27,6 +28,15 @@ pub enum Color {
     White,
     /// Starts on the other end.
     Black,
+}
+
+/// What stands on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    /// A man of this colour.
+    Man(Color),
+    /// A king of this colour.
+    King(Color),
 }
 
 impl std::ops::Not for Color {

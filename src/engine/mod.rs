@@ -1,25 +1,45 @@
-//! The engine as its users see it: parameters, and a search thread behind channels.
+//! The parameters as text, and a search thread behind channels.
 
-pub(crate) mod memory;
 mod params;
-pub(crate) mod values;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use crate::error::Error;
+use crate::error::{Error, error};
 use crate::eval::Score;
 use crate::rules::Game;
-use crate::search::{Answer, Info, Limits, Request, Searcher, Signals};
-pub(crate) use params::{
-    ALGORITHMS, Change, Domain, EVALUATIONS, IGNORED_PARAMS, PARAMS, Params, unforeseeable_seed,
-};
+use crate::search::{Answer, Info, Limits, Monitor, Options, STACK_BYTES, Searcher};
+pub use params::{Domain, Parameter};
 
 type Job = Box<dyn FnOnce(&mut Searcher) + Send>;
+
+/// Messages to one search. They exist before it starts, so none can be missed or go astray.
+#[derive(Default)]
+struct Signals {
+    stop: AtomicBool,
+    ponder_hit: AtomicBool,
+}
+
+/// The search thread's end of a [`Search`]. Nobody may be listening.
+struct Relay(Sender<Event>, Arc<Signals>);
+
+impl Monitor for Relay {
+    fn report(&mut self, info: &Info) {
+        let _ = self.0.send(Event::Info(info.clone()));
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.1.stop.load(Relaxed)
+    }
+
+    fn is_ponder_hit(&mut self) -> bool {
+        self.1.ponder_hit.load(Relaxed)
+    }
+}
 
 /// News from a running search.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,35 +51,49 @@ pub enum Event {
     Done(Answer),
 }
 
-/// A search thread with its parameters and its memory of earlier searches.
+/// A [`Searcher`] on a thread of its own.
+///
+/// ```
+/// use std::time::Duration;
+/// use damengine::{Engine, Event, Game, Limits, Mode, Options, Variant};
+///
+/// let (mut engine, game) = (Engine::with_options(Options::default())?, Game::new(Variant::NORMAL));
+/// assert!(engine.evaluate(&game)?.men().abs() < 0.5);
+/// engine.new_game();
+/// let search = engine.start(&game, Limits::new().mode(Mode::Ponder))?;
+/// assert!(matches!(search.next_within(Duration::from_secs(60)), Some(Event::Info(_))));
+/// search.ponder_hit();
+/// search.stop();
+/// assert!(search.wait().best.is_some());
+/// # Ok::<(), damengine::Error>(())
+/// ```
 pub struct Engine {
-    params: Params,
+    options: Options,
     /// `None` only while the engine is being dropped.
     thread: Option<(Sender<Job>, JoinHandle<()>)>,
     /// Those of the latest search.
     signals: Arc<Signals>,
-    latest_variant: Option<crate::Variant>,
 }
 
 impl Engine {
     /// An engine with the default parameters. It fails only if the system refuses memory or a thread.
     pub fn new() -> Result<Self, Error> {
-        Self::with_params(Params::default())
+        Self::with_options(Options::default())
     }
 
-    pub(crate) fn with_params(params: Params) -> Result<Self, Error> {
-        let mut searcher = params.searcher()?;
-        let (jobs, queue) = unbounded::<Job>();
-        let thread = std::thread::Builder::new()
-            .name("search".into())
-            .spawn(move || queue.iter().for_each(|job| job(&mut searcher)))
-            .map_err(|error| Error::new(format!("cannot start the search thread: {error}")))?;
-        Ok(Self {
-            params,
-            thread: Some((jobs, thread)),
-            signals: Arc::default(),
-            latest_variant: None,
-        })
+    /// It also fails if an option is out of range.
+    pub fn with_options(options: Options) -> Result<Self, Error> {
+        let (mut searcher, (jobs, queue)) = (Searcher::new(options.clone())?, unbounded::<Job>());
+        let work = move || {
+            loop {
+                while queue.is_empty() && searcher.warm_a_little() {}
+                let Ok(job) = queue.recv() else { break };
+                job(&mut searcher);
+            }
+        };
+        let thread = std::thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(work)
+            .map_err(|error| error!(Resources, "cannot start the search thread: {error}"))?;
+        Ok(Self { options, thread: Some((jobs, thread)), signals: Arc::default() })
     }
 
     /// Sets one of the parameters of `protocol.md` for later searches. After an error nothing has
@@ -73,16 +107,13 @@ impl Engine {
     /// # Ok::<(), damengine::Error>(())
     /// ```
     pub fn set_param(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        let mut params = self.params.clone();
-        match params.set(name, value)? {
-            Change::Harmless => {}
-            Change::Scores => self.new_game(),
-            Change::TableSize => {
-                let resized = params.searcher().map_err(|error| error.within("tt-size"))?;
-                self.submit(move |searcher| *searcher = resized);
-            }
+        let mut options = self.options.clone();
+        options.set(name, value)?;
+        if options.tt_size != self.options.tt_size {
+            let resized = Searcher::new(options.clone()).map_err(|error| error.within("tt-size"))?;
+            self.submit(move |searcher| *searcher = resized);
         }
-        self.params = params;
+        self.options = options;
         Ok(())
     }
 
@@ -93,65 +124,30 @@ impl Engine {
 
     /// The score of a position without any search. It fails if `net` was made for another variant.
     pub fn evaluate(&self, game: &Game) -> Result<Score, Error> {
-        self.params.check_net(game.variant())?;
-        Ok(self.params.evaluation(game.variant()).of(game, self.params.cpu))
+        self.options.check(game.variant())?;
+        Ok(self.options.evaluation(game.variant()).of(game, self.options.cpu))
     }
 
     /// Starts a search and returns at once. An earlier search that is still running is stopped.
     /// It fails if `net` was made for another variant.
     pub fn start(&mut self, game: &Game, limits: Limits) -> Result<Search, Error> {
-        self.params.check_net(game.variant())?;
-        Ok(self.start_with_any_net(game, limits))
-    }
-
-    /// [`Self::start`], falling back on the built-in net.
-    pub(crate) fn start_with_any_net(&mut self, game: &Game, limits: Limits) -> Search {
-        let start = Instant::now();
-        let signals = self.fresh_signals();
-        if self.latest_variant.replace(game.variant()) != Some(game.variant()) {
-            self.new_game();
-        }
-        let (sender, events) = unbounded();
-        let search = Search { events, signals: Arc::clone(&signals) };
-        let (game, settings) = (game.clone(), self.params.settings(game.variant()));
-        self.submit(move |searcher| {
-            // Nobody is listening if the `Search` was dropped, and then there is nothing to do.
-            let send = |event| drop(sender.send(event));
-            let request =
-                Request { game: &game, settings: &settings, limits, signals: &signals, start };
-            let best = searcher.search(&request, Some(&|info| send(Event::Info(info))));
-            send(Event::Done(Answer::new(best)));
-        });
-        search
-    }
-
-    /// Counts move sequences on the search thread. The count is `None` if it was stopped.
-    pub(crate) fn start_perft(&mut self, game: &Game, depth: u32) -> Receiver<Option<u64>> {
-        let (signals, game, cpu) = (self.fresh_signals(), game.clone(), self.params.cpu);
-        let (sender, count) = unbounded();
-        self.submit(move |_| {
-            let _ = sender.send(crate::rules::perft::perft(&game, depth, cpu, &signals.stop));
-        });
-        count
-    }
-
-    pub(crate) fn params(&self) -> &Params {
-        &self.params
-    }
-
-    /// The signals of the latest search or count.
-    pub(crate) fn signals(&self) -> &Signals {
-        &self.signals
-    }
-
-    fn fresh_signals(&mut self) -> Arc<Signals> {
+        self.options.check(game.variant())?;
         std::mem::take(&mut self.signals).stop.store(true, Relaxed);
-        Arc::clone(&self.signals)
+        let (sender, events) = unbounded();
+        let mut relay = Relay(sender, Arc::clone(&self.signals));
+        let (game, options) = (game.clone(), self.options.clone());
+        self.submit(move |searcher| {
+            searcher.options = options;
+            let answer = searcher.run(&game, limits, &mut relay);
+            let _ = relay.0.send(Event::Done(answer));
+        });
+        Ok(Search { events, signals: Arc::clone(&self.signals) })
     }
 
     fn submit(&self, job: impl FnOnce(&mut Searcher) + Send + 'static) {
         let (jobs, _) = self.thread.as_ref().expect("the engine is alive");
-        jobs.send(Box::new(job)).expect("the search thread is alive");
+        // The thread ends early only by a panic, which `Search::wait` passes on.
+        let _ = jobs.send(Box::new(job));
     }
 }
 
@@ -159,6 +155,8 @@ impl Drop for Engine {
     /// Stops the search, and leaves no thread running.
     fn drop(&mut self) {
         self.signals.stop.store(true, Relaxed);
+        // A job that waits ends the warming.
+        self.submit(|_| {});
         if let Some((jobs, thread)) = self.thread.take() {
             drop(jobs);
             let _ = thread.join();
@@ -169,7 +167,7 @@ impl Drop for Engine {
 /// A running search. Iterating over it yields its [`Event`]s, and dropping it stops it.
 #[must_use = "dropping a search stops it"]
 pub struct Search {
-    pub(crate) events: Receiver<Event>,
+    events: Receiver<Event>,
     signals: Arc<Signals>,
 }
 

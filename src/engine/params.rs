@@ -1,129 +1,79 @@
 //! The parameters: one table that declares, reads and shows each of them.
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::memory;
-use super::values::{integer, real, switch};
 use crate::cpu::Cpu;
 use crate::error::{Result, choose, name_of, names, quote, refuse};
-use crate::eval::nnue::Nnue;
-use crate::eval::{Evaluation, Rating};
+use crate::eval::{Net, Rating};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
-use crate::search::{Algorithm, FULL_SKILL, Searcher, Settings, TranspositionTable};
-use crate::tablebase::{Folder, MOST_PIECES, TableSet};
+use crate::search::{Algorithm, LINES, Options, SKILLS, Searcher, TABLE_PIECES, THREADS, TT_SIZES};
+use crate::tablebase::Tablebase;
+use crate::values::{integer, real, switch};
 
-/// Clients send these to Scan whether or not they are declared, so they are no error.
-pub(crate) const IGNORED_PARAMS: &[&str] =
-    &["book", "book-ply", "book-margin", "bb-size", "initial-time"];
-
-const THREADS: RangeInclusive<u64> = 1..=256;
-const TABLE_BITS: RangeInclusive<u64> = 4..=36;
-const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
-const LINES: RangeInclusive<u64> = 1..=256;
-const SKILLS: RangeInclusive<u64> = 1..=FULL_SKILL as u64;
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
 const OVERHEAD: RangeInclusive<f64> = 0.0..=60.0;
 
-pub(crate) const EVALUATIONS: &[(&str, Option<Rating>)] = &[
-    ("net", None),
-    ("basic", Some(Rating::Basic)),
-    ("defensive", Some(Rating::Defensive)),
-    ("central", Some(Rating::Central)),
-    ("weighted", Some(Rating::Weighted)),
-];
-
-pub(crate) const ALGORITHMS: &[(&str, Algorithm)] = &[
-    ("full", Algorithm::Full),
-    ("exact", Algorithm::Exact),
-    ("alphabeta", Algorithm::AlphaBeta),
-    ("minimax", Algorithm::Minimax),
-];
-
-#[derive(Clone)]
-pub(crate) struct Params {
-    pub(crate) variant: Variant,
-    pub(crate) numbering: Numbering,
-    /// `None` for the net.
-    pub(crate) rating: Option<Rating>,
-    /// The file that replaces the built-in net, and what it held.
-    net: Option<(String, Arc<Nnue>)>,
-    pub(crate) tables: Arc<Folder>,
-    table_pieces: u32,
-    pub(crate) algorithm: Algorithm,
-    pub(crate) threads: usize,
-    pub(crate) table_bits: u32,
-    pub(crate) ponders: bool,
-    pub(crate) move_overhead: Duration,
-    pub(crate) lines: usize,
-    pub(crate) skill: u32,
-    pub(crate) varies: bool,
-    pub(crate) seed: u64,
-    pub(crate) cpu: Cpu,
-}
-
-impl Default for Params {
-    fn default() -> Self {
-        Self {
-            variant: Variant::NORMAL,
-            numbering: Numbering::Standard,
-            rating: None,
-            net: None,
-            tables: Arc::default(),
-            table_pieces: MOST_PIECES,
-            algorithm: Algorithm::Full,
-            threads: 1,
-            table_bits: 22,
-            ponders: false,
-            move_overhead: Duration::from_millis(50),
-            lines: 1,
-            skill: FULL_SKILL,
-            varies: false,
-            seed: 0,
-            cpu: Cpu::fastest(),
-        }
-    }
-}
-
-/// The values that a parameter takes.
-pub(crate) enum Domain {
+/// The values that a [`Parameter`] takes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Domain {
+    /// `true` or `false`.
     Bool,
+    /// A whole number.
     Int(RangeInclusive<u64>),
+    /// Any number.
     Real(RangeInclusive<f64>),
+    /// Free text, such as a path.
     Text,
-    /// Names, separated by spaces.
+    /// One of the names that this returns, separated by spaces.
     Enum(fn() -> String),
 }
 
-/// What setting a parameter does to the memory of earlier searches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
-    Harmless,
-    /// The stored scores no longer hold.
-    Scores,
-    TableSize,
-}
-
-pub(crate) struct Param {
-    pub(crate) name: &'static str,
-    pub(crate) help: &'static str,
-    pub(crate) domain: Domain,
-    change: Change,
-    pub(crate) get: fn(&Params) -> String,
+/// One of the [`Options`] as text, for a front end that lists them.
+///
+/// ```
+/// use damengine::{Domain, Options, Parameter};
+///
+/// let mut options = Options::default();
+/// options.set("threads", "2")?;
+/// let threads = Parameter::ALL.iter().find(|parameter| parameter.name == "threads").unwrap();
+/// assert!(matches!(&threads.domain, Domain::Int(range) if range.contains(&2)));
+/// assert_eq!((threads.value(&options).as_str(), threads.help), ("2", "How many threads to use"));
+/// assert!(options.set(Parameter::IGNORED[0], "anything").is_ok());
+/// # Ok::<(), damengine::Error>(())
+/// ```
+pub struct Parameter {
+    /// As in `protocol.md`.
+    pub name: &'static str,
+    /// One line on what it does.
+    pub help: &'static str,
+    /// What it may be.
+    pub domain: Domain,
+    get: fn(&Options) -> String,
     /// Takes the parameter's name, for errors, and the value.
-    set: fn(&mut Params, &str, &str) -> Result<()>,
+    set: fn(&mut Options, &str, &str) -> Result<()>,
 }
 
-pub(crate) const PARAMS: &[Param] = &[
-    Param {
+impl Parameter {
+    /// Every parameter.
+    pub const ALL: &[Self] = PARAMETERS;
+    /// Clients send these to Scan whether or not they are declared, so they are no error.
+    pub const IGNORED: &[&str] = &["book", "book-ply", "book-margin", "bb-size", "initial-time"];
+
+    /// What it is set to.
+    pub fn value(&self, options: &Options) -> String {
+        (self.get)(options)
+    }
+}
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter {
         name: "variant",
         help: "The game",
         domain: Domain::Enum(Variant::names),
-        change: Change::Harmless,
         get: |p| p.variant.to_string(),
         set: |p, _, text| {
             // House rules belong to their game, and last only as long as it does.
@@ -132,166 +82,145 @@ pub(crate) const PARAMS: &[Param] = &[
             Ok(())
         },
     },
-    Param {
+    Parameter {
         name: house::PROMOTION_ROWS,
         help: "In continental, on how many far rows a man is crowned",
         domain: Domain::Int(1..=2),
-        change: Change::Harmless,
         get: |p| p.variant.house.promotion_rows.to_string(),
         set: |p, name, text| {
             p.variant.with_house_rule(name, text).map(|variant| p.variant = variant)
         },
     },
-    Param {
+    Parameter {
         name: house::HILL,
         help: "In continental, squares such as 23,28 that give their holder two moves a turn",
         domain: Domain::Text,
-        change: Change::Harmless,
         get: |p| p.variant.hill_text(),
         set: |p, name, text| {
             p.variant.with_house_rule(name, text).map(|variant| p.variant = variant)
         },
     },
-    Param {
+    Parameter {
         name: "eval",
         help: "The net, or one of four hand-written ratings",
-        domain: Domain::Enum(|| names(EVALUATIONS)),
-        change: Change::Scores,
-        get: |p| name_of(p.rating, EVALUATIONS).into(),
-        set: |p, name, text| choose(name, text, EVALUATIONS).map(|rating| p.rating = rating),
+        domain: Domain::Enum(|| names(Rating::NAMES)),
+        get: |p| name_of(p.rating, Rating::NAMES).into(),
+        set: |p, name, text| choose(name, text, Rating::NAMES).map(|rating| p.rating = rating),
     },
-    Param {
+    Parameter {
         name: "net",
         help: "A file to use in place of the built-in net",
         domain: Domain::Text,
-        change: Change::Scores,
-        get: |p| p.net.as_ref().map(|(path, _)| path.clone()).unwrap_or_default(),
+        get: |p| p.net.as_ref().map(|net| net.path.clone()).unwrap_or_default(),
         set: |p, _, path| {
-            p.net = if path.is_empty() {
-                None
-            } else {
-                Some((path.into(), Nnue::load(Path::new(path))?))
-            };
+            p.net = (!path.is_empty()).then(|| Net::load(Path::new(path))).transpose()?;
             Ok(())
         },
     },
-    Param {
+    Parameter {
         name: "search",
         help: "The algorithm",
-        domain: Domain::Enum(|| names(ALGORITHMS)),
-        change: Change::Scores,
-        get: |p| name_of(p.algorithm, ALGORITHMS).into(),
-        set: |p, name, text| choose(name, text, ALGORITHMS).map(|choice| p.algorithm = choice),
+        domain: Domain::Enum(|| names(Algorithm::NAMES)),
+        get: |p| name_of(p.algorithm, Algorithm::NAMES).into(),
+        set: |p, name, text| choose(name, text, Algorithm::NAMES).map(|choice| p.algorithm = choice),
     },
-    Param {
+    Parameter {
         name: "threads",
         help: "How many threads to use",
         domain: Domain::Int(THREADS),
-        change: Change::Harmless,
         get: |p| p.threads.to_string(),
         set: |p, name, text| integer(name, text, THREADS).map(|count| p.threads = count as usize),
     },
-    Param {
+    Parameter {
         name: "tt-size",
         help: "Log2 of the transposition table's entries, which take 16 bytes each",
-        domain: Domain::Int(TABLE_BITS),
-        change: Change::TableSize,
-        get: |p| p.table_bits.to_string(),
-        set: |p, name, text| integer(name, text, TABLE_BITS).map(|bits| p.table_bits = bits as u32),
+        domain: Domain::Int(TT_SIZES),
+        get: |p| p.tt_size.to_string(),
+        set: |p, name, text| integer(name, text, TT_SIZES).map(|bits| p.tt_size = bits as u32),
     },
-    Param {
+    Parameter {
         name: "ponder",
         help: "Whether the client lets the engine think in the opponent's time",
         domain: Domain::Bool,
-        change: Change::Harmless,
-        get: |p| p.ponders.to_string(),
-        set: |p, name, text| switch(name, text).map(|ponders| p.ponders = ponders),
+        get: |p| p.ponder.to_string(),
+        set: |p, name, text| switch(name, text).map(|ponder| p.ponder = ponder),
     },
-    Param {
+    Parameter {
         name: "move-overhead",
         help: "Seconds of the clock that are kept back for delays",
         domain: Domain::Real(OVERHEAD),
-        change: Change::Harmless,
         get: |p| p.move_overhead.as_secs_f64().to_string(),
         set: |p, name, text| {
             let seconds = real(name, text)?;
             if !OVERHEAD.contains(&seconds) {
-                refuse!("{name} must be from 0 to {} seconds, not {}", OVERHEAD.end(), quote(text));
+                refuse!(Value, "{name} must be from 0 to {} seconds, not {}", OVERHEAD.end(), quote(text));
             }
             p.move_overhead = Duration::from_secs_f64(seconds.abs());
             Ok(())
         },
     },
-    Param {
+    Parameter {
         name: "multi-pv",
         help: "How many of the best moves to report",
         domain: Domain::Int(LINES),
-        change: Change::Harmless,
-        get: |p| p.lines.to_string(),
-        set: |p, name, text| integer(name, text, LINES).map(|lines| p.lines = lines as usize),
+        get: |p| p.multi_pv.to_string(),
+        set: |p, name, text| integer(name, text, LINES).map(|lines| p.multi_pv = lines as usize),
     },
-    Param {
+    Parameter {
         name: "skill",
         help: "How well to play, from 1 for a beginner to 10 for full strength",
         domain: Domain::Int(SKILLS),
-        change: Change::Harmless,
         get: |p| p.skill.to_string(),
         set: |p, name, text| integer(name, text, SKILLS).map(|skill| p.skill = skill as u32),
     },
-    Param {
+    Parameter {
         name: "variety",
         help: "Whether to open each game differently",
         domain: Domain::Bool,
-        change: Change::Harmless,
-        get: |p| p.varies.to_string(),
-        set: |p, name, text| switch(name, text).map(|varies| p.varies = varies),
+        get: |p| p.variety.to_string(),
+        set: |p, name, text| switch(name, text).map(|variety| p.variety = variety),
     },
-    Param {
+    Parameter {
         name: "seed",
         help: "Decides every random choice, such as that between moves of equal value",
         domain: Domain::Int(SEEDS),
-        change: Change::Harmless,
         get: |p| p.seed.to_string(),
         set: |p, name, text| integer(name, text, SEEDS).map(|seed| p.seed = seed),
     },
-    Param {
+    Parameter {
         name: "tables",
         help: "The folder of endgame tables",
         domain: Domain::Text,
-        change: Change::Scores,
-        get: |p| p.tables.path.display().to_string(),
+        get: |p| p.tablebase.folder.display().to_string(),
         set: |p, name, text| {
             let path = Path::new(text);
-            if !text.is_empty() && !path.is_dir() && path != p.tables.path {
-                refuse!("{name}: there is no folder {text}");
+            if !text.is_empty() && !path.is_dir() && path != p.tablebase.folder {
+                refuse!(Value, "{name}: there is no folder {text}");
             }
-            p.tables = Arc::new(Folder::new(path.into()));
+            p.tablebase = Tablebase::in_folder(path);
             Ok(())
         },
     },
-    Param {
+    Parameter {
         name: "table-pieces",
         help: "The most pieces for which to use those tables; 0 for none",
         domain: Domain::Int(TABLE_PIECES),
-        change: Change::Scores,
         get: |p| p.table_pieces.to_string(),
         set: |p, name, text| {
             integer(name, text, TABLE_PIECES).map(|pieces| p.table_pieces = pieces as u32)
         },
     },
-    Param {
+    Parameter {
         name: "numbering",
         help: "The frame in which the client sees an 8x8 board",
         domain: Domain::Enum(|| names(Numbering::NAMES)),
-        change: Change::Harmless,
         get: |p| name_of(p.numbering, Numbering::NAMES).into(),
         set: |p, name, text| choose(name, text, Numbering::NAMES).map(|frame| p.numbering = frame),
     },
-    Param {
+    Parameter {
         name: "simd",
         help: "The instruction set; all give the same results",
         domain: Domain::Enum(|| names(&Cpu::available())),
-        change: Change::Harmless,
         get: |p| name_of(p.cpu, &Cpu::available()).into(),
         set: |p, _, text| {
             choose("instruction set on this CPU", text, &Cpu::available()).map(|cpu| p.cpu = cpu)
@@ -299,85 +228,38 @@ pub(crate) const PARAMS: &[Param] = &[
     },
 ];
 
-pub(crate) fn unforeseeable_seed() -> u64 {
-    RandomState::new().hash_one(())
-}
-
-impl Params {
-    pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<Change> {
-        if IGNORED_PARAMS.iter().any(|ignored| ignored.eq_ignore_ascii_case(name)) {
-            return Ok(Change::Harmless);
+impl Options {
+    /// Sets a [`Parameter`] from text. After an error nothing has changed.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        if Parameter::IGNORED.iter().any(|ignored| ignored.eq_ignore_ascii_case(name)) {
+            return Ok(());
         }
         #[cfg(feature = "tune")]
         if let Some((_, number)) = crate::search::TUNED.iter().find(|(known, _)| *known == name) {
             number.store(real(name, value)? as i32, std::sync::atomic::Ordering::Relaxed);
-            return Ok(Change::Scores);
+            return Ok(());
         }
-        let choices: Vec<_> = PARAMS.iter().map(|param| (param.name, param)).collect();
-        let param = choose("parameter", name, &choices)?;
-        (param.set)(self, param.name, value)?;
-        Ok(param.change)
+        let choices: Vec<_> = PARAMETERS.iter().map(|known| (known.name, known)).collect();
+        let parameter = choose("parameter", name, &choices)?;
+        (parameter.set)(self, parameter.name, value)
     }
+}
 
-    /// Fails if a net file would be used for a game that it was not made for.
-    pub(crate) fn check_net(&self, variant: Variant) -> Result<()> {
-        match &self.net {
-            Some((path, net))
-                if self.rating.is_none() && net.weights().variant.kind != variant.kind =>
-            {
-                refuse!(
-                    "{path}: the net is for {}, and the game is {variant}",
-                    net.weights().variant
-                )
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub(crate) fn evaluation(&self, variant: Variant) -> Evaluation {
-        match (self.rating, &self.net) {
-            (Some(rating), _) => Evaluation::Rating(rating),
-            (_, Some((_, net))) if net.weights().variant.kind == variant.kind => {
-                Evaluation::Nnue(net.clone())
-            }
-            _ => Evaluation::Nnue(Nnue::built_in(variant)),
-        }
-    }
-
-    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<TableSet>> {
-        (self.table_pieces > 0).then(|| self.tables.tables(variant))?
-    }
-
-    /// The table files that have been found unsound since the last call.
-    pub(crate) fn take_table_problems(&self) -> Vec<crate::Error> {
-        self.tables(self.variant).map(|tables| tables.take_problems()).unwrap_or_default()
-    }
-
-    pub(crate) fn settings(&self, variant: Variant) -> Settings {
-        Settings {
-            algorithm: self.algorithm,
-            without: None,
-            evaluation: self.evaluation(variant),
-            tables: self.tables(variant),
-            most_table_pieces: self.table_pieces,
-            cpu: self.cpu,
-            threads: self.threads,
-            lines: self.lines,
-            seed: if self.varies && self.seed == 0 { unforeseeable_seed() } else { self.seed },
-            skill: self.skill,
-            varies: self.varies,
-            move_overhead: self.move_overhead,
-            ponders: self.ponders,
-        }
-    }
-
-    /// A searcher with an empty table of the chosen size.
-    pub(crate) fn searcher(&self) -> Result<Searcher> {
-        let bytes = TranspositionTable::ENTRY_BYTES << self.table_bits;
-        if let Some(total) = memory::total_bytes().filter(|total| bytes > total / 4 * 3) {
-            let (wanted, present) = (bytes >> 20, total >> 20);
-            refuse!("a table of {wanted} MB is over three quarters of the {present} MB of memory");
-        }
-        TranspositionTable::new(self.table_bits).map(Searcher::new)
+impl Searcher {
+    /// [`Options::set`], which also finds out at once whether a new `tt-size` fits.
+    ///
+    /// ```
+    /// let mut searcher = damengine::Searcher::new(Default::default())?;
+    /// assert!(searcher.set_param("tt-size", "16").is_ok() && searcher.set_param("tt-size", "36").is_err());
+    /// assert_eq!(searcher.options.tt_size, 16);
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn set_param(&mut self, name: &str, value: &str) -> Result<()> {
+        let old_size = self.options.tt_size;
+        self.options.set(name, value)?;
+        self.resize().map_err(|error| {
+            self.options.tt_size = old_size;
+            error.within("tt-size")
+        })
     }
 }

@@ -7,16 +7,61 @@ mod score;
 use std::sync::Arc;
 
 use crate::cpu::{Cpu, with_isa};
-use crate::rules::{Game, Position, Ruleset, with_rules};
-use nnue::{Accumulator, Nnue};
-pub(crate) use rating::Rating;
+use crate::error::Result;
+use crate::rules::{Game, Position, Ruleset, Variant, with_rules};
+use nnue::{Accumulator, Nnue, Weights};
+pub use rating::Rating;
 pub use score::Score;
+
+/// A net to use in place of the built-in one.
+///
+/// ```
+/// use damengine::{Net, Options, Variant};
+///
+/// let mut options = Options::default();
+/// options.net = Some(Net::from_bytes(&std::fs::read("nets/english.net")?)?);
+/// assert_eq!(Net::load("nets/english.net".as_ref())?.variant(), Variant::ENGLISH);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Net {
+    pub(crate) nnue: Arc<Nnue>,
+    /// Its file, if it came from one.
+    pub(crate) path: String,
+}
+
+impl Net {
+    /// Reads the content of a net's file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self { nnue: Arc::new(Nnue::new(Weights::from_bytes(bytes)?)), path: String::new() })
+    }
+
+    /// Reads a net's file.
+    pub fn load(path: &std::path::Path) -> Result<Self> {
+        Ok(Self { path: path.display().to_string(), ..nnue::FORMAT.load(path, Self::from_bytes)? })
+    }
+
+    /// The game that it was made for.
+    pub fn variant(&self) -> Variant {
+        self.nnue.weights().variant
+    }
+}
 
 /// A way to judge positions, which threads can share.
 #[derive(Clone)]
 pub(crate) enum Evaluation {
     Nnue(Arc<Nnue>),
     Rating(Rating),
+}
+
+impl PartialEq for Evaluation {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Nnue(net), Self::Nnue(other)) => Arc::ptr_eq(net, other),
+            (Self::Rating(rating), Self::Rating(other)) => rating == other,
+            _ => false,
+        }
+    }
 }
 
 impl Evaluation {

@@ -12,8 +12,10 @@ const KING: i32 = 5 * POINT;
 const BACK_RANK_BONUS: i32 = POINT / 2;
 const CENTRE_BONUS: i32 = POINT / 4;
 
+/// A hand-written evaluation, in place of the net. It prints as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rating {
+#[non_exhaustive]
+pub enum Rating {
     /// Material.
     Basic,
     /// `Basic`, plus a bonus for men on their own back rank.
@@ -24,7 +26,22 @@ pub(crate) enum Rating {
     Weighted,
 }
 
+impl std::fmt::Display for Rating {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(crate::error::name_of(Some(*self), Self::NAMES))
+    }
+}
+
 impl Rating {
+    /// The values of the parameter `eval`.
+    pub(crate) const NAMES: &[(&str, Option<Self>)] = &[
+        ("net", None),
+        ("basic", Some(Self::Basic)),
+        ("defensive", Some(Self::Defensive)),
+        ("central", Some(Self::Central)),
+        ("weighted", Some(Self::Weighted)),
+    ];
+
     #[inline(always)]
     pub(super) fn rate<R: Ruleset>(self, position: &Position) -> i32 {
         let lead = |squares: Bitboard| {

@@ -4,13 +4,24 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
 /// How good a position is for the side to move. It prints in men, as Hub writes it.
+///
+/// ```
+/// use damengine::Score;
+///
+/// assert_eq!(format!("{} {:+}", -Score::WON, Score::DRAW), "-100.00 +0.00");
+/// assert_eq!((Score::WON.men(), Score::WON.plies_to_end()), (100.0, Some(0)));
+/// assert_eq!(Score::DRAW.expected_points(), 0.5);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub(crate) i32);
 
 impl Score {
     /// Units in a man: divisible by three, so that a king of 5/3 men is exact.
     pub(crate) const MAN: i32 = 300;
-    pub(crate) const DRAW: Self = Self(0);
+    /// A draw, or a level position.
+    pub const DRAW: Self = Self(0);
+    /// A game that has been won.
+    pub const WON: Self = Self(Self::WIN);
     pub(crate) const INFINITE: Self = Self(Self::WIN + 1);
 
     const WIN: i32 = 100 * Self::MAN;
@@ -83,10 +94,9 @@ impl Score {
         }
     }
 
-    /// For people: always with its sign.
-    pub(crate) fn signed(self) -> String {
-        let text = self.to_string();
-        if text.starts_with('-') { text } else { format!("+{text}") }
+    /// From 0 for a certain loss to 1 for a certain win, on the curve that the nets are fitted to.
+    pub fn expected_points(self) -> f64 {
+        1.0 / (1.0 + (-f64::from(self.0) / f64::from(super::nnue::SCORE_PER_LOGIT)).exp())
     }
 
     /// For a forced win or loss, the plies until the game is over.
@@ -98,7 +108,8 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Adding zero turns a negative zero into a plain one.
-        write!(f, "{:.2}", (self.men() * 100.0).round() / 100.0 + 0.0)
+        let men = (self.men() * 100.0).round() / 100.0 + 0.0;
+        if f.sign_plus() { write!(f, "{men:+.2}") } else { write!(f, "{men:.2}") }
     }
 }
 

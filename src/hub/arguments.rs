@@ -1,7 +1,7 @@
 //! The arguments of one command.
 
 use super::syntax::Field;
-use crate::error::{Error, Result, quote, refuse};
+use crate::error::{error, Error, Result, quote, refuse};
 
 /// The fields of a line, all of them known to its command.
 pub(super) struct Arguments<'a>(&'a [Field<'a>]);
@@ -13,17 +13,17 @@ impl<'a> Arguments<'a> {
             let is_meant = |name: &&&str| name.trim_end_matches('=').eq_ignore_ascii_case(key);
             match allowed.iter().find(is_meant).map(|name| name.ends_with('=')) {
                 None if allowed.is_empty() => {
-                    refuse!("it takes no argument, and got {}", quote(key))
+                    refuse!(Syntax, "it takes no argument, and got {}", quote(key))
                 }
-                None => refuse!(
+                None => refuse!(Syntax, 
                     "unknown argument {}; valid arguments: {}",
                     quote(key),
                     allowed.join(" ")
                 ),
-                Some(true) if value.is_none() => refuse!("{} needs a value", quote(key)),
-                Some(false) if value.is_some() => refuse!("{} takes no value", quote(key)),
+                Some(true) if value.is_none() => refuse!(Syntax, "{} needs a value", quote(key)),
+                Some(false) if value.is_some() => refuse!(Syntax, "{} takes no value", quote(key)),
                 Some(_) if Self(&fields[..place]).has(key) => {
-                    refuse!("{} is given twice", quote(key))
+                    refuse!(Syntax, "{} is given twice", quote(key))
                 }
                 Some(_) => {}
             }
@@ -44,6 +44,6 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn required(&self, key: &str) -> Result<&'a str> {
-        self.value(key).ok_or_else(|| Error::new(format!("the argument {} is missing", quote(key))))
+        self.value(key).ok_or_else(|| error!(Syntax, "the argument {} is missing", quote(key)))
     }
 }

@@ -5,10 +5,13 @@ use std::borrow::Cow;
 use super::arguments::Arguments;
 use super::level::Level;
 use super::syntax::Line;
-use crate::engine::values::integer;
-use crate::error::{Error, Result, choose, quote, refuse};
-use crate::rules::perft::DEEPEST;
+use crate::values::integer;
+use crate::error::{Error, Result, choose, error, quote, refuse};
+use crate::rules::Game;
 use crate::search::Mode;
+
+/// In bytes: room for a game of over 100,000 moves. Of a longer line, only the start is needed.
+pub const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Command {
@@ -81,12 +84,17 @@ impl Command {
     /// `None` for a blank line or a comment.
     pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
+        if bytes.len() > LONGEST_LINE {
+            let error = error!(Syntax, "the line is too long: the limit is {LONGEST_LINE} bytes");
+            return Some(Self::refused(&text, error));
+        }
+        log::debug!("< {}", bytes.escape_ascii());
         let is_utf8 = matches!(text, Cow::Borrowed(_));
         Self::read(&text, is_utf8).unwrap_or_else(|error| Some(Self::refused(&text, error)))
     }
 
     /// What becomes of a line that starts with `text` and cannot be read.
-    pub(super) fn refused(text: &str, error: Error) -> Self {
+    fn refused(text: &str, error: Error) -> Self {
         match Line::first_word(text).to_ascii_lowercase().as_str() {
             "pos" => Self::Pos(Err(error)),
             "go" => Self::Go(Err(error)),
@@ -103,7 +111,7 @@ impl Command {
             line.command.contains('\u{fffd}') || parts.any(|part| part.contains('\u{fffd}'))
         };
         if !is_utf8 && line.as_ref().map_or(true, |line| line.as_ref().is_some_and(is_garbled)) {
-            refuse!("the line {} is not UTF-8", quote(text));
+            refuse!(Syntax, "the line {} is not UTF-8", quote(text));
         }
         let Some(line) = line? else { return Ok(None) };
         let (allowed, build) = choose("command", line.command, COMMANDS)?;
@@ -122,7 +130,7 @@ fn pos(given: &Arguments) -> Result<Command> {
         (_, None, None) => Start::Initial,
         (false, Some(text), None) => Start::Hub(text.into()),
         (false, None, Some(text)) => Start::Fen(text.into()),
-        _ => refuse!("give only one of start, pos and fen"),
+        _ => refuse!(Syntax, "give only one of start, pos and fen"),
     };
     Ok(Command::Pos(Ok(Setup { start, moves: given.value("moves").unwrap_or("").into() })))
 }
@@ -132,10 +140,10 @@ fn go(given: &Arguments) -> Result<Command> {
         (_, false, false) => Mode::Think,
         (false, true, false) => Mode::Ponder,
         (false, false, true) => Mode::Analyze,
-        _ => refuse!("give only one of think, ponder and analyze"),
+        _ => refuse!(Syntax, "give only one of think, ponder and analyze"),
     })))
 }
 
 fn perft(given: &Arguments) -> Result<Command> {
-    Ok(Command::Perft { depth: integer("depth", given.required("depth")?, 0..=DEEPEST)? })
+    Ok(Command::Perft { depth: integer("depth", given.required("depth")?, 0..=Game::DEEPEST_PERFT)? })
 }

@@ -2,20 +2,10 @@
 
 use std::collections::VecDeque;
 
-use crossbeam_channel::Receiver;
-
 use super::command::Command;
-use super::reader::Received;
 
 /// Past this many bytes of waiting commands, no more input is read until some have been served.
 const MOST_WAITING_BYTES: usize = 8 << 20;
-
-/// What has been asked of a search, perhaps before it began.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Marks {
-    pub(super) stopped: bool,
-    pub(super) hit: bool,
-}
 
 struct Waiting {
     command: Command,
@@ -25,7 +15,6 @@ struct Waiting {
 }
 
 pub(super) struct Inbox {
-    input: Receiver<Received>,
     is_terminal: bool,
     /// Whether `quit` or the end of the input has come.
     has_ended: bool,
@@ -42,9 +31,8 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    pub(super) fn new(input: Receiver<Received>, is_terminal: bool) -> Self {
+    pub(super) fn new(is_terminal: bool) -> Self {
         Self {
-            input,
             is_terminal,
             has_ended: false,
             waiting: VecDeque::new(),
@@ -57,34 +45,34 @@ impl Inbox {
         }
     }
 
-    /// The input, unless no more of it is wanted now.
-    pub(super) fn input(&self) -> Option<&Receiver<Received>> {
-        (!self.has_ended && self.waiting_bytes < MOST_WAITING_BYTES).then_some(&self.input)
+    pub(super) fn wants_input(&self) -> bool {
+        !self.has_ended && self.waiting_bytes < MOST_WAITING_BYTES
     }
 
-    /// Takes in a command, or the end of the input. Returns whether it is a `ping`, which the caller
+    /// Takes in a line, or the end of the input. Returns whether it is a `ping`, which the caller
     /// answers at once.
-    pub(super) fn accept(&mut self, received: Option<Received>) -> bool {
-        match received {
-            Some((Command::Ping, _)) => return true,
-            Some((Command::Stop, _)) => self.stopped_through = self.latest,
-            Some((Command::PonderHit, _)) => {
+    pub(super) fn accept(&mut self, line: Option<&[u8]>) -> bool {
+        match line.map_or(Some(Command::Quit), Command::parse) {
+            None => {}
+            Some(Command::Ping) => return true,
+            Some(Command::Stop) => self.stopped_through = self.latest,
+            Some(Command::PonderHit) => {
                 if self.hits.back() != Some(&self.latest_go) {
                     self.hits.push_back(self.latest_go);
                 }
             }
-            Some((Command::Quit, _)) | None => {
+            Some(Command::Quit) => {
                 self.has_ended = true;
                 if self.is_terminal {
                     self.stopped_through = self.latest;
                 }
             }
-            Some((command, length)) => {
+            Some(command) => {
                 self.latest += 1;
                 if matches!(command, Command::Go(_)) {
                     self.latest_go = self.latest;
                 }
-                let bytes = length + size_of::<Waiting>();
+                let bytes = line.map_or(0, <[u8]>::len) + size_of::<Waiting>();
                 self.waiting_bytes += bytes;
                 self.waiting.push_back(Waiting { command, bytes, number: self.latest });
             }
@@ -103,11 +91,13 @@ impl Inbox {
         Some(command)
     }
 
-    /// What has been asked of the command being served.
-    pub(super) fn marks(&self) -> Marks {
-        Marks {
-            stopped: self.serving <= self.stopped_through,
-            hit: self.hits.front() == Some(&self.serving),
-        }
+    /// Whether the command being served has been stopped, perhaps before it began.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.serving <= self.stopped_through
+    }
+
+    /// Whether it has had a `ponder-hit`.
+    pub(super) fn is_hit(&self) -> bool {
+        self.hits.front() == Some(&self.serving)
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::arguments::Arguments;
-use crate::engine::values::{integer, real};
+use crate::values::{integer, real};
 use crate::error::{Result, refuse};
 use crate::search::{Limits, Mode};
 
@@ -39,10 +39,10 @@ impl Level {
             infinite: given.has("infinite"),
         };
         if let Some(negative) = level.move_time.filter(|&time| time < 0.0) {
-            refuse!("move-time must be 0 or more, not {negative}");
+            refuse!(Value, "move-time must be 0 or more, not {negative}");
         }
         if level == Self::default() {
-            refuse!("it needs at least one of: {}", Self::ARGUMENTS.join(" "));
+            refuse!(Value, "it needs at least one of: {}", Self::ARGUMENTS.join(" "));
         }
         Ok(level)
     }

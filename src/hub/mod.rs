@@ -1,36 +1,31 @@
 //! Hub version 2, with our extensions. `protocol.md` is the reference.
 //!
-//! ```text
-//! stdin -> reader thread -> Command -(channel)-> session -(channel)-> search thread
-//!                                      stdout <- session <-(channel)- Event
+//! A [`Session`] takes lines and gives lines. It owns no stream and starts no thread.
+//!
+//! ```
+//! use damengine::hub::{self, Session};
+//!
+//! let mut session = Session::new(Default::default())?;
+//! assert_eq!(session.answer("ping"), ["pong"]);
+//! let lines = session.answer("pos fen=W:W28:B23\nlevel depth=2\ngo think");
+//! assert_eq!(hub::value(lines.last().unwrap(), "move"), Some("28x19x23"));
+//! assert!(session.answer(&"x".repeat(hub::LONGEST_LINE + 1))[0].contains("too long"));
+//! # Ok::<(), damengine::Error>(())
 //! ```
 
 mod arguments;
+mod client;
 mod command;
 mod inbox;
 mod level;
-mod output;
-mod reader;
 mod reply;
 mod session;
-pub(crate) mod syntax;
+mod syntax;
 
 #[cfg(test)]
 mod tests;
 
-use std::io::{ErrorKind, IsTerminal};
-
-use crate::engine::{Engine, Params};
-use crate::error::{Result, refuse};
-
-/// Speaks the protocol on stdin and stdout until either ends.
-pub(crate) fn serve(params: Params) -> Result<()> {
-    let engine = Engine::with_params(params)?;
-    let inbox = inbox::Inbox::new(reader::spawn()?, std::io::stdin().is_terminal());
-    match session::Session::new(engine, inbox, output::Output::new()).run() {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            refuse!("cannot write to stdout: {error}")
-        }
-        _ => Ok(()),
-    }
-}
+pub use client::Client;
+pub use command::LONGEST_LINE;
+pub use session::Session;
+pub use syntax::value;

@@ -1,23 +1,23 @@
 //! What the engine says, as Hub lines.
 
-use super::syntax::Message;
-use crate::engine::{Domain, PARAMS, Params};
+use super::syntax::Output;
+use crate::engine::{Domain, Parameter};
 use crate::error::Error;
 use crate::notation::Notation;
-use crate::rules::{Game, Variant};
-use crate::search::{Answer, Info};
-use crate::tablebase::{Distance, Wdl};
+use crate::rules::Game;
+use crate::search::{Answer, Info, Options};
+use crate::tablebase::{Probe, Wdl};
 
 /// The `id` line and one `param` line for each parameter.
-pub(super) fn introduction(params: &Params) -> impl Iterator<Item = Message> {
-    let id = Message::new("id")
+pub(super) fn introduction(options: &Options) -> impl Iterator<Item = Output> {
+    let id = Output::new("id")
         .with("name", "damengine")
         .with("version", env!("CARGO_PKG_VERSION"))
         .with("author", "The damengine developers");
-    std::iter::once(id).chain(PARAMS.iter().map(|param| {
+    std::iter::once(id).chain(Parameter::ALL.iter().map(|param| {
         // pydraughts fails on an equals sign inside a value of this line.
-        let value = (param.get)(params).replace('=', "?");
-        let line = Message::new("param").with("name", param.name).with("value", value);
+        let value = param.value(options).replace('=', "?");
+        let line = Output::new("param").with("name", param.name).with("value", value);
         match &param.domain {
             Domain::Bool => line.with("type", "bool"),
             Domain::Int(range) => {
@@ -32,10 +32,10 @@ pub(super) fn introduction(params: &Params) -> impl Iterator<Item = Message> {
     }))
 }
 
-pub(super) fn info(info: &Info, notation: Notation) -> Message {
+pub(super) fn info(info: &Info, notation: Notation) -> Output {
     let (counts, seconds) = (&info.statistics, info.time.as_secs_f64());
     let pv: Vec<_> = info.pv.iter().map(|&step| notation.write_move(step)).collect();
-    Message::new("info")
+    Output::new("info")
         .with("depth", info.depth)
         .with("mean-depth", format_args!("{:.1}", counts.mean_depth()))
         .with("score", info.score)
@@ -55,32 +55,32 @@ pub(super) fn info(info: &Info, notation: Notation) -> Message {
         .quoted("pv", pv.join(" "))
 }
 
-pub(super) fn done(answer: &Answer, notation: Notation) -> Message {
+pub(super) fn done(answer: &Answer, notation: Notation) -> Output {
     let text = |choice: Option<_>| choice.map(|choice| notation.write_move(choice));
-    Message::new("done").maybe("move", text(answer.best)).maybe("ponder", text(answer.ponder))
+    Output::new("done").maybe("move", text(answer.best)).maybe("ponder", text(answer.ponder))
 }
 
-pub(super) fn status(game: &Game) -> Message {
+pub(super) fn status(game: &Game) -> Output {
     let (result, reason) = match game.outcome() {
         None => ("none".into(), "none".into()),
         Some(end) => {
             (end.winner.map_or("draw".into(), |side| side.to_string()), end.reason.to_string())
         }
     };
-    Message::new("status").with("result", result).with("reason", reason).quoted("fen", game.fen())
+    Output::new("status").with("result", result).with("reason", reason).quoted("fen", game.fen())
 }
 
-pub(super) fn probe(variant: Variant, distance: Option<Distance>) -> Message {
-    let value = distance.map_or("unknown", |distance| match distance.value() {
+pub(super) fn probe(found: Option<Probe>) -> Output {
+    let value = found.map_or("unknown", |found| match found.wdl {
         Wdl::Win => "win",
         Wdl::Draw => "draw",
         Wdl::Loss => "loss",
     });
-    Message::new("probe")
+    Output::new("probe")
         .with("value", value)
-        .maybe("plies", distance.and_then(|distance| distance.plies(variant)))
+        .maybe("plies", found.and_then(|found| found.plies))
 }
 
-pub(super) fn error(error: &Error) -> Message {
-    Message::new("error").quoted("message", error)
+pub(super) fn error(error: &Error) -> Output {
+    Output::new("error").quoted("message", error)
 }

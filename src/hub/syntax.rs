@@ -13,21 +13,21 @@ use nom::{IResult, Parser};
 use crate::error::{Result, quote, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Field<'a> {
-    pub(crate) key: &'a str,
+pub(super) struct Field<'a> {
+    pub(super) key: &'a str,
     /// `None` for a flag.
-    pub(crate) value: Option<&'a str>,
+    pub(super) value: Option<&'a str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Line<'a> {
-    pub(crate) command: &'a str,
-    pub(crate) fields: Vec<Field<'a>>,
+pub(super) struct Line<'a> {
+    pub(super) command: &'a str,
+    pub(super) fields: Vec<Field<'a>>,
 }
 
 impl<'a> Line<'a> {
     /// `None` for a blank line or a comment.
-    pub(crate) fn parse(text: &'a str) -> Result<Option<Self>> {
+    pub(super) fn parse(text: &'a str) -> Result<Option<Self>> {
         let fields = many0(preceded(take_while1(is_blank), field));
         let (rest, line) = (take_while(is_blank), opt((word, fields)))
             .parse(text)
@@ -35,10 +35,10 @@ impl<'a> Line<'a> {
             .expect("every part of a line is optional");
         let unread = rest.trim_start_matches(is_blank);
         if unread.starts_with('"') && unread.matches('"').count() == 1 {
-            refuse!("the quote at {} is never closed", quote(unread));
+            refuse!(Syntax, "the quote at {} is never closed", quote(unread));
         }
         if !unread.is_empty() && !unread.starts_with('#') {
-            refuse!(
+            refuse!(Syntax, 
                 "cannot read {}; a line looks like: command key=value key=\"a b\" flag",
                 quote(unread)
             );
@@ -46,14 +46,15 @@ impl<'a> Line<'a> {
         Ok(line.map(|(command, fields)| Self { command, fields }))
     }
 
-    pub(crate) fn value(&self, key: &str) -> Option<&'a str> {
-        self.fields.iter().find(|field| field.key == key)?.value
-    }
-
     /// The command of a line that may not parse.
-    pub(crate) fn first_word(text: &str) -> &str {
+    pub(super) fn first_word(text: &str) -> &str {
         word(text.trim_start_matches(is_blank)).map_or("", |(_, word)| word)
     }
+}
+
+/// The value of a field in a Hub line of either direction.
+pub fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    Line::parse(line).ok()??.fields.iter().find(|field| field.key == key)?.value
 }
 
 /// A byte order mark counts as a blank, since joined files have one in the middle too.
@@ -82,15 +83,15 @@ fn field(input: &str) -> IResult<&str, Field<'_>> {
 /// A line being written. Whatever goes into it, it stays one line of ASCII that every client parses.
 #[derive(Clone, Debug)]
 #[must_use]
-pub(crate) struct Message(String);
+pub(super) struct Output(String);
 
-impl Message {
-    pub(crate) fn new(command: &str) -> Self {
+impl Output {
+    pub(super) fn new(command: &str) -> Self {
         Self(command.into())
     }
 
     /// Adds a field, in quotes only if it needs them.
-    pub(crate) fn with(self, key: &str, value: impl Display) -> Self {
+    pub(super) fn with(self, key: &str, value: impl Display) -> Self {
         let value = harmless(value);
         if value.is_empty() || value.contains([' ', '=', '#']) {
             return self.quoted(key, value);
@@ -98,18 +99,18 @@ impl Message {
         Self(format!("{} {key}={value}", self.0))
     }
 
-    pub(crate) fn quoted(self, key: &str, value: impl Display) -> Self {
+    pub(super) fn quoted(self, key: &str, value: impl Display) -> Self {
         Self(format!("{} {key}=\"{}\"", self.0, harmless(value)))
     }
 
-    pub(crate) fn maybe(self, key: &str, value: Option<impl Display>) -> Self {
+    pub(super) fn maybe(self, key: &str, value: Option<impl Display>) -> Self {
         match value {
             Some(value) => self.with(key, value),
             None => self,
         }
     }
 
-    pub(crate) fn as_str(&self) -> &str {
+    pub(super) fn as_str(&self) -> &str {
         &self.0
     }
 }

@@ -3,8 +3,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::command::Command;
-use super::reader::{LONGEST_LINE, commands};
-use super::syntax::{Field, Line, Message};
+use super::syntax::{Field, Line, Output};
 use crate::search::{Limits, Mode};
 use crate::testing::seeded;
 
@@ -66,16 +65,10 @@ fn levels_combine_and_only_thinking_has_a_default() {
 }
 
 #[test]
-fn a_line_that_is_too_long_costs_one_error_and_nothing_else() {
-    for excess in [1, 5 * LONGEST_LINE] {
-        let input = format!("ping\r\npos {}\nping", "x".repeat(LONGEST_LINE - 4 + excess));
-        let reader = std::io::BufReader::new(input.as_bytes());
-        let read: Vec<_> = commands(reader).map(|(command, _)| command).collect();
-        assert!(
-            matches!(read[..], [Command::Ping, Command::Pos(Err(_)), Command::Ping]),
-            "{read:?}"
-        );
-    }
+fn a_line_that_is_too_long_costs_one_error_and_the_position() {
+    let mut session = super::Session::new(Default::default()).unwrap();
+    let lines = session.answer(&format!("pos {}\nmoves", "x".repeat(super::LONGEST_LINE - 3)));
+    assert!(lines.len() == 2 && lines[0].contains("too long") && lines[1].contains("no position"));
 }
 
 proptest! {
@@ -83,7 +76,7 @@ proptest! {
 
     #[test]
     fn whatever_is_written_reads_back_as_ascii(values in prop::collection::vec(r#"[ -~]{0,6}|.{0,9}|[ "=#\n]*"#, 0..4)) {
-        let message = values.iter().fold(Message::new("info"), |line, value| line.with("value", value));
+        let message = values.iter().fold(Output::new("info"), |line, value| line.with("value", value));
         prop_assert!(message.as_str().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
         let line = Line::parse(message.as_str()).unwrap().unwrap();
         prop_assert_eq!(line.fields.len(), values.len());

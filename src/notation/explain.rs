@@ -10,7 +10,7 @@ use crate::rules::{Game, Move, route};
 impl Notation {
     /// [`Self::read_move`] for a person, who may part the squares with spaces, or name only the
     /// piece if it has one move.
-    pub(crate) fn read_typed_move(self, game: &Game, text: &str) -> Result<Move> {
+    pub fn read_typed_move(self, game: &Game, text: &str) -> Result<Move> {
         let text = text.split([' ', '-']).filter(|word| !word.is_empty()).collect::<Vec<_>>();
         let text = text.join("-").replace("-x-", "x");
         let legal = game.legal_moves();
@@ -24,13 +24,13 @@ impl Notation {
         };
         match matches[..] {
             [only] => Ok(only),
-            [] => refuse!("{}", self.broken_rule(game, &legal, &squares)),
-            _ => refuse!("that could be {}", self.write_paths(game, &matches).join(" or ")),
+            [] => refuse!(IllegalMove, "{}", self.broken_rule(game, &legal, &squares)),
+            _ => refuse!(AmbiguousMove, "that could be {}", self.write_paths(game, &matches).join(" or ")),
         }
     }
 
     /// Each of several moves of one position, sorted as text.
-    pub(crate) fn write_paths(self, game: &Game, moves: &[Move]) -> Vec<String> {
+    fn write_paths(self, game: &Game, moves: &[Move]) -> Vec<String> {
         let mut texts: Vec<_> = moves.iter().map(|&choice| self.write_path(game, choice)).collect();
         texts.sort_unstable();
         texts

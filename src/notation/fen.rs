@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 use super::Notation;
 use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Color};
-use crate::error::{Error, Result, quote, refuse};
+use crate::error::{ErrorKind, Error, Result, quote, refuse};
 use crate::rules::{Game, Position, Spent, Variant};
 
 const EXAMPLE: &str = "a FEN looks like W:W31-50,K5:B1-4";
@@ -32,8 +32,8 @@ impl Game {
 impl Notation {
     pub(super) fn read_fen(self, fen: &str) -> Result<Game> {
         read(self, fen)
-            .and_then(|position| Game::set_up(self.variant, position))
-            .map_err(|error| error.within(format!("bad FEN {}", quote(fen))))
+            .and_then(|position| Game::from_position(self.variant, position))
+            .map_err(|error| error.within(format!("bad FEN {}", quote(fen))).of_kind(ErrorKind::Position))
     }
 
     pub(crate) fn write_fen(self, position: &Position) -> String {
@@ -76,28 +76,28 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
         None => Spent::NONE,
     };
     let [turn, first, second] = fields[..] else {
-        refuse!("it has {} fields and not 3; {EXAMPLE}", fields.len());
+        refuse!(Position, "it has {} fields and not 3; {EXAMPLE}", fields.len());
     };
     let Some((turn, "")) = split_color(if turn == "?" { "W" } else { turn }) else {
-        refuse!("the side to move is {}, and must be W or B", quote(turn));
+        refuse!(Position, "the side to move is {}, and must be W or B", quote(turn));
     };
     let mut sides = [None; 2];
     let (mut occupied, mut kings) = (Bitboard::EMPTY, Bitboard::EMPTY);
     for field in [first, second].into_iter().filter(|field| !field.is_empty()) {
         let Some((color, list)) = split_color(field) else {
-            refuse!("the list {} must start with W or B; {EXAMPLE}", quote(field));
+            refuse!(Position, "the list {} must start with W or B; {EXAMPLE}", quote(field));
         };
         let before = occupied;
         for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             let (are_kings, squares) = read_item(notation, item)?;
             if (squares & occupied).any() {
-                refuse!("square {} is named twice", notation.number((squares & occupied).first()));
+                refuse!(Position, "square {} is named twice", notation.number((squares & occupied).first()));
             }
             occupied |= squares;
             kings |= squares.only_if(are_kings);
         }
         if sides[color as usize].replace(occupied ^ before).is_some() {
-            refuse!("it has two lists for {color}; {EXAMPLE}");
+            refuse!(Position, "it has two lists for {color}; {EXAMPLE}");
         }
     }
     let [white, black] = sides.map(Option::unwrap_or_default);
@@ -121,13 +121,13 @@ fn is_counter(field: &str) -> bool {
 /// One piece or range: whether it holds kings, and its squares.
 fn read_item(notation: Notation, item: &str) -> Result<(bool, Bitboard)> {
     let Ok((_, (crown, first, last))) = item_tokens(item) else {
-        refuse!("{} is not a square or a range; {EXAMPLE}", quote(item));
+        refuse!(Position, "{} is not a square or a range; {EXAMPLE}", quote(item));
     };
     let first = notation.number(notation.square(first)?);
     let last =
         last.map_or(Ok(first), |last| notation.square(last).map(|to| notation.number(to)))?;
     if last < first {
-        refuse!("the range {} runs backwards", quote(item));
+        refuse!(Position, "the range {} runs backwards", quote(item));
     }
     Ok((crown.is_some(), (first..=last).filter_map(|number| notation.numbered(number)).collect()))
 }

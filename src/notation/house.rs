@@ -1,7 +1,7 @@
 //! House rules as text.
 
 use super::Notation;
-use crate::board::Bitboard;
+use crate::board::{Bitboard, Square};
 use crate::error::{Error, Result, choose, quote, refuse};
 use crate::rules::{HouseRules, Variant};
 
@@ -16,8 +16,11 @@ impl Variant {
     ///
     /// ```
     /// use damengine::Variant;
-    /// assert!(Variant::CONTINENTAL.with_house_rule("hill", "23,28").is_ok());
+    /// let hills = Variant::CONTINENTAL.with_house_rule("hill", "23,28")?;
+    /// assert_eq!(hills.house_rules(), [("hill", "23,28".to_owned())]);
+    /// assert_eq!((Variant::from_label(&hills.label())?, hills.hill().count()), (hills, 2));
     /// assert!(Variant::NORMAL.with_house_rule("hill", "23,28").is_err());
+    /// # Ok::<(), damengine::Error>(())
     /// ```
     pub fn with_house_rule(self, name: &str, value: &str) -> std::result::Result<Self, Error> {
         let mut house = self.house;
@@ -29,11 +32,16 @@ impl Variant {
             }
         }
         if house != HouseRules::NONE && !self.rules().has_house_rules {
-            refuse!(
+            refuse!(Value, 
                 "{name} is a house rule of continental, and the variant is {self}; set that first"
             );
         }
         Ok(Self { house, ..self })
+    }
+
+    /// The squares of the hill rule, if it is in force.
+    pub fn hill(self) -> impl Iterator<Item = Square> {
+        self.house.hill.squares()
     }
 
     pub(crate) fn hill_text(self) -> String {
@@ -43,27 +51,27 @@ impl Variant {
     }
 
     /// The name and value of each house rule that is in force.
-    pub(crate) fn house_rules(self) -> Vec<(&'static str, String)> {
+    pub fn house_rules(self) -> Vec<(&'static str, String)> {
         let HouseRules { promotion_rows, hill } = self.house;
         let rows = (promotion_rows > 1).then(|| (PROMOTION_ROWS, promotion_rows.to_string()));
         hill.any().then(|| (HILL, self.hill_text())).into_iter().chain(rows).collect()
     }
 
     /// The name with the house rules, as in `continental hill=23,28`.
-    pub(crate) fn label(self) -> String {
+    pub fn label(self) -> String {
         self.house_rules()
             .iter()
             .fold(self.to_string(), |label, (name, value)| format!("{label} {name}={value}"))
     }
 
     /// The inverse of [`Self::label`]. House rules with no name before them are `continental`'s.
-    pub(crate) fn from_label(label: &str) -> Result<Self> {
+    pub fn from_label(label: &str) -> Result<Self> {
         let mut words = label.split_whitespace().peekable();
         let named = words.next_if(|word| !word.contains('=')).map(str::parse);
         words.try_fold(named.unwrap_or(Ok(Self::CONTINENTAL))?, |variant, word| {
             match word.split_once('=') {
                 Some((name, value)) => variant.with_house_rule(name, value),
-                None => refuse!("{} is not a house rule such as hill=23,28", quote(word)),
+                None => refuse!(Value, "{} is not a house rule such as hill=23,28", quote(word)),
             }
         })
     }
@@ -75,8 +83,8 @@ fn read_hill(text: &str) -> Result<Bitboard> {
     }
     let squares = text.split([',', ' ']).filter(|square| !square.is_empty());
     match squares.map(|square| Notation::standard(Variant::CONTINENTAL).square(square)).collect() {
-        Ok(Bitboard::EMPTY) => refuse!("give none, or squares such as 23,28"),
+        Ok(Bitboard::EMPTY) => refuse!(Value, "give none, or squares such as 23,28"),
         Ok(hill) => Ok(hill),
-        Err(error) => refuse!("{error}; give none, or squares such as 23,28"),
+        Err(error) => refuse!(Value, "{error}; give none, or squares such as 23,28"),
     }
 }

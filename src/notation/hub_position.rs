@@ -2,30 +2,36 @@
 
 use super::fen::{letter, split_color};
 use super::{Notation, Numbering};
-use crate::board::{Bitboard, Color, Square};
-use crate::error::{Result, quote, refuse};
+use crate::board::{Bitboard, Color, Piece, Square};
+use crate::error::{ErrorKind, Result, quote, refuse};
 use crate::rules::{Game, Position};
 
 impl Notation {
-    pub(crate) fn read_position(self, text: &str) -> Result<Game> {
+    /// Starts a game from Hub's position string: `W` or `B`, then one of `w b W B e` for each square.
+    pub fn read_position(self, text: &str) -> Result<Game> {
         self.read_pieces(text)
-            .and_then(|position| Game::set_up(self.variant, position))
-            .map_err(|error| error.within(format!("bad position {}", quote(text))))
+            .and_then(|position| Game::from_position(self.variant, position))
+            .map_err(|error| error.within(format!("bad position {}", quote(text))).of_kind(ErrorKind::Position))
     }
 
-    pub(crate) fn write_position(self, position: &Position) -> String {
-        let shown = Position { turn: self.shown_color(position.turn), ..*position };
-        let piece = |square| shown.letter(square).unwrap_or('e');
-        std::iter::once(letter(shown.turn)).chain(self.string_order().map(piece)).collect()
+    /// The inverse of [`Self::read_position`].
+    pub fn write_position(self, position: &Position) -> String {
+        let piece = |square| match position.piece(square) {
+            Some(Piece::King(color)) => letter(self.shown_color(color)),
+            Some(Piece::Man(color)) => letter(self.shown_color(color)).to_ascii_lowercase(),
+            None => 'e',
+        };
+        let turn = letter(self.shown_color(position.turn));
+        std::iter::once(turn).chain(self.string_order().map(piece)).collect()
     }
 
     fn read_pieces(self, text: &str) -> Result<Position> {
         let Some((turn, pieces)) = split_color(text) else {
-            refuse!("it must start with W or B, the side to move");
+            refuse!(Position, "it must start with W or B, the side to move");
         };
         let (found, wanted) = (pieces.chars().count(), self.board().square_count() as usize);
         if found != wanted {
-            refuse!("it has {found} squares, and {} has {wanted}", self.variant);
+            refuse!(Position, "it has {found} squares, and {} has {wanted}", self.variant);
         }
         let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
         for (piece, square) in pieces.chars().zip(self.string_order()) {
@@ -33,7 +39,7 @@ impl Notation {
                 'e' => continue,
                 'w' | 'W' => Color::White,
                 'b' | 'B' => Color::Black,
-                other => refuse!("{} is not one of w b W B e", quote(&other.to_string())),
+                other => refuse!(Position, "{} is not one of w b W B e", quote(&other.to_string())),
             };
             sides[self.shown_color(color) as usize] |= square.bit();
             kings |= square.bit().only_if(piece.is_ascii_uppercase());
@@ -50,18 +56,9 @@ impl Notation {
         (0..self.board().square_count()).map(move |place| order.square(place))
     }
 
-    /// pydraughts calls the opener White in every game.
-    pub(crate) fn shown_color(self, color: Color) -> Color {
+    /// What the client calls a side, and back: pydraughts calls the opener White in every game.
+    pub fn shown_color(self, color: Color) -> Color {
         let opener = self.variant.rules().opener;
         if self.is_for_pydraughts() && opener == Color::Black { !color } else { color }
-    }
-}
-
-impl Position {
-    /// `w` or `b` for a man, and a capital for a king.
-    pub(crate) fn letter(&self, square: Square) -> Option<char> {
-        let owns = |color: &Color| self.pieces(*color).contains(square);
-        let king = letter([Color::White, Color::Black].into_iter().find(owns)?);
-        Some(if self.kings.contains(square) { king } else { king.to_ascii_lowercase() })
     }
 }

@@ -5,8 +5,11 @@ use crate::board::Color;
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
 
+/// How squares are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SquareForm {
+#[non_exhaustive]
+pub enum SquareForm {
+    /// As in `22-18`.
     Numeric,
     /// As in `c3-d4`.
     Algebraic,

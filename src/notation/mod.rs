@@ -1,20 +1,18 @@
-//! Squares, positions and moves as text.
+//! Squares, positions, moves and games as text.
 
-#[cfg(feature = "cli")]
 mod explain;
 mod fen;
 pub(crate) mod house;
 mod hub_position;
 mod layout;
 mod moves;
-#[cfg(feature = "cli")]
-pub(crate) mod pdn;
+pub mod pdn;
+mod setup;
 mod squares;
-#[cfg(feature = "cli")]
-pub(crate) mod text;
+mod text;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use layout::SquareForm;
-pub(crate) use squares::{Notation, Numbering};
+pub use squares::{Notation, Numbering};

@@ -8,7 +8,7 @@ use nom::sequence::preceded;
 use super::Notation;
 use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Direction, Square};
-use crate::error::{Error, Result, quote, refuse};
+use crate::error::{error, Error, ErrorKind, Result, quote, refuse};
 use crate::rules::{Game, Move, route};
 
 /// Room for both ends of a move and 20 captured pieces.
@@ -31,10 +31,16 @@ impl Game {
     pub fn path_text(&self, played: Move) -> String {
         Notation::standard(self.variant()).write_path(self, played)
     }
+
+    /// The squares that a legal move lands on, in order.
+    pub fn route(&self, played: Move) -> Vec<Square> {
+        landings(self, played).unwrap_or(vec![played.to])
+    }
 }
 
 impl Notation {
-    pub(crate) fn write_move(self, played: Move) -> String {
+    /// [`Game::move_text`] in this frame.
+    pub fn write_move(self, played: Move) -> String {
         let (from, to) = (self.name(played.from), self.name(played.to));
         if !played.is_capture() {
             return format!("{from}-{to}");
@@ -52,23 +58,23 @@ impl Notation {
     }
 
     /// Writes a move as PDN does: a capture names every square that it lands on.
-    pub(crate) fn write_path(self, game: &Game, played: Move) -> String {
+    pub fn write_path(self, game: &Game, played: Move) -> String {
         let Some(landings) = landings(game, played) else { return self.write_move(played) };
         landings.iter().fold(self.name(played.from), |text, &to| text + "x" + &self.name(to))
     }
 
-    /// [`Self::write_path`] for moves that follow each other.
-    pub(crate) fn write_line(self, start: &Game, line: &[Move]) -> Vec<String> {
-        let mut game = start.clone();
+    /// [`Self::write_path`] for moves that follow each other, as far as they are legal.
+    pub fn write_line(self, start: &Game, line: &[Move]) -> Vec<String> {
+        let mut game = start.restarted();
         let write = |&played: &Move| {
             let text = self.write_path(&game, played);
-            game.play_legal(played);
-            text
+            game.play(played).ok().map(|()| text)
         };
-        line.iter().map(write).collect()
+        line.iter().map_while(write).collect()
     }
 
-    pub(crate) fn read_move(self, game: &Game, text: &str) -> Result<Move> {
+    /// [`Game::parse_move`] in this frame.
+    pub fn read_move(self, game: &Game, text: &str) -> Result<Move> {
         let legal = game.legal_moves();
         let matches = self.squares_of_move(text).map(|squares| match hub_form(&legal, &squares) {
             Some(only) => vec![only],
@@ -78,32 +84,25 @@ impl Notation {
             Ok(&[only]) => Ok(only),
             Ok([]) => Err(self.refusal(game, text, None)),
             Ok(several) => {
-                refuse!("ambiguous move {}: it could be {}", quote(text), self.listed(several))
+                refuse!(AmbiguousMove, "ambiguous move {}: it could be {}", quote(text), self.listed(several))
             }
             Err(error) => Err(self.refusal(game, text, Some(error))),
         }
-    }
-
-    /// Refuses a move that is not legal, as [`Self::read_move`] would.
-    pub(crate) fn check_move(self, game: &Game, played: Move) -> Result<()> {
-        if game.legal_moves().contains(&played) {
-            return Ok(());
-        }
-        Err(self.refusal(game, &self.write_move(played), None))
     }
 
     /// Says why `text` is no move here, and what the moves are.
     pub(super) fn refusal(self, game: &Game, text: &str, unreadable: Option<&Error>) -> Error {
         let (legal, text, turn) = (game.legal_moves(), quote(text), game.turn());
         let problem = match (unreadable, legal.first()) {
-            (_, None) => return Error::new(format!("illegal move {text}: the game is over")),
+            (_, None) => return error!(IllegalMove, "illegal move {text}: the game is over"),
             (Some(error), _) => format!("bad move {text}: {error}"),
             (_, Some(any)) if any.is_capture() => {
                 format!("illegal move {text}: {turn} has to capture")
             }
             _ => format!("illegal move {text} for {turn}"),
         };
-        Error::new(format!("{problem}; legal moves: {}", self.listed(&legal)))
+        let kind = unreadable.map_or(ErrorKind::IllegalMove, Error::kind);
+        Error::new(kind, format!("{problem}; legal moves: {}", self.listed(&legal)))
     }
 
     fn listed(self, moves: &[Move]) -> String {
@@ -116,7 +115,7 @@ impl Notation {
 
     /// The two or more squares that a move names. They decide what it means, and the signs do not.
     pub(super) fn squares_of_move(self, text: &str) -> Result<Squares> {
-        let malformed = || Error::new("a move looks like 32-28 or 28x19x23");
+        let malformed = || error!(Syntax, "a move looks like 32-28 or 28x19x23");
         let text = in_ascii(text);
         let (mut rest, first) = square_token(&text).map_err(|_| malformed())?;
         let mut squares = Squares::from_iter([self.square(first)?]);

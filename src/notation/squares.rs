@@ -10,15 +10,15 @@ use crate::rules::ruleset::Naming;
 
 /// The frame in which a reader sees an 8x8 board. It cannot be inferred from what a client sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Numbering {
+#[non_exhaustive]
+pub enum Numbering {
+    /// The numbers of the game's own literature.
     Standard,
     /// pydraughts 0.6.7: positions as drawn, with the opener as White. Moves have standard numbers,
     /// or count from a1 in the games that have none.
     Pydraughts,
     /// pydraughts 0.5.7: the same positions, with moves numbered along that string.
     Index,
-    /// For people, and in PDN.
-    Printed(Layout),
 }
 
 impl Numbering {
@@ -29,13 +29,13 @@ impl Numbering {
 
 /// An order of the squares, as flips of the board's own reading order.
 #[derive(Clone, Copy)]
-pub(super) struct Order {
+pub(super) struct SquareOrder {
     board: Board,
     flips_rows: bool,
     flips_columns: bool,
 }
 
-impl Order {
+impl SquareOrder {
     pub(super) fn place(self, square: Square) -> u32 {
         self.flipped(self.board.place(square))
     }
@@ -71,33 +71,60 @@ impl Order {
     }
 }
 
-/// Reads and writes the squares of one game in one frame.
+/// Reads and writes the squares, moves and positions of one game in one frame.
+///
+/// ```
+/// use damengine::{Color, Game, Notation, Numbering, Variant};
+///
+/// let (game, printed) = (Game::new(Variant::RUSSIAN), Notation::printed(Variant::RUSSIAN));
+/// let step = printed.read_typed_move(&game, "c3 d4")?;
+/// assert_eq!([printed.write_path(&game, step), printed.name(step.to())], ["c3-d4", "d4"]);
+/// assert_eq!(printed.write_line(&game, &[step]), ["c3-d4"]);
+/// assert_eq!(printed.drawn_at(4, 3), Some(step.to()));
+///
+/// let client = Notation::new(Variant::RUSSIAN, Numbering::Pydraughts);
+/// assert_eq!((client.write_move(step), client.read_move(&game, "10-14")?), ("10-14".into(), step));
+/// assert_eq!(client.numbered(client.number(step.to())), Some(step.to()));
+/// let text = client.write_position(game.position());
+/// assert_eq!(client.read_position(&text)?.turn(), client.shown_color(Color::White));
+/// assert_eq!(client.variant(), game.variant());
+/// # Ok::<(), damengine::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Notation {
+pub struct Notation {
     pub(crate) variant: Variant,
-    pub(crate) numbering: Numbering,
+    pub(super) numbering: Numbering,
+    /// For people, and in PDN. It overrides `numbering`.
+    printed: Option<Layout>,
 }
 
 impl Notation {
-    pub(crate) fn standard(variant: Variant) -> Self {
-        Self { variant, numbering: Numbering::Standard }
+    /// Numbers, as a client of the protocols counts them.
+    pub fn new(variant: Variant, numbering: Numbering) -> Self {
+        Self { variant, numbering, printed: None }
+    }
+
+    /// The game's own numbers, which [`Game`](crate::Game) reads and writes too.
+    pub fn standard(variant: Variant) -> Self {
+        Self::new(variant, Numbering::Standard)
     }
 
     /// Standard, but with a1-style squares in the games that are written so.
-    #[cfg(feature = "cli")]
-    pub(crate) fn printed(variant: Variant) -> Self {
+    pub fn printed(variant: Variant) -> Self {
         Self::laid_out(variant, Layout::usual(variant))
     }
 
     pub(super) fn laid_out(variant: Variant, layout: Layout) -> Self {
-        Self { variant, numbering: Numbering::Printed(layout) }
+        Self { printed: Some(layout), ..Self::standard(variant) }
+    }
+
+    /// The game whose squares it names.
+    pub fn variant(self) -> Variant {
+        self.variant
     }
 
     pub(super) fn layout(self) -> Layout {
-        match self.numbering {
-            Numbering::Printed(layout) => layout,
-            _ => Layout::usual(self.variant),
-        }
+        self.printed.unwrap_or_else(|| Layout::usual(self.variant))
     }
 
     pub(super) fn board(self) -> Board {
@@ -109,10 +136,10 @@ impl Notation {
     }
 
     /// The reading order of the board as its players draw it, with the opener at the bottom.
-    pub(super) fn drawn_order(self) -> Order {
+    pub(super) fn drawn_order(self) -> SquareOrder {
         let Layout { opener, is_mirrored, .. } = self.layout();
         let is_turned = opener == Color::Black;
-        Order {
+        SquareOrder {
             board: self.board(),
             flips_rows: is_turned,
             flips_columns: is_turned != is_mirrored,
@@ -120,67 +147,68 @@ impl Notation {
     }
 
     /// The reading order of the board with a1 at the near left.
-    fn letter_order(self) -> Order {
+    fn letter_order(self) -> SquareOrder {
         let layout = self.layout();
         let has_letters = layout.form == SquareForm::Algebraic;
         let (is_far, is_right) = if has_letters { layout.corner() } else { (false, false) };
         self.drawn_order().mirrored(is_far, is_right)
     }
 
-    pub(super) fn number_order(self) -> Order {
+    pub(super) fn number_order(self) -> SquareOrder {
+        if let Some(layout) = self.printed.filter(|layout| layout.form == SquareForm::Numeric) {
+            let (is_far, is_right) = layout.corner();
+            return self.drawn_order().mirrored(!is_far, is_right);
+        }
         let (flips_rows, flips_columns) = match (self.numbering, self.naming()) {
             (Numbering::Index, _) => return self.drawn_order(),
-            (Numbering::Printed(layout), _) if layout.form == SquareForm::Numeric => {
-                let (is_far, is_right) = layout.corner();
-                return self.drawn_order().mirrored(!is_far, is_right);
-            }
             (Numbering::Pydraughts, Naming::Letters) | (_, Naming::MirroredFromWhite) => {
                 (true, false)
             }
             (_, Naming::Mirrored) => (false, true),
             (_, Naming::Numbers | Naming::Letters) => (false, false),
         };
-        Order { board: self.board(), flips_rows, flips_columns }
+        SquareOrder { board: self.board(), flips_rows, flips_columns }
     }
 
-    pub(crate) fn number(self, square: Square) -> u32 {
-        self.number_order().place(square) + 1
+    /// From 1, or 0 for a square that only a larger board has.
+    pub fn number(self, square: Square) -> u32 {
+        if self.board().squares.contains(square) { self.number_order().place(square) + 1 } else { 0 }
     }
 
-    pub(crate) fn numbered(self, number: u32) -> Option<Square> {
+    /// The inverse of [`Self::number`].
+    pub fn numbered(self, number: u32) -> Option<Square> {
         let exists = (1..=self.board().square_count()).contains(&number);
         exists.then(|| self.number_order().square(number - 1))
     }
 
     /// Its number, or else a name such as `c3`.
-    pub(crate) fn name(self, square: Square) -> String {
-        if !matches!(self.numbering, Numbering::Printed(Layout { form: SquareForm::Algebraic, .. }))
-        {
+    pub fn name(self, square: Square) -> String {
+        if self.printed.is_none_or(|layout| layout.form == SquareForm::Numeric) || self.number(square) == 0 {
             return self.number(square).to_string();
         }
         let (row, column) = self.letter_order().coordinates(square);
         format!("{}{}", char::from(b'a' + column as u8), self.board().size - row)
     }
 
-    /// The square at these coordinates of the drawn board, if it is played on.
-    pub(crate) fn drawn_at(self, row: u32, column: u32) -> Option<Square> {
+    /// The square in this row from the top and column from the left, with the opener at the bottom, if it is played on.
+    pub fn drawn_at(self, row: u32, column: u32) -> Option<Square> {
         self.drawn_order().square_at(row, column)
     }
 
     /// Reads a number, or a name such as `c3`, where a1 is the near left corner of the opener.
-    pub(super) fn square(self, text: &str) -> Result<Square> {
+    pub fn square(self, text: &str) -> Result<Square> {
         let board = self.board();
         if let Some(rank) = text.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
             let column = u32::from(text.as_bytes()[0].to_ascii_lowercase() - b'a');
             let row = rank.parse().ok().and_then(|rank| board.size.checked_sub(rank));
             return match row.and_then(|row| self.letter_order().square_at(row, column)) {
                 Some(square) => Ok(square),
-                None => refuse!("{} is not a playable square in {}", quote(text), self.variant),
+                None => refuse!(Syntax, "{} is not a playable square in {}", quote(text), self.variant),
             };
         }
         match text.parse().ok().and_then(|number| self.numbered(number)) {
             Some(square) => Ok(square),
-            None => refuse!(
+            None => refuse!(Syntax, 
                 "there is no square {}; {} has 1 to {}",
                 quote(text),
                 self.variant,

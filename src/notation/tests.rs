@@ -92,7 +92,7 @@ fn the_frames_of_pydraughts_turn_the_english_board() {
     let text = "WeeBeeeeeeeeeeebeeeweeeeeeeeeeeWw";
     for (numbering, reply) in [(Numbering::Pydraughts, "14x23x18"), (Numbering::Index, "19x10x15")]
     {
-        let notation = Notation { variant: Variant::ENGLISH, numbering };
+        let notation = Notation::new(Variant::ENGLISH, numbering);
         let game = notation.read_position(text).unwrap();
         assert_eq!(game.fen(), "B:W18,K30:B1,K2,14");
         assert_eq!(notation.write_choices(&game.legal_moves()), reply);
@@ -120,7 +120,7 @@ fn each_board_has_its_own_corners() {
 fn pydraughts_counts_russian_squares_from_a1() {
     for (numbering, text) in [(Numbering::Pydraughts, "10-14"), (Numbering::Index, "22-18")] {
         let played = Game::new(Variant::RUSSIAN).parse_move("c3-d4").unwrap();
-        assert_eq!(Notation { variant: Variant::RUSSIAN, numbering }.write_move(played), text);
+        assert_eq!(Notation::new(Variant::RUSSIAN, numbering).write_move(played), text);
     }
 }
 
@@ -131,7 +131,7 @@ proptest! {
     fn what_is_written_reads_back(game in scattered_game(16), frame in select(Numbering::NAMES)) {
         let (variant, position) = (game.variant(), game.position());
         prop_assert_eq!(*Game::from_fen(variant, &game.fen()).unwrap().position(), *position);
-        let notation = Notation { variant, numbering: frame.1 };
+        let notation = Notation::new(variant, frame.1);
         let text = notation.write_position(position);
         prop_assert_eq!(*notation.read_position(&text).unwrap().position(), *position);
         for played in game.legal_moves() {

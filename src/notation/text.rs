@@ -3,19 +3,47 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-pub(crate) use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use crate::error::{Error, error, quote};
 
 const PIECE: u64 = 256 << 10;
 /// The detector takes a country as its hint. This one makes it Latin-1 in case of doubt.
 const WESTERN: &[u8] = b"nl";
 
-/// Decodes by the byte order mark, or else by `encoding`. With neither, the bytes pass unchanged.
-pub(crate) fn decoded<R: Read>(
-    source: R,
-    encoding: Option<&'static Encoding>,
-) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
-    let mut builder = DecodeReaderBytesBuilder::new();
+/// A text encoding. It parses from a WHATWG label such as `windows-1251`, and prints as its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl std::str::FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self, Error> {
+        let unknown = || error!(Value, "{} is no encoding; try utf-8, windows-1252 or windows-1251", quote(label));
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(unknown)
+    }
+}
+
+impl std::fmt::Display for Encoding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.0.name())
+    }
+}
+
+/// Turns a stream into UTF-8 by its byte order mark, or else by `encoding`. With neither, the bytes
+/// pass unchanged.
+///
+/// ```
+/// let text = damengine::pdn::decoded(&b"Andr\xe9"[..], Some("latin1".parse()?));
+/// assert_eq!(std::io::read_to_string(text)?, "André");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn decoded<R: Read>(source: R, encoding: Option<Encoding>) -> impl BufRead {
+    decoder(source, encoding)
+}
+
+fn decoder<R: Read>(source: R, encoding: Option<Encoding>) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
+    let (mut builder, encoding) = (DecodeReaderBytesBuilder::new(), encoding.map(|named| named.0));
     BufReader::new(builder.encoding(encoding).bom_override(true).utf8_passthru(true).build(source))
 }
 
@@ -24,13 +52,13 @@ pub(crate) struct TextSource<R> {
     bytes: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     detector: EncodingDetector,
     /// The encoding of the lines that are not UTF-8.
-    pub(crate) guess: Option<&'static Encoding>,
+    pub(crate) guess: Option<Encoding>,
 }
 
 impl<R: Read> TextSource<R> {
-    pub(crate) fn new(source: R, encoding: Option<&'static Encoding>) -> Self {
+    pub(crate) fn new(source: R, encoding: Option<Encoding>) -> Self {
         let detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        Self { bytes: decoded(source, encoding), detector, guess: None }
+        Self { bytes: decoder(source, encoding), detector, guess: None }
     }
 
     /// Appends a piece to `text`, and returns whether there was one.
@@ -55,7 +83,8 @@ impl<R: Read> TextSource<R> {
         for line in lines.clone().filter(|line| str::from_utf8(line).is_err()) {
             self.detector.feed(line, false);
         }
-        let guess = *self.guess.insert(self.detector.guess(Some(WESTERN), Utf8Detection::Deny));
+        let guess = self.detector.guess(Some(WESTERN), Utf8Detection::Deny);
+        self.guess = Some(Encoding(guess));
         for line in lines {
             match str::from_utf8(line) {
                 Ok(line) => *text += line,

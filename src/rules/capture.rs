@@ -16,7 +16,7 @@ pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
 /// a crowd of kings has no useful bound on its captures.
 #[inline(always)]
 pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, moves: &mut Vec<Move>) -> usize {
-    generate_unless(rules, position, moves, &|| false).unwrap_or(0)
+    generate_unless(rules, position, moves, &mut || false).unwrap_or(0)
 }
 
 /// [`generate`] for a search that must not be late. A few positions take milliseconds, and in those
@@ -26,7 +26,7 @@ pub(crate) fn generate_unless<R: Ruleset>(
     rules: R,
     position: &Position,
     moves: &mut Vec<Move>,
-    gives_up: &dyn Fn() -> bool,
+    gives_up: &mut dyn FnMut() -> bool,
 ) -> Option<usize> {
     match find(rules, position) {
         Captures::None => Some(0),
@@ -88,7 +88,7 @@ impl Capturers {
             }
             return count as usize;
         }
-        let count = self.walk(rules, position, scratch, &|| false).unwrap_or(0);
+        let count = self.walk(rules, position, scratch, &mut || false).unwrap_or(0);
         scratch.truncate(scratch.len() - count);
         count
     }
@@ -100,7 +100,7 @@ impl Capturers {
         rules: R,
         position: &Position,
         moves: &mut Vec<Move>,
-        gives_up: &dyn Fn() -> bool,
+        gives_up: &mut dyn FnMut() -> bool,
     ) -> Option<usize> {
         Walk::new(rules, position, moves).run(self.jumpers, self.flyers, gives_up)
     }

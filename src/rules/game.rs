@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::{DrawClocks, Goal, Move, Position, Variant, capture, quiet, with_rules};
 use crate::board::Color;
 use crate::error::{Error, refuse};
-use crate::notation::Notation;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +18,12 @@ pub enum Reason {
     MoveCount,
     /// A man has been crowned, which wins in `bt`.
     Promotion,
+    /// An [`Adjudicator`](crate::Adjudicator) has seen 50 moves without a capture or a man's move.
+    NoProgress,
+    /// It has found the result in the endgame tables.
+    Tablebase,
+    /// The players' scores have agreed for long enough.
+    Scores,
 }
 
 impl std::fmt::Display for Reason {
@@ -28,6 +33,9 @@ impl std::fmt::Display for Reason {
             Self::Repetition => "repetition",
             Self::MoveCount => "move-count",
             Self::Promotion => "promotion",
+            Self::NoProgress => "adjudication: no progress",
+            Self::Tablebase => "adjudication by tables",
+            Self::Scores => "adjudication",
         })
     }
 }
@@ -42,7 +50,7 @@ pub struct Outcome {
     pub reason: Reason,
 }
 
-/// A position, with as much of its history as the draw rules need.
+/// A game in progress: where it started, the moves since, and where they have led.
 ///
 /// ```
 /// use damengine::{Color, Game, Variant};
@@ -52,6 +60,11 @@ pub struct Outcome {
 /// assert_eq!(game.move_text(capture), "28x19x23");
 /// game.play(capture)?;
 /// assert_eq!(game.outcome().unwrap().winner, Some(Color::White));
+///
+/// assert_eq!(game.history().next(), Some((*game.start().position(), capture)));
+/// assert_eq!(game.recent().history().len(), 0);
+/// assert_eq!(game.undo(), Some(capture));
+/// assert_eq!((game.turn(), game.path_text(capture).as_str()), (Color::White, "28x19"));
 /// # Ok::<(), damengine::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -59,8 +72,8 @@ pub struct Game {
     variant: Variant,
     position: Position,
     clocks: DrawClocks,
-    /// The positions since the last irreversible move, oldest first, without the present one.
-    earlier: Vec<Position>,
+    /// Each move, with the position and the counts before it.
+    history: Vec<(Position, DrawClocks, Move)>,
 }
 
 impl Game {
@@ -72,35 +85,7 @@ impl Game {
     /// A game that starts from a position known to be valid.
     pub(crate) fn starting_from(variant: Variant, position: Position) -> Self {
         let clocks = with_rules!(variant, |rules| DrawClocks::start(rules, &position));
-        Self { variant, position, clocks, earlier: Vec::new() }
-    }
-
-    /// A game that starts from a position that came from outside.
-    pub(crate) fn set_up(variant: Variant, position: Position) -> Result<Self, Error> {
-        const MOST_PIECES: u32 = 20;
-        for color in [Color::White, Color::Black] {
-            let pieces = position.pieces(color);
-            if pieces.len() > MOST_PIECES {
-                refuse!("{color} has {} pieces, and the most is {MOST_PIECES}", pieces.len());
-            }
-            let uncrowned = pieces & !position.kings & variant.promotion_zone(color);
-            if uncrowned.any() {
-                let number = Notation::standard(variant).number(uncrowned.first());
-                refuse!("a {color} man on {number} would have been crowned; make it a king");
-            }
-        }
-        if position.is_mid_turn() {
-            if variant.house.hill.is_empty() {
-                refuse!("there is a spent piece only under the hill rule");
-            }
-            if (position.spent.piece() & position.own).is_empty() {
-                refuse!("the spent piece must be one of {}'s", position.turn);
-            }
-            if position.enemy.is_empty() || variant.legal_moves(&position).is_empty() {
-                refuse!("the second half of this turn would have been skipped");
-            }
-        }
-        Ok(Self::starting_from(variant, position))
+        Self { variant, position, clocks, history: Vec::new() }
     }
 
     /// The game being played.
@@ -122,7 +107,7 @@ impl Game {
     /// Plays a move, or refuses one that is not legal here.
     pub fn play(&mut self, played: Move) -> Result<(), Error> {
         if !self.legal_moves().contains(&played) {
-            refuse!("the move is not legal in this position");
+            refuse!(IllegalMove, "the move is not legal in this position");
         }
         self.play_legal(played);
         Ok(())
@@ -136,15 +121,48 @@ impl Game {
 
     pub(crate) fn play_legal(&mut self, played: Move) {
         let before = self.position;
+        self.history.push((before, self.clocks, played));
         with_rules!(self.variant, |rules| {
             self.position = before.after(rules, played);
             self.clocks = self.clocks.after(rules, &before, &self.position);
         });
-        if self.clocks.reversible == 0 {
-            self.earlier.clear();
-        } else {
-            self.earlier.push(before);
-        }
+    }
+
+    /// Takes the last move back, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let played;
+        (self.position, self.clocks, played) = self.history.pop()?;
+        Some(played)
+    }
+
+    /// The moves so far, each with the position in which it was played.
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = (Position, Move)> + ExactSizeIterator {
+        self.history.iter().map(|&(position, _, played)| (position, played))
+    }
+
+    /// The game before its first move.
+    pub fn start(&self) -> Self {
+        Self::starting_from(self.variant, self.history().next().map_or(self.position, |(first, _)| first))
+    }
+
+    /// The same game from the latest position that stands on its own: the rules ask for nothing
+    /// before it. That position and the moves since are all that an engine needs to be told.
+    pub fn recent(&self) -> Self {
+        let is_fresh = |position: Position, clocks: DrawClocks| {
+            clocks.reversible == 0
+                && position.is_plain()
+                && clocks == Self::starting_from(self.variant, position).clocks
+        };
+        let first = match is_fresh(self.position, self.clocks) {
+            true => Some(self.history.len()),
+            false => self.history.iter().rposition(|&(position, clocks, _)| is_fresh(position, clocks)),
+        };
+        Self { history: self.history[first.unwrap_or(0)..].to_vec(), ..*self }
+    }
+
+    /// The same position with no history, and so with fresh counts.
+    pub(crate) fn restarted(&self) -> Self {
+        Self::starting_from(self.variant, self.position)
     }
 
     /// The game after a legal move.
@@ -166,7 +184,7 @@ impl Game {
         } else if !can_move {
             let winner = if goal == Goal::NoMove { turn } else { !turn };
             Some(Outcome { winner: Some(winner), reason: Reason::NoMove })
-        } else if self.earlier.iter().filter(|earlier| *earlier == position).count() >= 2 {
+        } else if self.earlier_positions().filter(|earlier| *earlier == position).count() >= 2 {
             Some(Outcome { winner: None, reason: Reason::Repetition })
         } else {
             self.is_out_of_moves().then_some(Outcome { winner: None, reason: Reason::MoveCount })
@@ -183,7 +201,8 @@ impl Game {
         self.clocks.reversible >= 2 * MOST_REVERSIBLE_MOVES
     }
 
-    pub(crate) fn position(&self) -> &Position {
+    /// Where the pieces stand now.
+    pub fn position(&self) -> &Position {
         &self.position
     }
 
@@ -195,7 +214,7 @@ impl Game {
     /// The positions that draw the game if they arise once more.
     pub(crate) fn repeated_positions(&self) -> Vec<Position> {
         let mut seen = HashSet::new();
-        let all = self.earlier.iter().chain([&self.position]);
+        let all = self.earlier_positions().chain([&self.position]);
         all.filter(|&position| !seen.insert(position)).copied().collect()
     }
 
@@ -203,7 +222,8 @@ impl Game {
         self.clocks
     }
 
-    pub(crate) fn earlier_positions(&self) -> &[Position] {
-        &self.earlier
+    /// The positions since the last irreversible move, latest first, without the present one.
+    pub(crate) fn earlier_positions(&self) -> impl Iterator<Item = &Position> {
+        self.history.iter().rev().take(self.clocks.reversible.into()).map(|(position, ..)| position)
     }
 }

@@ -15,7 +15,7 @@ fn calm_children(game: &Game) -> impl Iterator<Item = Game> {
     });
     children
         .filter(|child| child.legal_moves().first().is_some_and(|reply| !reply.is_capture()))
-        .filter(|child| !child.earlier_positions().contains(child.position()))
+        .filter(|child| child.earlier_positions().all(|earlier| earlier != child.position()))
 }
 
 /// Finds calm, reversible moves that keep a condition until `is_done`, and how many plies they take.

@@ -1,25 +1,37 @@
 //! Counting move sequences, to check the generator and to time it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::capture::{self, Captures};
 use super::{Game, Move, Position, Ruleset, quiet, with_rules};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
+use crate::error::{Result, error, refuse};
 
-/// Deeper counts would take years, or else overflow the stack in a position with forced moves.
-pub(crate) const DEEPEST: u32 = 100;
+impl Game {
+    /// The deepest [`Self::perft`]. More would take years, or overflow the stack on forced moves.
+    pub const DEEPEST_PERFT: u32 = 100;
 
-/// The number of move sequences of exactly `depth` plies, ignoring every draw rule, or `None` if
-/// `stop` was set. The last ply is counted in bulk, and nothing is cached.
-pub(crate) fn perft(game: &Game, depth: u32, cpu: Cpu, stop: &AtomicBool) -> Option<u64> {
-    if depth == 0 {
-        return Some(1);
+    /// The number of move sequences of exactly `depth` plies, ignoring every draw rule. The last ply
+    /// is counted in bulk, and nothing is cached.
+    ///
+    /// ```
+    /// use damengine::{Game, Variant};
+    /// assert_eq!(Game::new(Variant::NORMAL).perft(3), Ok(658));
+    /// assert!(Game::new(Variant::NORMAL).perft(Game::DEEPEST_PERFT + 1).is_err());
+    /// ```
+    pub fn perft(&self, depth: u32) -> Result<u64> {
+        self.perft_unless(depth, Cpu::fastest(), &mut || false)
     }
-    with_rules!(game.variant(), |rules| with_bit_isa!(cpu, |isa| {
-        let mut counter = Perft { rules, isa, captures: Vec::new(), stop, stopped: false };
-        let nodes = counter.count(game.position(), depth);
-        (!counter.stopped).then_some(nodes)
-    }))
+
+    /// [`Self::perft`], which fails once `must_stop` says so.
+    pub(crate) fn perft_unless(&self, depth: u32, cpu: Cpu, must_stop: &mut dyn FnMut() -> bool) -> Result<u64> {
+        if depth > Self::DEEPEST_PERFT {
+            refuse!(Value, "the deepest perft is {}, not {depth}", Self::DEEPEST_PERFT);
+        }
+        with_rules!(self.variant(), |rules| with_bit_isa!(cpu, |isa| {
+            let mut perft = Perft { rules, isa, captures: Vec::new(), must_stop, stopped: false };
+            let nodes = if depth == 0 { 1 } else { perft.count(self.position(), depth) };
+            if perft.stopped { Err(error!(Value, "perft of depth {depth} was stopped")) } else { Ok(nodes) }
+        }))
+    }
 }
 
 struct Perft<'a, R, I> {
@@ -27,7 +39,7 @@ struct Perft<'a, R, I> {
     isa: I,
     /// The captures of every position on the present path.
     captures: Vec<Move>,
-    stop: &'a AtomicBool,
+    must_stop: &'a mut dyn FnMut() -> bool,
     stopped: bool,
 }
 
@@ -58,7 +70,7 @@ impl<R: Ruleset, I: Isa> Perft<'_, R, I> {
     #[inline(always)]
     fn expand(&mut self, position: &Position, depth: u32) -> u64 {
         // Shallow counts take no time, so they are never cut short.
-        if depth > 4 && self.stop.load(Ordering::Relaxed) {
+        if depth > 4 && (self.must_stop)() {
             self.stopped = true;
             return 0;
         }

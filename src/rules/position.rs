@@ -2,11 +2,20 @@
 
 use super::streak::Streak;
 use super::{Goal, Ruleset};
-use crate::board::{Bitboard, Color, Square};
+use crate::board::{Bitboard, Color, Piece, Square};
 
 /// A move, as its effect on the board: routes with the same ends and victims are one move.
 ///
-/// A [`Game`](super::Game) lists, reads and writes moves.
+/// ```
+/// use damengine::{Game, Notation, Variant};
+///
+/// let game = Game::from_fen(Variant::NORMAL, "W:W32:B18,28")?;
+/// let (capture, notation) = (game.legal_moves()[0], Notation::standard(game.variant()));
+/// assert_eq!([capture.from(), capture.to()].map(|end| notation.number(end)), [32, 12]);
+/// assert!(capture.is_capture() && capture.captures().count() == 2);
+/// assert_eq!(game.route(capture), [notation.square("23")?, capture.to()]);
+/// # Ok::<(), damengine::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(crate) captured: Bitboard,
@@ -20,6 +29,21 @@ impl Move {
         Self { captured: Bitboard::EMPTY, from, to }
     }
 
+    /// Where the piece stood.
+    pub const fn from(self) -> Square {
+        self.from
+    }
+
+    /// Where it ends, which after a capture may be where it stood.
+    pub const fn to(self) -> Square {
+        self.to
+    }
+
+    /// The squares of the pieces that it takes.
+    pub fn captures(self) -> impl Iterator<Item = Square> {
+        self.captured.squares()
+    }
+
     /// Whether the move takes at least one piece.
     #[inline(always)]
     pub const fn is_capture(self) -> bool {
@@ -27,9 +51,24 @@ impl Move {
     }
 }
 
-/// The pieces and the side to move. It is small enough to copy, so no move is ever undone.
+/// The pieces and the side to move. It is small enough to copy.
+///
+/// ```
+/// use damengine::{Color, Game, Notation, Piece, Position, Variant};
+///
+/// let square = |name| Notation::standard(Variant::ENGLISH).square(name).unwrap();
+/// let pieces = [(square("1"), Piece::King(Color::White)), (square("9"), Piece::Man(Color::Black))];
+/// let game = Game::from_position(Variant::ENGLISH, Position::from_pieces(Color::Black, pieces))?;
+/// assert_eq!(game.fen(), "B:WK1:B9");
+///
+/// let position = game.position();
+/// assert_eq!(position.piece(square("1")), Some(Piece::King(Color::White)));
+/// assert_eq!(position.squares(position.turn()).count(), 1);
+/// assert!(!position.is_mid_turn());
+/// # Ok::<(), damengine::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Position {
+pub struct Position {
     /// The pieces of the side to move.
     pub(crate) own: Bitboard,
     pub(crate) enemy: Bitboard,
@@ -67,6 +106,35 @@ impl Position {
         Self { own, enemy, kings, turn, spent: Spent::NONE, streaks: [Streak::NONE; 2] }
     }
 
+    /// A later piece replaces an earlier one on its square.
+    pub fn from_pieces(turn: Color, pieces: impl IntoIterator<Item = (Square, Piece)>) -> Self {
+        let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
+        for (square, piece) in pieces {
+            let ((Piece::Man(color) | Piece::King(color)), bit) = (piece, square.bit());
+            sides = sides.map(|side| side & !bit);
+            sides[color as usize] |= bit;
+            kings = kings & !bit | bit.only_if(piece == Piece::King(color));
+        }
+        Self::new(sides[0], sides[1], kings, turn)
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// `None` for an empty square.
+    pub fn piece(&self, square: Square) -> Option<Piece> {
+        let color = if self.own.contains(square) { self.turn } else { !self.turn };
+        let piece = if self.kings.contains(square) { Piece::King(color) } else { Piece::Man(color) };
+        self.occupied().contains(square).then_some(piece)
+    }
+
+    /// The squares of one side's pieces.
+    pub fn squares(&self, color: Color) -> impl Iterator<Item = Square> + use<> {
+        self.pieces(color).squares()
+    }
+
     /// Whether the pieces and the side to move are all that there is to say.
     pub(crate) fn is_plain(&self) -> bool {
         !self.is_mid_turn() && self.streaks == [Streak::NONE; 2]
@@ -87,9 +155,9 @@ impl Position {
         R::RULES.board.squares ^ self.occupied()
     }
 
-    /// Whether the side to move is also the side that has just moved.
+    /// Whether the side to move is also the side that has just moved, as under the hill rule.
     #[inline(always)]
-    pub(crate) fn is_mid_turn(&self) -> bool {
+    pub fn is_mid_turn(&self) -> bool {
         self.spent != Spent::NONE
     }
 

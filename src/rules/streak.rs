@@ -6,7 +6,7 @@ use crate::board::{Bitboard, Square};
 const LONGEST: u8 = 3;
 
 /// The square of the king that a side moved last, and above it how often in a row; or zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Streak(pub(super) u8);
 
 impl Streak {

@@ -50,6 +50,8 @@ pub(crate) use with_rules;
 /// use damengine::Variant;
 /// assert_eq!("checkers".parse(), Ok(Variant::ENGLISH));
 /// assert_eq!(Variant::ENGLISH.to_string(), "english");
+/// assert_eq!((Variant::ENGLISH.size(), Variant::ENGLISH.opener()), (8, damengine::Color::Black));
+/// assert!(Variant::ALL.len() >= 14);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -121,6 +123,16 @@ impl Variant {
         Self::ALL.iter().map(|variant| variant.rules().name).collect::<Vec<_>>().join(" ")
     }
 
+    /// The number of rows, and of columns.
+    pub fn size(self) -> u32 {
+        self.board().size
+    }
+
+    /// The side that moves first.
+    pub fn opener(self) -> Color {
+        self.rules().opener
+    }
+
     pub(crate) fn board(self) -> Board {
         self.rules().board
     }
@@ -136,14 +148,14 @@ impl Variant {
     }
 
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<Move> {
-        self.legal_moves_unless(position, &|| false).unwrap_or_default()
+        self.legal_moves_unless(position, &mut || false).unwrap_or_default()
     }
 
     /// [`Self::legal_moves`], which `gives_up` may cut short where captures take milliseconds.
     pub(crate) fn legal_moves_unless(
         self,
         position: &Position,
-        gives_up: &dyn Fn() -> bool,
+        gives_up: &mut dyn FnMut() -> bool,
     ) -> Option<Vec<Move>> {
         let mut moves = Vec::with_capacity(16);
         with_rules!(self, |rules| {
@@ -165,7 +177,7 @@ impl FromStr for Variant {
         };
         match Self::ALL.iter().find(is_named) {
             Some(&variant) => Ok(variant),
-            None => refuse!("unknown variant {}; valid values: {}", quote(name), Self::names()),
+            None => refuse!(Value, "unknown variant {}; valid values: {}", quote(name), Self::names()),
         }
     }
 }

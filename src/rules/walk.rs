@@ -85,7 +85,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
         mut self,
         jumpers: Bitboard,
         flyers: Bitboard,
-        gives_up: &dyn Fn() -> bool,
+        gives_up: &mut dyn FnMut() -> bool,
     ) -> Option<usize> {
         for from in jumpers.squares() {
             self.lift(from);

@@ -1,54 +1,86 @@
-//! What the threads of one search share in order to stop, and to add up their counts.
+//! Stopping a search, and adding up the counts of its threads.
 
-use std::sync::Mutex;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use super::time::Budget;
-use super::{Mode, Request, Statistics};
+use super::{Info, Mode, Request, Statistics};
+
+/// The caller's side of a running search. Every method is called on the caller's thread, and a
+/// closure that takes an [`Info`] is a monitor too.
+///
+/// ```
+/// use std::time::Duration;
+/// use damengine::{Game, Limits, Monitor, Options, Searcher, Variant};
+///
+/// struct OwnClock(Duration);
+///
+/// impl Monitor for OwnClock {
+///     fn now(&mut self) -> Duration {
+///         self.0 += Duration::from_secs(60);
+///         self.0
+///     }
+/// }
+///
+/// let (game, an_hour) = (Game::new(Variant::NORMAL), Limits::new().move_time(Duration::from_secs(3600)));
+/// let answer = Searcher::new(Options::default())?.search_with(&game, an_hour, &mut OwnClock(Duration::ZERO))?;
+/// assert!(answer.info.time >= Duration::from_secs(3600));
+/// # Ok::<(), damengine::Error>(())
+/// ```
+pub trait Monitor {
+    /// An iteration has ended. With `multi_pv` each line is one call, and the best comes last.
+    fn report(&mut self, _info: &Info) {}
+
+    /// Asked a few times a millisecond. Once it is true, it has to stay so.
+    fn should_stop(&mut self) -> bool {
+        false
+    }
+
+    /// Whether the move that a [`Mode::Ponder`] search expects has been played.
+    fn is_ponder_hit(&mut self) -> bool {
+        false
+    }
+
+    /// The time since any fixed moment. The default reads the system's clock.
+    fn now(&mut self) -> Duration {
+        system_time()
+    }
+}
+
+impl<F: FnMut(&Info)> Monitor for F {
+    fn report(&mut self, info: &Info) {
+        self(info);
+    }
+}
+
+pub(crate) fn system_time() -> Duration {
+    static FIRST_CALL: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST_CALL.elapsed()
+}
 
 /// Stopping is a value, so that an interrupted score cannot reach the table by accident.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stopped;
 
-/// Messages to one search. They exist before it starts, so none can be missed or go astray.
-#[derive(Debug, Default)]
-pub(crate) struct Signals {
-    pub(crate) stop: AtomicBool,
-    pub(crate) ponder_hit: AtomicBool,
-}
-
-pub(super) struct Control<'a> {
-    signals: &'a Signals,
-    start: Instant,
-    budget: Budget,
-    started_pondering: bool,
-    /// This ends the search unless it is pondering, and then a hit does.
-    usual_time_is_spent: AtomicBool,
-    finished: AtomicBool,
+/// What the threads of one search share.
+pub(super) struct Progress {
+    is_finished: AtomicBool,
     most_nodes: u64,
     nodes: AtomicU64,
     /// Each thread's counts, as it last published them.
     counts: Vec<Mutex<Statistics>>,
 }
 
-impl<'a> Control<'a> {
-    pub(super) fn new(request: &Request<'a>, threads: usize) -> Self {
+impl Progress {
+    pub(super) fn new(request: &Request) -> Self {
         Self {
-            signals: request.signals,
-            start: request.start,
-            budget: Budget::of(request),
-            started_pondering: request.limits.mode == Mode::Ponder,
-            usual_time_is_spent: AtomicBool::new(false),
-            finished: AtomicBool::new(false),
+            is_finished: AtomicBool::new(false),
             most_nodes: request.limits.nodes.unwrap_or(u64::MAX),
             nodes: AtomicU64::new(0),
-            counts: (0..threads).map(|_| Mutex::default()).collect(),
+            counts: (0..request.threads).map(|_| Mutex::default()).collect(),
         }
-    }
-
-    pub(super) fn elapsed(&self) -> Duration {
-        self.start.elapsed()
     }
 
     pub(super) fn publish(&self, thread: usize, counts: &Statistics) {
@@ -66,32 +98,97 @@ impl<'a> Control<'a> {
         self.most_nodes.saturating_sub(self.nodes.load(Relaxed))
     }
 
-    pub(super) fn must_stop(&self) -> bool {
-        self.nodes_left() == 0 || self.is_late()
+    /// Tells the helpers that the main thread is done.
+    pub(super) fn finish_on_drop(&self) -> impl Drop {
+        struct Finisher<'a>(&'a AtomicBool);
+        impl Drop for Finisher<'_> {
+            fn drop(&mut self) {
+                self.0.store(true, Relaxed);
+            }
+        }
+        Finisher(&self.is_finished)
+    }
+}
+
+/// The main thread's view of the time and of its caller.
+pub(super) struct Timer<'a> {
+    monitor: RefCell<&'a mut dyn Monitor>,
+    start: Duration,
+    budget: Budget,
+    started_pondering: bool,
+    /// This ends the search unless it is pondering, and then a hit does.
+    usual_time_is_spent: Cell<bool>,
+}
+
+impl<'a> Timer<'a> {
+    pub(super) fn new(request: &Request, monitor: &'a mut dyn Monitor, start: Duration) -> Self {
+        Self {
+            monitor: RefCell::new(monitor),
+            start,
+            budget: Budget::of(request),
+            started_pondering: request.limits.mode == Mode::Ponder,
+            usual_time_is_spent: Cell::new(false),
+        }
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.monitor.borrow_mut().now().saturating_sub(self.start)
+    }
+
+    /// `lines` are best first.
+    pub(super) fn report(&self, lines: &[Info]) {
+        lines.iter().rev().for_each(|line| self.monitor.borrow_mut().report(line));
+    }
+
+    /// The hard limit on the system's clock.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.budget.most?.saturating_sub(self.elapsed()))
     }
 
     /// A ponder search also ends at the hard limit, because some clients can lose their `stop`.
-    pub(super) fn is_late(&self) -> bool {
-        self.finished.load(Relaxed)
-            || self.signals.stop.load(Relaxed)
-            || self.usual_time_is_spent.load(Relaxed) && !self.is_pondering()
+    fn is_late(&self) -> bool {
+        let is_pondering = || self.started_pondering && !self.monitor.borrow_mut().is_ponder_hit();
+        let is_stopped = self.monitor.borrow_mut().should_stop();
+        is_stopped
+            || self.usual_time_is_spent.get() && !is_pondering()
             || self.budget.most.is_some_and(|most| self.elapsed() >= most)
+    }
+}
+
+/// One thread's way to know when to stop.
+#[derive(Clone, Copy)]
+pub(super) enum Control<'a> {
+    Main(&'a Progress, &'a Timer<'a>),
+    /// It watches the deadline too, or many helpers could keep the main thread from seeing it.
+    Helper(&'a Progress, Option<Instant>),
+}
+
+impl<'a> Control<'a> {
+    pub(super) fn progress(self) -> &'a Progress {
+        let (Self::Main(progress, _) | Self::Helper(progress, _)) = self;
+        progress
+    }
+
+    pub(super) fn must_stop(self) -> bool {
+        self.progress().nodes_left() == 0 || self.is_late()
+    }
+
+    pub(super) fn is_late(self) -> bool {
+        match self {
+            Self::Main(_, timer) => timer.is_late(),
+            Self::Helper(progress, deadline) => {
+                progress.is_finished.load(Relaxed) || deadline.is_some_and(|end| Instant::now() >= end)
+            }
+        }
     }
 
     /// Whether to start another iteration of a move that deserves `factor` times the usual time.
-    pub(super) fn may_deepen(&self, factor: f64) -> bool {
-        let is_spent =
-            self.budget.usual.is_some_and(|usual| self.elapsed() >= usual.mul_f64(factor));
-        self.usual_time_is_spent.store(is_spent, Relaxed);
+    pub(super) fn may_deepen(self, factor: f64) -> bool {
+        if let Self::Main(_, timer) = self
+            && let Some(usual) = timer.budget.usual
+        {
+            timer.usual_time_is_spent.set(timer.elapsed() >= usual.mul_f64(factor));
+        }
         !self.must_stop()
-    }
-
-    /// Tells the helper threads that the main one has its answer.
-    pub(super) fn finish(&self) {
-        self.finished.store(true, Relaxed);
-    }
-
-    fn is_pondering(&self) -> bool {
-        self.started_pondering && !self.signals.ponder_hit.load(Relaxed)
     }
 }

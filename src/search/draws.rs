@@ -34,12 +34,9 @@ pub(super) struct Draws {
 impl Draws {
     /// A client that plays on after a draw has other rules, so that rule is dropped for it.
     pub(super) fn new(game: &Game) -> Self {
-        let ended_by = game.outcome().map(|outcome| outcome.reason);
-        let (earlier, repeated) = match ended_by {
-            Some(Reason::Repetition) => (&[][..], Vec::new()),
-            _ => (game.earlier_positions(), game.repeated_positions()),
-        };
-        let recent = &earlier[earlier.len().saturating_sub(MOST_EARLIER)..];
+        let plays_on = game.outcome().is_some_and(|outcome| outcome.reason == Reason::Repetition);
+        let repeated = if plays_on { Vec::new() } else { game.repeated_positions() };
+        let recent = game.earlier_positions().take(if plays_on { 0 } else { MOST_EARLIER });
         let mut keys: Vec<_> = repeated.iter().chain(recent).map(Position::key).collect();
         let root = keys.len();
         keys.resize(root + MAX_PLY + 1, game.position().key());

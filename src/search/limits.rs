@@ -16,7 +16,7 @@ pub enum Mode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Clock {
+pub(crate) struct TimeLeft {
     pub(crate) left: Duration,
     pub(crate) increment: Duration,
     pub(crate) moves_to_go: Option<u32>,
@@ -26,7 +26,11 @@ pub(crate) struct Clock {
 ///
 /// ```
 /// use std::time::Duration;
-/// let limits = damengine::Limits::new().depth(20).move_time(Duration::from_millis(100));
+/// use damengine::{Limits, Mode};
+///
+/// let analysis = Limits::new().depth(Limits::MAX_DEPTH).nodes(10_000).mode(Mode::Analyze);
+/// let blitz = Limits::new().clock(Duration::from_secs(180), Duration::from_secs(2), None);
+/// assert_ne!(analysis.move_time(Duration::from_millis(100)), blitz);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
@@ -36,11 +40,14 @@ pub struct Limits {
     /// No iteration starts after this many nodes.
     pub(crate) enough_nodes: Option<u64>,
     pub(crate) move_time: Option<Duration>,
-    pub(crate) clock: Option<Clock>,
+    pub(crate) clock: Option<TimeLeft>,
     pub(crate) mode: Mode,
 }
 
 impl Limits {
+    /// The deepest iteration.
+    pub const MAX_DEPTH: u32 = 100;
+
     /// No limit yet.
     pub fn new() -> Self {
         Self::default()
@@ -64,7 +71,7 @@ impl Limits {
     /// Plays on a clock. `left` is all the time that this move could use, `increment` is added for
     /// each later move, and `moves_to_go` counts the moves, this one too, until more time is given.
     pub fn clock(self, left: Duration, increment: Duration, moves_to_go: Option<u32>) -> Self {
-        Self { clock: Some(Clock { left, increment, moves_to_go }), ..self }
+        Self { clock: Some(TimeLeft { left, increment, moves_to_go }), ..self }
     }
 
     /// Sets what the search is for.

@@ -88,10 +88,10 @@ pub struct Info {
 }
 
 impl Info {
-    pub(super) fn game_over() -> Self {
+    pub(super) fn game_over(score: Score) -> Self {
         Self {
             depth: 0,
-            score: Score::loss_at(0),
+            score,
             pv: Vec::new(),
             rank: None,
             time: Duration::ZERO,
@@ -106,6 +106,16 @@ impl Info {
 }
 
 /// The result of a search.
+///
+/// ```
+/// use damengine::{Game, Limits, Options, Searcher, Variant};
+///
+/// let answer = Searcher::new(Options::default())?.search(&Game::new(Variant::NORMAL), Limits::new().depth(8))?;
+/// let (info, counts) = (&answer.info, answer.info.statistics);
+/// assert_eq!([answer.best, answer.ponder], [Some(info.pv[0]), Some(info.pv[1])]);
+/// assert!(counts.cutoffs < counts.nodes && counts.mean_depth() > info.branching_factor());
+/// # Ok::<(), damengine::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Answer {
@@ -115,12 +125,14 @@ pub struct Answer {
     pub ponder: Option<Move>,
     /// The best line and the final counts.
     pub info: Info,
+    /// All the lines that `multi-pv` asks for, best first.
+    pub lines: Vec<Info>,
 }
 
 impl Answer {
-    pub(crate) fn new(info: Info) -> Self {
+    pub(super) fn new(info: Info, lines: Vec<Info>) -> Self {
         // lidraughts-bot would ponder on the finished game, and fail at the bare `done`.
         let ponder = info.pv.get(1).copied().filter(|_| info.score.plies_to_end() != Some(2));
-        Self { best: info.pv.first().copied(), ponder, info }
+        Self { best: info.pv.first().copied(), ponder, info, lines }
     }
 }

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::control::{Control, Stopped};
+use super::control::{Stopped, Timer};
 use super::node::Node;
 use super::pruning::root_lmr;
 use super::skill::{self, Bonus};
@@ -14,7 +14,7 @@ use super::time::Difficulty;
 use super::tree::{DynTree, Searched, Worker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
 use super::window::Window;
-use super::{Algorithm, Info, MAX_DEPTH, Mode, Request, Technique};
+use super::{Info, Limits, Mode, Request, Technique};
 use crate::eval::Score;
 use crate::rules::{Move, with_rules};
 
@@ -25,25 +25,24 @@ const PROOF_MARGIN: u32 = 6;
 
 /// A move of the root, with what was last found out about it.
 #[derive(Clone)]
-struct RootMove {
+pub(super) struct RootMove {
     /// Starts with the move itself.
-    line: Vec<Move>,
+    pub(super) line: Vec<Move>,
     /// With the bonus.
-    score: Score,
-    bonus: Bonus,
-    depth: u32,
-    nodes: u64,
+    pub(super) score: Score,
+    pub(super) bonus: Bonus,
+    pub(super) depth: u32,
+    pub(super) nodes: u64,
 }
 
 pub(super) struct Root<'a> {
-    request: &'a Request<'a>,
-    control: &'a Control<'a>,
-    tree: Box<dyn DynTree<'a> + 'a>,
-    node: Node,
-    /// Best first, except in the textbook searches, which start each iteration unordered.
-    moves: Vec<RootMove>,
+    pub(super) request: &'a Request<'a>,
+    pub(super) tree: Box<dyn DynTree<'a> + 'a>,
+    pub(super) node: Node,
+    /// Best first.
+    pub(super) moves: Vec<RootMove>,
     /// The lines that the search would answer with now, best first.
-    answer: Vec<RootMove>,
+    pub(super) answer: Vec<RootMove>,
     /// The node count at the last report.
     reported: Option<u64>,
 }
@@ -51,10 +50,10 @@ pub(super) struct Root<'a> {
 impl<'a> Root<'a> {
     /// There has to be a move.
     pub(super) fn new(request: &'a Request<'a>, moves: &[Move], worker: Worker<'a>) -> Self {
-        let (node, control, mut moves) = (Node::root(request.game), worker.control, moves.to_vec());
+        let (node, mut moves) = (Node::root(request.game), moves.to_vec());
         let mut tree = specialise(request, worker);
-        if request.settings.seed != 0 {
-            let seed = request.settings.seed ^ node.position.key();
+        if request.seed != 0 {
+            let seed = request.seed ^ node.position.key();
             moves.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         }
         let mut next_bonus = skill::bonuses(request);
@@ -65,29 +64,32 @@ impl<'a> Root<'a> {
         };
         let moves: Vec<_> = moves.into_iter().map(unsearched).collect();
         let answer = Vec::from_iter(moves.iter().min_by_key(|first| Reverse(first.score)).cloned());
-        Self { request, control, tree, node, moves, answer, reported: None }
+        Self { request, tree, node, moves, answer, reported: None }
     }
 
     /// Fills the table for the main thread.
     pub(super) fn help(mut self) {
-        let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
+        let _ = (1..=Limits::MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
         self.tree.worker().publish();
     }
 
-    pub(super) fn deepen(&mut self, report: Option<&dyn Fn(Info)>) {
-        let limits = &self.request.limits;
+    /// Calls `iterate` for every `step`th depth, until a limit is reached.
+    pub(super) fn deepen(&mut self, timer: &Timer, step: u32, iterate: fn(&mut Self, u32) -> Result<(), Stopped>) {
+        let (limits, control) = (&self.request.limits, self.tree.worker().control);
+        let mut last = limits.depth.unwrap_or(u32::MAX).clamp(1, Limits::MAX_DEPTH);
+        if self.moves.len() == 1 && limits.mode != Mode::Analyze {
+            last = last.min(FORCED_MOVE_DEPTH);
+        }
         let mut difficulty = Difficulty::default();
-        for depth in self.depths() {
+        for depth in ((last - 1) % step + 1..=last).step_by(step as usize) {
             let (old_move, old_score) = (self.answer[0].line[0], self.answer[0].score);
-            let finished = self.iterate(depth);
+            let finished = iterate(self, depth);
             self.tree.worker().publish();
             if finished.is_err() {
                 break;
             }
             self.tree.worker().has_answer = true;
-            if let Some(report) = report {
-                self.report(report);
-            }
+            self.report(timer);
             let best = &self.answer[0];
             let share = best.nodes as f64 / self.tree.worker().counts.nodes as f64;
             let fall = old_score.men() - best.score.men();
@@ -96,68 +98,45 @@ impl<'a> Root<'a> {
                 best.score.plies_to_end().is_some_and(|end| depth >= end + PROOF_MARGIN);
             let has_enough =
                 limits.enough_nodes.is_some_and(|enough| self.tree.worker().counts.nodes >= enough);
-            if has_enough || is_proved && limits.clock.is_some() || !self.control.may_deepen(factor)
+            if has_enough || is_proved && limits.clock.is_some() || !control.may_deepen(factor)
             {
                 break;
             }
         }
     }
 
-    /// The depth of each iteration.
-    fn depths(&mut self) -> impl Iterator<Item = u32> + use<> {
-        let limits = &self.request.limits;
-        let mut last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        if self.moves.len() == 1 && limits.mode != Mode::Analyze {
-            last = last.min(FORCED_MOVE_DEPTH);
+    /// Reports the final counts, if they are news, and returns the best lines.
+    pub(super) fn conclude(mut self, timer: &Timer) -> Vec<Info> {
+        let lines = self.infos(timer);
+        if self.reported != Some(lines[0].statistics.nodes) {
+            timer.report(&lines);
         }
-        let step = match self.request.settings.algorithm {
-            // A search that may be cut off needs an answer from every depth.
-            _ if limits.depth.is_none() || limits.has_budget() => 1,
-            Algorithm::Full => 1,
-            // With no quiescence, whoever moves last gets a free capture, so only a depth of the
-            // same parity foretells the best moves.
-            Algorithm::Exact if self.tree.worker().uses(Technique::Deepening) => 2,
-            _ => last,
-        };
-        ((last - 1) % step + 1..=last).step_by(step as usize)
+        lines
     }
 
-    /// Reports the final counts, if they are news, and returns the best line.
-    pub(super) fn conclude(mut self, report: Option<&dyn Fn(Info)>) -> Info {
-        if let Some(report) = report.filter(|_| self.reported != Some(self.control.totals().nodes))
-        {
-            self.report(report);
-        }
-        self.infos().next().expect("there is always an answer")
+    fn report(&mut self, timer: &Timer) {
+        let lines = self.infos(timer);
+        self.reported = Some(lines[0].statistics.nodes);
+        timer.report(&lines);
     }
 
-    fn report(&mut self, report: &dyn Fn(Info)) {
-        let infos: Vec<_> = self.infos().collect();
-        self.reported = Some(infos[0].statistics.nodes);
-        infos.into_iter().rev().for_each(report);
-    }
-
-    fn infos(&self) -> impl Iterator<Item = Info> {
-        let (time, statistics) = (self.control.elapsed(), self.control.totals());
-        self.answer.iter().zip(1..).map(move |(root_move, rank)| Info {
+    fn infos(&mut self, timer: &Timer) -> Vec<Info> {
+        let (time, statistics) = (timer.elapsed(), self.tree.worker().control.progress().totals());
+        let info = |(root_move, rank): (&RootMove, usize)| Info {
             depth: root_move.depth,
             score: root_move.bonus.taken_from(root_move.score),
             pv: root_move.line.clone(),
-            rank: (self.request.settings.lines > 1).then_some(rank),
+            rank: (self.request.options.multi_pv > 1).then_some(rank),
             time,
             statistics,
-        })
+        };
+        self.answer.iter().zip(1..).map(info).collect()
     }
 
-    fn is_textbook(&self) -> bool {
-        matches!(self.request.settings.algorithm, Algorithm::AlphaBeta | Algorithm::Minimax)
-    }
-
-    /// Finds the best move, then the best of the rest, until there are enough lines.
-    fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
-        let lines = self.request.settings.lines.min(self.moves.len());
-        let unordered = self.is_textbook().then(|| self.moves.clone());
-        if depth == 1 && self.request.settings.algorithm == Algorithm::Full {
+    /// Multi-PV: finds the best move, then the best of the rest, until there are enough lines.
+    pub(super) fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
+        let lines = self.request.options.multi_pv.min(self.moves.len());
+        if depth == 1 {
             self.order_by_quiescence()?;
         }
         for rank in 0..lines {
@@ -165,10 +144,7 @@ impl<'a> Root<'a> {
         }
         self.moves[..lines].sort_by_key(|root_move| Reverse(root_move.score));
         self.answer = self.moves[..lines].to_vec();
-        if let Some(unordered) = unordered {
-            self.moves = unordered;
-        }
-        if self.request.settings.algorithm == Algorithm::Full && self.is_drawn_by_count(depth) {
+        if self.is_drawn_by_count(depth) {
             self.play_on(depth)?;
         }
         Ok(())
@@ -194,7 +170,7 @@ impl<'a> Root<'a> {
             let (score, line) = (score?, self.tree.worker().line(1).to_vec());
             if score > window.alpha
                 && (place == 0
-                    || self.tree.value(Algorithm::Full, &self.node, next, holds, depth as i32)?
+                    || self.tree.value(&self.node, next, holds, depth as i32)?
                         >= Score::DRAW)
             {
                 window.alpha = score;
@@ -211,7 +187,7 @@ impl<'a> Root<'a> {
     fn order_by_quiescence(&mut self) -> Result<(), Stopped> {
         for root_move in &mut self.moves {
             let first = root_move.line[0];
-            let score = self.tree.value(Algorithm::Full, &self.node, first, Window::FULL, 1)?;
+            let score = self.tree.value(&self.node, first, Window::FULL, 1)?;
             root_move.score = root_move.bonus.added_to(score);
         }
         self.moves.sort_by_key(|root_move| Reverse(root_move.score));
@@ -223,8 +199,7 @@ impl<'a> Root<'a> {
         let expected = self.moves[rank].score;
         let mut margin = aspiration_margin();
         let mut window = Window::FULL;
-        let is_selective = self.request.settings.algorithm == Algorithm::Full;
-        if is_selective && depth as i32 >= aspiration_depth() && !expected.is_decided() {
+        if depth as i32 >= aspiration_depth() && !expected.is_decided() {
             window = Window { alpha: expected - margin, beta: expected + margin };
         }
         loop {
@@ -242,7 +217,6 @@ impl<'a> Root<'a> {
 
     /// Searches the moves from `rank` on, and moves the best of them to that place.
     fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
-        let settings = self.request.settings;
         self.tree.worker().visit()?;
         let mut best = -Score::INFINITE;
         for place in rank..self.moves.len() {
@@ -260,14 +234,14 @@ impl<'a> Root<'a> {
             // A score above the window comes with no line, so the move keeps the one it had.
             if score < window.beta {
                 root_move.line.splice(1.., worker.line(1).iter().copied());
-                if score.is_decided() && settings.algorithm == Algorithm::Full {
+                if score.is_decided() {
                     worker.finish_pv(&self.node, &mut root_move.line, score);
                 }
             }
             (root_move.score, root_move.depth) = (score, depth);
             self.moves[rank..=place].rotate_right(1);
             // The last best move went first, so this one is at least as good, should time run out.
-            if settings.algorithm == Algorithm::Full && settings.lines == 1 {
+            if self.request.options.multi_pv == 1 {
                 self.answer[0].clone_from(&self.moves[0]);
             }
             if score >= window.beta {
@@ -286,24 +260,19 @@ impl<'a> Root<'a> {
         window: Window,
         depth: u32,
     ) -> Searched {
-        let (algorithm, depth) = (self.request.settings.algorithm, depth as i32);
-        if tried_before > 0
-            && !self.is_textbook()
-            && self.tree.worker().uses(Technique::NullWindows)
-        {
+        let depth = depth as i32;
+        if tried_before > 0 && self.tree.worker().uses(Technique::NullWindows) {
             let asked = Window::above(window.alpha);
-            let may_reduce = algorithm == Algorithm::Full
-                && !next.is_capture()
-                && self.tree.worker().uses(Technique::Reductions);
+            let may_reduce = !next.is_capture() && self.tree.worker().uses(Technique::Reductions);
             let reduction = if may_reduce { root_lmr(depth, tried_before) } else { 0 };
             self.tree.worker().counts.reductions += u64::from(reduction > 0);
             for depth in (reduction > 0).then_some(depth - reduction).into_iter().chain([depth]) {
-                let score = self.tree.value(algorithm, &self.node, next, asked, depth)?;
+                let score = self.tree.value(&self.node, next, asked, depth)?;
                 if score <= window.alpha {
                     return Ok(score);
                 }
             }
         }
-        self.tree.value(algorithm, &self.node, next, window, depth)
+        self.tree.value(&self.node, next, window, depth)
     }
 }

@@ -7,42 +7,42 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Limits, Mode, Request, Settings};
+use super::{Mode, Options, Request};
 use crate::board::Color;
 use crate::eval::Score;
 use crate::rules::Game;
 
 /// The depth in half plies and the largest bonus of each level from 1. A half is a ply that is
 /// searched for half of the moves.
-const LEVELS: [(u32, i32); 9] =
+const LEVELS: [(u32, i32); Options::FULL_SKILL as usize - 1] =
     [(2, 240), (3, 130), (4, 100), (6, 70), (8, 45), (12, 30), (16, 15), (22, 0), (30, 0)];
-pub(crate) const FULL_SKILL: u32 = LEVELS.len() as u32 + 1;
 const VARIETY_BONUS: i32 = Score::MAN / 50;
 
 fn level(request: &Request) -> Option<(u32, i32)> {
-    let level = LEVELS.get(request.settings.skill as usize - 1);
+    let level = LEVELS.get(request.options.skill as usize - 1);
     level.copied().filter(|_| request.limits.mode != Mode::Analyze)
 }
 
-/// What a weak level searches with, in place of the request's own.
-pub(super) fn handicap(request: &Request) -> Option<(Settings, Limits)> {
-    let (halves, _) = level(request)?;
+/// Takes depth, threads and tables from a weak level, and returns whether it is one.
+pub(super) fn handicap(request: &mut Request) -> bool {
+    let Some((halves, _)) = level(request) else { return false };
     let depth = (halves + random_for(request).random_range(0..=1)) / 2;
-    let settings = Settings { threads: 1, most_table_pieces: 0, ..request.settings.clone() };
-    Some((settings, request.limits.depth(depth.min(request.limits.depth.unwrap_or(depth)))))
+    request.limits.depth = Some(depth.min(request.limits.depth.unwrap_or(depth)));
+    (request.threads, request.knowledge.tables, request.knowledge.table_pieces) = (1, None, 0);
+    true
 }
 
 /// The bonus of each move in turn.
 pub(super) fn bonuses(request: &Request) -> impl FnMut() -> Bonus + use<> {
-    let Request { game, settings, limits, .. } = request;
-    let varies = settings.varies && limits.mode != Mode::Analyze && is_opening(game);
+    let Request { game, options, limits, .. } = request;
+    let varies = options.variety && limits.mode != Mode::Analyze && is_opening(game);
     let largest = level(request).map_or(0, |(_, bonus)| bonus).max(VARIETY_BONUS * varies as i32);
     let mut random = random_for(request);
     move || Bonus(random.random_range(0..=largest))
 }
 
 fn random_for(request: &Request) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(!request.settings.seed ^ request.game.position().key())
+    Xoshiro256PlusPlus::seed_from_u64(!request.seed ^ request.game.position().key())
 }
 
 /// A client need not send the game's moves, so the board has to tell.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::control::Control;
 use super::node::Node;
 use super::tablebase::Proof;
 use super::tree::Worker;
@@ -21,9 +22,10 @@ impl Worker<'_> {
     /// The best lines, best first. `None` unless there is a move, and the tables know every one.
     /// Among moves that the rules make equal, the best is that of a game that goes on.
     pub(super) fn table_lines(&mut self, request: &Request) -> Option<Vec<Info>> {
-        let (root, wanted) = (Node::root(request.game), request.settings.lines);
-        self.tablebase?;
-        request.settings.tables_for(request.game)?.distance(&root.position)?;
+        let (root, wanted) = (Node::root(request.game), request.options.multi_pv);
+        let Control::Main(_, timer) = self.control else { return None };
+        let is_allowed = root.position.occupied().len() <= request.knowledge.table_pieces;
+        self.tablebase.filter(|_| is_allowed)?.distance(&root.position)?;
         let moves = self.ranked_moves(&root).filter(|moves| !moves.is_empty())?;
         let start = |(first, child, distance)| {
             self.counts.count_leaf(1);
@@ -42,7 +44,7 @@ impl Worker<'_> {
         for (&(first, proof), rank) in proofs.iter().zip(1..).take(wanted) {
             let (score, mut pv) = (-proof.score(), vec![first]);
             self.finish_pv(&root, &mut pv, score);
-            let (rank, time) = ((wanted > 1).then_some(rank), self.control.elapsed());
+            let (rank, time) = ((wanted > 1).then_some(rank), timer.elapsed());
             infos.push(Info { depth: 1, score, pv, rank, time, statistics: self.counts });
         }
         let Info { time, statistics, .. } = *infos.last()?;
@@ -84,7 +86,7 @@ impl Worker<'_> {
     fn expected_move(&mut self, node: &Node, score: Score) -> Option<Move> {
         let Some(own) = self.tablebase.and_then(|tables| tables.distance(&node.position)) else {
             let moves =
-                self.variant.legal_moves_unless(&node.position, &|| self.control.is_late())?;
+                self.variant.legal_moves_unless(&node.position, &mut || self.control.is_late())?;
             let entry = self.tt.probe(node.position.key(), node.ply);
             return entry.map(|entry| entry.best).unwrap_or_default().among(&moves);
         };

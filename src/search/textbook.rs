@@ -15,7 +15,6 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
     pub(super) fn textbook_child_score(
         &mut self,
-        algorithm: Algorithm,
         child: &Position,
         window: Window,
         depth: i32,
@@ -29,10 +28,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             self.game_over(ply)
         } else if depth == 0 {
             self.evaluate_leaf(child, ply)
-        } else if algorithm == Algorithm::Exact {
+        } else if self.worker.algorithm == Algorithm::Exact {
             self.exact(child, window, depth, ply)?
         } else {
-            self.alpha_beta(algorithm, child, window, depth, ply)?
+            self.alpha_beta(child, window, depth, ply)?
         };
         self.worker.captures.truncate(first_move);
         Ok(across(self.rules, child, score))
@@ -41,7 +40,6 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Minimax is alpha-beta that never takes its cutoff.
     fn alpha_beta(
         &mut self,
-        algorithm: Algorithm,
         position: &Position,
         mut window: Window,
         depth: i32,
@@ -56,9 +54,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         for place in first..end {
             let next = self.worker.captures[place];
             let child = position.after(self.rules, next);
-            let score = self.textbook_child_score(algorithm, &child, window, depth - 1, ply + 1)?;
+            let score = self.textbook_child_score(&child, window, depth - 1, ply + 1)?;
             best = best.max(score);
-            if algorithm == Algorithm::AlphaBeta && score >= window.beta {
+            if self.worker.algorithm == Algorithm::AlphaBeta && score >= window.beta {
                 self.worker.counts.count_cutoff(place - first, end - place - 1);
                 break;
             }
@@ -79,12 +77,12 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             // A deeper value would be a better one, but not minimax's.
             if entry.depth == depth
                 && entry.settles(window)
-                && self.worker.uses(Technique::TableCutoffs)
+                && self.worker.uses(Technique::TtCutoffs)
             {
                 self.worker.counts.tt_cutoffs += 1;
                 return Ok(entry.score);
             }
-            if self.worker.uses(Technique::TableMove) {
+            if self.worker.uses(Technique::TtMove) {
                 tt_move = entry.best;
             }
         }
@@ -98,7 +96,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             let is_doubted =
                 picker.tried_before() > 0 && depth > 1 && self.worker.uses(Technique::NullWindows);
             let mut score_within = |asked| {
-                self.textbook_child_score(Algorithm::Exact, &child, asked, depth - 1, ply + 1)
+                self.textbook_child_score(&child, asked, depth - 1, ply + 1)
             };
             let asked = if is_doubted { Window::above(rest.alpha) } else { rest };
             let mut score = score_within(asked)?;

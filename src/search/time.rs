@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::limits::Clock;
+use super::limits::TimeLeft;
 use super::tuning::*;
-use super::{Request, Settings};
+use super::{Options, Request};
 
 /// Only this part of the coming increments is counted on,
 const INCREMENT_SHARE: f64 = 0.6;
@@ -37,25 +37,25 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) fn of(request: &Request) -> Self {
         let pieces = request.game.position().occupied().len();
-        let shares = request.limits.clock.map(|clock| share(clock, pieces, request.settings));
+        let shares = request.limits.clock.map(|clock| share(clock, pieces, request.options));
         let most = [shares.map(|(_, most)| most), request.limits.move_time];
         Self { usual: shares.map(|(usual, _)| usual), most: most.into_iter().flatten().min() }
     }
 }
 
-fn share(clock: Clock, pieces: u32, settings: &Settings) -> (Duration, Duration) {
+fn share(clock: TimeLeft, pieces: u32, options: &Options) -> (Duration, Duration) {
     /// Keeps the arithmetic far from overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-    let spendable = clock.left.saturating_sub(settings.move_overhead).min(A_YEAR);
+    let spendable = clock.left.saturating_sub(options.move_overhead).min(A_YEAR);
     let expected_moves =
         (time_moves() + time_moves_per_pieces() * pieces as i32 / 10).max(2) as u32;
     let moves = clock.moves_to_go.map_or(expected_moves, |moves| moves.clamp(1, expected_moves));
     // On a busy machine a move can cost more than its increment. The plan leaves a cushion above the
     // overhead, so that a run of such moves does not drain the clock.
-    let cushion = (settings.move_overhead * CUSHION_OVERHEADS).min(spendable / 2);
+    let cushion = (options.move_overhead * CUSHION_OVERHEADS).min(spendable / 2);
     let coming = (clock.increment.min(A_YEAR) * (moves - 1)).mul_f64(INCREMENT_SHARE);
     let mut even = (spendable - cushion + coming) / moves;
-    if settings.ponders {
+    if options.ponder {
         even = even.mul_f64(PONDER_GAIN);
     }
     let safe = spendable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { MOST_SHARE });
@@ -88,13 +88,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::engine::Params;
-    use crate::rules::Variant;
     use crate::testing::seeded;
-
-    fn settings() -> Settings {
-        Params::default().settings(Variant::NORMAL)
-    }
 
     proptest! {
         #![proptest_config(seeded(2000))]
@@ -102,12 +96,12 @@ mod tests {
         #[test]
         fn no_move_touches_the_overhead(
             left in 0..100_000_u64, increment in 0..20_000_u64, moves_to_go: Option<u32>,
-            pieces in 1..=40_u32, ponders: bool,
+            pieces in 1..=40_u32, ponder: bool,
         ) {
             let [left, increment] = [left, increment].map(Duration::from_millis);
-            let settings = Settings { ponders, ..settings() };
-            let (usual, most) = share(Clock { left, increment, moves_to_go }, pieces, &settings);
-            prop_assert!(usual <= most && most <= left.saturating_sub(settings.move_overhead));
+            let options = Options { ponder, ..Options::default() };
+            let (usual, most) = share(TimeLeft { left, increment, moves_to_go }, pieces, &options);
+            prop_assert!(usual <= most && most <= left.saturating_sub(options.move_overhead));
         }
     }
 
@@ -117,7 +111,7 @@ mod tests {
         let mut left = Duration::from_secs(1);
         for _ in 0..500 {
             left += increment;
-            left -= share(Clock { left, increment, moves_to_go: None }, 10, &settings()).1 + delay;
+            left -= share(TimeLeft { left, increment, moves_to_go: None }, 10, &Options::default()).1 + delay;
             assert!(left > Duration::from_millis(40));
         }
     }
@@ -127,18 +121,18 @@ mod tests {
         let (increment, mut left) = (Duration::from_millis(10), Duration::from_secs(1));
         for _ in 0..500 {
             left += increment;
-            let (usual, _) = share(Clock { left, increment, moves_to_go: None }, 6, &settings());
+            let (usual, _) = share(TimeLeft { left, increment, moves_to_go: None }, 6, &Options::default());
             left -= usual.div_f64(percent(time_usual()));
         }
-        assert!(left > 2 * settings().move_overhead, "{left:?}");
+        assert!(left > 2 * Options::default().move_overhead, "{left:?}");
     }
 
     #[test]
     fn fewer_moves_to_go_get_more_time_each() {
         let usual = |moves_to_go| {
             let clock =
-                Clock { left: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
-            share(clock, 40, &settings()).0
+                TimeLeft { left: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
+            share(clock, 40, &Options::default()).0
         };
         assert!(usual(Some(1)) > usual(Some(5)) && usual(Some(5)) > usual(None));
     }

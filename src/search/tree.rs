@@ -15,6 +15,8 @@ use crate::tablebase::TableSet;
 
 /// The nodes between two looks at the clock: well under a millisecond.
 const POLL_NODES: u64 = 1024;
+/// A huge page holds far more entries than this many nodes store.
+const WARMING_NODES: u64 = 32_768;
 /// A search that is stopped at once may still use this many nodes to finish its first iteration.
 const GRACE_NODES: u64 = 2048;
 
@@ -50,20 +52,22 @@ pub(super) struct Worker<'a> {
     /// The node count at which the present quiescence search has to end its lines.
     pub(super) quiescence_limit: u64,
     evaluator: Evaluator,
+    pub(super) algorithm: Algorithm,
     without: Option<Technique>,
     pub(super) tablebase: Option<&'a TableSet>,
     /// Only positions with at most this many pieces are looked up there.
     pub(super) table_pieces: u32,
-    pub(super) control: &'a Control<'a>,
+    pub(super) control: Control<'a>,
     thread: usize,
     next_poll: u64,
+    next_warming: u64,
     pub(super) has_answer: bool,
 }
 
 impl<'a> Worker<'a> {
     pub(super) fn new(
-        request: &Request<'a>,
-        control: &'a Control<'a>,
+        request: &'a Request,
+        control: Control<'a>,
         mut tt: TtView<'a>,
         memory: &'a mut ThreadState,
         thread: usize,
@@ -78,21 +82,19 @@ impl<'a> Worker<'a> {
             variant: request.game.variant(),
             draws,
             quiescence_limit: 0,
-            evaluator: Evaluator::new(&request.settings.evaluation, request.settings.cpu),
-            without: request.settings.without,
-            tablebase: request
-                .settings
-                .tables
-                .as_deref()
-                .filter(|_| request.settings.table_pieces() > 0),
+            evaluator: Evaluator::new(&request.knowledge.evaluation, request.options.cpu),
+            algorithm: request.options.algorithm,
+            without: request.options.without,
+            tablebase: request.knowledge.tables.as_deref(),
             // With no capture on the way, a table's win would show no way to make progress.
             table_pieces: request
-                .settings
-                .table_pieces()
+                .knowledge
+                .table_pieces
                 .min(request.game.position().occupied().len().saturating_sub(1)),
             control,
             thread,
             next_poll: 0,
+            next_warming: WARMING_NODES,
             has_answer: thread > 0,
         }
     }
@@ -121,11 +123,13 @@ impl<'a> Worker<'a> {
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         self.publish();
-        self.tt.widen();
+        let warms = self.thread == 0 && self.counts.nodes >= self.next_warming;
+        self.next_warming += if warms { WARMING_NODES } else { 0 };
+        self.tt.widen(warms);
         if self.control.must_stop() && (self.has_answer || self.counts.nodes >= GRACE_NODES) {
             return Err(Stopped);
         }
-        self.next_poll = self.counts.nodes + POLL_NODES.min(self.control.nodes_left());
+        self.next_poll = self.counts.nodes + POLL_NODES.min(self.control.progress().nodes_left());
         Ok(())
     }
 
@@ -135,7 +139,7 @@ impl<'a> Worker<'a> {
     }
 
     pub(super) fn publish(&self) {
-        self.control.publish(self.thread, &self.counts);
+        self.control.progress().publish(self.thread, &self.counts);
     }
 
     /// Comes before any search from `ply` whose line may be read.
@@ -170,7 +174,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn generate_captures(&mut self, position: &Position) -> Result<usize, Stopped> {
         let Worker { captures, control, .. } = &mut self.worker;
-        capture::generate_unless(self.rules, position, captures, &|| control.is_late())
+        capture::generate_unless(self.rules, position, captures, &mut || control.is_late())
             .ok_or(Stopped)
     }
 
@@ -217,14 +221,10 @@ pub(super) trait DynTree<'a> {
     fn worker(&mut self) -> &mut Worker<'a>;
 
     /// The value of a move for the side that plays it, searched `depth` plies deep in all.
-    fn value(
-        &mut self,
-        by: Algorithm,
-        root: &Node,
-        of: Move,
-        window: Window,
-        depth: i32,
-    ) -> Searched;
+    fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched;
+
+    /// The same by one of the textbook searches.
+    fn textbook_value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched;
 
     /// What a move is worth by the evaluation alone.
     fn static_score(&mut self, root: &Node, of: Move) -> Score;
@@ -235,21 +235,14 @@ impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
         &mut self.worker
     }
 
-    fn value(
-        &mut self,
-        by: Algorithm,
-        root: &Node,
-        of: Move,
-        window: Window,
-        depth: i32,
-    ) -> Searched {
+    fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched {
         // An interrupted search leaves its captures behind.
         self.worker.captures.clear();
-        let child = root.child(self.rules, of);
-        match by {
-            Algorithm::Full => self.child_score(&child, window, depth - 1),
-            _ => self.textbook_child_score(by, &child.position, window, depth - 1, 1),
-        }
+        self.child_score(&root.child(self.rules, of), window, depth - 1)
+    }
+
+    fn textbook_value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched {
+        self.textbook_child_score(&root.position.after(self.rules, of), window, depth - 1, 1)
     }
 
     fn static_score(&mut self, root: &Node, of: Move) -> Score {
@@ -259,7 +252,7 @@ impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
 }
 
 pub(super) fn specialise<'a>(request: &Request, worker: Worker<'a>) -> Box<dyn DynTree<'a> + 'a> {
-    with_rules!(request.game.variant(), |rules| with_bit_isa!(request.settings.cpu, |isa| {
+    with_rules!(request.game.variant(), |rules| with_bit_isa!(request.options.cpu, |isa| {
         Box::new(Tree { rules, isa, worker })
     }))
 }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::arena::{Arena, CacheLine};
 use super::ordering::MoveCode;
 use super::window::Window;
-use crate::cpu;
 use crate::error::{Result, refuse};
 use crate::eval::Score;
+use crate::{cpu, memory};
 
 /// Searches are numbered, and an entry has this many bits for the number of its own.
 const AGE_BITS: u32 = 20;
@@ -104,8 +104,10 @@ impl TtEntry {
 /// The key XOR the data, and the data. A slot that is torn between two writers matches no key.
 type Slot = [AtomicU64; 2];
 
-pub(crate) struct TranspositionTable {
+pub(super) struct TranspositionTable {
     arena: Arena,
+    /// Log2 of its entries.
+    pub(super) size: u32,
     /// The number of the present search.
     age: u32,
     /// Entries of this search and earlier ones have been forgotten.
@@ -113,19 +115,23 @@ pub(crate) struct TranspositionTable {
 }
 
 impl TranspositionTable {
-    pub(crate) const ENTRY_BYTES: u64 = size_of::<Slot>() as u64;
-
-    /// A table of 2 to the power `bits` entries.
-    pub(crate) fn new(bits: u32) -> Result<Self> {
-        let bytes = (Self::ENTRY_BYTES << bits).max(size_of::<CacheLine>() as u64);
-        match usize::try_from(bytes).map_err(std::io::Error::other).and_then(Arena::new) {
-            Ok(arena) => Ok(Self { arena, age: 0, forgotten: 0 }),
-            Err(error) => refuse!("cannot allocate a table of {} MB: {error}", bytes >> 20),
+    pub(super) fn new(size: u32) -> Result<Self> {
+        /// Asking the system takes longer than making a table of this size.
+        const SURELY_FITS: u64 = 64 << 20;
+        let bytes = (size_of::<Slot>() as u64) << size;
+        let total = (bytes > SURELY_FITS).then(memory::total_bytes).flatten();
+        if let Some(total) = total.filter(|total| bytes > total / 4 * 3) {
+            let (wanted, present) = (bytes >> 20, total >> 20);
+            refuse!(Resources, "a table of {wanted} MB is over three quarters of the {present} MB of memory");
+        }
+        match usize::try_from(bytes).ok().and_then(Arena::new) {
+            Some(arena) => Ok(Self { arena, size, age: 0, forgotten: 0 }),
+            None => refuse!(Resources, "cannot allocate a table of {} MB", bytes >> 20),
         }
     }
 
-    pub(super) fn wait_until_warm(&mut self) {
-        self.arena.wait_until_warm();
+    pub(super) fn warm_next(&self) -> bool {
+        self.arena.warm_next()
     }
 
     /// Takes no time: old entries stay, but from now on behave exactly like empty slots.
@@ -140,7 +146,7 @@ impl TranspositionTable {
             self.arena
                 .lines()
                 .iter()
-                .flat_map(|line| &line.0)
+                .flatten()
                 .for_each(|word| word.store(0, Relaxed));
             (self.age, self.forgotten) = (1, 0);
         }
@@ -148,7 +154,7 @@ impl TranspositionTable {
 
     /// A search that has to be repeatable uses the whole table from its first node.
     pub(super) fn view(&self, is_repeatable: bool) -> TtView<'_> {
-        let Self { ref arena, age, forgotten } = *self;
+        let Self { ref arena, age, forgotten, .. } = *self;
         let lines = if is_repeatable { arena.lines() } else { arena.warm_lines() };
         TtView { arena, lines, age, forgotten, salt: 0 }
     }
@@ -166,14 +172,17 @@ pub(super) struct TtView<'a> {
 }
 
 impl TtView<'_> {
-    /// Takes more of the table into use, if more has become ready.
-    pub(super) fn widen(&mut self) {
+    /// Takes more of the table into use, if more has become ready. One thread makes it so.
+    pub(super) fn widen(&mut self, warms: bool) {
+        if warms && self.lines.len() < self.arena.lines().len() {
+            self.arena.warm_next();
+        }
         self.lines = std::cmp::max_by_key(self.lines, self.arena.warm_lines(), |lines| lines.len());
     }
 
     #[inline(always)]
     fn bucket(&self, key: u64) -> &[Slot] {
-        self.lines[key as usize & (self.lines.len() - 1)].0.as_chunks().0
+        self.lines[key as usize & (self.lines.len() - 1)].as_chunks().0
     }
 
     #[cfg_attr(optimised, inline(always))]

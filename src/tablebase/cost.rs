@@ -1,24 +1,52 @@
 //! What building will cost, going by the rates that `docs/endgames.md` reports.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::Distance;
-use super::build::Plan;
+use super::build::Builder;
+use crate::error::{Result, refuse};
+use crate::memory;
 
 const CORE_NANOSECONDS_PER_ENTRY: u64 = 250;
 const DISK_BYTES_PER_ENTRY: f64 = 0.6;
 const BASE_MEMORY: u64 = 64 << 20;
 
+/// An estimate for a [`Builder`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cost {
-    pub(crate) entries: u64,
-    pub(crate) time: Duration,
-    pub(crate) memory_bytes: u64,
-    pub(crate) disk_bytes: u64,
+#[non_exhaustive]
+pub struct Cost {
+    /// The positions to solve.
+    pub entries: u64,
+    /// On the threads of rayon's pool.
+    pub time: Duration,
+    /// At the peak.
+    pub memory_bytes: u64,
+    /// For the new files.
+    pub disk_bytes: u64,
 }
 
-impl Plan<'_> {
-    pub(crate) fn cost(&self, threads: usize) -> Cost {
+impl Cost {
+    pub(super) fn check_room(self, folder: &Path) -> Result<()> {
+        let rooms = [("memory", self.memory_bytes, memory::total_bytes()), ("disk", self.disk_bytes, free_disk_bytes(folder))];
+        for (what, needed, present) in rooms {
+            if let Some(present) = present.filter(|&present| present < needed) {
+                let [needed, present] = [needed, present].map(|bytes| bytes as f64 / 1e9);
+                refuse!(Resources, "these tables need {needed:.2} GB of {what}, and there is {present:.2} GB");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folder may not exist yet, so the nearest one above it is asked.
+fn free_disk_bytes(folder: &Path) -> Option<u64> {
+    std::path::absolute(folder).ok()?.ancestors().find_map(|path| fs4::available_space(path).ok())
+}
+
+impl Builder<'_> {
+    /// What [`Self::run`] will take.
+    pub fn cost(&self) -> Cost {
         let entries: u64 = self.pairs.iter().map(|pair| self.entries_of(pair)).sum();
         let on_disk = |entries: u64| (entries as f64 * DISK_BYTES_PER_ENTRY) as u64;
         let memory_for = |pair: &Vec<_>| {
@@ -28,7 +56,7 @@ impl Plan<'_> {
         Cost {
             entries,
             time: Duration::from_nanos(
-                entries.saturating_mul(CORE_NANOSECONDS_PER_ENTRY) / threads as u64,
+                entries.saturating_mul(CORE_NANOSECONDS_PER_ENTRY) / rayon::current_num_threads() as u64,
             ),
             memory_bytes: BASE_MEMORY + self.pairs.iter().map(memory_for).max().unwrap_or(0),
             disk_bytes: on_disk(entries),

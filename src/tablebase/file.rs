@@ -13,10 +13,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use memmap2::Mmap;
 
 use super::cache::BlockCache;
-use super::index::Index;
+use super::index::SliceIndex;
 use super::slice::Slice;
 use super::{Distance, Wdl};
-use crate::error::{Error, Result, refuse};
+use crate::error::{error, Error, Result, refuse};
 use crate::rules::Variant;
 use crate::store::Format;
 
@@ -35,10 +35,28 @@ pub(super) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
     folder.join(format!("{variant}-{slice}.{EXTENSION}"))
 }
 
+enum Content {
+    Mapped(Mmap),
+    Owned(Vec<u8>),
+}
+
+impl std::ops::Deref for Content {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(bytes) => bytes,
+            Self::Owned(bytes) => bytes,
+        }
+    }
+}
+
 pub(super) struct TableFile {
-    pub(super) path: PathBuf,
-    pub(super) index: Index,
-    map: Mmap,
+    path: PathBuf,
+    pub(super) variant: Variant,
+    pub(super) index: SliceIndex,
+    map: Content,
     /// Whether each block's values have been checked.
     checked: Vec<AtomicBool>,
 }
@@ -46,11 +64,35 @@ pub(super) struct TableFile {
 impl TableFile {
     /// Checks the header and the length, and that the file holds what its name says.
     pub(super) fn open(folder: &Path, variant: Variant, slice: Slice) -> Result<Self> {
-        let (path, index) = (path(folder, variant, slice), Index::new(variant, slice));
-        let map = map(&path).and_then(|map| check_header(&map, variant, &index).map(|()| map));
-        let map = map.map_err(|error| error.within(path.display()))?;
+        let path = path(folder, variant, slice);
+        let opened = map(&path).and_then(|map| Self::new(Content::Mapped(map)));
+        let table = opened.map_err(|error| error.within(path.display()))?;
+        if (table.variant, table.index.slice) != (variant, slice) {
+            let (name, held, game) = (path.display(), table.index.slice, table.variant.label());
+            refuse!(Mismatch, "{name}: it holds the table {held} of {game}, and not what its name says");
+        }
+        Ok(Self { path, ..table })
+    }
+
+    pub(super) fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        Self::new(Content::Owned(bytes))
+    }
+
+    fn new(map: Content) -> Result<Self> {
+        let (variant, mut header) = FORMAT.open(&map[..map.len().min(HEADER_BYTES)])?;
+        let (slice, length) = match header.version {
+            1 => (Slice(header.array()?), u64::from_le_bytes(header.array()?)),
+            version => return Err(FORMAT.too_new(version)),
+        };
+        if !slice.has_table(variant) {
+            refuse!(Format, "there is no table {slice} of {}", variant.label());
+        }
+        let (index, size) = (SliceIndex::new(variant, slice), map.len());
+        if length != size as u64 || size < HEADER_BYTES + blocks(&index) * (DIRECTORY_BYTES + VALUE_BYTES) {
+            refuse!(Format, "the endgame table is damaged or truncated: it has {size} bytes of {length}");
+        }
         let checked = (0..blocks(&index)).map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { path, index, map, checked })
+        Ok(Self { path: path(Path::new(""), variant, slice), variant, index, map, checked })
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -127,14 +169,14 @@ impl TableFile {
     }
 
     fn damaged(&self) -> Error {
-        Error::new(format!(
+        error!(Format, 
             "{}: the endgame table is damaged: a checksum is wrong",
             self.path.display()
-        ))
+        )
     }
 }
 
-fn blocks(index: &Index) -> usize {
+fn blocks(index: &SliceIndex) -> usize {
     index.len().div_ceil(BLOCK as u64) as usize
 }
 
@@ -157,28 +199,11 @@ fn distance(value: Wdl, moves: &[u8], place: usize) -> Distance {
 fn map(path: &Path) -> Result<Mmap> {
     // Asked before opening, since opening a named pipe would block.
     if path.exists() && !path.is_file() {
-        refuse!("not an endgame table: it is not a regular file");
+        refuse!(Format, "not an endgame table: it is not a regular file");
     }
     // SAFETY: a table is never changed in place. The builder writes a new file and renames it.
     let mapped = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
-    mapped.map_err(|error| Error::new(format!("cannot read the endgame table: {error}")))
-}
-
-fn check_header(file: &[u8], variant: Variant, index: &Index) -> Result<()> {
-    let (found, mut header) = FORMAT.open(&file[..file.len().min(HEADER_BYTES)])?;
-    let (slice, length) = (Slice(header.array()?), u64::from_le_bytes(header.array()?));
-    if (found, slice) != (variant, index.slice) {
-        refuse!("it holds the table {slice} of {}, and not what its name says", found.label());
-    }
-    if length != file.len() as u64
-        || file.len() < HEADER_BYTES + blocks(index) * (DIRECTORY_BYTES + VALUE_BYTES)
-    {
-        refuse!(
-            "the endgame table is damaged or truncated: it has {} bytes of {length}",
-            file.len()
-        );
-    }
-    Ok(())
+    mapped.map_err(|error| error!(Io, "cannot read the endgame table: {error}"))
 }
 
 /// One block, ready to be written.

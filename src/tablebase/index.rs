@@ -22,7 +22,7 @@ const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
 };
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Index {
+pub(super) struct SliceIndex {
     pub(super) slice: Slice,
     board: Board,
     /// Where White's men may stand, and Black's.
@@ -38,7 +38,7 @@ pub(super) fn as_white(board: Board, position: &Position) -> Position {
     Position::new(view(position.own), view(position.enemy), view(position.kings), Color::White)
 }
 
-impl Index {
+impl SliceIndex {
     pub(super) fn new(variant: Variant, slice: Slice) -> Self {
         let board = variant.board();
         let men_squares =
@@ -78,9 +78,9 @@ fn rank(set: Bitboard, among: Bitboard) -> u64 {
         .sum()
 }
 
-/// The inverse of an [`Index`].
+/// The inverse of an [`SliceIndex`].
 pub(super) struct InverseIndex {
-    index: Index,
+    index: SliceIndex,
     /// For each group of pieces, every combination in the order of [`rank`]: the men's as squares,
     /// and the kings' as places among the free squares.
     combinations: [Vec<u64>; 4],
@@ -88,7 +88,7 @@ pub(super) struct InverseIndex {
 }
 
 impl InverseIndex {
-    pub(super) fn new(index: Index) -> Self {
+    pub(super) fn new(index: SliceIndex) -> Self {
         let [men, kings, enemy_men, enemy_kings] = index.slice.0;
         let counts = [men, enemy_men, kings, enemy_kings];
         let combinations = std::array::from_fn(|group| {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Distance;
 use super::file::{BLOCK, TableFile};
-use super::index::Index;
+use super::index::SliceIndex;
 use super::slice::{IDS, Slice};
 use crate::error::{Result, refuse};
 use crate::rules::{Position, Ruleset, Variant};
@@ -14,7 +14,7 @@ use crate::rules::{Position, Ruleset, Variant};
 pub(super) struct LoadedSlices<'a> {
     folder: &'a Path,
     variant: Variant,
-    slices: Vec<Option<(Index, Vec<Distance>)>>,
+    slices: Vec<Option<(SliceIndex, Vec<Distance>)>>,
 }
 
 impl<'a> LoadedSlices<'a> {
@@ -58,7 +58,7 @@ impl<'a> LoadedSlices<'a> {
 pub(super) fn filled<T>(length: usize, entry: impl FnMut() -> T) -> Result<Vec<T>> {
     let mut list = Vec::new();
     if list.try_reserve_exact(length).is_err() {
-        refuse!("cannot allocate {} MB", (length * size_of::<T>()) >> 20);
+        refuse!(Resources, "cannot allocate {} MB", (length * size_of::<T>()) >> 20);
     }
     list.resize_with(length, entry);
     Ok(list)

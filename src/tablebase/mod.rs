@@ -1,37 +1,57 @@
 //! The endgame tablebase: the value (WDL) of every position with few pieces, and the plies to the end.
 //!
-//! Values ignore the move-count draws. The plies run until the game is over, with best play.
+//! Values ignore the draw rules. The plies run until the game is over, with best play.
+//!
+//! ```
+//! use damengine::tablebase::{Tablebase, Wdl};
+//! use damengine::{Game, Variant};
+//!
+//! let game = Game::from_fen(Variant::ENGLISH, "W:WK1:BK13")?;
+//! let bytes = std::fs::read("tests/data/formats/english-0101.table")?;
+//! for tablebase in [Tablebase::from_bytes([bytes])?, Tablebase::in_folder("tests/data/formats")] {
+//!     let found = tablebase.probe(&game).unwrap();
+//!     assert_eq!((found.wdl, found.plies), (Wdl::Win, Some(11)));
+//!     assert_eq!(tablebase.pieces(Variant::ENGLISH), 2);
+//!     assert_eq!(tablebase.take_problems(Variant::ENGLISH), []);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-#[cfg(feature = "cli")]
-pub(crate) mod build;
+#[cfg(feature = "build")]
+mod build;
 mod cache;
-#[cfg(feature = "cli")]
-pub(crate) mod cost;
+#[cfg(feature = "build")]
+mod cost;
 mod file;
-mod folder;
+mod handle;
 mod index;
-#[cfg(feature = "cli")]
+#[cfg(feature = "build")]
 mod loaded;
 mod probe;
-#[cfg(feature = "cli")]
+#[cfg(feature = "build")]
 mod retrograde;
 mod slice;
-#[cfg(feature = "cli")]
-pub(crate) mod verify;
+#[cfg(feature = "build")]
+mod verify;
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(all(test, feature = "build"))]
 mod tests;
 
 use crate::rules::{Goal, Position, Variant};
-pub(crate) use folder::Folder;
+#[cfg(feature = "build")]
+pub use {build::Builder, cost::Cost, verify::{Census, Verifier}};
+pub use handle::{Probe, Tablebase};
 pub(crate) use probe::TableSet;
-pub(crate) use slice::MOST_PIECES;
+pub use slice::MOST_PIECES;
 
 /// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wdl {
+pub enum Wdl {
+    /// Neither side can force a win.
     Draw,
+    /// The side to move can.
     Win,
+    /// The other side can.
     Loss,
 }
 

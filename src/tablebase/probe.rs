@@ -26,14 +26,24 @@ pub(crate) struct TableSet {
 }
 
 impl TableSet {
-    pub(crate) fn open(folder: &Path, variant: Variant) -> Self {
-        let mut all = Self {
+    pub(super) fn new(variant: Variant) -> Self {
+        Self {
             tables: (0..IDS).map(|_| None).collect(),
             pieces: 0,
             goal: variant.rules().goal,
             cache: BlockCache::default(),
             problems: Mutex::default(),
-        };
+        }
+    }
+
+    pub(super) fn insert(&mut self, table: TableFile) {
+        let slice = table.index.slice;
+        self.pieces = self.pieces.max(slice.pieces());
+        self.tables[slice.id()] = Some(Box::new((table, AtomicBool::new(false))));
+    }
+
+    pub(super) fn open(folder: &Path, variant: Variant) -> Self {
+        let mut all = Self::new(variant);
         let mut bytes = 0;
         let present = |slice: &Slice| file::path(folder, variant, *slice).exists();
         for slice in Slice::of_game(variant, MOST_PIECES).into_iter().filter(present) {
@@ -42,10 +52,7 @@ impl TableSet {
                 if bytes <= CHECKED_AT_ONCE { table.check_all().map(|()| table) } else { Ok(table) }
             });
             match opened {
-                Ok(table) => {
-                    all.pieces = slice.pieces();
-                    all.tables[slice.id()] = Some(Box::new((table, AtomicBool::new(false))));
-                }
+                Ok(table) => all.insert(table),
                 Err(error) => all.note(&error),
             }
         }
@@ -53,7 +60,7 @@ impl TableSet {
     }
 
     fn note(&self, error: &Error) {
-        let problem = Error::new(format!("{error}; it is left out"));
+        let problem = Error::new(error.kind(), format!("{error}; it is left out"));
         self.problems.lock().expect("no thread panics").push(problem);
     }
 

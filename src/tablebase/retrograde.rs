@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rayon::prelude::*;
 
 use super::Distance;
-use super::index::{Index, InverseIndex, as_white};
+use super::index::{SliceIndex, InverseIndex, as_white};
 use super::loaded::{LoadedSlices, filled};
 use crate::board::Color;
 use crate::cpu::Isa;
@@ -24,7 +24,7 @@ const GROUP: usize = 256;
 
 /// The state of one slice.
 pub(super) struct SliceSolution {
-    pub(super) index: Index,
+    pub(super) index: SliceIndex,
     positions: InverseIndex,
     cells: Vec<AtomicU16>,
     /// For each group, the least distance in it that has not been passed on. Most rounds concern
@@ -33,7 +33,7 @@ pub(super) struct SliceSolution {
 }
 
 impl SliceSolution {
-    pub(super) fn new(index: Index) -> Result<Self> {
+    pub(super) fn new(index: SliceIndex) -> Result<Self> {
         let cells = filled(index.len() as usize, || AtomicU16::new(u16::MAX))?;
         let pending = filled(cells.len().div_ceil(GROUP), || AtomicU16::new(0))?;
         Ok(Self { index, positions: InverseIndex::new(index), cells, pending })

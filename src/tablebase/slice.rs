@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::rules::{Goal, Position, Variant};
+use crate::rules::{Goal, HouseRules, Position, Variant};
 
 /// The format and the index have room for this many pieces.
-pub(crate) const MOST_PIECES: u32 = 8;
+pub const MOST_PIECES: u32 = 8;
 /// Every slice has an [`Slice::id`] below this.
 pub(super) const IDS: usize = 1 << 12;
 
@@ -38,7 +38,10 @@ impl Slice {
 
     /// A table knows nothing of streaks. So it is exact only if neither side can ever have a man and
     /// a king at once.
-    fn has_table(self, variant: Variant) -> bool {
+    pub(super) fn has_table(self, variant: Variant) -> bool {
+        if !self.is_valid() || variant.house != HouseRules::NONE {
+            return false;
+        }
         let (rules, [men, kings, enemy_men, enemy_kings]) = (variant.rules(), self.0);
         let is_never_mixed = |men: u8, kings: u8| men == 0 || men + kings == 1;
         let is_exact = is_never_mixed(men, kings) && is_never_mixed(enemy_men, enemy_kings);
@@ -78,7 +81,7 @@ impl Slice {
                 );
             }
         }
-        successors.retain(|slice| slice.is_valid() && slice.has_table(variant));
+        successors.retain(|slice| slice.has_table(variant));
         successors
     }
 }

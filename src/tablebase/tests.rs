@@ -3,9 +3,9 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::{Index as Pick, select};
 
-use super::build::Plan;
+use super::build::Builder;
 use super::file::{self, BLOCK, TableFile};
-use super::index::{Index, InverseIndex};
+use super::index::{SliceIndex, InverseIndex};
 use super::slice::Slice;
 use super::verify::Verifier;
 use super::*;
@@ -30,11 +30,11 @@ proptest! {
     fn numbers_and_positions_are_inverses(
         variant in select(Variant::ALL), slice in select(Slice::up_to(4)), picks in prop::collection::vec(any::<Pick>(), 50),
     ) {
-        let (index, board) = (Index::new(variant, slice), variant.board());
+        let (index, board) = (SliceIndex::new(variant, slice), variant.board());
         let positions = InverseIndex::new(index);
         for number in picks.iter().map(|pick| pick.index(index.len() as usize) as u64) {
             let Some(position) = positions.get(number) else { continue };
-            prop_assert!(Game::set_up(variant, position).is_ok() && Slice::of(&position) == slice);
+            prop_assert!(Game::from_position(variant, position).is_ok() && Slice::of(&position) == slice);
             let [own, enemy, kings] = [position.own, position.enemy, position.kings].map(|set| board.turned_set(set));
             let for_black = Position::new(enemy, own, kings, crate::Color::Black);
             prop_assert_eq!([index.number(&position), index.number(&for_black)], [number; 2]);
@@ -62,7 +62,7 @@ proptest! {
 fn the_largest_slices_fit_the_index() {
     let largest = Slice::up_to(MOST_PIECES)
         .into_iter()
-        .map(|slice| Index::new(Variant::NORMAL, slice).len())
+        .map(|slice| SliceIndex::new(Variant::NORMAL, slice).len())
         .max();
     assert_eq!(largest, Some(990 * 990 * 1035 * 946));
 }
@@ -70,8 +70,8 @@ fn the_largest_slices_fit_the_index() {
 #[test]
 fn verifying_finds_one_wrong_distance() {
     let folder = tempfile::tempdir().unwrap();
-    Plan::new(folder.path(), Variant::ENGLISH, 2).run(&|_| {}).unwrap();
-    let check = || Verifier::new(folder.path(), Variant::ENGLISH, None).check(KINGS);
+    Builder::new(folder.path(), Variant::ENGLISH, 2).run(&|_| {}).unwrap();
+    let check = || Verifier::new(folder.path(), Variant::ENGLISH, 2).check(KINGS);
     let census = check().unwrap();
     assert_eq!((census.wins, census.draws, census.losses, census.longest_win), (230, 654, 108, 11));
 

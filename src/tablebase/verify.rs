@@ -7,52 +7,69 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::index::Index;
+use super::index::SliceIndex;
 use super::loaded::LoadedSlices;
-use super::slice::{MOST_PIECES, Slice};
+use super::slice::Slice;
 use super::{Distance, Wdl, file};
 use crate::board::{Bitboard, Color};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Result, refuse};
 use crate::rules::{Game, Goal, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
 
-/// A slice's positions with one side to move, those with a capture pending too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Census {
-    pub(crate) wins: u64,
-    pub(crate) draws: u64,
-    pub(crate) losses: u64,
-    pub(crate) longest_win: u16,
+/// The positions of one table, those with a capture pending too.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// The men and kings of the side to move, and then of the other, as in `2110`.
+    pub slice: String,
+    /// For the side to move, like the next two.
+    pub wins: u64,
+    /// Neither side can force a win.
+    pub draws: u64,
+    /// The other side wins.
+    pub losses: u64,
+    /// In plies.
+    pub longest_win: u16,
 }
 
 impl Census {
-    fn with(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-            longest_win: self.longest_win.max(other.longest_win),
-        }
+    fn with(mut self, other: Self) -> Self {
+        (self.wins, self.draws, self.losses) = (self.wins + other.wins, self.draws + other.draws, self.losses + other.losses);
+        self.longest_win = self.longest_win.max(other.longest_win);
+        self
     }
 }
 
-pub(crate) struct Verifier<'a> {
+/// Checks one table of a folder after another, on the threads of rayon's pool.
+pub struct Verifier<'a> {
     variant: Variant,
     loaded: LoadedSlices<'a>,
-    /// The slices that have a file, each with its number of entries.
-    pub(crate) slices: Vec<(Slice, u64)>,
+    unchecked: std::vec::IntoIter<Slice>,
+}
+
+impl Iterator for Verifier<'_> {
+    type Item = Result<Census>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let slice = self.unchecked.next()?;
+        Some(self.check(slice).map(|census| Census { slice: slice.to_string(), ..census }))
+    }
 }
 
 impl<'a> Verifier<'a> {
-    pub(crate) fn new(folder: &'a Path, variant: Variant, pieces: Option<u32>) -> Self {
-        let mut slices = Slice::of_game(variant, pieces.unwrap_or(MOST_PIECES));
+    /// Finds the tables of up to so many pieces.
+    pub fn new(folder: &'a Path, variant: Variant, pieces: u32) -> Self {
+        let mut slices = Slice::of_game(variant, pieces);
         slices.retain(|&slice| file::path(folder, variant, slice).exists());
-        let slices =
-            slices.into_iter().map(|slice| (slice, Index::new(variant, slice).len())).collect();
-        Self { variant, loaded: LoadedSlices::new(folder, variant), slices }
+        Self { variant, loaded: LoadedSlices::new(folder, variant), unchecked: slices.into_iter() }
     }
 
-    pub(crate) fn check(&mut self, slice: Slice) -> Result<Census> {
+    /// How many entries are still to be checked.
+    pub fn entries(&self) -> u64 {
+        self.unchecked.as_slice().iter().map(|&slice| SliceIndex::new(self.variant, slice).len()).sum()
+    }
+
+    pub(super) fn check(&mut self, slice: Slice) -> Result<Census> {
         self.loaded.hold(&[vec![slice], slice.successors(self.variant)].concat())?;
         let (variant, loaded) = (self.variant, &self.loaded);
         // Black is to move, since no successor then has to be turned round to be looked up.
@@ -90,7 +107,7 @@ impl<'a> Verifier<'a> {
         };
         match whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b))) {
             Ok(census) => Ok(census),
-            Err(wrong) => refuse!(
+            Err(wrong) => refuse!(Format, 
                 "table {slice} of {variant} is wrong: the entry of {} does not follow from its moves",
                 Game::starting_from(variant, wrong).fen()
             ),
@@ -135,17 +152,17 @@ fn count<R: Ruleset>(
             }
         }
         let (expected, tally) = match (fastest_win < u16::MAX, can_draw) {
-            (true, _) => (
-                Distance(fastest_win),
-                Census { wins: 1, longest_win: fastest_win - last_step, ..Census::default() },
-            ),
-            (_, true) => (Distance::DRAW, Census { draws: 1, ..Census::default() }),
-            _ => (Distance(slowest_loss), Census { losses: 1, ..Census::default() }),
+            (true, _) => {
+                census.longest_win = census.longest_win.max(fastest_win - last_step);
+                (Distance(fastest_win), &mut census.wins)
+            }
+            (_, true) => (Distance::DRAW, &mut census.draws),
+            _ => (Distance(slowest_loss), &mut census.losses),
         };
         if loaded.distance(rules, position) != expected {
             return Err(*position);
         }
-        census = census.with(tally);
+        *tally += 1;
     }
     Ok(census)
 }

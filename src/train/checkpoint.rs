@@ -25,9 +25,12 @@ impl Checkpoint {
     pub(super) fn restore(&mut self, path: &Path, recipe: &str) -> Result<()> {
         FORMAT.load(path, |bytes| {
             let (variant, mut reader) = FORMAT.open(bytes)?;
+            if reader.version != 1 {
+                return Err(FORMAT.too_new(reader.version));
+            }
             let written = reader.text()?;
             if variant != self.model.variant || written != recipe {
-                refuse!(
+                refuse!(Mismatch, 
                     "it belongs to another run ({written}); repeat that run, or delete the file"
                 );
             }

@@ -10,7 +10,7 @@ use super::gradient::Gradient;
 use super::model::Model;
 use super::samples::{Sample, Samples};
 use crate::error::{Result, refuse};
-use crate::eval::nnue::Weights;
+use crate::eval::Net;
 use crate::rules::Variant;
 use crate::store;
 use crate::work::random_stream;
@@ -20,43 +20,72 @@ const SLICES: usize = 8;
 /// The rate rises over this many steps, while the optimiser knows little of the gradient's size.
 const WARM_UP_STEPS: f32 = 50.0;
 
-pub(crate) struct Plan<'a> {
-    pub(crate) variant: Variant,
+/// How to fit a net. `docs/training.md` explains each number.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Trainer {
+    /// The game that the files have to be of. The house rules are those of the first file.
+    pub variant: Option<Variant>,
     /// A net to start from, in place of random weights.
-    pub(crate) start: Option<Weights>,
-    pub(crate) epochs: u32,
-    pub(crate) batch: usize,
+    pub start: Option<Net>,
+    /// Passes over the positions.
+    pub epochs: u32,
+    /// Positions in each step.
+    pub batch: usize,
     /// The learning rate at the start. It falls to zero along a line.
-    pub(crate) rate: f32,
-    pub(crate) seed: u64,
-    pub(crate) out: &'a Path,
+    pub rate: f32,
+    /// The lambda of TD(lambda): from 0 to learn each position's own score, to 1 to learn the result.
+    pub hindsight: f32,
+    /// Decides the first weights and the order of the positions.
+    pub seed: u64,
+}
+
+impl Default for Trainer {
+    fn default() -> Self {
+        Self { variant: None, start: None, epochs: 4, batch: 4096, rate: 0.01, hindsight: 0.85, seed: 0 }
+    }
 }
 
 /// Mean squared errors after an epoch.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Epoch {
-    pub(crate) number: u32,
-    pub(crate) training_error: f64,
+#[non_exhaustive]
+pub struct Epoch {
+    /// From 1.
+    pub number: u32,
+    /// On the positions that are learnt from.
+    pub training_error: f64,
     /// `None` if there were too few games to keep any out.
-    pub(crate) held_out_error: Option<f64>,
+    pub held_out_error: Option<f64>,
 }
 
-impl Plan<'_> {
+impl Trainer {
+    pub(super) fn check(&self, variant: Variant) -> Result<()> {
+        if !(self.rate > 0.0 && self.rate <= 1.0) {
+            refuse!(Value, "the rate must be above 0 and at most 1");
+        }
+        if !(0.0..=1.0).contains(&self.hindsight) || self.batch == 0 {
+            refuse!(Value, "hindsight must be from 0 to 1, and a batch cannot be empty");
+        }
+        match self.start.as_ref().map(Net::variant) {
+            Some(own) if own.kind != variant.kind => refuse!(Mismatch, "the start is a net for {own}, not {variant}"),
+            _ => Ok(()),
+        }
+    }
+
     /// Trains and writes the net. `advance` counts samples, and `report` hears of each epoch.
-    pub(crate) fn run(
-        &self,
-        samples: &Samples,
-        advance: &dyn Fn(u64),
-        report: &mut dyn FnMut(Epoch),
-    ) -> Result<()> {
-        let Ok(count) = u32::try_from(samples.len()) else {
-            refuse!("{} positions are too many; the most is {}", samples.len(), u32::MAX);
+    pub fn fit(&self, samples: &Samples, out: &Path, advance: &dyn Fn(u64), report: &mut dyn FnMut(Epoch)) -> Result<()> {
+        let (variant, positions) = (samples.variant, samples.positions());
+        self.check(variant)?;
+        let Ok(count) = u32::try_from(positions) else {
+            refuse!(Resources, "{positions} positions are too many; the most is {}", u32::MAX);
         };
         let model = match &self.start {
-            Some(start) => Model { variant: self.variant, ..Model::dequantise(start) },
-            None => Model::initial(self.variant, &mut random_stream(self.seed, u64::MAX)),
+            Some(start) => Model { variant, ..Model::dequantise(start.nnue.weights()) },
+            None => Model::initial(variant, &mut random_stream(self.seed, u64::MAX)),
         };
-        let (path, recipe) = (self.checkpoint_path(), self.recipe(samples));
+        let mut path = out.as_os_str().to_owned();
+        path.push(".checkpoint");
+        let (path, recipe) = (PathBuf::from(path), self.recipe(samples));
         let mut state = Checkpoint::start(model);
         if path.exists() {
             state.restore(&path, &recipe)?;
@@ -81,17 +110,11 @@ impl Plan<'_> {
                     .then(|| errors.iter().sum::<f64>() / held_out.len() as f64),
             });
         }
-        store::save(self.out, &state.model.quantise().to_bytes())?;
+        store::save(out, &state.model.quantise().to_bytes())?;
         if let Err(error) = std::fs::remove_file(&path) {
             log::warn!("cannot remove {}: {error}", path.display());
         }
         Ok(())
-    }
-
-    fn checkpoint_path(&self) -> PathBuf {
-        let mut path = self.out.as_os_str().to_owned();
-        path.push(".checkpoint");
-        path.into()
     }
 
     fn recipe(&self, samples: &Samples) -> String {
@@ -100,7 +123,7 @@ impl Plan<'_> {
         let Self { epochs, batch, rate, seed, .. } = self;
         format!(
             "epochs={epochs} batch={batch} rate={rate} seed={seed} from={:08x} data={:08x}",
-            self.start.as_ref().map_or(0, Weights::fingerprint),
+            self.start.as_ref().map_or(0, |net| net.nnue.weights().fingerprint()),
             targets.finalize()
         )
     }

@@ -1,88 +1,97 @@
 //! Self-play games as they are stored: whole, so that a later trainer can choose other positions.
 //! `docs/training.md` describes the format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::board::{Bitboard, Board, Color, Square};
-use crate::error::{Error, Result, refuse};
+use crate::error::{error, Error, Result, refuse};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
 use crate::store::{self, ByteReader, Format};
 
 const FORMAT: Format =
     Format { name: "games file", magic: *b"DAMEGAME", version: 1, most_bytes: 256 << 20 };
-pub(crate) const EXTENSION: &str = "games";
+pub(super) const EXTENSION: &str = "games";
 /// Set in a move's second byte when the captured squares follow.
 const CAPTURES: u8 = 0x80;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Record {
-    pub(crate) start: Position,
-    /// Each move with the score that the search gave its player.
-    pub(crate) moves: Vec<(Move, Score)>,
-    pub(crate) winner: Option<Color>,
+pub(super) struct ScoredGame {
+    pub(super) game: Game,
+    /// What the search gave the player of each move.
+    pub(super) scores: Vec<Score>,
+    pub(super) winner: Option<Color>,
 }
 
 /// The content of one file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Batch {
-    pub(crate) variant: Variant,
+pub(super) struct Batch {
+    pub(super) variant: Variant,
     /// The settings that the games were played with, so that a resumed run can be held to them.
-    pub(crate) recipe: String,
-    pub(crate) records: Vec<Record>,
+    pub(super) recipe: String,
+    pub(super) games: Vec<ScoredGame>,
+}
+
+/// The games files among `paths` and in the folders among them, in a fixed order.
+pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let listed: std::io::Result<Vec<_>> =
+            path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut listed = listed
+            .map_err(|error| Error::io("read", path, error))?;
+        listed.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+        if listed.is_empty() {
+            refuse!(Value, "{} holds no .{EXTENSION} files; selfplay makes them", path.display());
+        }
+        listed.sort();
+        files.append(&mut listed);
+    }
+    Ok(files)
+}
+
+/// The games of one such file, each at its end.
+pub fn read_games(path: &Path) -> Result<Vec<Game>> {
+    Ok(Batch::load(path)?.games.into_iter().map(|scored| scored.game).collect())
 }
 
 impl Batch {
-    pub(crate) fn load(path: &Path) -> Result<Self> {
-        FORMAT.load(path, |bytes| {
-            let (variant, mut reader) = FORMAT.open(bytes)?;
-            let recipe = reader.text()?.to_owned();
-            let count = u32::from_le_bytes(reader.array()?);
-            let read = |game| {
-                read_record(&mut reader, variant).map_err(|e| e.within(format!("game {game}")))
-            };
-            let records = (1..=count).map(read).collect::<Result<_>>()?;
-            reader.finish()?;
-            Ok(Self { variant, recipe, records })
+    pub(super) fn load(path: &Path) -> Result<Self> {
+        FORMAT.load(path, |bytes| match FORMAT.open(bytes)? {
+            (variant, reader) if reader.version == 1 => Self::read_version_1(variant, reader),
+            (_, reader) => Err(FORMAT.too_new(reader.version)),
         })
     }
 
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+    fn read_version_1(variant: Variant, mut reader: ByteReader) -> Result<Self> {
+        let recipe = reader.text()?.to_owned();
+        let count = u32::from_le_bytes(reader.array()?);
+        let read = |game| read_game(&mut reader, variant).map_err(|e| e.within(format!("game {game}")));
+        let games = (1..=count).map(read).collect::<Result<_>>()?;
+        reader.finish()?;
+        Ok(Self { variant, recipe, games })
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result<()> {
         let bytes = FORMAT.seal(self.variant, |bytes| {
             store::put_text(bytes, &self.recipe);
-            bytes.extend((self.records.len() as u32).to_le_bytes());
-            for record in &self.records {
-                write_record(bytes, self.variant.board(), record);
-            }
+            bytes.extend((self.games.len() as u32).to_le_bytes());
+            self.games.iter().for_each(|game| write_game(bytes, game));
         });
         store::save(path, &bytes)
     }
 }
 
-impl Record {
-    /// Calls `visit` with the game before each move and that move's score, checking every move.
-    pub(crate) fn replay(
-        &self,
-        variant: Variant,
-        mut visit: impl FnMut(&Game, Score),
-    ) -> Result<()> {
-        let mut game = Game::set_up(variant, self.start)?;
-        for &(played, score) in &self.moves {
-            visit(&game, score);
-            game.play(played)?;
-        }
-        Ok(())
-    }
-}
-
-fn write_record(bytes: &mut Vec<u8>, board: Board, record: &Record) {
-    let start = &record.start;
+fn write_game(bytes: &mut Vec<u8>, ScoredGame { game, scores, winner }: &ScoredGame) {
+    let (board, start) = (game.variant().board(), *game.start().position());
     for set in [start.pieces(Color::White), start.pieces(Color::Black), start.kings] {
         write_set(bytes, board, set);
     }
-    bytes.extend([start.turn as u8, record.winner.map_or(2, |winner| winner as u8)]);
-    bytes.extend((record.moves.len() as u32).to_le_bytes());
-    for (played, score) in &record.moves {
+    bytes.extend([start.turn as u8, winner.map_or(2, |winner| winner as u8)]);
+    bytes.extend((scores.len() as u32).to_le_bytes());
+    for ((_, played), score) in game.history().zip(scores) {
         let flag = if played.is_capture() { CAPTURES } else { 0 };
         bytes.extend([board.place(played.from) as u8, board.place(played.to) as u8 | flag]);
         if played.is_capture() {
@@ -92,25 +101,24 @@ fn write_record(bytes: &mut Vec<u8>, board: Board, record: &Record) {
     }
 }
 
-fn read_record(reader: &mut ByteReader, variant: Variant) -> Result<Record> {
+fn read_game(reader: &mut ByteReader, variant: Variant) -> Result<ScoredGame> {
     let board = variant.board();
     let [white, black, kings] = [(); 3].map(|()| read_set(reader, board));
     let (white, black, kings) = (white?, black?, kings?);
     let color = |code: u8| [Color::White, Color::Black].get(usize::from(code)).copied();
     let [turn, winner] = reader.array()?;
     let is_sound = (white & black | kings & !(white | black)).is_empty() && winner <= 2;
-    let Some(turn) = color(turn).filter(|_| is_sound) else { refuse!("its start makes no sense") };
+    let Some(turn) = color(turn).filter(|_| is_sound) else { refuse!(Format, "its start makes no sense") };
 
-    let count = u32::from_le_bytes(reader.array()?);
-    let mut read_move = |_| {
+    let mut game = Game::from_position(variant, Position::new(white, black, kings, turn))?;
+    let mut scores = Vec::new();
+    for _ in 0..u32::from_le_bytes(reader.array()?) {
         let [from, to] = reader.array()?;
         let captured = if to & CAPTURES == 0 { Bitboard::EMPTY } else { read_set(reader, board)? };
-        let played =
-            Move { captured, from: square(board, from)?, to: square(board, to & !CAPTURES)? };
-        Ok((played, Score(i16::from_le_bytes(reader.array()?).into())))
-    };
-    let moves = (0..count).map(&mut read_move).collect::<Result<_>>()?;
-    Ok(Record { start: Position::new(white, black, kings, turn), moves, winner: color(winner) })
+        game.play(Move { captured, from: square(board, from)?, to: square(board, to & !CAPTURES)? })?;
+        scores.push(Score(i16::from_le_bytes(reader.array()?).into()));
+    }
+    Ok(ScoredGame { game, scores, winner: color(winner) })
 }
 
 fn write_set(bytes: &mut Vec<u8>, board: Board, set: Bitboard) {
@@ -127,5 +135,5 @@ fn square(board: Board, place: u8) -> Result<Square> {
     let exists = u32::from(place) < board.square_count();
     exists
         .then(|| board.square(place.into()))
-        .ok_or_else(|| Error::new("a square is off the board"))
+        .ok_or_else(|| error!(Format, "a square is off the board"))
 }

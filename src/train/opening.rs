@@ -6,7 +6,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use crate::board::{Bitboard, Color};
 use crate::eval::Score;
 use crate::rules::{Game, Position, Variant};
-use crate::search::{Limits, Searcher, Settings};
+use crate::search::{Info, Limits, Searcher};
 use crate::work::Random;
 
 /// The share of games that start with men missing, to reach more kinds of ending.
@@ -20,11 +20,10 @@ const CHECK_NODES: u64 = 150;
 const TOLERANCE: Score = Score(Score::MAN * 2 / 3);
 
 /// A game after some random moves, few of which lose anything. It may be over already.
-pub(crate) fn varied(
+pub(super) fn varied(
     variant: Variant,
     random: &mut Random,
     searcher: &mut Searcher,
-    settings: &Settings,
 ) -> Game {
     let start = variant.start_position();
     let start = if random.random_bool(THINNED_SHARE) { thinned(&start, random) } else { start };
@@ -34,11 +33,10 @@ pub(crate) fn varied(
         plies = plies.saturating_sub(1);
         let moves = game.legal_moves();
         for attempts_left in (0..ATTEMPTS.min(moves.len())).rev() {
-            let mut next = game.clone();
-            next.play_legal(*moves.choose(random).expect("there are moves"));
+            let next = game.after(*moves.choose(random).expect("there are moves"));
             let mut deficit = || {
                 let score =
-                    searcher.best_line(&next, settings, Limits::new().nodes(CHECK_NODES)).score;
+                    searcher.run(&next, Limits::new().nodes(CHECK_NODES), &mut |_: &Info| {}).info.score;
                 if next.turn() == game.turn() { -score } else { score }
             };
             if attempts_left == 0 || random.random_bool(BLUNDER_SHARE) || deficit() <= TOLERANCE {
@@ -47,7 +45,7 @@ pub(crate) fn varied(
             }
         }
     }
-    Game::starting_from(variant, *game.position())
+    game.restarted()
 }
 
 /// The start with as many men taken from one side as from the other.

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::games::{Batch, EXTENSION};
-
+use super::Trainer;
+use super::games::{Batch, ScoredGame};
 use crate::board::{Bitboard, Color};
-use crate::error::{Error, Result, refuse};
-use crate::eval::Score;
+use crate::error::{Result, refuse};
 use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
 use crate::rules::{Game, Variant, capture, with_rules};
 
@@ -31,53 +30,32 @@ pub(super) struct Sample {
     pub(super) target: f32,
 }
 
-#[derive(Default)]
-pub(crate) struct Samples {
+/// The positions of some games, each with what a net should say about it.
+pub struct Samples {
     pub(super) training: Vec<Sample>,
     pub(super) held_out: Vec<Sample>,
-    pub(crate) games: usize,
+    /// The game that they are of.
+    pub variant: Variant,
+    /// How many games they come from.
+    pub games: usize,
 }
 
-/// The games files among `paths` and in the folders among them, in a fixed order.
-pub(crate) fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(path.clone());
-            continue;
-        }
-        let listed: std::io::Result<Vec<_>> =
-            path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut listed = listed
-            .map_err(|error| Error::new(format!("cannot read {}: {error}", path.display())))?;
-        listed.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
-        if listed.is_empty() {
-            refuse!("{} holds no .{EXTENSION} files; selfplay makes them", path.display());
-        }
-        listed.sort();
-        files.append(&mut listed);
-    }
-    Ok(files)
-}
-
-impl Samples {
-    /// A target is `hindsight` parts the next ply's target, and for the rest the search's score.
-    /// After the last ply comes the game's result. This is TD(lambda).
-    pub(crate) fn load(
-        files: &[PathBuf],
-        variant: Variant,
-        hindsight: f32,
-        advance: &(dyn Fn(u64) + Sync),
-    ) -> Result<Self> {
+impl Trainer {
+    /// Reads files of self-play games, and counts them to `advance`.
+    pub fn read(&self, files: &[PathBuf], advance: &(dyn Fn(u64) + Sync)) -> Result<Samples> {
         /// Files are read this many at a time, so that no second copy of all samples is needed.
         const GROUP: usize = 64;
-        let mut all = Self::default();
+        let Some(first) = files.first() else { refuse!(Value, "there are no games to learn from") };
+        let played = Batch::load(first)?.variant;
+        let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
+        self.check(variant)?;
+        let mut all = Samples::new(variant);
         for group in files.chunks(GROUP) {
-            let parts = group.par_iter().map(|file| Self::of_file(file, variant, hindsight));
+            let parts = group.par_iter().map(|file| Samples::of_file(file, variant, self.hindsight));
             for part in parts.collect::<Vec<_>>() {
                 let mut part = part?;
                 if all.training.try_reserve(part.training.len()).is_err() {
-                    refuse!("the memory ran out after {} positions; name fewer games", all.len());
+                    refuse!(Resources, "the memory ran out after {} positions; name fewer games", all.positions());
                 }
                 all.training.append(&mut part.training);
                 all.held_out.append(&mut part.held_out);
@@ -86,44 +64,40 @@ impl Samples {
             advance(group.len() as u64);
         }
         if all.training.is_empty() {
-            refuse!("the games hold no quiet position to learn from");
+            refuse!(Value, "the games hold no quiet position to learn from");
         }
         Ok(all)
     }
+}
 
-    pub(crate) fn len(&self) -> usize {
+impl Samples {
+    fn new(variant: Variant) -> Self {
+        Self { training: Vec::new(), held_out: Vec::new(), variant, games: 0 }
+    }
+
+    /// How many are learnt from.
+    pub fn positions(&self) -> usize {
         self.training.len()
     }
 
+    /// A target is `hindsight` parts the next ply's target, and for the rest the search's score.
+    /// After the last ply comes the game's result. This is TD(lambda).
     fn of_file(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
         if batch.variant.kind != variant.kind {
-            refuse!(
-                "{} holds {} games, and the net is for {variant}",
-                file.display(),
-                batch.variant
-            );
+            refuse!(Mismatch, "{} holds {} games, and the net is for {variant}", file.display(), batch.variant);
         }
-        let mut samples = Self { games: batch.records.len(), ..Self::default() };
-        let mut plies = Vec::new();
-        for (record, number) in batch.records.iter().zip(1..) {
+        let mut samples = Self { games: batch.games.len(), ..Self::new(variant) };
+        for (ScoredGame { mut game, scores, winner }, number) in batch.games.into_iter().zip(1..) {
             let is_held_out = number % HELD_OUT_EVERY == 0;
             let list = if is_held_out { &mut samples.held_out } else { &mut samples.training };
-            plies.clear();
-            let visit = |game: &Game, score: Score| {
+            let (mut side, mut later) = winner.map_or((Color::White, 0.5), |side| (side, 1.0));
+            for score in scores.iter().rev() {
+                game.undo();
                 let expected = sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32);
-                plies.push((game.turn(), sample(game, expected), is_worth_learning(game)));
-            };
-            let replayed = record.replay(batch.variant, visit);
-            replayed.map_err(|error| error.within(format!("{}: game {number}", file.display())))?;
-
-            let (mut side, mut later) =
-                record.winner.map_or((Color::White, 0.5), |side| (side, 1.0));
-            for &(turn, mut sample, is_kept) in plies.iter().rev() {
-                let seen_by_mover = if turn == side { later } else { 1.0 - later };
-                sample.target += hindsight * (seen_by_mover - sample.target);
-                (side, later) = (turn, sample.target);
-                list.extend(is_kept.then_some(sample));
+                let seen_by_mover = if game.turn() == side { later } else { 1.0 - later };
+                (side, later) = (game.turn(), expected + hindsight * (seen_by_mover - expected));
+                list.extend(is_worth_learning(&game).then(|| sample(&game, later)));
             }
         }
         Ok(samples)

@@ -1,14 +1,12 @@
 //! A net as it is stored. `docs/training.md` describes the format.
 
-use std::path::Path;
-
 use super::patterns::{PATTERNS, regions};
 use super::{FIRST, PHASES, PIECE_KINDS, SECOND};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
 use crate::store::{ByteReader, Format};
 
-const FORMAT: Format =
+pub(crate) const FORMAT: Format =
     Format { name: "net", magic: *b"DAMENET\0", version: 1, most_bytes: 16 << 20 };
 /// The third is the length of a pattern's row.
 const SHAPE: [u16; 4] = [FIRST as u16, PHASES as u16, FIRST as u16, SECOND as u16];
@@ -57,15 +55,18 @@ impl Weights {
         &self.parts[part as usize]
     }
 
-    pub(crate) fn load(path: &Path) -> Result<Self> {
-        FORMAT.load(path, Self::from_bytes)
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (variant, reader) = FORMAT.open(bytes)?;
+        match reader.version {
+            1 => Self::read_version_1(variant, reader),
+            version => Err(FORMAT.too_new(version)),
+        }
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (variant, mut reader) = FORMAT.open(bytes)?;
+    fn read_version_1(variant: Variant, mut reader: ByteReader) -> Result<Self> {
         let header = reader.numbers(4, u16::from_le_bytes)?;
         if header != SHAPE {
-            refuse!("a net of the shape {header:?} needs a newer damengine");
+            refuse!(Format, "a net of the shape {header:?} needs a newer damengine");
         }
         let mut parts = [const { Vec::new() }; PARTS];
         for (part, length) in parts.iter_mut().zip(part_lengths(variant)) {

@@ -15,15 +15,13 @@ pub(crate) mod patterns;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Zeroable;
 
-use crate::error::Result;
 use crate::rules::Variant;
 pub(crate) use accumulator::Accumulator;
-pub(crate) use file::{PARTS, Part, Weights, part_lengths, pattern_rows};
+pub(crate) use file::{FORMAT, PARTS, Part, Weights, part_lengths, pattern_rows};
 use kernel::{Kernel, LANES, Lanes};
 use patterns::PATTERNS;
 
@@ -114,10 +112,6 @@ impl Nnue {
             phase_by_pieces: std::array::from_fn(|pieces| phase(variant, pieces as u32) as u8),
             weights,
         }
-    }
-
-    pub(crate) fn load(path: &Path) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self::new(Weights::load(path)?)))
     }
 
     /// The net that is compiled into the program: one for these very house rules, or else the one

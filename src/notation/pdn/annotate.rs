@@ -1,26 +1,38 @@
-//! Adding notes to the main line of a [`Record`], and leaving all that it had in place.
+//! Adding notes to the main line of a [`GameText`], and leaving all that it had in place.
 
-use super::{FORCED, Item, Record, Replay};
+use super::{FORCED, Item, GameText, Replay};
 use crate::rules::Move;
 
-/// What is said about one move.
-pub(crate) struct Note {
-    /// Such as `?`. It gives way to a mark that the move already has.
-    pub(crate) mark: Option<&'static str>,
-    pub(crate) comment: String,
-    /// A line in place of the move, or none.
-    pub(crate) variation: Vec<Move>,
+/// What is said about one move. The default says nothing.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Note {
+    mark: Option<String>,
+    comment: String,
+    variation: Vec<Move>,
 }
 
-impl Record {
-    /// [`Self::write`] with one note for each move of `main`, and `annotator` as a tag unless there
-    /// is one. A note that a move has already is not repeated.
-    pub(crate) fn write_annotated(
-        &self,
-        main: &Replay,
-        annotator: &str,
-        notes: impl Iterator<Item = Note>,
-    ) -> String {
+impl Note {
+    /// A comment.
+    pub fn new(comment: impl Into<String>) -> Self {
+        Self { comment: comment.into(), ..Self::default() }
+    }
+
+    /// Adds a mark made of `!` and `?`. It gives way to one that the move already has.
+    pub fn marked(self, mark: &str) -> Self {
+        let mark = mark.replace(|c| c != '!' && c != '?', "");
+        Self { mark: (!mark.is_empty()).then_some(mark), ..self }
+    }
+
+    /// Adds a line in place of the move.
+    pub fn with_variation(self, variation: Vec<Move>) -> Self {
+        Self { variation, ..self }
+    }
+}
+
+impl GameText {
+    /// Adds one note to each move of `main`.
+    pub(super) fn annotate(&mut self, main: &Replay, notes: impl Iterator<Item = Note>) {
         let (mut items, mut copied) = (Vec::new(), 0);
         for ((step, (game, _)), note) in main.steps.iter().zip(main.moves()).zip(notes) {
             items.extend_from_slice(&self.items[copied..=step.last_item]);
@@ -31,14 +43,14 @@ impl Record {
             let is_remark = |item: &&Item| matches!(item, Item::Mark(_) | Item::Comment(_));
             let (remarks, variations) = trail.split_at(trail.iter().take_while(is_remark).count());
             if !remarks.iter().any(|item| matches!(item, Item::Mark(mark) if mark != FORCED)) {
-                items.extend(note.mark.map(|mark| Item::Mark(mark.into())));
+                items.extend(note.mark.map(Item::Mark));
             }
             items.extend_from_slice(remarks);
             let is_new = !remarks.iter().any(|item| says(item, &note.comment));
-            items.extend(is_new.then_some(Item::Comment(note.comment)));
+            items.extend((is_new && !note.comment.is_empty()).then_some(Item::Comment(note.comment)));
             items.extend_from_slice(variations);
-            if is_new && !note.variation.is_empty() {
-                let texts = main.notation.write_line(&game, &note.variation);
+            let texts = main.notation.write_line(&game, &note.variation);
+            if is_new && !texts.is_empty() {
                 items.push(Item::Open);
                 items.extend(texts.into_iter().map(|text| Item::Move {
                     text,
@@ -50,26 +62,28 @@ impl Record {
             copied = step.last_item + 1 + trail.len();
         }
         items.extend_from_slice(&self.items[copied..]);
-        let mut record = Self { items, ..self.clone() };
-        if record.tag("Annotator").is_none() {
-            record.set_tag("Annotator", annotator);
-        }
-        let replay = record.replay(main.notation).expect("it starts as before");
-        record.write(&Replay { is_guess: main.is_guess, ..replay }, None)
+        self.items = items;
     }
 
-    /// The comments before the first move of `main`, and then those on each of its moves.
-    pub(crate) fn comments(&self, main: &Replay) -> Vec<String> {
-        let first = self.items.iter().take_while(|item| !matches!(item, Item::Move { .. })).count();
-        let trails = main.steps.iter().map(|step| self.trail_of(step.last_item));
-        let comments = |trail: &[Item]| {
-            let texts = outside_variations(trail).filter_map(|(_, item)| match item {
-                Item::Comment(text) => Some(text.trim()),
-                _ => None,
-            });
-            texts.collect::<Vec<_>>().join(" ")
+    /// The comments on the move that ends with `item`, or else those before the first move.
+    pub(super) fn comment_after(&self, item: Option<usize>) -> String {
+        let first = || self.items.iter().take_while(|item| !matches!(item, Item::Move { .. })).count();
+        let trail = item.map_or_else(|| &self.items[..first()], |item| self.trail_of(item));
+        let texts = outside_variations(trail).filter_map(|(_, item)| match item {
+            Item::Comment(text) => Some(text.trim()),
+            _ => None,
+        });
+        texts.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The items inside each variation on the move that ends with `item`.
+    pub(super) fn variations_after(&self, item: usize) -> Vec<&[Item]> {
+        let (trail, mut next) = (self.trail_of(item), 0);
+        let inside = |(place, item): (usize, &Item)| {
+            let open = std::mem::replace(&mut next, place + 1);
+            (*item == Item::Close).then(|| &trail[open + 1..place])
         };
-        [&self.items[..first]].into_iter().chain(trails).map(comments).collect()
+        outside_variations(trail).filter_map(inside).collect()
     }
 
     /// The items between a move of the main line and the next.

@@ -1,6 +1,6 @@
 //! Which game some records are of, going by their squares and moves alone.
 
-use super::{Item, Record};
+use super::{Item, GameText};
 use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
@@ -20,7 +20,7 @@ struct Fit {
 }
 
 impl Fit {
-    fn of(variant: Variant, records: &[&Record]) -> Self {
+    fn of(variant: Variant, records: &[&GameText]) -> Self {
         let mut fit = Self { variant, starts: 0, sound: 0, faults: 0, plies: 0 };
         for replay in
             records.iter().filter_map(|record| record.replay(Notation::printed(variant)).ok())
@@ -54,7 +54,7 @@ impl Fit {
 
 /// The variant in which the records are legal. Ties go by the order of [`Variant::ALL`], but if the
 /// moves have a1-style squares, the games that are written so come first.
-pub(super) fn best_fit(records: &[&Record]) -> Variant {
+pub(super) fn best_fit(records: &[&GameText]) -> Variant {
     let is_setup = |item: &Item| matches!(item, Item::Setup { .. });
     let has_positions =
         records.iter().any(|record| record.fen().is_some() || record.items.iter().any(is_setup));

@@ -1,15 +1,15 @@
 //! The tags that we write.
 
 use super::infer::{by_name, game_type};
-use super::{HOUSE_TAGS, Record, Replay, has_standard_type, points, results};
+use super::{HOUSE_TAGS, GameText, Replay, has_standard_type, points, results};
 use crate::error::name_of;
 use crate::notation::Notation;
 use crate::notation::layout::Layout;
 use crate::rules::Game;
 
-impl Record {
+impl GameText {
     /// The record of a game with no moves yet. `names` are White's and Black's.
-    pub(crate) fn of_game(event: &str, names: [&str; 2], start: &Game) -> Self {
+    pub(super) fn of_game(event: &str, names: [&str; 2], start: &Game) -> Self {
         let (mut record, notation) = (Self::default(), Notation::printed(start.variant()));
         for (name, value) in
             [("Event", event), ("White", names[0]), ("Black", names[1]), ("Result", "*")]
@@ -23,7 +23,7 @@ impl Record {
         record
     }
 
-    pub(crate) fn set_result(&mut self, result: &str) {
+    pub(super) fn set_result(&mut self, result: &str) {
         self.set_tag("Result", result);
         self.terminator = Some(result.into());
     }

@@ -1,6 +1,6 @@
-//! Finding out what the moves of a [`Record`] mean.
+//! Finding out what the moves of a [`GameText`] mean.
 
-use super::{Item, Problem, Record};
+use super::{Item, Problem, GameText};
 use crate::board::{Color, Square};
 use crate::error::{Error, quote};
 use crate::notation::Notation;
@@ -12,8 +12,8 @@ const MOST_RETRIES: usize = 100;
 
 /// A move, and the items of the record that spell it: one, or one for each hop.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Step {
-    pub(crate) played: Move,
+pub(super) struct Step {
+    pub(super) played: Move,
     pub(super) first_item: usize,
     pub(super) last_item: usize,
     /// Whether the text fits another move too, after which the line is as legal.
@@ -30,41 +30,35 @@ pub(super) struct Setup {
 
 /// A line of play, as far as it is legal.
 #[derive(Clone, Debug)]
-pub(crate) struct Replay {
+pub(super) struct Replay {
     /// How its squares are named.
-    pub(crate) notation: Notation,
+    pub(super) notation: Notation,
     /// Whether the variant was inferred from the moves.
-    pub(crate) is_guess: bool,
-    pub(crate) start: Game,
-    pub(crate) end: Game,
-    pub(crate) steps: Vec<Step>,
+    pub(super) is_guess: bool,
+    pub(super) start: Game,
+    pub(super) end: Game,
+    pub(super) steps: Vec<Step>,
     pub(super) setups: Vec<Setup>,
-    pub(crate) error: Option<Problem>,
-    pub(crate) warnings: Vec<Problem>,
+    pub(super) error: Option<Problem>,
+    pub(super) warnings: Vec<Problem>,
 }
 
 impl Replay {
-    /// Each move, and the game before it.
-    pub(crate) fn moves(&self) -> impl Iterator<Item = (Game, Move)> {
+    /// Each move, and the position before it as a game with no history.
+    pub(super) fn moves(&self) -> impl Iterator<Item = (Game, Move)> {
         let (mut game, mut setups) = (self.start.clone(), self.setups.iter().peekable());
         self.steps.iter().enumerate().map(move |(ply, step)| {
             while let Some(setup) = setups.next_if(|setup| setup.steps_before == ply) {
                 game = setup.game.clone();
             }
-            let after = game.after(step.played);
-            (std::mem::replace(&mut game, after), step.played)
+            let before = game.restarted();
+            game.play_legal(step.played);
+            (before, step.played)
         })
-    }
-
-    /// The last position that was set up, and the moves from there to the end.
-    pub(crate) fn since_setup(&self) -> (&Game, Vec<Move>) {
-        let (start, skipped) =
-            self.setups.last().map_or((&self.start, 0), |last| (&last.game, last.steps_before));
-        (start, self.steps[skipped..].iter().map(|step| step.played).collect())
     }
 }
 
-impl Record {
+impl GameText {
     /// Replays the main line. It fails only if there is no position to start from.
     pub(super) fn replay(&self, notation: Notation) -> Result<Replay, Problem> {
         let from = |fen: &str| match notation.read_fen(fen) {
@@ -97,7 +91,7 @@ impl Record {
                 _ => {}
             }
         }
-        Solver { notation, written, forks: Vec::new() }.solve(start)
+        Replayer { notation, written, forks: Vec::new() }.solve(start)
     }
 }
 
@@ -128,13 +122,13 @@ struct Fork {
     reading: (Move, usize),
 }
 
-struct Solver<'a> {
+struct Replayer<'a> {
     notation: Notation,
     written: Vec<Written<'a>>,
     forks: Vec<Fork>,
 }
 
-impl Solver<'_> {
+impl Replayer<'_> {
     /// Keeps the reading under which most of the line is legal.
     fn solve(mut self, start: Game) -> Replay {
         let fresh = Replay {

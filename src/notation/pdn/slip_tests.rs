@@ -65,7 +65,7 @@ fn saved_game() -> impl Strategy<Value = (String, usize, Game)> {
         |(scattered, is_set_up, moves, slips, ending)| {
             let mut game = if is_set_up { scattered } else { Game::new(scattered.variant()) };
             let (mut slips, mut text, mut plies) = (slips.iter(), String::new(), 0);
-            for (name, value) in Record::of_game("Cup", ["Ann, A", "Bob"], &game).tags {
+            for (name, value) in GameText::of_game("Cup", ["Ann, A", "Bob"], &game).tags {
                 let tag = format!("[{name} \"{value}\"]");
                 text += &(slipped(tag, TAG_SLIPS, slips.next().unwrap()) + "\n");
             }
@@ -83,7 +83,7 @@ fn saved_game() -> impl Strategy<Value = (String, usize, Game)> {
     )
 }
 
-fn is_twin(found: &Checked, (_, plies, end): &(String, usize, Game)) -> bool {
+fn is_twin(found: &Record, (_, plies, end): &(String, usize, Game)) -> bool {
     found.error().is_none()
         && !found.is_guess
         && found.replay.as_ref().is_ok_and(|main| {
@@ -104,9 +104,9 @@ proptest! {
         prop_assert_eq!(found.len(), games.len(), "{}", text);
         for (found, game) in found.iter().zip(&games) {
             prop_assert!(is_twin(found, game), "{}{:?}", game.0, found.error());
-            prop_assert_eq!(found.record.tag("Event"), Some("Cup"));
-            prop_assert_eq!(found.record.tag("Black"), Some("Bob"));
-            let rewritten = found.record.write(found.replay.as_ref().unwrap(), None);
+            prop_assert_eq!(found.text.tag("Event"), Some("Cup"));
+            prop_assert_eq!(found.text.tag("Black"), Some("Bob"));
+            let rewritten = found.text.write(found.replay.as_ref().unwrap(), None);
             prop_assert!(is_twin(&read(&rewritten)[0], game), "{}", rewritten);
         }
     }
@@ -122,7 +122,7 @@ proptest! {
         let rest = &game.0[at + usize::from(stray.is_empty())..];
         let text = format!("{}{stray}{rest}", &game.0[..at]);
         let found = read(&text);
-        let has_message = |found: &Checked| found.error().or(found.warnings().next()).is_some();
+        let has_message = |found: &Record| found.error().or(found.warnings().next()).is_some();
         prop_assert!(
             found.len() == 1 && is_twin(&found[0], &game) || found.iter().any(has_message),
             "{}", text

@@ -1,18 +1,19 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::reader::{DEEPEST_NESTING, LONGEST_GAME};
+use super::split::{DEEPEST_NESTING, LONGEST_GAME};
 use super::token::LONGEST_TOKEN;
 use super::*;
+use crate::rules::Variant;
 use crate::testing::{scattered_game, seeded};
 
-pub(super) fn read(bytes: impl AsRef<[u8]>) -> Vec<Checked> {
-    Games::new(bytes.as_ref(), None, None).map(|game| game.unwrap()).collect()
+pub(super) fn read(bytes: impl AsRef<[u8]>) -> Vec<Record> {
+    Reader::new(bytes.as_ref(), None, None).map(|game| game.unwrap()).collect()
 }
 
 /// For each game, its plies or its error.
 fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let describe = |game: &Checked| match game.error() {
+    let describe = |game: &Record| match game.error() {
         Some(error) => error.to_string(),
         None => game.replay.as_ref().unwrap().steps.len().to_string(),
     };
@@ -20,7 +21,7 @@ fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 fn rewritten(text: &str) -> String {
-    read(text).iter().map(|game| game.record.write(game.replay.as_ref().unwrap(), None)).collect()
+    read(text).iter().map(|game| game.text.write(game.replay.as_ref().unwrap(), None)).collect()
 }
 
 /// The moves of the only game, as we write them.
@@ -52,7 +53,7 @@ fn every_encoding_gives_the_same_text() {
         format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
     };
     let latin1 = text.chars().map(|c| c as u8).collect();
-    let expected = &read(text)[0].record;
+    let expected = &read(text)[0].text;
     for bytes in [
         format!("\u{feff}{text}").into_bytes(),
         utf16(u16::to_le_bytes),
@@ -62,7 +63,7 @@ fn every_encoding_gives_the_same_text() {
     ] {
         let games = read(bytes);
         assert_eq!(
-            (games.len(), &games[0].record.tags, &games[0].record.items),
+            (games.len(), &games[0].text.tags, &games[0].text.items),
             (1, &expected.tags, &expected.items)
         );
     }
@@ -214,14 +215,14 @@ fn one_slip_neither_splits_nor_merges_games() {
 
 #[test]
 fn each_encoding_in_a_file_is_read_or_called_a_guess() {
-    let white = |game: &Checked| game.record.tag("White").unwrap().to_owned();
+    let white = |game: &Record| game.text.tag("White").unwrap().to_owned();
     for name in ["Zo\u{eb}", "Bj\u{f6}rn", "Ndjofang \u{e8}", "\u{c5}", "Pe\u{f1}a", "Niccol\u{f2}"]
     {
         let text = format!("[White \"{name}\"] 32-28 *\n");
         let latin1: Vec<_> = text.chars().map(|c| c as u8).collect();
         let games = read([text.as_bytes(), &latin1].concat());
         assert_eq!(games.iter().map(white).collect::<Vec<_>>(), [name; 2]);
-        assert_eq!(games[1].guessed_encoding, Some(encoding_rs::WINDOWS_1252));
+        assert_eq!(games[1].guessed_encoding, "windows-1252".parse().ok());
     }
     let cyrillic =
         encoding_rs::WINDOWS_1251.encode("[White \"Игрок белыми\"] 1. с3–d4 {хороший ход}").0;
@@ -280,18 +281,18 @@ proptest! {
         start in scattered_game(12), choices in prop::collection::vec(any::<Index>(), 0..20),
         text in r#"([\]\["\\{}()%*\n\r ]|1-0|\[Event "x"\]|\PC){0,12}"#,
     ) {
-        let (mut record, mut game) = (Record::of_game(&text, [&text, "b"], &start), start.clone());
+        let (mut record, mut game) = (GameText::of_game(&text, [&text, "b"], &start), start.clone());
         for choice in choices {
             let Some(&played) = game.legal_moves().get(choice.index(game.legal_moves().len().max(1))) else { break };
             record.push_move(&game, played);
             record.items.push(Item::Comment(text.clone()));
             game.play_legal(played);
         }
-        let games = read(record.write_own(start.variant()).repeat(2));
+        let games = read(record.write(&record.replay(crate::Notation::printed(start.variant())).unwrap(), None).repeat(2));
         prop_assert_eq!(games.len(), 2);
-        prop_assert_eq!((games[1].error(), games[1].record.tags.len()), (None, record.tags.len()));
+        prop_assert_eq!((games[1].error(), games[1].text.tags.len()), (None, record.tags.len()));
         prop_assert_eq!(games[1].replay.as_ref().unwrap().end.fen(), game.fen());
-        prop_assert_eq!(&games[1].record.tags[1].1, &text.replace("\r\n", " ").replace(['\n', '\r'], " "));
+        prop_assert_eq!(&games[1].text.tags[1].1, &text.replace("\r\n", " ").replace(['\n', '\r'], " "));
     }
 
     #[test]
@@ -300,6 +301,6 @@ proptest! {
     ) {
         let games = read([&noise[..], b"\n*\n\n[Event \"next\"] [GameType \"20\"] 31-26 {c} *"].concat());
         let last = games.last().unwrap();
-        prop_assert_eq!((last.record.tag("Event"), last.error()), (Some("next"), None));
+        prop_assert_eq!((last.text.tag("Event"), last.error()), (Some("next"), None));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Item, Record, Replay, points};
+use super::{Item, GameText, Replay, points};
 use crate::board::Color;
 use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move, Variant};
@@ -12,9 +12,9 @@ const LINE_WIDTH: usize = 80;
 const STRENGTHS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// A legal move of a line, ready to be written.
-struct NumberedMove {
-    before: Game,
-    played: Move,
+pub(super) struct NumberedMove {
+    pub(super) before: Game,
+    pub(super) played: Move,
     /// The turns before it: even if it opens a pair.
     turns: u32,
 }
@@ -24,26 +24,21 @@ impl NumberedMove {
         self.turns.is_multiple_of(2) && !self.before.position().is_mid_turn()
     }
 
-    fn number(&self) -> String {
+    pub(super) fn number(&self) -> String {
         format!("{}{}", self.turns / 2 + 1, if self.opens_pair() { "." } else { "..." })
     }
 }
 
-impl Record {
+impl GameText {
     /// Appends a move that is legal in `game`.
-    pub(crate) fn push_move(&mut self, game: &Game, played: Move) {
+    pub(super) fn push_move(&mut self, game: &Game, played: Move) {
         let text = move_text(Notation::printed(game.variant()), game, played);
         self.items.push(Item::Move { text, line: 0, turns: None });
     }
 
-    /// [`Self::write`] for a record that is known to have a start.
-    pub(crate) fn write_own(&self, variant: Variant) -> String {
-        self.write(&self.replay(Notation::printed(variant)).expect("the FEN is valid"), None)
-    }
-
     /// The game as text, where `main` is its replayed main line. PDN has a1-style squares only for
     /// 8x8, so `form` has no effect on 10x10.
-    pub(crate) fn write(&self, main: &Replay, form: Option<SquareForm>) -> String {
+    pub(super) fn write(&self, main: &Replay, form: Option<SquareForm>) -> String {
         let (variant, layout) = (main.notation.variant, main.notation.layout());
         // No tag names a game that is a guess, so its squares have to lead to the same guess.
         let form = form.or_else(|| self.square_form().filter(|_| main.is_guess));
@@ -64,14 +59,9 @@ impl Record {
         page.text + "\n\n"
     }
 
-    /// `12.` or `12...` for each move of `main`.
-    pub(crate) fn move_numbers(&self, main: &Replay) -> Vec<String> {
-        self.numbered(main, None).iter().map(NumberedMove::number).collect()
-    }
-
     /// A variation goes on from the `turns` before it. After a set-up position, the numbers go on as
     /// the record has them.
-    fn numbered(&self, line: &Replay, turns: Option<u32>) -> Vec<NumberedMove> {
+    pub(super) fn numbered(&self, line: &Replay, turns: Option<u32>) -> Vec<NumberedMove> {
         let written = |ply: usize| match self.items[line.steps.get(ply)?.first_item] {
             Item::Move { turns, .. } => turns,
             _ => None,
@@ -143,7 +133,7 @@ struct OpenLine {
 }
 
 impl OpenLine {
-    fn new(record: &Record, replay: Replay, turns: Option<u32>) -> Self {
+    fn new(record: &GameText, replay: Replay, turns: Option<u32>) -> Self {
         let unwritten = VecDeque::from(record.numbered(&replay, turns));
         let next_turns = unwritten.front().map(|first| first.turns).or(turns).unwrap_or(0);
         let branch = (replay.start.clone(), next_turns);
@@ -224,9 +214,10 @@ impl Page {
 
     /// A name is a capital and then ASCII letters, digits and `_`. Other tags become comments.
     fn tags(&mut self, tags: &[(String, String)]) {
-        let (plain, foreign): (Vec<_>, Vec<_>) = tags.iter().partition(|(name, _)| name.is_ascii());
+        let (plain, foreign): (Vec<_>, Vec<_>) = tags.iter().partition(|(name, _)| name.is_ascii() && !name.is_empty());
         for (name, value) in plain {
-            let name = name[..1].to_ascii_uppercase() + &name[1..].replace('-', "_");
+            let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
             let value = one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
             self.text += &format!("[{name} \"{value}\"]\n");
         }

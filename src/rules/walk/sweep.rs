@@ -22,7 +22,7 @@ impl<R: Ruleset> Walk<'_, R> {
     /// Replaces the captures of the lifted piece that have been found so far with all of them.
     #[cold]
     #[inline(never)]
-    pub(super) fn sweep(&mut self, flies: bool, gives_up: &dyn Fn() -> bool) -> Option<()> {
+    pub(super) fn sweep(&mut self, flies: bool, gives_up: &mut dyn FnMut() -> bool) -> Option<()> {
         let victims: Vec<_> = self.position.enemy.squares().collect();
         let sets = self.reachable_sets(&victims, flies, gives_up)?;
         let (from, ends) = (self.from, self.best_ends(&victims, &sets, flies));
@@ -38,7 +38,7 @@ impl<R: Ruleset> Walk<'_, R> {
         &self,
         victims: &[Square],
         flies: bool,
-        gives_up: &dyn Fn() -> bool,
+        gives_up: &mut dyn FnMut() -> bool,
     ) -> Option<Vec<(Victims, Bitboard)>> {
         const UNSEEN: u32 = u32::MAX;
         let jumps_over = |&victim: &Square| self.jumps_over(victim, self.empty, flies);

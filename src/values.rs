@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::time::Duration;
 
 use crate::error::{Result, choose, quote, refuse};
 
@@ -13,7 +12,7 @@ where
 {
     match text.trim().parse() {
         Ok(value) if range.contains(&value) => Ok(value),
-        _ => refuse!(
+        _ => refuse!(Value, 
             "{what} must be a whole number from {} to {}, not {}",
             range.start(),
             range.end(),
@@ -26,16 +25,7 @@ where
 pub(crate) fn real(what: &str, text: &str) -> Result<f64> {
     match text.trim().replace(',', ".").parse::<f64>() {
         Ok(value) if value.is_finite() => Ok(value),
-        _ => refuse!("{what} must be a number such as 0.5, not {}", quote(text)),
-    }
-}
-
-/// A time that is given in seconds.
-pub(crate) fn seconds(what: &str, text: &str) -> Result<Duration> {
-    const MOST: f64 = 1e7;
-    match real(what, text)? {
-        seconds if (0.0..=MOST).contains(&seconds) => Ok(Duration::from_secs_f64(seconds.abs())),
-        _ => refuse!("{what} must be from 0 to {MOST} seconds, not {}", quote(text)),
+        _ => refuse!(Value, "{what} must be a number such as 0.5, not {}", quote(text)),
     }
 }
 

@@ -1,0 +1,153 @@
+//! The other end of a session, and listening to it during a search.
+
+use std::io;
+use std::task::Poll;
+use std::time::Duration;
+
+use super::inbox::Inbox;
+use super::reply;
+use super::syntax::Output;
+use crate::error::Error;
+use crate::notation::Notation;
+use crate::search::{Info, Monitor, system_time};
+
+/// How often a silent session checks that its client is still there.
+pub(super) const TICK: Duration = Duration::from_millis(200);
+/// A flood of input must not keep a search from its work.
+const MOST_LINES_AT_ONCE: usize = 64;
+
+/// Where the lines of a [`Session`](super::Session) come from and go to.
+///
+/// ```
+/// use std::{io, task::Poll, time::Duration};
+/// use damengine::hub::{Client, Session};
+///
+/// /// Starts an endless search, and stops it when it has said something.
+/// struct Impatient(Vec<&'static str>, Vec<String>);
+///
+/// impl Client for Impatient {
+///     fn receive(&mut self, _wait: Duration) -> Poll<Option<Vec<u8>>> {
+///         let must_wait = self.0 == ["stop"] && self.1.is_empty();
+///         if must_wait { Poll::Pending } else { Poll::Ready(self.0.pop().map(Vec::from)) }
+///     }
+///
+///     fn send(&mut self, line: &str) -> io::Result<()> {
+///         Ok(self.1.push(line.into()))
+///     }
+/// }
+///
+/// let mut client = Impatient(vec!["stop", "go analyze"], Vec::new());
+/// Session::new(Default::default())?.serve(&mut client)?;
+/// assert!(client.1.last().unwrap().starts_with("done move="));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Client {
+    /// The next line without its end, `None` at the end of the input, or `Pending` if neither comes
+    /// within `wait`. A search asks a few times a millisecond, with no wait.
+    fn receive(&mut self, wait: Duration) -> Poll<Option<Vec<u8>>>;
+
+    /// Takes a line without its end. An error ends the session.
+    fn send(&mut self, line: &str) -> io::Result<()>;
+
+    /// Comes before `wait`, `ready` and `done`, and may wait so long for the earlier lines to be read.
+    fn await_reading(&mut self, _patience: Duration) {}
+
+    /// Whether nobody reads any more, which a long search would not find out by writing.
+    fn is_gone(&mut self) -> bool {
+        false
+    }
+
+    /// Whether a person types. Then `quit` stops a search, which a script would wait for.
+    fn is_terminal(&self) -> bool {
+        false
+    }
+
+    /// As in [`Monitor::now`].
+    fn now(&mut self) -> Duration {
+        system_time()
+    }
+}
+
+/// A client with what it has sent.
+pub(super) struct Connection<'a> {
+    pub(super) client: &'a mut dyn Client,
+    pub(super) inbox: Inbox,
+    /// The first failure to write.
+    pub(super) health: io::Result<()>,
+    last_check: Duration,
+}
+
+impl<'a> Connection<'a> {
+    pub(super) fn new(client: &'a mut dyn Client) -> Self {
+        let (inbox, last_check) = (Inbox::new(client.is_terminal()), client.now());
+        Self { client, inbox, health: Ok(()), last_check }
+    }
+
+    pub(super) fn send(&mut self, line: &Output) {
+        if self.health.is_ok() {
+            log::debug!("> {}", line.as_str());
+            self.health = self.client.send(line.as_str());
+        }
+    }
+
+    pub(super) fn send_closing(&mut self, line: &Output, patience: Duration) {
+        self.client.await_reading(patience);
+        self.send(line);
+    }
+
+    pub(super) fn complain(&mut self, error: &Error) {
+        self.send(&reply::error(error));
+    }
+
+    /// Takes one line into the inbox, and returns whether one came within `wait`.
+    pub(super) fn listen(&mut self, wait: Duration) -> bool {
+        if self.inbox.wants_input() && let Poll::Ready(line) = self.client.receive(wait) {
+            if self.inbox.accept(line.as_deref()) {
+                self.send(&Output::new("pong"));
+            }
+            return true;
+        }
+        let now = self.client.now();
+        if now >= self.last_check + TICK {
+            self.last_check = now;
+            if self.client.is_gone() {
+                self.health = Err(io::ErrorKind::BrokenPipe.into());
+            }
+        }
+        false
+    }
+
+    /// Takes in what has come, and returns whether the command being served is to stop.
+    pub(super) fn is_stopped(&mut self) -> bool {
+        (0..MOST_LINES_AT_ONCE).all(|_| self.listen(Duration::ZERO));
+        self.inbox.is_stopped() || self.health.is_err()
+    }
+}
+
+/// A [`Connection`] during a `go`.
+pub(super) struct Listener<'a, 'b> {
+    pub(super) connection: &'a mut Connection<'b>,
+    pub(super) notation: Notation,
+    pub(super) is_endless: bool,
+    pub(super) is_ponder: bool,
+}
+
+impl Monitor for Listener<'_, '_> {
+    fn report(&mut self, info: &Info) {
+        self.connection.send(&reply::info(info, self.notation));
+    }
+
+    /// A search that only input could end also ends when none can come.
+    fn should_stop(&mut self) -> bool {
+        self.connection.is_stopped()
+            || (self.is_endless || self.is_ponder && !self.is_ponder_hit()) && !self.connection.inbox.wants_input()
+    }
+
+    fn is_ponder_hit(&mut self) -> bool {
+        self.connection.inbox.is_hit()
+    }
+
+    fn now(&mut self) -> Duration {
+        self.connection.client.now()
+    }
+}

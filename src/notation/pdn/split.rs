@@ -1,0 +1,368 @@
+//! From tokens to games. A game ends at its result, where the next one starts, or with the file.
+
+use std::fmt::Display;
+use std::io::{self, Read};
+use std::mem::{replace, take};
+
+use super::lexer::{Gap, Lexer, Placed};
+use super::tag::{TagPair, starts_tag};
+use super::token::{Token, not_a_move};
+use super::{FORCED, Item, Problem, GameText, points};
+use crate::error::quote;
+use crate::notation::text::TextSource;
+
+pub(super) const DEEPEST_NESTING: usize = 100;
+/// The most bytes of one game that are kept.
+pub(super) const LONGEST_GAME: u64 = 2 << 20;
+const MOST_TAGS: usize = 1000;
+const MOST_WARNINGS: usize = 20;
+
+pub(super) struct TextReader<R> {
+    pub(super) lexer: Lexer<R>,
+    game: Draft,
+}
+
+impl<R: Read> TextReader<R> {
+    pub(super) fn new(source: TextSource<R>) -> Self {
+        Self { lexer: Lexer::new(source), game: Draft::default() }
+    }
+
+    /// A game is returned once the next has begun, since remarks at the end of the file are its own.
+    pub(super) fn next(&mut self) -> io::Result<Option<GameText>> {
+        let mut ended = None;
+        while let Some(mut placed) = self.lexer.next(self.game.is_among_moves())? {
+            if let Some(meant) = self.meaning_here(&placed) {
+                placed.token = meant;
+            }
+            if self.game.is_game && self.starts_game(&placed) {
+                ended = Some(take(&mut self.game));
+            }
+            self.game.add(placed);
+            if self.game.is_game && ended.is_some() {
+                return Ok(ended.and_then(Draft::finish));
+            }
+        }
+        let rest = take(&mut self.game);
+        let Some(mut last) = ended else { return Ok(rest.finish()) };
+        last.text.items.extend(rest.record.items);
+        last.text.warnings.extend(rest.record.warnings.into_iter().chain(rest.record.error));
+        Ok(last.finish())
+    }
+
+    /// For the tokens that mean something else in the middle of a game.
+    fn meaning_here(&self, Placed { token, gap, .. }: &Placed) -> Option<Token> {
+        match token {
+            Token::Result("*") if self.marks_forced_move(*gap) => Some(Token::Mark(FORCED.into())),
+            Token::Tag(TagPair { name, value, has_quotes: false, .. }) if self.game.has_moves => {
+                let leads_a_game = || {
+                    let next = self.lexer.ahead().next();
+                    matches!(next, Some((_, Token::Tag(_) | Token::Number(Some(0 | 1)))))
+                };
+                let is_tag = *gap >= Gap::LineBreak && (self.game.has_ended() || leads_a_game());
+                (!is_tag).then(|| Token::Comment(format!("{name} {value}").trim_end().into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// A `*` after a move ends the game, unless the moves go on.
+    fn marks_forced_move(&self, gap: Gap) -> bool {
+        let game = &self.game;
+        let follows_move =
+            matches!(game.text.items.last(), Some(Item::Move { .. } | Item::Mark(_)));
+        if !follows_move || game.has_ended() {
+            return false;
+        }
+        let is_attached = gap == Gap::Nothing;
+        let is_remark = |token: &Token| matches!(token, Token::Comment(_) | Token::Mark(_));
+        match self.lexer.ahead().find(|(_, token)| !is_remark(token)) {
+            _ if !game.open.is_empty() => is_attached,
+            Some((_, Token::Number(Some(turns)))) => {
+                let goes_on = |last| (last + 1..=last + 2).contains(&turns);
+                is_attached && turns > 0 || game.last_number.is_some_and(goes_on)
+            }
+            Some((next_gap, Token::Move(_) | Token::Number(None))) => {
+                is_attached || game.last_number.is_some() && next_gap < Gap::LineBreak
+            }
+            Some((_, Token::Open | Token::Setup(_) | Token::Result(_))) => is_attached,
+            _ => false,
+        }
+    }
+
+    fn starts_game(&self, Placed { token, gap, .. }: &Placed) -> bool {
+        let (game, is_apart) = (&self.game, *gap == Gap::BlankLine);
+        match token {
+            Token::Tag(pair) => self.starts_header(pair, is_apart),
+            Token::BrokenTag(_) => game.has_ended() || game.has_moves && is_apart,
+            // A result between the tags and the moves is a heading.
+            Token::Move(_) | Token::Number(_) | Token::Setup(_) if game.has_ended() => {
+                game.has_moves || game.text.terminator.as_deref() == Some("*")
+            }
+            Token::Number(Some(0)) => self.numbers_start_again(*gap),
+            Token::Comment(_) | Token::Prose { .. } | Token::Result(_) => {
+                game.has_ended() && is_apart
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a tag belongs to another game. One repeated tag is only a slip.
+    fn starts_header(&self, pair: &TagPair, is_apart: bool) -> bool {
+        let record = &self.game.text;
+        let repeats_later = || {
+            let is_near = |(gap, _): &(Gap, Token)| *gap < Gap::BlankLine;
+            let mut names = self.lexer.ahead().take_while(is_near).map_while(|next| match next {
+                (_, Token::Tag(later)) => Some(later.name),
+                _ => None,
+            });
+            names.any(|name| name != pair.name && record.tag(&name).is_some())
+        };
+        let game = &self.game;
+        if game.has_moves || game.has_ended() {
+            // A line between two tags may look like PDN, as `2-0` and `32-28 opening` do.
+            let is_junk = match record.terminator.as_deref() {
+                Some(result) => result != "*" && !game.has_moves,
+                None => game.plies == 0 || game.plies == 1 && record.error.is_some(),
+            };
+            let is_new = || is_apart || record.tag(&pair.name).is_some() || repeats_later();
+            return !is_junk || game.has_tags && is_new();
+        }
+        let is_spoilt = record.error.is_some() || !game.open.is_empty();
+        match record.tag(&pair.name) {
+            Some(fen) if pair.name.eq_ignore_ascii_case("FEN") && fen != pair.value.trim() => true,
+            Some(_) => is_apart || repeats_later(),
+            None => is_apart && game.has_tags && (is_spoilt || repeats_later()),
+        }
+    }
+
+    /// Whether a `1.` starts another game. It may also be a mistyped number, or one for each side.
+    fn numbers_start_again(&self, gap: Gap) -> bool {
+        let next_number = || {
+            self.lexer.ahead().find_map(|(_, token)| match token {
+                Token::Number(turns) => turns,
+                Token::Tag(_) | Token::Result(_) => Some(0),
+                _ => None,
+            })
+        };
+        match self.game.plies {
+            _ if !self.game.open.is_empty() => false,
+            0 => false,
+            1 => gap == Gap::BlankLine,
+            _ => next_number().map_or(gap >= Gap::LineBreak, |turns| {
+                turns <= 2 && (turns > 0 || gap >= Gap::LineBreak)
+            }),
+        }
+    }
+}
+
+/// A game, as far as it has been read.
+#[derive(Default)]
+struct Draft {
+    record: GameText,
+    /// Whether there is more than comments and noise.
+    is_game: bool,
+    has_tags: bool,
+    has_moves: bool,
+    /// The moves of the main line since its position was set up, and the last number among them.
+    plies: usize,
+    last_number: Option<u32>,
+    /// The number that waits for its move.
+    number: Option<u32>,
+    /// Prose may stand before the moves or after them, but not among them.
+    prose: Option<Problem>,
+    /// Prose that may be moves. It spoils the game, unless a tag or the first move follows.
+    doubtful_prose: Option<Problem>,
+    /// The line of each open variation.
+    open: Vec<u64>,
+}
+
+impl Draft {
+    fn has_ended(&self) -> bool {
+        self.record.terminator.is_some()
+    }
+
+    fn is_among_moves(&self) -> bool {
+        self.has_moves && !self.has_ended()
+    }
+
+    fn add(&mut self, Placed { token, line, offset, .. }: Placed) {
+        if self.record.line == 0 {
+            (self.record.line, self.record.offset) = (line, offset);
+        }
+        self.is_game |= match &token {
+            Token::Comment(_) | Token::Noise(_) | Token::Prose { .. } => false,
+            Token::Tag(pair) => pair.has_quotes || !pair.value.is_empty(),
+            _ => true,
+        };
+        if matches!(token, Token::Move(_) | Token::Number(_) | Token::Setup(_)) {
+            self.record.terminator = None;
+            let prose = self.prose.take();
+            if replace(&mut self.has_moves, true) && self.record.error.is_none() {
+                self.record.error = prose;
+            }
+        }
+        if matches!(token, Token::Tag(_) | Token::Number(Some(0 | 1))) {
+            self.doubtful_prose = None;
+        }
+        if offset - self.record.offset > LONGEST_GAME && !matches!(token, Token::Result(_)) {
+            return self
+                .fail(line, format_args!("the game is longer than {} MB", LONGEST_GAME >> 20));
+        }
+        let is_main = self.open.is_empty();
+        match token {
+            Token::Tag(pair) => self.add_tag(pair, line),
+            Token::Number(turns) => {
+                self.number = turns;
+                self.last_number = turns.filter(|_| is_main).or(self.last_number);
+            }
+            Token::Move(text) => {
+                self.plies += usize::from(is_main);
+                self.record.items.push(Item::Move { text, line, turns: self.number.take() });
+            }
+            Token::Setup(fen) => {
+                self.plies *= usize::from(!is_main);
+                self.record.items.push(Item::Setup { fen, line });
+            }
+            Token::Mark(mark) => self.record.items.push(Item::Mark(mark)),
+            Token::Comment(text) => {
+                let has_tag = || text.match_indices('[').any(|(at, _)| starts_tag(&text[at..]));
+                if text.contains('{') || has_tag() {
+                    self.warn(line, "a comment holds a '{' or a tag, so it may have lost its '}'");
+                }
+                self.record.items.push(Item::Comment(text));
+            }
+            Token::Open if self.open.len() == DEEPEST_NESTING => {
+                self.fail(
+                    line,
+                    format_args!("variations are nested more than {DEEPEST_NESTING} deep"),
+                );
+            }
+            Token::Open => {
+                self.open.push(line);
+                self.record.items.push(Item::Open);
+            }
+            Token::Close => match self.open.pop() {
+                // PDN has no empty variation.
+                Some(_) if self.record.items.pop_if(|last| *last == Item::Open).is_some() => {}
+                Some(_) => self.record.items.push(Item::Close),
+                None => self.fail(line, "')' closes no variation"),
+            },
+            Token::Result(text) if !is_main => self.record.items.push(Item::Comment(text.into())),
+            Token::Result(text) => self.end_with(text, line),
+            Token::Noise(text) => self.warn(line, format_args!("{} is ignored", quote(&text))),
+            Token::Prose { text, has_move } => self.add_prose(text, has_move, line),
+            Token::Unknown(word) => self.cannot_read(line, not_a_move(&word)),
+            Token::Broken(message) => self.cannot_read(line, message),
+            Token::BrokenTag(message) => {
+                self.has_tags = true;
+                self.fail(line, message);
+            }
+        }
+    }
+
+    /// What stands before a game's first tag cannot spoil it.
+    fn add_tag(&mut self, TagPair { name, value, is_damaged, .. }: TagPair, line: u64) {
+        if self.has_moves || self.has_ended() {
+            self.warn(line, "what stands before this tag is no game, and is ignored");
+            (self.record.terminator, self.record.error) = (None, None);
+            (self.has_moves, self.plies, self.last_number, self.number) = (false, 0, None, None);
+        }
+        if !replace(&mut self.has_tags, true) {
+            self.record.warnings.extend(self.record.error.take());
+            self.record.line = line;
+        }
+        if let Some(&line) = take(&mut self.open).first() {
+            self.warn(line, "'(' is ignored");
+        }
+        self.record.items.retain(|item| matches!(item, Item::Comment(_)));
+        if self.record.tags.len() == MOST_TAGS {
+            return self.fail(line, format_args!("the game has more than {MOST_TAGS} tags"));
+        }
+        if self.record.tag(&name).is_some_and(|first| first != value.trim()) {
+            self.warn(line, format_args!("the tag {} is repeated; the first counts", quote(&name)));
+        } else if value.contains(|c| matches!(c, '\x01'..='\x08')) {
+            let name = quote(&name);
+            self.warn(line, format_args!("the tag {name} is not text; --encoding may settle it"));
+        } else if is_damaged {
+            let (name, value) = (quote(&name), quote(&value));
+            self.warn(line, format_args!("the tag {name} is damaged, and is read as {value}"));
+        }
+        self.record.tags.push((name, value));
+    }
+
+    /// It is kept as a comment, unless the game may depend on it.
+    fn add_prose(&mut self, text: String, has_move: bool, line: u64) {
+        if !text.contains(char::is_alphanumeric) {
+            return self.warn(line, format_args!("{} is ignored", quote(&text)));
+        }
+        // After `1.` may come moves in a notation that we do not know, unless it is a date.
+        let first_move = text.strip_prefix("1.").and_then(|rest| rest.split_whitespace().next());
+        if (has_move || first_move.is_some_and(|word| !word.contains('.'))) && !self.has_ended() {
+            self.doubtful_prose.get_or_insert_with(|| Problem::new(line, not_a_move(&text)));
+        }
+        if text.contains(":W") && text.contains(":B") {
+            let position = quote(&text);
+            self.cannot_read(line, format!("{position} is no tag; write [FEN \"W:W31:B1\"]"));
+        } else {
+            self.warn(line, format_args!("{} is not PDN, and is read as a comment", quote(&text)));
+            self.prose.get_or_insert_with(|| Problem::new(line, not_a_move(&text)));
+        }
+        self.record.items.push(Item::Comment(text));
+    }
+
+    fn end_with(&mut self, result: &str, line: u64) {
+        let differs = |tag: &&str| result != "*" && points(tag) != points(result);
+        if let Some(tag) = self.record.tag("Result").filter(differs) {
+            let message =
+                format!("the Result tag says {}, and the moves end with {result}", quote(tag));
+            self.warn(line, message);
+        }
+        if self.record.terminator.as_deref().is_none_or(|earlier| earlier == "*") {
+            self.record.terminator = Some(result.into());
+        }
+    }
+
+    fn finish(mut self) -> Option<GameText> {
+        if let Some(&line) = self.open.first() {
+            self.fail(line, "a variation is never closed");
+        }
+        let errors = self.record.error.take().into_iter().chain(self.doubtful_prose.take());
+        self.record.error = errors.min_by_key(|error| error.line);
+        // A score such as 4-6 looks like a move, but is the result if the tag says so.
+        if !self.has_ended() {
+            let last_move =
+                self.record.items.iter().rposition(|item| matches!(item, Item::Move { .. }));
+            if let Some(last) = last_move
+                && let Item::Move { text, .. } = &self.record.items[last]
+                && self.record.tag("Result") == Some(text)
+            {
+                self.record.terminator = Some(text.clone());
+                self.record.items.remove(last);
+            }
+        }
+        // A file of nothing but prose is not an empty collection.
+        if !self.is_game {
+            self.record.error = Some(self.record.error.take().or(self.prose)?);
+            self.record.warnings.clear();
+        }
+        Some(self.record)
+    }
+
+    fn cannot_read(&mut self, line: u64, message: String) {
+        if self.has_ended() {
+            self.warn(line, format_args!("after the result: {message}"));
+        } else {
+            self.fail(line, message);
+        }
+    }
+
+    fn fail(&mut self, line: u64, message: impl Display) {
+        self.record.error.get_or_insert_with(|| Problem::new(line, message));
+    }
+
+    fn warn(&mut self, line: u64, message: impl Display) {
+        if self.record.warnings.len() < MOST_WARNINGS {
+            self.record.warnings.push(Problem::new(line, message));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The one loop that plays a game out, and the ways in which it may end early.
+
+use crate::board::Color;
+use crate::error::Error;
+use crate::rules::{Game, Move, Outcome, Reason};
+use crate::tablebase::Tablebase;
+
+/// Plays games to their end. It always applies the rules, and calls a draw after 50 moves without
+/// a capture or a man's move, since some games have no rule that ends a walk of kings.
+///
+/// ```
+/// use damengine::tablebase::Tablebase;
+/// use damengine::{Adjudicator, Color, Error, Game, Limits, Options, Reason, Searcher, Variant};
+///
+/// let adjudicator = Adjudicator::default().resign(2.0, 3, 0).draw(0.05, 10, 40).tablebase(Tablebase::default());
+/// let (mut game, mut searcher) = (Game::from_fen(Variant::NORMAL, "W:W31-50:B1-10")?, Searcher::new(Options::default())?);
+/// let outcome = adjudicator.play(&mut game, |game| {
+///     let line = searcher.search(game, Limits::new().depth(4))?.info;
+///     Ok::<_, Error>((line.pv[0], Some(line.score.men())))
+/// })?;
+/// assert_eq!((outcome.winner, outcome.reason, game.history().len()), (Some(Color::White), Reason::Scores, 6));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Adjudicator {
+    resign: Option<ScoreRule>,
+    draw: Option<ScoreRule>,
+    tablebase: Tablebase,
+    /// No table and no draw by scores ends a game with more pieces than these.
+    pub(crate) table_pieces: Option<u32>,
+    pub(crate) draw_pieces: Option<u32>,
+    /// Whether one score of a forced win is enough.
+    pub(crate) trusts_proofs: bool,
+}
+
+#[derive(Clone, Copy)]
+struct ScoreRule {
+    men: f64,
+    moves: u32,
+    first_move: u32,
+}
+
+impl ScoreRule {
+    /// Extends or breaks a streak of plies, and returns whether it is long enough.
+    fn is_met(self, streak: &mut u64, holds: bool, game: &Game) -> bool {
+        *streak = if holds { *streak + 1 } else { 0 };
+        holds && *streak >= 2 * u64::from(self.moves) && game.history().len() / 2 >= self.first_move as usize
+    }
+}
+
+impl Adjudicator {
+    /// Gives the game to a side that both players have seen ahead by so many men, for so many moves
+    /// each in a row, but not before move `first_move`.
+    pub fn resign(self, men: f64, moves: u32, first_move: u32) -> Self {
+        Self { resign: Some(ScoreRule { men, moves, first_move }), ..self }
+    }
+
+    /// Likewise calls a draw, when neither has seen a lead of more than so many men.
+    pub fn draw(self, men: f64, moves: u32, first_move: u32) -> Self {
+        Self { draw: Some(ScoreRule { men, moves, first_move }), ..self }
+    }
+
+    /// Ends a game as soon as these tables know its result, and no draw rule can spoil that.
+    pub fn tablebase(self, tablebase: Tablebase) -> Self {
+        Self { tablebase, ..self }
+    }
+
+    /// Plays the moves that `choose` gives, each with its score in men for the mover if it has one.
+    /// A move without a score, as a forced one often is, neither counts nor breaks a streak.
+    pub fn play<E: From<Error>>(
+        &self,
+        game: &mut Game,
+        mut choose: impl FnMut(&Game) -> Result<(Move, Option<f64>), E>,
+    ) -> Result<Outcome, E> {
+        let (mut streaks, mut by_scores) = ([0; 3], None);
+        loop {
+            if let Some(outcome) = game.outcome().or(by_scores).or_else(|| self.by_position(game)) {
+                return Ok(outcome);
+            }
+            let (mover, (played, score)) = (game.turn(), choose(game)?);
+            game.play(played)?;
+            let winner = score.and_then(|men| self.by_score(game, &mut streaks, mover, men));
+            by_scores = winner.map(|winner| Outcome { winner, reason: Reason::Scores });
+        }
+    }
+
+    pub(crate) fn by_position(&self, game: &Game) -> Option<Outcome> {
+        if game.is_aimless() {
+            return Some(Outcome { winner: None, reason: Reason::NoProgress });
+        }
+        let tables = is_within(game, self.table_pieces).then(|| self.tablebase.of(game.variant()))??;
+        Some(Outcome { winner: tables.certain_winner(game)?, reason: Reason::Tablebase })
+    }
+
+    /// `streaks` are the plies in a row for which White has led, Black has, and neither.
+    fn by_score(&self, game: &Game, streaks: &mut [u64; 3], mover: Color, men: f64) -> Option<Option<Color>> {
+        /// Only a forced win scores this much.
+        const PROVED: f64 = 90.0;
+        for (side, lead) in [(mover, men), (!mover, -men)] {
+            let resigns = |rule: ScoreRule| rule.is_met(&mut streaks[side as usize], lead >= rule.men && lead > 0.0, game);
+            if self.resign.is_some_and(resigns) || self.trusts_proofs && lead > PROVED {
+                return Some(Some(side));
+            }
+        }
+        let rule = self.draw?;
+        let is_level = men.abs() <= rule.men && is_within(game, self.draw_pieces);
+        rule.is_met(&mut streaks[2], is_level, game).then_some(None)
+    }
+}
+
+fn is_within(game: &Game, most_pieces: Option<u32>) -> bool {
+    most_pieces.is_none_or(|most| game.position().occupied().len() <= most)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::error;
+    use crate::rules::Variant;
+
+    /// The verdict on scores that White and Black give in turn, and its ply.
+    fn verdict(scores: &[f64]) -> Option<(usize, Option<Color>)> {
+        let (mut game, mut scores) = (Game::new(Variant::NORMAL), scores.iter());
+        let outcome = Adjudicator::default().resign(3.0, 2, 0).draw(0.1, 1, 3).play(&mut game, |game| {
+            let score = scores.next().ok_or(error!(Value, "no more"))?;
+            Ok::<_, Error>((game.legal_moves()[0], Some(*score).filter(|men| !men.is_nan())))
+        });
+        outcome.ok().map(|outcome| (game.history().len(), outcome.winner))
+    }
+
+    #[test]
+    fn both_players_have_to_agree_for_long_enough() {
+        assert_eq!(verdict(&[-4.0, 3.0, -5.0, 9.0]), Some((4, Some(Color::Black))));
+        assert_eq!(verdict(&[4.0, f64::NAN, 5.0, -9.0, 3.0]), Some((5, Some(Color::White))));
+        assert_eq!(verdict(&[4.0, -3.0, 1.0, -9.0, 4.0, -4.0]), None);
+        assert_eq!(verdict(&[4.0; 8]), None);
+        assert_eq!(verdict(&[0.0; 8]), Some((6, None)));
+    }
+}

@@ -1,0 +1,189 @@
+//! How to search, apart from how long.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::cpu::Cpu;
+use crate::error::{Result, name_of, refuse};
+use crate::eval::nnue::Nnue;
+use crate::eval::{Evaluation, Net, Rating};
+use crate::notation::Numbering;
+use crate::rules::Variant;
+use crate::tablebase::{MOST_PIECES, TableSet, Tablebase};
+
+pub(crate) const THREADS: RangeInclusive<u64> = 1..=256;
+pub(crate) const TT_SIZES: RangeInclusive<u64> = 4..=36;
+pub(crate) const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
+pub(crate) const LINES: RangeInclusive<u64> = 1..=256;
+pub(crate) const SKILLS: RangeInclusive<u64> = 1..=Options::FULL_SKILL as u64;
+
+/// The search that plays, or one of three that give minimax's value. It prints as its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Everything that makes the engine strong.
+    Full,
+    /// Iterative deepening, move ordering and the transposition table, but no selectivity.
+    Exact,
+    /// Textbook alpha-beta, with moves in the generator's order.
+    AlphaBeta,
+    /// Every move to the full depth.
+    Minimax,
+}
+
+impl Algorithm {
+    pub(crate) const NAMES: &[(&str, Self)] = &[
+        ("full", Self::Full),
+        ("exact", Self::Exact),
+        ("alphabeta", Self::AlphaBeta),
+        ("minimax", Self::Minimax),
+    ];
+}
+
+impl std::fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(name_of(*self, Self::NAMES))
+    }
+}
+
+/// One way in which the search saves work. The first five can be taken out of [`Algorithm::Exact`],
+/// and the others out of [`Algorithm::Full`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Technique {
+    /// Iterative deepening.
+    Deepening,
+    /// Trying the transposition table's move first.
+    TtMove,
+    /// Ending a node on that table's score.
+    TtCutoffs,
+    /// The history heuristic.
+    History,
+    /// The null windows of PVS.
+    NullWindows,
+    /// Late move reductions (LMR).
+    Reductions,
+    /// ProbCut and futility pruning.
+    ForwardPruning,
+}
+
+/// The parameters of `protocol.md`, with types. [`Options::set`] takes them as text.
+///
+/// ```
+/// use damengine::{Algorithm, Options, Rating, Technique, Variant};
+///
+/// let mut options = Options::default();
+/// (options.rating, options.algorithm) = (Some(Rating::Basic), Algorithm::Exact);
+/// options.without = Some(Technique::History);
+/// assert!(options.check(Variant::ENGLISH).is_ok());
+/// options.skill = Options::FULL_SKILL + 1;
+/// assert!(options.check(Variant::ENGLISH).is_err());
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// The game of a session, or of self-play. A search follows its [`Game`](crate::Game).
+    pub variant: Variant,
+    /// The frame in which a session's client sees the board.
+    pub numbering: Numbering,
+    /// `None` for the net.
+    pub rating: Option<Rating>,
+    /// `None` for the built-in one.
+    pub net: Option<Net>,
+    /// The endgame tables.
+    pub tablebase: Tablebase,
+    /// The most pieces for which they are used.
+    pub table_pieces: u32,
+    /// The parameter `search`.
+    pub algorithm: Algorithm,
+    /// A technique to leave out, so as to measure what it saves.
+    pub without: Option<Technique>,
+    /// With 1, a search starts no thread.
+    pub threads: usize,
+    /// Log2 of the transposition table's entries, which take 16 bytes each.
+    pub tt_size: u32,
+    /// Whether the opponent's time will be used too, so that a move may take more of our own.
+    pub ponder: bool,
+    /// The part of the clock that is never spent.
+    pub move_overhead: Duration,
+    /// How many of the best moves get an exact score.
+    pub multi_pv: usize,
+    /// From 1 to [`Self::FULL_SKILL`].
+    pub skill: u32,
+    /// Whether an opening move may be slightly worse than the best.
+    pub variety: bool,
+    /// Unless 0, shuffles the moves, and so decides between those of equal value.
+    pub seed: u64,
+    pub(crate) cpu: Cpu,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            variant: Variant::NORMAL,
+            numbering: Numbering::Standard,
+            rating: None,
+            net: None,
+            tablebase: Tablebase::default(),
+            table_pieces: MOST_PIECES,
+            algorithm: Algorithm::Full,
+            without: None,
+            threads: 1,
+            tt_size: 22,
+            ponder: false,
+            move_overhead: Duration::from_millis(50),
+            multi_pv: 1,
+            skill: Self::FULL_SKILL,
+            variety: false,
+            seed: 0,
+            cpu: Cpu::fastest(),
+        }
+    }
+}
+
+impl Options {
+    /// The level at which nothing is held back.
+    pub const FULL_SKILL: u32 = 10;
+
+    /// Fails if a number is out of range, or if the net was made for another game than `variant`.
+    pub fn check(&self, variant: Variant) -> Result<()> {
+        self.check_ranges()?;
+        match &self.net {
+            Some(net) if self.rating.is_none() && net.variant().kind != variant.kind => {
+                let (path, own) = (&net.path, net.variant());
+                let sign = if path.is_empty() { "" } else { ": " };
+                refuse!(Mismatch, "{path}{sign}the net is for {own}, and the game is {variant}")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_ranges(&self) -> Result<()> {
+        for (name, value, range) in [
+            ("threads", self.threads as u64, THREADS),
+            ("tt_size", self.tt_size.into(), TT_SIZES),
+            ("multi_pv", self.multi_pv as u64, LINES),
+            ("skill", self.skill.into(), SKILLS),
+        ] {
+            if !range.contains(&value) {
+                let (least, most) = range.into_inner();
+                refuse!(Value, "{name} must be from {least} to {most}, not {value}");
+            }
+        }
+        Ok(())
+    }
+
+    /// The built-in net stands in for one of another game.
+    pub(crate) fn evaluation(&self, variant: Variant) -> Evaluation {
+        match (self.rating, &self.net) {
+            (Some(rating), _) => Evaluation::Rating(rating),
+            (_, Some(net)) if net.variant().kind == variant.kind => Evaluation::Nnue(net.nnue.clone()),
+            _ => Evaluation::Nnue(Nnue::built_in(variant)),
+        }
+    }
+
+    pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<TableSet>> {
+        (self.table_pieces > 0).then(|| self.tablebase.of(variant))?
+    }
+}

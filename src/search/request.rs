@@ -1,0 +1,57 @@
+//! One search to be made, with its options resolved for its game.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use super::{Algorithm, Limits, Options};
+use crate::eval::Evaluation;
+use crate::rules::{Game, Variant};
+use crate::tablebase::TableSet;
+
+pub(super) struct Request<'a> {
+    pub(super) game: &'a Game,
+    pub(super) options: &'a Options,
+    pub(super) limits: Limits,
+    pub(super) threads: usize,
+    pub(super) seed: u64,
+    pub(super) knowledge: Knowledge,
+}
+
+/// What the scores of a search rest on. They are of no use to a search with other knowledge.
+#[derive(Clone)]
+pub(super) struct Knowledge {
+    variant: Variant,
+    algorithm: Algorithm,
+    pub(super) evaluation: Evaluation,
+    pub(super) tables: Option<Arc<TableSet>>,
+    /// The most pieces with which a position is looked up there.
+    pub(super) table_pieces: u32,
+}
+
+impl PartialEq for Knowledge {
+    fn eq(&self, other: &Self) -> bool {
+        let identity = |it: &Self| {
+            (it.variant, it.algorithm, it.tables.as_ref().map(Arc::as_ptr), it.table_pieces)
+        };
+        identity(self) == identity(other) && self.evaluation == other.evaluation
+    }
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn new(game: &'a Game, options: &'a Options, limits: Limits) -> Self {
+        let (variant, algorithm) = (game.variant(), options.algorithm);
+        let is_full = algorithm == Algorithm::Full;
+        let tables = options.tables(variant).filter(|tables| is_full && tables.pieces > 0);
+        let table_pieces = tables.as_ref().map_or(0, |set| set.pieces.min(options.table_pieces));
+        let evaluation = options.evaluation(variant);
+        let wants_surprise = options.variety && options.seed == 0;
+        Self {
+            game,
+            options,
+            limits,
+            threads: if is_full { options.threads } else { 1 },
+            seed: if wants_surprise { RandomState::new().hash_one(()) } else { options.seed },
+            knowledge: Knowledge { variant, algorithm, evaluation, tables, table_pieces },
+        }
+    }
+}
