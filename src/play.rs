@@ -45,7 +45,9 @@ impl ScoreRule {
     /// Extends or breaks a streak of plies, and returns whether it is long enough.
     fn is_met(self, streak: &mut u64, holds: bool, game: &Game) -> bool {
         *streak = if holds { *streak + 1 } else { 0 };
-        holds && *streak >= 2 * u64::from(self.moves) && game.history().len() / 2 >= self.first_move as usize
+        holds
+            && *streak >= 2 * u64::from(self.moves)
+            && game.history().len() / 2 >= self.first_move as usize
     }
 }
 
@@ -89,16 +91,25 @@ impl Adjudicator {
         if game.is_aimless() {
             return Some(Outcome { winner: None, reason: Reason::NoProgress });
         }
-        let tables = is_within(game, self.table_pieces).then(|| self.tablebase.of(game.variant()))??;
+        let tables =
+            is_within(game, self.table_pieces).then(|| self.tablebase.of(game.variant()))??;
         Some(Outcome { winner: tables.certain_winner(game)?, reason: Reason::Tablebase })
     }
 
     /// `streaks` are the plies in a row for which White has led, Black has, and neither.
-    fn by_score(&self, game: &Game, streaks: &mut [u64; 3], mover: Color, men: f64) -> Option<Option<Color>> {
+    fn by_score(
+        &self,
+        game: &Game,
+        streaks: &mut [u64; 3],
+        mover: Color,
+        men: f64,
+    ) -> Option<Option<Color>> {
         /// Only a forced win scores this much.
         const PROVED: f64 = 90.0;
         for (side, lead) in [(mover, men), (!mover, -men)] {
-            let resigns = |rule: ScoreRule| rule.is_met(&mut streaks[side as usize], lead >= rule.men && lead > 0.0, game);
+            let resigns = |rule: ScoreRule| {
+                rule.is_met(&mut streaks[side as usize], lead >= rule.men && lead > 0.0, game)
+            };
             if self.resign.is_some_and(resigns) || self.trusts_proofs && lead > PROVED {
                 return Some(Some(side));
             }
@@ -122,10 +133,11 @@ mod tests {
     /// The verdict on scores that White and Black give in turn, and its ply.
     fn verdict(scores: &[f64]) -> Option<(usize, Option<Color>)> {
         let (mut game, mut scores) = (Game::new(Variant::NORMAL), scores.iter());
-        let outcome = Adjudicator::default().resign(3.0, 2, 0).draw(0.1, 1, 3).play(&mut game, |game| {
-            let score = scores.next().ok_or(error!(Value, "no more"))?;
-            Ok::<_, Error>((game.legal_moves()[0], Some(*score).filter(|men| !men.is_nan())))
-        });
+        let outcome =
+            Adjudicator::default().resign(3.0, 2, 0).draw(0.1, 1, 3).play(&mut game, |game| {
+                let score = scores.next().ok_or(error!(Value, "no more"))?;
+                Ok::<_, Error>((game.legal_moves()[0], Some(*score).filter(|men| !men.is_nan())))
+            });
         outcome.ok().map(|outcome| (game.history().len(), outcome.winner))
     }
 

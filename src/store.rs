@@ -10,7 +10,7 @@
 
 use std::path::Path;
 
-use crate::error::{error, Error, ErrorKind, Result, refuse};
+use crate::error::{Error, ErrorKind, Result, error, refuse};
 use crate::rules::Variant;
 
 /// A kind of stored file.
@@ -61,11 +61,18 @@ impl Format {
         if !(1..=self.version).contains(&version) {
             return Err(self.too_new(version));
         }
-        Ok((Variant::from_label(reader.text()?).map_err(|error| error.of_kind(ErrorKind::Format))?, reader))
+        Ok((
+            Variant::from_label(reader.text()?)
+                .map_err(|error| error.of_kind(ErrorKind::Format))?,
+            reader,
+        ))
     }
 
     pub(crate) fn too_new(&self, version: u16) -> Error {
-        error!(Format, "the {} has format version {version}, which needs a newer damengine", self.name)
+        error!(
+            Format,
+            "the {} has format version {version}, which needs a newer damengine", self.name
+        )
     }
 
     /// Puts the envelope around whatever `fill` appends.
@@ -106,7 +113,8 @@ impl<'a> ByteReader<'a> {
 
     pub(crate) fn text(&mut self) -> Result<&'a str> {
         let length = u16::from_le_bytes(self.array()?);
-        str::from_utf8(self.bytes(length.into())?).map_err(|_| error!(Format, "a text is not UTF-8"))
+        str::from_utf8(self.bytes(length.into())?)
+            .map_err(|_| error!(Format, "a text is not UTF-8"))
     }
 
     pub(crate) fn finish(self) -> Result<()> {
@@ -130,7 +138,9 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
 
     let write = || {
         let folder = path.parent().unwrap_or(path);
-        let mut file = tempfile::Builder::new().suffix(".partial").make_in(folder, |path| std::fs::File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .suffix(".partial")
+            .make_in(folder, |path| std::fs::File::create_new(path))?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
         Ok(file.persist(path).map(drop)?)

@@ -12,7 +12,8 @@ where
 {
     match text.trim().parse() {
         Ok(value) if range.contains(&value) => Ok(value),
-        _ => refuse!(Value, 
+        _ => refuse!(
+            Value,
             "{what} must be a whole number from {} to {}, not {}",
             range.start(),
             range.end(),

@@ -43,8 +43,11 @@ impl std::str::FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match text.split_once('/').map(|(part, count)| (part.parse::<u32>(), count.parse::<u32>())) {
-            Some((Ok(part), Ok(count))) if (1..=count).contains(&part) => Ok(Self { earlier: part - 1, others: count - 1 }),
+        match text.split_once('/').map(|(part, count)| (part.parse::<u32>(), count.parse::<u32>()))
+        {
+            Some((Ok(part), Ok(count))) if (1..=count).contains(&part) => {
+                Ok(Self { earlier: part - 1, others: count - 1 })
+            }
             _ => refuse!(Value, "a shard looks like 2/8, and counts from 1"),
         }
     }

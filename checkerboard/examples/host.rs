@@ -13,10 +13,10 @@ use std::time::Duration;
 use libloading::Library;
 
 type Board = [[i32; 8]; 8];
-type Record = [i32; 67];
+type MoveRecord = [i32; 67];
 type Text = [u8; 1024];
 type Command = unsafe extern "system" fn(*const c_char, &mut Text) -> i32;
-type IsLegal = unsafe extern "system" fn(&Board, i32, i32, i32, &mut Record) -> i32;
+type IsLegal = unsafe extern "system" fn(&Board, i32, i32, i32, &mut MoveRecord) -> i32;
 type GetMove = unsafe extern "system" fn(
     &mut Board,
     i32,
@@ -25,7 +25,7 @@ type GetMove = unsafe extern "system" fn(
     &AtomicI32,
     i32,
     i32,
-    &mut Record,
+    &mut MoveRecord,
 ) -> i32;
 
 const WHITE: i32 = 1;
@@ -55,7 +55,7 @@ impl Dll {
         color: i32,
         seconds: f64,
         stop: &AtomicI32,
-    ) -> Option<Record> {
+    ) -> Option<MoveRecord> {
         let (mut status, mut record) = ([0; _], [0; _]);
         // SAFETY: likewise.
         let result =
@@ -95,7 +95,7 @@ fn fen(game_type: u32, board: &Board, color: i32) -> String {
 }
 
 /// Plays a record on the board, and returns its path.
-fn play(board: &mut Board, record: &Record) -> Vec<(i32, i32)> {
+fn play(board: &mut Board, record: &MoveRecord) -> Vec<(i32, i32)> {
     let place = |offset: usize| (record[offset], record[offset + 1]);
     let mut swap =
         |(x, y): (i32, i32), new| std::mem::replace(&mut board[x as usize][y as usize], new);

@@ -1,11 +1,18 @@
 //! CheckerBoard's games, board and square numbers.
 
-use damengine::{Game, Variant};
+use damengine::{Color, Game, Notation, Piece, Position, Square, Variant};
 
 pub(crate) const WHITE: i32 = 1;
 pub(crate) const BLACK: i32 = 2;
 pub(crate) const MAN: i32 = 4;
 pub(crate) const KING: i32 = 8;
+
+const PIECES: [(i32, Piece); 4] = [
+    (WHITE | MAN, Piece::Man(Color::White)),
+    (BLACK | MAN, Piece::Man(Color::Black)),
+    (WHITE | KING, Piece::King(Color::White)),
+    (BLACK | KING, Piece::King(Color::Black)),
+];
 
 /// Indexed by x and then y. Black starts on y = 0 to 2 in every game.
 pub(crate) type Board = [[i32; 8]; 8];
@@ -83,22 +90,39 @@ impl Kind {
         KINDS.into_iter().find(|kind| name.contains(&kind.variant.to_string())).unwrap_or(KINDS[0])
     }
 
+    pub(crate) fn place(self, square: Square) -> Place {
+        self.ours
+            .place(Notation::standard(self.variant).number(square) as i32)
+            .expect("it is on the board")
+    }
+
+    fn squares(self) -> impl Iterator<Item = Square> {
+        (1..).map_while(move |number| Notation::standard(self.variant).numbered(number))
+    }
+
     pub(crate) fn game(self, board: &Board, color: i32) -> Result<Game, String> {
-        let list = |side: i32| {
-            let piece = |number| match self.ours.place(number)?.on(board) {
-                piece if piece == side | MAN => Some(format!("{number}")),
-                piece if piece == side | KING => Some(format!("K{number}")),
-                _ => None,
-            };
-            (1..=32).filter_map(piece).collect::<Vec<_>>().join(",")
+        let piece = |square| {
+            PIECES
+                .iter()
+                .find(|(code, _)| *code == self.place(square).on(board))
+                .map(|&(_, piece)| (square, piece))
         };
-        let turn = if color == WHITE { 'W' } else { 'B' };
-        let fen = format!("{turn}:W{}:B{}", list(WHITE), list(BLACK));
-        Game::from_fen(self.variant, &fen).map_err(|error| error.to_string())
+        let turn = if color == WHITE { Color::White } else { Color::Black };
+        Game::from_position(
+            self.variant,
+            Position::from_pieces(turn, self.squares().filter_map(piece)),
+        )
+        .map_err(|error| error.to_string())
     }
 
     pub(crate) fn board(self, game: &Game) -> Board {
-        board_of(&game.fen(), self.ours)
+        let mut board = Board::default();
+        for square in self.squares() {
+            let found =
+                PIECES.iter().find(|(_, piece)| Some(*piece) == game.position().piece(square));
+            self.place(square).put(&mut board, found.map_or(0, |&(code, _)| code));
+        }
+        board
     }
 
     /// Rewrites the square numbers in a FEN or a move from one frame to another. It leaves names
@@ -112,18 +136,4 @@ impl Kind {
         };
         text.split_inclusive(is_sign).map(rewrite).collect()
     }
-}
-
-/// Reads a FEN as [`Game::fen`] writes it.
-fn board_of(fen: &str, frame: Frame) -> Board {
-    let mut board = Board::default();
-    for (list, side) in fen.split(':').skip(1).zip([WHITE, BLACK]) {
-        for piece in list[1..].split(',') {
-            let (number, rank) = piece.strip_prefix('K').map_or((piece, MAN), |rest| (rest, KING));
-            if let Some(place) = number.parse().ok().and_then(|number| frame.place(number)) {
-                place.put(&mut board, side | rank);
-            }
-        }
-    }
-    board
 }

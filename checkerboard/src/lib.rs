@@ -1,6 +1,6 @@
 //! damengine as an engine for the CheckerBoard GUI. It uses only the public API.
 //!
-//! This file has the three exports, and all that touches the GUI's memory.
+//! This file has the exports, and all that touches the GUI's memory.
 
 #![allow(unsafe_code)]
 
@@ -8,16 +8,21 @@ mod board;
 mod level;
 mod record;
 mod session;
+mod settings;
 #[cfg(test)]
 mod tests;
+mod think;
 
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use damengine::Searcher;
+
 use board::{Board, Kind};
-use record::Record;
+use record::MoveRecord;
 use session::Session;
+use settings::Settings;
 
 /// The size of the status text and of a reply.
 const TEXT_BYTES: usize = 1024;
@@ -25,11 +30,32 @@ const TEXT_BYTES: usize = 1024;
 const RESULT_UNKNOWN: i32 = 3;
 const RESULT_LOSS: i32 = 2;
 
-/// The GUI sends commands during a search too, so a search works on a copy and holds no lock.
+/// A search holds this lock, and not the session's, since the GUI sends commands meanwhile.
+static SEARCHER: Mutex<Option<Searcher>> = Mutex::new(None);
+
 fn session() -> MutexGuard<'static, Session> {
-    static SESSION: LazyLock<Mutex<Session>> =
-        LazyLock::new(|| Mutex::new(Session::new(Kind::of_file(&own_path()))));
+    static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
+        let path = own_path();
+        Mutex::new(Session::new(
+            Kind::of_file(&path),
+            Settings::load(Settings::file_for(path.as_ref())),
+        ))
+    });
     SESSION.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives the hash table back when the GUI unloads us and goes on running.
+#[cfg(windows)]
+#[unsafe(no_mangle)]
+extern "system" fn DllMain(_module: *const u8, reason: u32, process_ends: *const u8) -> i32 {
+    const PROCESS_DETACH: u32 = 0;
+    if reason == PROCESS_DETACH
+        && process_ends.is_null()
+        && let Ok(mut searcher) = SEARCHER.try_lock()
+    {
+        *searcher = None;
+    }
+    1
 }
 
 /// Plays a move on `board`, and describes it in `record`.
@@ -46,7 +72,7 @@ pub unsafe extern "system" fn getmove(
     stop: *const AtomicI32,
     info: i32,
     more_info: i32,
-    record: *mut Record,
+    record: *mut MoveRecord,
 ) -> i32 {
     // SAFETY: the caller vouches for the pointers.
     let (Some(&before), stop) = (unsafe { (board.as_ref(), stop.as_ref()) }) else {
@@ -55,8 +81,9 @@ pub unsafe extern "system" fn getmove(
     // SAFETY: likewise.
     let show = |text: &str| unsafe { write_text(status, text) };
     let must_stop = || stop.is_some_and(|stop| stop.load(Relaxed) != 0);
-    let (session, limits) = (session().clone(), level::limits(seconds, info, more_info));
-    match session.choose(&before, color, limits, &show, &must_stop) {
+    let (task, limits) = (session().task(&before, color), level::limits(seconds, info, more_info));
+    let mut searcher = SEARCHER.lock().unwrap_or_else(PoisonError::into_inner);
+    match task.and_then(|task| task.run(&mut searcher, limits, &show, &must_stop)) {
         Ok(Some(chosen)) => {
             // SAFETY: likewise, and `board` is not null.
             unsafe {
@@ -87,7 +114,7 @@ pub unsafe extern "system" fn islegal(
     color: i32,
     from: i32,
     to: i32,
-    record: *mut Record,
+    record: *mut MoveRecord,
 ) -> i32 {
     // SAFETY: the caller vouches for the pointers.
     let (board, record) = unsafe { (board.as_ref(), record.as_mut()) };

@@ -9,7 +9,7 @@ const PLACES: usize = 12;
 /// CheckerBoard's move record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
-pub struct Record {
+pub struct MoveRecord {
     pub(crate) taken: i32,
     piece_after: i32,
     piece_before: i32,
@@ -21,17 +21,17 @@ pub struct Record {
     victim_pieces: [i32; PLACES],
 }
 
-const _: () = assert!(size_of::<Record>() == 268);
+const _: () = assert!(size_of::<MoveRecord>() == 268);
 
-impl Record {
+impl MoveRecord {
     /// `None` for a capture of more pieces than the record holds.
     pub(crate) fn of(kind: Kind, game: &Game, played: Move) -> Option<Self> {
-        let places = |text: String| -> Option<Vec<Place>> {
-            text.split(['-', 'x']).map(|number| kind.ours.place(number.parse().ok()?)).collect()
-        };
-        let (path, mut victims) =
-            (places(game.path_text(played))?, places(game.move_text(played))?);
-        victims.drain(..2);
+        let path: Vec<_> = [played.from()]
+            .into_iter()
+            .chain(game.route(played))
+            .map(|square| kind.place(square))
+            .collect();
+        let mut victims: Vec<_> = played.captures().map(|square| kind.place(square)).collect();
         let mut next = game.clone();
         next.play(played).ok()?;
         let (board, from, to) = (kind.board(game), path[0], *path.last()?);

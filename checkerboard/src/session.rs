@@ -1,68 +1,42 @@
 //! What lasts between the GUI's calls: the game, its history and the options.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+use damengine::{Game, Parameter};
 
-use damengine::{Color, Engine, Event, Game, Info, Limits};
-
-use crate::board::{Board, KINDS, Kind, WHITE};
-use crate::record::Record;
+use crate::board::{Board, KINDS, Kind};
+use crate::record::MoveRecord;
+use crate::settings::Settings;
+use crate::think::Task;
 
 const NAME: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 const MOST_LISTED: usize = 28;
-/// How often the GUI's stop flag is looked at.
-const TICK: Duration = Duration::from_millis(5);
+/// The reply that the GUI expects to a command that an engine does not have.
+const UNKNOWN: &str = "?";
 /// Log2 of the table entries in a megabyte.
 const ENTRIES_PER_MEGABYTE: u32 = 16;
 
-#[derive(Clone)]
 pub(crate) struct Session {
     kind: Kind,
     history: Option<Game>,
-    /// The engine's parameters that have been set.
-    params: BTreeMap<String, String>,
+    settings: Settings,
 }
 
 impl Session {
-    pub(crate) fn new(kind: Kind) -> Self {
-        let defaults = [("tt-size", "22"), ("threads", "1"), ("variety", "true")];
-        let params = defaults.map(|(name, value)| (name.into(), value.into())).into();
-        Self { kind, history: None, params }
+    pub(crate) fn new(kind: Kind, settings: Settings) -> Self {
+        Self { kind, history: None, settings }
     }
 
-    /// Searches until `limits` or `must_stop`. `None` if there is no move.
-    pub(crate) fn choose(
-        &self,
-        board: &Board,
-        color: i32,
-        limits: Limits,
-        show: &dyn Fn(&str),
-        must_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<Record>, String> {
-        let turn = if color == WHITE { Color::White } else { Color::Black };
-        let game = match &self.history {
-            Some(game) if game.turn() == turn && self.kind.board(game) == *board => game.clone(),
-            _ => self.kind.game(board, color)?,
-        };
-        // The GUI unloads a DLL without notice, so no thread may outlive the call.
-        let mut engine = self.engine()?;
-        let search = engine.start(&game, limits).map_err(|error| error.to_string())?;
-        loop {
-            if must_stop() {
-                search.stop();
-            }
-            match search.next_within(TICK) {
-                Some(Event::Info(info)) => show(&self.status(&game, &info)),
-                Some(Event::Done(answer)) => {
-                    let record = |best| {
-                        Record::of(self.kind, &game, best)
-                            .ok_or("the capture is too long for the GUI")
-                    };
-                    return Ok(answer.best.map(record).transpose()?);
-                }
-                _ => {}
-            }
-        }
+    /// The search of this board, with its history if the GUI has given that.
+    pub(crate) fn task(&self, board: &Board, color: i32) -> Result<Task, String> {
+        let bare = self.kind.game(board, color)?;
+        let game =
+            self.history.clone().filter(|game| game.position() == bare.position()).unwrap_or(bare);
+        let notice = self
+            .settings
+            .problem
+            .as_ref()
+            .map(|problem| format!("{problem}; "))
+            .unwrap_or_default();
+        Ok(Task { kind: self.kind, game, options: self.settings.options.clone(), notice })
     }
 
     /// Of several captures between the same squares, the one that takes most.
@@ -72,7 +46,7 @@ impl Session {
         color: i32,
         from: i32,
         to: i32,
-    ) -> Option<Record> {
+    ) -> Option<MoveRecord> {
         let ends = (self.kind.theirs.place(from)?, self.kind.theirs.place(to)?);
         let records = self.records(&self.kind.game(board, color).ok()?);
         records
@@ -85,7 +59,7 @@ impl Session {
     pub(crate) fn obey(&mut self, command: &str) -> Result<String, String> {
         let mut words = command.trim().splitn(3, ' ');
         let [verb, name, value] = [(); 3].map(|()| words.next().unwrap_or_default().trim());
-        let variant = self.kind.variant;
+        let (variant, options) = (self.kind.variant, &self.settings.options);
         match (verb.to_ascii_lowercase().as_str(), name.to_ascii_lowercase().as_str()) {
             ("name", _) => Ok(NAME.into()),
             ("about", _) => {
@@ -107,11 +81,10 @@ impl Session {
             ("get", "cpus") => {
                 Ok(std::thread::available_parallelism().map_or(1, usize::from).to_string())
             }
-            ("get", "searchthreads") => Ok(self.params["threads"].clone()),
+            ("get", "searchthreads") => self.get("threads"),
             ("set", "searchthreads") => self.set("threads", value),
             ("get", "hashsize") => {
-                let bits: u32 = self.params["tt-size"].parse().unwrap_or_default();
-                Ok((1_u64 << bits >> ENTRIES_PER_MEGABYTE).to_string())
+                Ok((1_u64 << options.tt_size >> ENTRIES_PER_MEGABYTE).to_string())
             }
             ("set", "hashsize") => {
                 let bits = value.parse().ok().and_then(u32::checked_ilog2);
@@ -119,29 +92,26 @@ impl Session {
                 self.set("tt-size", &(bits + ENTRIES_PER_MEGABYTE).to_string())
             }
             // There is no book, but variety serves the same end.
-            ("get", "book") => Ok(u8::from(self.params["variety"] == "true").to_string()),
+            ("get", "book") => Ok(u8::from(options.variety).to_string()),
             ("set", "book") => self.set("variety", &(value != "0").to_string()),
-            ("get", "dbpath") => Ok(self.params.get("tables").cloned().unwrap_or_default()),
+            ("get", "dbpath") => self.get("tables"),
             ("set", "dbpath") => self.set("tables", value),
             ("set", name) => self.set(name, value),
-            ("get", name) if self.params.contains_key(name) => Ok(self.params[name].clone()),
-            _ => Err("unknown command".into()),
+            ("get", name) => self.get(name),
+            _ => Err(UNKNOWN.into()),
         }
     }
 
-    fn engine(&self) -> Result<Engine, String> {
-        let start = || {
-            let mut engine = Engine::new()?;
-            self.params.iter().try_for_each(|(name, value)| engine.set_param(name, value))?;
-            Ok(engine)
-        };
-        start().map_err(|error: damengine::Error| error.to_string())
+    fn get(&self, name: &str) -> Result<String, String> {
+        let known = Parameter::ALL.iter().find(|parameter| parameter.name == name);
+        Ok(known.ok_or(UNKNOWN)?.value(&self.settings.options))
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<String, String> {
-        self.engine()?.set_param(name, value).map_err(|error| error.to_string())?;
-        self.params.insert(name.into(), value.into());
-        Ok(format!("{name} is {value}"))
+        if !Parameter::IGNORED.contains(&name) {
+            self.get(name)?;
+        }
+        self.settings.set(name, value)
     }
 
     /// Reads a FEN in the GUI's numbers, and any moves after it.
@@ -156,9 +126,9 @@ impl Session {
         read().map_err(|error: damengine::Error| error.to_string())
     }
 
-    fn records(&self, game: &Game) -> Vec<Record> {
+    fn records(&self, game: &Game) -> Vec<MoveRecord> {
         let moves = game.legal_moves().into_iter();
-        moves.filter_map(|legal| Record::of(self.kind, game, legal)).collect()
+        moves.filter_map(|legal| MoveRecord::of(self.kind, game, legal)).collect()
     }
 
     fn move_list(&self, fen: &str) -> Result<String, String> {
@@ -172,19 +142,5 @@ impl Session {
             records.len(),
             if records.is_empty() { "" } else { "," }
         ))
-    }
-
-    fn status(&self, game: &Game, info: &Info) -> String {
-        let (mut game, mut line) = (game.clone(), String::new());
-        for &next in &info.pv {
-            line += &format!(" {}", game.path_text(next));
-            let _ = game.play(next);
-        }
-        let line = Kind::renumber(&line, self.kind.ours, self.kind.theirs);
-        let (Info { depth, score, .. }, nodes) = (info, info.statistics.nodes);
-        format!(
-            "score {score}, depth {depth}, {nodes} nodes, {:.2} s, pv{line}",
-            info.time.as_secs_f64()
-        )
     }
 }

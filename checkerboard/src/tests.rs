@@ -5,9 +5,10 @@ use damengine::{Game, Limits, Variant};
 use crate::board::*;
 use crate::level::limits;
 use crate::session::Session;
+use crate::settings::Settings;
 
 fn session(name: &str) -> Session {
-    let mut session = Session::new(Kind::of_file(name));
+    let mut session = Session::new(Kind::of_file(name), Settings::load(None));
     session.obey("set hashsize 1").unwrap();
     session
 }
@@ -36,7 +37,12 @@ fn whole_games_leave_the_board_as_the_rules_do() {
         let (session, mut game) = (session(&kind.variant.to_string()), Game::new(kind.variant));
         for _ in 0..120 {
             let (board, color) = (kind.board(&game), [WHITE, BLACK][game.turn() as usize]);
-            let chosen = session.choose(&board, color, Limits::new().depth(2), &|_| {}, &|| false);
+            let chosen = session.task(&board, color).unwrap().run(
+                &mut None,
+                Limits::new().depth(2),
+                &|_| {},
+                &|| false,
+            );
             let Some(record) = chosen.unwrap() else { break };
             let [from, to] = [record.from, record.to].map(|place| kind.theirs.number(place));
             assert!(session.find_move(&board, color, from, to).is_some());
@@ -65,12 +71,16 @@ fn move_lists_have_the_form_that_the_gui_reads() {
 #[test]
 fn the_history_lets_a_lost_side_claim_a_repetition() {
     let (mut session, kind) = (session("english"), KINDS[0]);
-    let (fen, moves) = ("B:WK29,K30,K31,K32:BK1", "1-5 29-25 5-1 25-29");
+    let (fen, moves) = ("B:WK29,K30,K31,K32:BK1", "1-5 29-25 5-9 25-29 9-5 30-26 5-1 26-30");
     let (board, status) =
         (kind.board(&Game::from_fen(kind.variant, fen).unwrap()), std::cell::RefCell::default());
     let score = |session: &Session| {
         let show = |text: &str| drop(status.replace(text.to_owned()));
-        session.choose(&board, BLACK, Limits::new().depth(4), &show, &|| false).unwrap();
+        session
+            .task(&board, BLACK)
+            .unwrap()
+            .run(&mut None, Limits::new().depth(4), &show, &|| false)
+            .unwrap();
         status.take()
     };
     assert!(score(&session).starts_with("score -"));
@@ -90,7 +100,45 @@ fn options_are_checked_and_kept() {
     session.obey("set hashsize 100").unwrap();
     assert_eq!(session.obey("get hashsize").unwrap(), "64");
     assert!(session.obey("set skill 11").unwrap_err().contains("from 1 to 10"));
-    assert!(session.obey("set gametype 20").is_err() && session.obey("get nonsense").is_err());
+    assert!(session.obey("set gametype 20").is_err());
+    for unknown in ["get nonsense", "set allscores 1", "help", ""] {
+        assert_eq!(session.obey(unknown), Err("?".into()));
+    }
+}
+
+#[test]
+fn options_outlast_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("new/damengine.ini");
+    let start = || Session::new(KINDS[0], Settings::load(Some(file.clone())));
+    start().obey("set hashsize 2").unwrap();
+    start().obey("set book 0").unwrap();
+    assert_eq!(["get hashsize", "get book"].map(|get| start().obey(get).unwrap()), ["2", "0"]);
+
+    std::fs::write(&file, "\u{feff}net = gone.net\r\nskill = 3\r\n").unwrap();
+    let task = start().task(&KINDS[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
+    assert!(task.notice.contains("gone.net") && task.options.skill == 3);
+    start().obey("set skill 4").unwrap();
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "net=gone.net\nskill=4\n");
+}
+
+#[test]
+fn the_hash_table_outlasts_the_move() {
+    let (mut session, mut kept) = (session("english"), None);
+    session.obey("set book 0").unwrap();
+    let task = session.task(&KINDS[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
+    let nodes = [(); 2].map(|()| {
+        let status = std::cell::RefCell::new(String::new());
+        task.run(
+            &mut kept,
+            Limits::new().depth(14),
+            &|text| drop(status.replace(text.into())),
+            &|| false,
+        )
+        .unwrap();
+        status.take().split(' ').nth(4).unwrap().parse::<u64>().unwrap()
+    });
+    assert!(2 * nodes[1] < nodes[0], "{nodes:?}");
 }
 
 #[test]

@@ -91,7 +91,10 @@ impl Engine {
                 job(&mut searcher);
             }
         };
-        let thread = std::thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(work)
+        let thread = std::thread::Builder::new()
+            .name("search".into())
+            .stack_size(STACK_BYTES)
+            .spawn(work)
             .map_err(|error| error!(Resources, "cannot start the search thread: {error}"))?;
         Ok(Self { options, thread: Some((jobs, thread)), signals: Arc::default() })
     }
@@ -110,7 +113,8 @@ impl Engine {
         let mut options = self.options.clone();
         options.set(name, value)?;
         if options.tt_size != self.options.tt_size {
-            let resized = Searcher::new(options.clone()).map_err(|error| error.within("tt-size"))?;
+            let resized =
+                Searcher::new(options.clone()).map_err(|error| error.within("tt-size"))?;
             self.submit(move |searcher| *searcher = resized);
         }
         self.options = options;

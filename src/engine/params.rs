@@ -122,7 +122,9 @@ const PARAMETERS: &[Parameter] = &[
         help: "The algorithm",
         domain: Domain::Enum(|| names(Algorithm::NAMES)),
         get: |p| name_of(p.algorithm, Algorithm::NAMES).into(),
-        set: |p, name, text| choose(name, text, Algorithm::NAMES).map(|choice| p.algorithm = choice),
+        set: |p, name, text| {
+            choose(name, text, Algorithm::NAMES).map(|choice| p.algorithm = choice)
+        },
     },
     Parameter {
         name: "threads",
@@ -153,7 +155,12 @@ const PARAMETERS: &[Parameter] = &[
         set: |p, name, text| {
             let seconds = real(name, text)?;
             if !OVERHEAD.contains(&seconds) {
-                refuse!(Value, "{name} must be from 0 to {} seconds, not {}", OVERHEAD.end(), quote(text));
+                refuse!(
+                    Value,
+                    "{name} must be from 0 to {} seconds, not {}",
+                    OVERHEAD.end(),
+                    quote(text)
+                );
             }
             p.move_overhead = Duration::from_secs_f64(seconds.abs());
             Ok(())

@@ -1,7 +1,7 @@
 //! The arguments of one command.
 
 use super::syntax::Field;
-use crate::error::{error, Error, Result, quote, refuse};
+use crate::error::{Result, error, quote, refuse};
 
 /// The fields of a line, all of them known to its command.
 pub(super) struct Arguments<'a>(&'a [Field<'a>]);
@@ -15,7 +15,8 @@ impl<'a> Arguments<'a> {
                 None if allowed.is_empty() => {
                     refuse!(Syntax, "it takes no argument, and got {}", quote(key))
                 }
-                None => refuse!(Syntax, 
+                None => refuse!(
+                    Syntax,
                     "unknown argument {}; valid arguments: {}",
                     quote(key),
                     allowed.join(" ")

@@ -101,7 +101,9 @@ impl<'a> Connection<'a> {
 
     /// Takes one line into the inbox, and returns whether one came within `wait`.
     pub(super) fn listen(&mut self, wait: Duration) -> bool {
-        if self.inbox.wants_input() && let Poll::Ready(line) = self.client.receive(wait) {
+        if self.inbox.wants_input()
+            && let Poll::Ready(line) = self.client.receive(wait)
+        {
             if self.inbox.accept(line.as_deref()) {
                 self.send(&Output::new("pong"));
             }
@@ -140,7 +142,8 @@ impl Monitor for Listener<'_, '_> {
     /// A search that only input could end also ends when none can come.
     fn should_stop(&mut self) -> bool {
         self.connection.is_stopped()
-            || (self.is_endless || self.is_ponder && !self.is_ponder_hit()) && !self.connection.inbox.wants_input()
+            || (self.is_endless || self.is_ponder && !self.is_ponder_hit())
+                && !self.connection.inbox.wants_input()
     }
 
     fn is_ponder_hit(&mut self) -> bool {

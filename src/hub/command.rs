@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::arguments::Arguments;
 use super::level::Level;
 use super::syntax::Line;
-use crate::values::integer;
 use crate::error::{Error, Result, choose, error, quote, refuse};
 use crate::rules::Game;
 use crate::search::Mode;
+use crate::values::integer;
 
 /// In bytes: room for a game of over 100,000 moves. Of a longer line, only the start is needed.
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -145,5 +145,7 @@ fn go(given: &Arguments) -> Result<Command> {
 }
 
 fn perft(given: &Arguments) -> Result<Command> {
-    Ok(Command::Perft { depth: integer("depth", given.required("depth")?, 0..=Game::DEEPEST_PERFT)? })
+    Ok(Command::Perft {
+        depth: integer("depth", given.required("depth")?, 0..=Game::DEEPEST_PERFT)?,
+    })
 }

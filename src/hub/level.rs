@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::arguments::Arguments;
-use crate::values::{integer, real};
 use crate::error::{Result, refuse};
 use crate::search::{Limits, Mode};
+use crate::values::{integer, real};
 
 /// What one `level` line says, or several together. Times are in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -76,9 +76,7 @@ pub(super) fn probe(found: Option<Probe>) -> Output {
         Wdl::Draw => "draw",
         Wdl::Loss => "loss",
     });
-    Output::new("probe")
-        .with("value", value)
-        .maybe("plies", found.and_then(|found| found.plies))
+    Output::new("probe").with("value", value).maybe("plies", found.and_then(|found| found.plies))
 }
 
 pub(super) fn error(error: &Error) -> Output {

@@ -136,7 +136,8 @@ impl Session {
     fn go(&mut self, mode: Result<Mode>, peer: &mut Connection) -> Result<()> {
         self.level_is_used = true;
         self.check_knowledge(peer);
-        let (limits, game, notation) = (self.level.limits(mode?), self.game()?.clone(), self.notation());
+        let (limits, game, notation) =
+            (self.level.limits(mode?), self.game()?.clone(), self.notation());
         let (is_endless, is_ponder) = (limits.is_endless(), limits.mode == Mode::Ponder);
         let mut listener = Listener { connection: peer, notation, is_endless, is_ponder };
         let answer = self.searcher.run(&game, limits, &mut listener);
@@ -154,7 +155,9 @@ impl Session {
         let mut must_stop = || peer.is_stopped() && peer.client.now() >= start + TICK;
         let nodes = self.game()?.perft_unless(depth, self.options().cpu, &mut must_stop)?;
         let time = format!("{:.3}", peer.client.now().saturating_sub(start).as_secs_f64());
-        peer.send(&Output::new("perft").with("depth", depth).with("nodes", nodes).with("time", time));
+        peer.send(
+            &Output::new("perft").with("depth", depth).with("nodes", nodes).with("time", time),
+        );
         Ok(())
     }
 
@@ -204,13 +207,19 @@ impl Session {
         if let Err(error) = self.options().check(self.options().variant)
             && !std::mem::replace(&mut self.net_is_checked, true)
         {
-            peer.complain(&Error::new(error.kind(), format!("{error}; the built-in net plays instead")));
+            peer.complain(&Error::new(
+                error.kind(),
+                format!("{error}; the built-in net plays instead"),
+            ));
         }
         self.check_tables(peer);
     }
 
     fn check_tables(&self, peer: &mut Connection) {
         let tables = self.options().tables(self.options().variant);
-        tables.iter().flat_map(|tables| tables.take_problems()).for_each(|problem| peer.complain(&problem));
+        tables
+            .iter()
+            .flat_map(|tables| tables.take_problems())
+            .for_each(|problem| peer.complain(&problem));
     }
 }

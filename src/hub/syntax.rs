@@ -38,7 +38,8 @@ impl<'a> Line<'a> {
             refuse!(Syntax, "the quote at {} is never closed", quote(unread));
         }
         if !unread.is_empty() && !unread.starts_with('#') {
-            refuse!(Syntax, 
+            refuse!(
+                Syntax,
                 "cannot read {}; a line looks like: command key=value key=\"a b\" flag",
                 quote(unread)
             );

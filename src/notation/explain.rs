@@ -25,7 +25,11 @@ impl Notation {
         match matches[..] {
             [only] => Ok(only),
             [] => refuse!(IllegalMove, "{}", self.broken_rule(game, &legal, &squares)),
-            _ => refuse!(AmbiguousMove, "that could be {}", self.write_paths(game, &matches).join(" or ")),
+            _ => refuse!(
+                AmbiguousMove,
+                "that could be {}",
+                self.write_paths(game, &matches).join(" or ")
+            ),
         }
     }
 

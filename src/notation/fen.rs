@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 use super::Notation;
 use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Color};
-use crate::error::{ErrorKind, Error, Result, quote, refuse};
+use crate::error::{Error, ErrorKind, Result, quote, refuse};
 use crate::rules::{Game, Position, Spent, Variant};
 
 const EXAMPLE: &str = "a FEN looks like W:W31-50,K5:B1-4";
@@ -31,9 +31,9 @@ impl Game {
 
 impl Notation {
     pub(super) fn read_fen(self, fen: &str) -> Result<Game> {
-        read(self, fen)
-            .and_then(|position| Game::from_position(self.variant, position))
-            .map_err(|error| error.within(format!("bad FEN {}", quote(fen))).of_kind(ErrorKind::Position))
+        read(self, fen).and_then(|position| Game::from_position(self.variant, position)).map_err(
+            |error| error.within(format!("bad FEN {}", quote(fen))).of_kind(ErrorKind::Position),
+        )
     }
 
     pub(crate) fn write_fen(self, position: &Position) -> String {
@@ -91,7 +91,11 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
         for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             let (are_kings, squares) = read_item(notation, item)?;
             if (squares & occupied).any() {
-                refuse!(Position, "square {} is named twice", notation.number((squares & occupied).first()));
+                refuse!(
+                    Position,
+                    "square {} is named twice",
+                    notation.number((squares & occupied).first())
+                );
             }
             occupied |= squares;
             kings |= squares.only_if(are_kings);

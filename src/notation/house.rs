@@ -32,7 +32,8 @@ impl Variant {
             }
         }
         if house != HouseRules::NONE && !self.rules().has_house_rules {
-            refuse!(Value, 
+            refuse!(
+                Value,
                 "{name} is a house rule of continental, and the variant is {self}; set that first"
             );
         }

@@ -11,7 +11,9 @@ impl Notation {
     pub fn read_position(self, text: &str) -> Result<Game> {
         self.read_pieces(text)
             .and_then(|position| Game::from_position(self.variant, position))
-            .map_err(|error| error.within(format!("bad position {}", quote(text))).of_kind(ErrorKind::Position))
+            .map_err(|error| {
+                error.within(format!("bad position {}", quote(text))).of_kind(ErrorKind::Position)
+            })
     }
 
     /// The inverse of [`Self::read_position`].

@@ -8,7 +8,7 @@ use nom::sequence::preceded;
 use super::Notation;
 use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Direction, Square};
-use crate::error::{error, Error, ErrorKind, Result, quote, refuse};
+use crate::error::{Error, ErrorKind, Result, error, quote, refuse};
 use crate::rules::{Game, Move, route};
 
 /// Room for both ends of a move and 20 captured pieces.
@@ -84,7 +84,12 @@ impl Notation {
             Ok(&[only]) => Ok(only),
             Ok([]) => Err(self.refusal(game, text, None)),
             Ok(several) => {
-                refuse!(AmbiguousMove, "ambiguous move {}: it could be {}", quote(text), self.listed(several))
+                refuse!(
+                    AmbiguousMove,
+                    "ambiguous move {}: it could be {}",
+                    quote(text),
+                    self.listed(several)
+                )
             }
             Err(error) => Err(self.refusal(game, text, Some(error))),
         }

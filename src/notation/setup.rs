@@ -16,12 +16,19 @@ impl Game {
         for color in [Color::White, Color::Black] {
             let pieces = position.pieces(color);
             if pieces.len() > MOST_PIECES {
-                refuse!(Position, "{color} has {} pieces, and the most is {MOST_PIECES}", pieces.len());
+                refuse!(
+                    Position,
+                    "{color} has {} pieces, and the most is {MOST_PIECES}",
+                    pieces.len()
+                );
             }
             let uncrowned = pieces & !position.kings & variant.promotion_zone(color);
             if uncrowned.any() {
                 let number = Notation::standard(variant).number(uncrowned.first());
-                refuse!(Position, "a {color} man on {number} would have been crowned; make it a king");
+                refuse!(
+                    Position,
+                    "a {color} man on {number} would have been crowned; make it a king"
+                );
             }
         }
         if !variant.rules().limits_streaks {

@@ -172,7 +172,11 @@ impl Notation {
 
     /// From 1, or 0 for a square that only a larger board has.
     pub fn number(self, square: Square) -> u32 {
-        if self.board().squares.contains(square) { self.number_order().place(square) + 1 } else { 0 }
+        if self.board().squares.contains(square) {
+            self.number_order().place(square) + 1
+        } else {
+            0
+        }
     }
 
     /// The inverse of [`Self::number`].
@@ -183,7 +187,9 @@ impl Notation {
 
     /// Its number, or else a name such as `c3`.
     pub fn name(self, square: Square) -> String {
-        if self.printed.is_none_or(|layout| layout.form == SquareForm::Numeric) || self.number(square) == 0 {
+        if self.printed.is_none_or(|layout| layout.form == SquareForm::Numeric)
+            || self.number(square) == 0
+        {
             return self.number(square).to_string();
         }
         let (row, column) = self.letter_order().coordinates(square);
@@ -203,12 +209,15 @@ impl Notation {
             let row = rank.parse().ok().and_then(|rank| board.size.checked_sub(rank));
             return match row.and_then(|row| self.letter_order().square_at(row, column)) {
                 Some(square) => Ok(square),
-                None => refuse!(Syntax, "{} is not a playable square in {}", quote(text), self.variant),
+                None => {
+                    refuse!(Syntax, "{} is not a playable square in {}", quote(text), self.variant)
+                }
             };
         }
         match text.parse().ok().and_then(|number| self.numbered(number)) {
             Some(square) => Ok(square),
-            None => refuse!(Syntax, 
+            None => refuse!(
+                Syntax,
                 "there is no square {}; {} has 1 to {}",
                 quote(text),
                 self.variant,

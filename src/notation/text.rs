@@ -19,8 +19,16 @@ impl std::str::FromStr for Encoding {
     type Err = Error;
 
     fn from_str(label: &str) -> Result<Self, Error> {
-        let unknown = || error!(Value, "{} is no encoding; try utf-8, windows-1252 or windows-1251", quote(label));
-        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(unknown)
+        let unknown = || {
+            error!(
+                Value,
+                "{} is no encoding; try utf-8, windows-1252 or windows-1251",
+                quote(label)
+            )
+        };
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Self)
+            .ok_or_else(unknown)
     }
 }
 
@@ -42,7 +50,10 @@ pub fn decoded<R: Read>(source: R, encoding: Option<Encoding>) -> impl BufRead {
     decoder(source, encoding)
 }
 
-fn decoder<R: Read>(source: R, encoding: Option<Encoding>) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
+fn decoder<R: Read>(
+    source: R,
+    encoding: Option<Encoding>,
+) -> BufReader<DecodeReaderBytes<R, Vec<u8>>> {
     let (mut builder, encoding) = (DecodeReaderBytesBuilder::new(), encoding.map(|named| named.0));
     BufReader::new(builder.encoding(encoding).bom_override(true).utf8_passthru(true).build(source))
 }

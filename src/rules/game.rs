@@ -142,7 +142,10 @@ impl Game {
 
     /// The game before its first move.
     pub fn start(&self) -> Self {
-        Self::starting_from(self.variant, self.history().next().map_or(self.position, |(first, _)| first))
+        Self::starting_from(
+            self.variant,
+            self.history().next().map_or(self.position, |(first, _)| first),
+        )
     }
 
     /// The same game from the latest position that stands on its own: the rules ask for nothing
@@ -155,7 +158,9 @@ impl Game {
         };
         let first = match is_fresh(self.position, self.clocks) {
             true => Some(self.history.len()),
-            false => self.history.iter().rposition(|&(position, clocks, _)| is_fresh(position, clocks)),
+            false => {
+                self.history.iter().rposition(|&(position, clocks, _)| is_fresh(position, clocks))
+            }
         };
         Self { history: self.history[first.unwrap_or(0)..].to_vec(), ..*self }
     }

@@ -22,14 +22,23 @@ impl Game {
     }
 
     /// [`Self::perft`], which fails once `must_stop` says so.
-    pub(crate) fn perft_unless(&self, depth: u32, cpu: Cpu, must_stop: &mut dyn FnMut() -> bool) -> Result<u64> {
+    pub(crate) fn perft_unless(
+        &self,
+        depth: u32,
+        cpu: Cpu,
+        must_stop: &mut dyn FnMut() -> bool,
+    ) -> Result<u64> {
         if depth > Self::DEEPEST_PERFT {
             refuse!(Value, "the deepest perft is {}, not {depth}", Self::DEEPEST_PERFT);
         }
         with_rules!(self.variant(), |rules| with_bit_isa!(cpu, |isa| {
             let mut perft = Perft { rules, isa, captures: Vec::new(), must_stop, stopped: false };
             let nodes = if depth == 0 { 1 } else { perft.count(self.position(), depth) };
-            if perft.stopped { Err(error!(Value, "perft of depth {depth} was stopped")) } else { Ok(nodes) }
+            if perft.stopped {
+                Err(error!(Value, "perft of depth {depth} was stopped"))
+            } else {
+                Ok(nodes)
+            }
         }))
     }
 }

@@ -110,7 +110,7 @@ impl Position {
     pub fn from_pieces(turn: Color, pieces: impl IntoIterator<Item = (Square, Piece)>) -> Self {
         let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
         for (square, piece) in pieces {
-            let ((Piece::Man(color) | Piece::King(color)), bit) = (piece, square.bit());
+            let (Piece::Man(color) | Piece::King(color), bit) = (piece, square.bit());
             sides = sides.map(|side| side & !bit);
             sides[color as usize] |= bit;
             kings = kings & !bit | bit.only_if(piece == Piece::King(color));
@@ -126,7 +126,8 @@ impl Position {
     /// `None` for an empty square.
     pub fn piece(&self, square: Square) -> Option<Piece> {
         let color = if self.own.contains(square) { self.turn } else { !self.turn };
-        let piece = if self.kings.contains(square) { Piece::King(color) } else { Piece::Man(color) };
+        let piece =
+            if self.kings.contains(square) { Piece::King(color) } else { Piece::Man(color) };
         self.occupied().contains(square).then_some(piece)
     }
 

@@ -177,7 +177,9 @@ impl FromStr for Variant {
         };
         match Self::ALL.iter().find(is_named) {
             Some(&variant) => Ok(variant),
-            None => refuse!(Value, "unknown variant {}; valid values: {}", quote(name), Self::names()),
+            None => {
+                refuse!(Value, "unknown variant {}; valid values: {}", quote(name), Self::names())
+            }
         }
     }
 }

@@ -31,7 +31,9 @@ impl Arena {
         if alignment == HUGE_PAGE {
             use rustix::mm::{Advice, madvise};
             // SAFETY: the range is ours, and this advice changes nothing that a program can observe.
-            let _ = unsafe { madvise(arena.lines().as_ptr().cast_mut().cast(), bytes, Advice::LinuxHugepage) };
+            let _ = unsafe {
+                madvise(arena.lines().as_ptr().cast_mut().cast(), bytes, Advice::LinuxHugepage)
+            };
         }
         arena.warm_next();
         Some(arena)

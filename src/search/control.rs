@@ -177,7 +177,8 @@ impl<'a> Control<'a> {
         match self {
             Self::Main(_, timer) => timer.is_late(),
             Self::Helper(progress, deadline) => {
-                progress.is_finished.load(Relaxed) || deadline.is_some_and(|end| Instant::now() >= end)
+                progress.is_finished.load(Relaxed)
+                    || deadline.is_some_and(|end| Instant::now() >= end)
             }
         }
     }

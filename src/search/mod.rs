@@ -38,11 +38,11 @@ mod tests;
 pub use control::Monitor;
 pub(crate) use control::system_time;
 pub use limits::{Limits, Mode};
-pub(crate) use options::{LINES, SKILLS, TABLE_PIECES, THREADS, TT_SIZES};
 pub use options::{Algorithm, Options, Technique};
+pub(crate) use options::{LINES, SKILLS, TABLE_PIECES, THREADS, TT_SIZES};
 pub use report::{Answer, Info, Statistics};
 use request::Request;
-pub use searcher::Searcher;
 pub(crate) use searcher::STACK_BYTES;
+pub use searcher::Searcher;
 #[cfg(feature = "tune")]
 pub(crate) use tuning::variables::ALL as TUNED;

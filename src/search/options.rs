@@ -178,7 +178,9 @@ impl Options {
     pub(crate) fn evaluation(&self, variant: Variant) -> Evaluation {
         match (self.rating, &self.net) {
             (Some(rating), _) => Evaluation::Rating(rating),
-            (_, Some(net)) if net.variant().kind == variant.kind => Evaluation::Nnue(net.nnue.clone()),
+            (_, Some(net)) if net.variant().kind == variant.kind => {
+                Evaluation::Nnue(net.nnue.clone())
+            }
             _ => Evaluation::Nnue(Nnue::built_in(variant)),
         }
     }

@@ -74,7 +74,12 @@ impl<'a> Root<'a> {
     }
 
     /// Calls `iterate` for every `step`th depth, until a limit is reached.
-    pub(super) fn deepen(&mut self, timer: &Timer, step: u32, iterate: fn(&mut Self, u32) -> Result<(), Stopped>) {
+    pub(super) fn deepen(
+        &mut self,
+        timer: &Timer,
+        step: u32,
+        iterate: fn(&mut Self, u32) -> Result<(), Stopped>,
+    ) {
         let (limits, control) = (&self.request.limits, self.tree.worker().control);
         let mut last = limits.depth.unwrap_or(u32::MAX).clamp(1, Limits::MAX_DEPTH);
         if self.moves.len() == 1 && limits.mode != Mode::Analyze {
@@ -98,8 +103,7 @@ impl<'a> Root<'a> {
                 best.score.plies_to_end().is_some_and(|end| depth >= end + PROOF_MARGIN);
             let has_enough =
                 limits.enough_nodes.is_some_and(|enough| self.tree.worker().counts.nodes >= enough);
-            if has_enough || is_proved && limits.clock.is_some() || !control.may_deepen(factor)
-            {
+            if has_enough || is_proved && limits.clock.is_some() || !control.may_deepen(factor) {
                 break;
             }
         }
@@ -170,8 +174,7 @@ impl<'a> Root<'a> {
             let (score, line) = (score?, self.tree.worker().line(1).to_vec());
             if score > window.alpha
                 && (place == 0
-                    || self.tree.value(&self.node, next, holds, depth as i32)?
-                        >= Score::DRAW)
+                    || self.tree.value(&self.node, next, holds, depth as i32)? >= Score::DRAW)
             {
                 window.alpha = score;
                 let root_move = &mut self.moves[place];

@@ -70,7 +70,12 @@ impl Searcher {
     }
 
     /// [`Self::search`], which `monitor` hears from and may stop.
-    pub fn search_with(&mut self, game: &Game, limits: Limits, monitor: &mut dyn Monitor) -> Result<Answer> {
+    pub fn search_with(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Answer> {
         self.options.check(game.variant())?;
         self.resize()?;
         Ok(self.run(game, limits, monitor))
@@ -101,18 +106,28 @@ impl Searcher {
         }
         self.thread_states.resize_with(request.threads, ThreadState::default);
         self.tt.grow_older();
-        let lines = best_lines(&request, &Timer::new(&request, monitor, start), &self.tt, &mut self.thread_states);
+        let (timer, progress) = (Timer::new(&request, monitor, start), Progress::new(&request));
+        let lines = best_lines(&request, &timer, &progress, &self.tt, &mut self.thread_states);
         let has_won = || game.outcome().is_some_and(|over| over.winner == Some(game.turn()));
         match lines.first() {
             Some(best) => Answer::new(best.clone(), lines),
-            None => Answer::new(Info::game_over(if has_won() { Score::WON } else { -Score::WON }), lines),
+            None => Answer::new(
+                Info::game_over(if has_won() { Score::WON } else { -Score::WON }),
+                lines,
+            ),
         }
     }
 }
 
 /// Best first. There are none if the game has no move.
-fn best_lines<'a>(request: &'a Request<'a>, timer: &'a Timer<'a>, tt: &'a TranspositionTable, states: &'a mut [ThreadState]) -> Vec<Info> {
-    let (tt, progress) = (tt.view(request.limits.is_repeatable()), &Progress::new(request));
+fn best_lines<'a>(
+    request: &'a Request<'a>,
+    timer: &'a Timer<'a>,
+    progress: &'a Progress,
+    tt: &'a TranspositionTable,
+    states: &'a mut [ThreadState],
+) -> Vec<Info> {
+    let tt = tt.view(request.limits.is_repeatable());
     let (main, helpers) = states.split_first_mut().expect("one thread at least");
     let mut worker = Worker::new(request, Control::Main(progress, timer), tt, main, 0);
     if let Some(lines) = worker.table_lines(request) {
@@ -128,7 +143,8 @@ fn best_lines<'a>(request: &'a Request<'a>, timer: &'a Timer<'a>, tt: &'a Transp
         for (state, thread) in helpers.iter_mut().zip(1..) {
             let deadline = timer.deadline();
             let help = move || {
-                let worker = Worker::new(request, Control::Helper(progress, deadline), tt, state, thread);
+                let worker =
+                    Worker::new(request, Control::Helper(progress, deadline), tt, state, thread);
                 Root::new(request, moves, worker).help();
             };
             let builder = std::thread::Builder::new().stack_size(STACK_BYTES);

@@ -7,10 +7,8 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
 use crate::board::{Bitboard, Color};
-use crate::engine::Params;
-use crate::rules::{DrawClocks, Move, Position, Variant};
-use crate::tablebase::Wdl;
-use crate::tablebase::build::Plan;
+use crate::rules::{DrawClocks, Game, Move, Position, Variant};
+use crate::tablebase::{Builder, TableSet, Wdl};
 use crate::work::{Random, random_stream};
 
 /// It trusts the tables only to say who cannot win, and which moves to try first.
@@ -70,7 +68,8 @@ fn random_ending(variant: Variant, tables: &TableSet, random: &mut Random) -> Op
     let (white, black) = squares.split_at(random.random_range(1..squares.len()));
     let kings: Bitboard = squares.iter().copied().filter(|_| random.random_bool(0.8)).collect();
     let [white, black] = [white, black].map(|side| side.iter().copied().collect());
-    let mut game = Game::set_up(variant, Position::new(white, black, kings, Color::White)).ok()?;
+    let mut game =
+        Game::from_position(variant, Position::new(white, black, kings, Color::White)).ok()?;
     let is_decisive = |game: &Game| {
         game.outcome().is_none()
             && tables.value(game.position()).is_some_and(|value| value != Wdl::Draw)
@@ -97,19 +96,21 @@ fn the_root_keeps_the_result_that_the_draw_rules_allow() {
     for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::BREAKTHROUGH) {
         let has_long_wins =
             [Variant::RUSSIAN, Variant::ENGLISH, Variant::SPANISH].contains(&variant);
-        Plan::new(folder.path(), variant, if has_long_wins { 4 } else { 3 }).run(&|_| {}).unwrap();
-        let mut params = Params::default();
+        Builder::new(folder.path(), variant, if has_long_wins { 4 } else { 3 })
+            .run(&|_| {})
+            .unwrap();
+        let mut params = Options::default();
         params.set("tables", folder.path().to_str().unwrap()).unwrap();
         params.set("tt-size", "18").unwrap();
-        let (mut searcher, settings) = (params.searcher().unwrap(), params.settings(variant));
-        let (tables, mut random) = (settings.tables.as_deref().unwrap(), random_stream(1, 0));
+        let mut searcher = Searcher::new(params.clone()).unwrap();
+        let (tables, mut random) = (&*params.tables(variant).unwrap(), random_stream(1, 0));
         let endings =
             std::iter::repeat_with(|| random_ending(variant, tables, &mut random)).flatten();
         let judged = endings.filter_map(|game| Some((Oracle::winner(tables, &game)?, game)));
         for (winner, mut game) in judged.take(CASES) {
             spoilt += usize::from(winner.is_none());
             let context = format!("{variant} {} {:?}", game.fen(), game.clocks());
-            let line = searcher.best_line(&game, &settings, Limits::new().depth(20));
+            let line = searcher.search(&game, Limits::new().depth(20)).unwrap().info;
             assert_eq!(line.score.is_forced(), winner.is_some(), "{context}: {}", line.score);
             let next = game.after(line.pv[0]);
             let kept =
@@ -119,7 +120,7 @@ fn the_root_keeps_the_result_that_the_draw_rules_allow() {
             let mut plies = 0;
             while winner.is_some() && game.outcome().is_none() {
                 game.play_legal(
-                    searcher.best_line(&game, &settings, Limits::new().depth(20)).pv[0],
+                    searcher.search(&game, Limits::new().depth(20)).unwrap().info.pv[0],
                 );
                 plies += 1;
             }

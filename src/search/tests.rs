@@ -1,28 +1,24 @@
-use std::cell::RefCell;
-use std::sync::atomic::AtomicBool;
-
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::Params;
+use crate::cpu::Cpu;
 use crate::eval::Score;
-use crate::rules::Variant;
-use crate::rules::perft::perft;
+use crate::rules::{Game, Variant};
 use crate::testing::{game_after, played_game, scattered_game, seeded};
 
 /// Every report of a fresh search.
 fn reports(game: &Game, params: &[(&str, &str)], limits: Limits) -> Vec<Info> {
-    let mut chosen = Params::default();
+    let mut chosen = Options::default();
     for (name, value) in [("tt-size", "16")].iter().chain(params) {
         chosen.set(name, value).unwrap();
     }
-    let (settings, signals) = (&chosen.settings(game.variant()), &Signals::default());
-    let request = Request { game, settings, limits, signals, start: Instant::now() };
-    let infos = RefCell::new(Vec::new());
-    let best =
-        chosen.searcher().unwrap().search(&request, Some(&|info| infos.borrow_mut().push(info)));
-    let infos = infos.into_inner();
+    let mut infos = Vec::new();
+    let best = Searcher::new(chosen)
+        .unwrap()
+        .search_with(game, limits, &mut |info: &Info| infos.push(info.clone()))
+        .unwrap()
+        .info;
     assert_eq!(infos.last().map(|info| &info.pv), Some(&best.pv));
     infos
 }
@@ -65,7 +61,7 @@ proptest! {
     #[test]
     fn minimax_calls_itself_once_for_every_sequence(game in playable_game(), depth in 1..=4_u32) {
         let counts = best(&game, &[("search", "minimax")], to_depth(depth)).statistics;
-        let sequences = (0..=depth).map(|depth| perft(&game, depth, Cpu::fastest(), &AtomicBool::new(false)));
+        let sequences = (0..=depth).map(|depth| game.perft(depth).ok());
         prop_assert_eq!(Some(counts.nodes), sequences.sum());
         prop_assert_eq!((counts.cutoffs, counts.skipped, counts.tt_hits), (0, 0, 0));
     }
@@ -106,12 +102,10 @@ proptest! {
 
     #[test]
     fn a_cleared_searcher_is_as_good_as_new(game in playable_game(), nodes in 1..20_000_u64) {
-        let mut params = Params::default();
-        params.table_bits = 8;
-        let (mut searcher, settings) = (params.searcher().unwrap(), params.settings(game.variant()));
+        let mut searcher = Searcher::new(Options { tt_size: 8, ..Options::default() }).unwrap();
         let [first, _, again] = [10_000, nodes, 10_000].map(|nodes| {
             searcher.clear();
-            let info = searcher.best_line(&game, &settings, Limits::new().nodes(nodes));
+            let info = searcher.search(&game, Limits::new().nodes(nodes)).unwrap().info;
             (info.score, info.pv, info.statistics)
         });
         prop_assert_eq!(first, again);
@@ -167,10 +161,7 @@ fn only_the_third_occurrence_is_a_draw_but_the_second_is_avoided_too() {
         (game.move_text(info.pv[0]), info.score.men())
     };
     let round = "1-5 29-25 5-1 25-29";
-    assert_eq!(
-        after(&format!("{round} 1-5 29-25 5-1 30-26 1-6 26-30 6-1 25-29")),
-        ("1-5".into(), 0.0)
-    );
+    assert_eq!(after("1-5 29-25 5-9 25-29 9-5 30-26 5-1 26-30"), ("1-5".into(), 0.0));
     let (again, score) = after(round);
     assert!(again == "1-5" && score < -0.5, "{again} {score}");
     let (ahead, score) = after("1-5 29-25 5-1");
@@ -192,9 +183,8 @@ fn a_halved_score_meets_a_window_exactly_when_the_whole_one_meets_it_doubled() {
 
 /// The scores of searches that follow each other with one table.
 fn scores_in_turn<const N: usize>(searches: [(&Game, u32); N]) -> [Score; N] {
-    let params = Params::default();
-    let (mut searcher, settings) = (params.searcher().unwrap(), params.settings(Variant::ENGLISH));
-    searches.map(|(game, depth)| searcher.best_line(game, &settings, to_depth(depth)).score)
+    let mut searcher = Searcher::new(Options::default()).unwrap();
+    searches.map(|(game, depth)| searcher.search(game, to_depth(depth)).unwrap().info.score)
 }
 
 #[test]

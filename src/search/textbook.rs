@@ -95,9 +95,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             let child = position.after(self.rules, next);
             let is_doubted =
                 picker.tried_before() > 0 && depth > 1 && self.worker.uses(Technique::NullWindows);
-            let mut score_within = |asked| {
-                self.textbook_child_score(&child, asked, depth - 1, ply + 1)
-            };
+            let mut score_within =
+                |asked| self.textbook_child_score(&child, asked, depth - 1, ply + 1);
             let asked = if is_doubted { Window::above(rest.alpha) } else { rest };
             let mut score = score_within(asked)?;
             if score >= asked.beta && score < rest.beta {

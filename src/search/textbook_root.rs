@@ -40,7 +40,8 @@ impl Root<'_> {
         for place in 0..moves.len() {
             let (root_move, nodes_before) = (&mut moves[place], self.tree.worker().counts.nodes);
             let (next, alpha) = (root_move.line[0], root_move.bonus.taken_from(best));
-            let mut value = |window| self.tree.textbook_value(&self.node, next, window, depth as i32);
+            let mut value =
+                |window| self.tree.textbook_value(&self.node, next, window, depth as i32);
             let is_refuted = place > 0 && doubts && value(Window::above(alpha))? <= alpha;
             let score = if is_refuted { alpha } else { value(Window { alpha, ..Window::FULL })? };
             root_move.nodes += self.tree.worker().counts.nodes - nodes_before;

@@ -111,7 +111,9 @@ mod tests {
         let mut left = Duration::from_secs(1);
         for _ in 0..500 {
             left += increment;
-            left -= share(TimeLeft { left, increment, moves_to_go: None }, 10, &Options::default()).1 + delay;
+            left -= share(TimeLeft { left, increment, moves_to_go: None }, 10, &Options::default())
+                .1
+                + delay;
             assert!(left > Duration::from_millis(40));
         }
     }
@@ -121,7 +123,8 @@ mod tests {
         let (increment, mut left) = (Duration::from_millis(10), Duration::from_secs(1));
         for _ in 0..500 {
             left += increment;
-            let (usual, _) = share(TimeLeft { left, increment, moves_to_go: None }, 6, &Options::default());
+            let (usual, _) =
+                share(TimeLeft { left, increment, moves_to_go: None }, 6, &Options::default());
             left -= usual.div_f64(percent(time_usual()));
         }
         assert!(left > 2 * Options::default().move_overhead, "{left:?}");

@@ -122,7 +122,10 @@ impl TranspositionTable {
         let total = (bytes > SURELY_FITS).then(memory::total_bytes).flatten();
         if let Some(total) = total.filter(|total| bytes > total / 4 * 3) {
             let (wanted, present) = (bytes >> 20, total >> 20);
-            refuse!(Resources, "a table of {wanted} MB is over three quarters of the {present} MB of memory");
+            refuse!(
+                Resources,
+                "a table of {wanted} MB is over three quarters of the {present} MB of memory"
+            );
         }
         match usize::try_from(bytes).ok().and_then(Arena::new) {
             Some(arena) => Ok(Self { arena, size, age: 0, forgotten: 0 }),
@@ -143,11 +146,7 @@ impl TranspositionTable {
     pub(super) fn grow_older(&mut self) {
         self.age += 1;
         if self.age == 1 << AGE_BITS {
-            self.arena
-                .lines()
-                .iter()
-                .flatten()
-                .for_each(|word| word.store(0, Relaxed));
+            self.arena.lines().iter().flatten().for_each(|word| word.store(0, Relaxed));
             (self.age, self.forgotten) = (1, 0);
         }
     }

@@ -95,7 +95,8 @@ impl<'a> Builder<'a> {
     pub fn run(&self, advance: &dyn Fn(u64)) -> Result<u64> {
         let Self { folder, variant, .. } = *self;
         self.cost().check_room(folder)?;
-        std::fs::create_dir_all(folder).map_err(|error| Error::io("create the folder", folder, error))?;
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Error::io("create the folder", folder, error))?;
         let (mut finished, mut written) = (LoadedSlices::new(folder, variant), 0);
         for pair in &self.pairs {
             finished.hold(&self.needs(pair))?;

@@ -28,11 +28,17 @@ pub struct Cost {
 
 impl Cost {
     pub(super) fn check_room(self, folder: &Path) -> Result<()> {
-        let rooms = [("memory", self.memory_bytes, memory::total_bytes()), ("disk", self.disk_bytes, free_disk_bytes(folder))];
+        let rooms = [
+            ("memory", self.memory_bytes, memory::total_bytes()),
+            ("disk", self.disk_bytes, free_disk_bytes(folder)),
+        ];
         for (what, needed, present) in rooms {
             if let Some(present) = present.filter(|&present| present < needed) {
                 let [needed, present] = [needed, present].map(|bytes| bytes as f64 / 1e9);
-                refuse!(Resources, "these tables need {needed:.2} GB of {what}, and there is {present:.2} GB");
+                refuse!(
+                    Resources,
+                    "these tables need {needed:.2} GB of {what}, and there is {present:.2} GB"
+                );
             }
         }
         Ok(())
@@ -56,7 +62,8 @@ impl Builder<'_> {
         Cost {
             entries,
             time: Duration::from_nanos(
-                entries.saturating_mul(CORE_NANOSECONDS_PER_ENTRY) / rayon::current_num_threads() as u64,
+                entries.saturating_mul(CORE_NANOSECONDS_PER_ENTRY)
+                    / rayon::current_num_threads() as u64,
             ),
             memory_bytes: BASE_MEMORY + self.pairs.iter().map(memory_for).max().unwrap_or(0),
             disk_bytes: on_disk(entries),

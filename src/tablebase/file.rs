@@ -16,7 +16,7 @@ use super::cache::BlockCache;
 use super::index::SliceIndex;
 use super::slice::Slice;
 use super::{Distance, Wdl};
-use crate::error::{error, Error, Result, refuse};
+use crate::error::{Error, Result, error, refuse};
 use crate::rules::Variant;
 use crate::store::Format;
 
@@ -69,7 +69,10 @@ impl TableFile {
         let table = opened.map_err(|error| error.within(path.display()))?;
         if (table.variant, table.index.slice) != (variant, slice) {
             let (name, held, game) = (path.display(), table.index.slice, table.variant.label());
-            refuse!(Mismatch, "{name}: it holds the table {held} of {game}, and not what its name says");
+            refuse!(
+                Mismatch,
+                "{name}: it holds the table {held} of {game}, and not what its name says"
+            );
         }
         Ok(Self { path, ..table })
     }
@@ -88,8 +91,13 @@ impl TableFile {
             refuse!(Format, "there is no table {slice} of {}", variant.label());
         }
         let (index, size) = (SliceIndex::new(variant, slice), map.len());
-        if length != size as u64 || size < HEADER_BYTES + blocks(&index) * (DIRECTORY_BYTES + VALUE_BYTES) {
-            refuse!(Format, "the endgame table is damaged or truncated: it has {size} bytes of {length}");
+        if length != size as u64
+            || size < HEADER_BYTES + blocks(&index) * (DIRECTORY_BYTES + VALUE_BYTES)
+        {
+            refuse!(
+                Format,
+                "the endgame table is damaged or truncated: it has {size} bytes of {length}"
+            );
         }
         let checked = (0..blocks(&index)).map(|_| AtomicBool::new(false)).collect();
         Ok(Self { path: path(Path::new(""), variant, slice), variant, index, map, checked })
@@ -169,10 +177,7 @@ impl TableFile {
     }
 
     fn damaged(&self) -> Error {
-        error!(Format, 
-            "{}: the endgame table is damaged: a checksum is wrong",
-            self.path.display()
-        )
+        error!(Format, "{}: the endgame table is damaged: a checksum is wrong", self.path.display())
     }
 }
 

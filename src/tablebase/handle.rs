@@ -38,7 +38,9 @@ impl Tablebase {
         let mut sets = HashMap::new();
         for bytes in files {
             let table = TableFile::from_bytes(bytes)?;
-            sets.entry(table.variant).or_insert_with_key(|&variant| TableSet::new(variant)).insert(table);
+            sets.entry(table.variant)
+                .or_insert_with_key(|&variant| TableSet::new(variant))
+                .insert(table);
         }
         let opened = sets.into_iter().map(|(variant, set)| (variant, Arc::new(set))).collect();
         Ok(Self { opened: Arc::new(Mutex::new(opened)), ..Self::default() })
@@ -64,7 +66,9 @@ impl Tablebase {
     pub(crate) fn of(&self, variant: Variant) -> Option<Arc<TableSet>> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         if !self.folder.as_os_str().is_empty() && variant.house == HouseRules::NONE {
-            opened.entry(variant).or_insert_with(|| Arc::new(TableSet::open(&self.folder, variant)));
+            opened
+                .entry(variant)
+                .or_insert_with(|| Arc::new(TableSet::open(&self.folder, variant)));
         }
         opened.get(&variant).cloned()
     }

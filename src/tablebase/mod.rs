@@ -38,11 +38,15 @@ mod verify;
 mod tests;
 
 use crate::rules::{Goal, Position, Variant};
-#[cfg(feature = "build")]
-pub use {build::Builder, cost::Cost, verify::{Census, Verifier}};
 pub use handle::{Probe, Tablebase};
 pub(crate) use probe::TableSet;
 pub use slice::MOST_PIECES;
+#[cfg(feature = "build")]
+pub use {
+    build::Builder,
+    cost::Cost,
+    verify::{Census, Verifier},
+};
 
 /// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

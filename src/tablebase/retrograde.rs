@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rayon::prelude::*;
 
 use super::Distance;
-use super::index::{SliceIndex, InverseIndex, as_white};
+use super::index::{InverseIndex, SliceIndex, as_white};
 use super::loaded::{LoadedSlices, filled};
 use crate::board::Color;
 use crate::cpu::Isa;

@@ -5,7 +5,7 @@ use proptest::sample::{Index as Pick, select};
 
 use super::build::Builder;
 use super::file::{self, BLOCK, TableFile};
-use super::index::{SliceIndex, InverseIndex};
+use super::index::{InverseIndex, SliceIndex};
 use super::slice::Slice;
 use super::verify::Verifier;
 use super::*;

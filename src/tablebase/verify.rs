@@ -34,7 +34,8 @@ pub struct Census {
 
 impl Census {
     fn with(mut self, other: Self) -> Self {
-        (self.wins, self.draws, self.losses) = (self.wins + other.wins, self.draws + other.draws, self.losses + other.losses);
+        (self.wins, self.draws, self.losses) =
+            (self.wins + other.wins, self.draws + other.draws, self.losses + other.losses);
         self.longest_win = self.longest_win.max(other.longest_win);
         self
     }
@@ -66,7 +67,11 @@ impl<'a> Verifier<'a> {
 
     /// How many entries are still to be checked.
     pub fn entries(&self) -> u64 {
-        self.unchecked.as_slice().iter().map(|&slice| SliceIndex::new(self.variant, slice).len()).sum()
+        self.unchecked
+            .as_slice()
+            .iter()
+            .map(|&slice| SliceIndex::new(self.variant, slice).len())
+            .sum()
     }
 
     pub(super) fn check(&mut self, slice: Slice) -> Result<Census> {
@@ -107,7 +112,8 @@ impl<'a> Verifier<'a> {
         };
         match whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b))) {
             Ok(census) => Ok(census),
-            Err(wrong) => refuse!(Format, 
+            Err(wrong) => refuse!(
+                Format,
                 "table {slice} of {variant} is wrong: the entry of {} does not follow from its moves",
                 Game::starting_from(variant, wrong).fen()
             ),

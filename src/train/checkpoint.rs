@@ -30,7 +30,8 @@ impl Checkpoint {
             }
             let written = reader.text()?;
             if variant != self.model.variant || written != recipe {
-                refuse!(Mismatch, 
+                refuse!(
+                    Mismatch,
                     "it belongs to another run ({written}); repeat that run, or delete the file"
                 );
             }

@@ -42,7 +42,15 @@ pub struct Trainer {
 
 impl Default for Trainer {
     fn default() -> Self {
-        Self { variant: None, start: None, epochs: 4, batch: 4096, rate: 0.01, hindsight: 0.85, seed: 0 }
+        Self {
+            variant: None,
+            start: None,
+            epochs: 4,
+            batch: 4096,
+            rate: 0.01,
+            hindsight: 0.85,
+            seed: 0,
+        }
     }
 }
 
@@ -67,13 +75,21 @@ impl Trainer {
             refuse!(Value, "hindsight must be from 0 to 1, and a batch cannot be empty");
         }
         match self.start.as_ref().map(Net::variant) {
-            Some(own) if own.kind != variant.kind => refuse!(Mismatch, "the start is a net for {own}, not {variant}"),
+            Some(own) if own.kind != variant.kind => {
+                refuse!(Mismatch, "the start is a net for {own}, not {variant}")
+            }
             _ => Ok(()),
         }
     }
 
     /// Trains and writes the net. `advance` counts samples, and `report` hears of each epoch.
-    pub fn fit(&self, samples: &Samples, out: &Path, advance: &dyn Fn(u64), report: &mut dyn FnMut(Epoch)) -> Result<()> {
+    pub fn fit(
+        &self,
+        samples: &Samples,
+        out: &Path,
+        advance: &dyn Fn(u64),
+        report: &mut dyn FnMut(Epoch),
+    ) -> Result<()> {
         let (variant, positions) = (samples.variant, samples.positions());
         self.check(variant)?;
         let Ok(count) = u32::try_from(positions) else {

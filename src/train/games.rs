@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::board::{Bitboard, Board, Color, Square};
-use crate::error::{error, Error, Result, refuse};
+use crate::error::{Error, Result, error, refuse};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
 use crate::store::{self, ByteReader, Format};
@@ -40,8 +40,7 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let listed: std::io::Result<Vec<_>> =
             path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut listed = listed
-            .map_err(|error| Error::io("read", path, error))?;
+        let mut listed = listed.map_err(|error| Error::io("read", path, error))?;
         listed.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
         if listed.is_empty() {
             refuse!(Value, "{} holds no .{EXTENSION} files; selfplay makes them", path.display());
@@ -68,7 +67,8 @@ impl Batch {
     fn read_version_1(variant: Variant, mut reader: ByteReader) -> Result<Self> {
         let recipe = reader.text()?.to_owned();
         let count = u32::from_le_bytes(reader.array()?);
-        let read = |game| read_game(&mut reader, variant).map_err(|e| e.within(format!("game {game}")));
+        let read =
+            |game| read_game(&mut reader, variant).map_err(|e| e.within(format!("game {game}")));
         let games = (1..=count).map(read).collect::<Result<_>>()?;
         reader.finish()?;
         Ok(Self { variant, recipe, games })
@@ -108,14 +108,20 @@ fn read_game(reader: &mut ByteReader, variant: Variant) -> Result<ScoredGame> {
     let color = |code: u8| [Color::White, Color::Black].get(usize::from(code)).copied();
     let [turn, winner] = reader.array()?;
     let is_sound = (white & black | kings & !(white | black)).is_empty() && winner <= 2;
-    let Some(turn) = color(turn).filter(|_| is_sound) else { refuse!(Format, "its start makes no sense") };
+    let Some(turn) = color(turn).filter(|_| is_sound) else {
+        refuse!(Format, "its start makes no sense")
+    };
 
     let mut game = Game::from_position(variant, Position::new(white, black, kings, turn))?;
     let mut scores = Vec::new();
     for _ in 0..u32::from_le_bytes(reader.array()?) {
         let [from, to] = reader.array()?;
         let captured = if to & CAPTURES == 0 { Bitboard::EMPTY } else { read_set(reader, board)? };
-        game.play(Move { captured, from: square(board, from)?, to: square(board, to & !CAPTURES)? })?;
+        game.play(Move {
+            captured,
+            from: square(board, from)?,
+            to: square(board, to & !CAPTURES)?,
+        })?;
         scores.push(Score(i16::from_le_bytes(reader.array()?).into()));
     }
     Ok(ScoredGame { game, scores, winner: color(winner) })

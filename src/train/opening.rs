@@ -20,11 +20,7 @@ const CHECK_NODES: u64 = 150;
 const TOLERANCE: Score = Score(Score::MAN * 2 / 3);
 
 /// A game after some random moves, few of which lose anything. It may be over already.
-pub(super) fn varied(
-    variant: Variant,
-    random: &mut Random,
-    searcher: &mut Searcher,
-) -> Game {
+pub(super) fn varied(variant: Variant, random: &mut Random, searcher: &mut Searcher) -> Game {
     let start = variant.start_position();
     let start = if random.random_bool(THINNED_SHARE) { thinned(&start, random) } else { start };
     let mut game = Game::starting_from(variant, start);
@@ -35,8 +31,10 @@ pub(super) fn varied(
         for attempts_left in (0..ATTEMPTS.min(moves.len())).rev() {
             let next = game.after(*moves.choose(random).expect("there are moves"));
             let mut deficit = || {
-                let score =
-                    searcher.run(&next, Limits::new().nodes(CHECK_NODES), &mut |_: &Info| {}).info.score;
+                let score = searcher
+                    .run(&next, Limits::new().nodes(CHECK_NODES), &mut |_: &Info| {})
+                    .info
+                    .score;
                 if next.turn() == game.turn() { -score } else { score }
             };
             if attempts_left == 0 || random.random_bool(BLUNDER_SHARE) || deficit() <= TOLERANCE {

@@ -51,11 +51,16 @@ impl Trainer {
         self.check(variant)?;
         let mut all = Samples::new(variant);
         for group in files.chunks(GROUP) {
-            let parts = group.par_iter().map(|file| Samples::of_file(file, variant, self.hindsight));
+            let parts =
+                group.par_iter().map(|file| Samples::of_file(file, variant, self.hindsight));
             for part in parts.collect::<Vec<_>>() {
                 let mut part = part?;
                 if all.training.try_reserve(part.training.len()).is_err() {
-                    refuse!(Resources, "the memory ran out after {} positions; name fewer games", all.positions());
+                    refuse!(
+                        Resources,
+                        "the memory ran out after {} positions; name fewer games",
+                        all.positions()
+                    );
                 }
                 all.training.append(&mut part.training);
                 all.held_out.append(&mut part.held_out);
@@ -85,7 +90,12 @@ impl Samples {
     fn of_file(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
         if batch.variant.kind != variant.kind {
-            refuse!(Mismatch, "{} holds {} games, and the net is for {variant}", file.display(), batch.variant);
+            refuse!(
+                Mismatch,
+                "{} holds {} games, and the net is for {variant}",
+                file.display(),
+                batch.variant
+            );
         }
         let mut samples = Self { games: batch.games.len(), ..Self::new(variant) };
         for (ScoredGame { mut game, scores, winner }, number) in batch.games.into_iter().zip(1..) {

@@ -73,9 +73,14 @@ impl<'a> SelfPlay<'a> {
     /// Plays the games that the folder does not hold yet, and counts them to `advance` as they end.
     pub fn run(&self, advance: &(dyn Fn(u64) + Sync)) -> Result<Played> {
         self.options.check(self.options.variant)?;
-        std::fs::create_dir_all(self.folder).map_err(|error| Error::io("create the folder", self.folder, error))?;
-        let searcher = |_| Searcher::new(Options { threads: 1, multi_pv: 1, ..self.options.clone() }).map(Mutex::new);
-        let searchers = (0..rayon::current_num_threads()).map(searcher).collect::<Result<Vec<_>>>()?;
+        std::fs::create_dir_all(self.folder)
+            .map_err(|error| Error::io("create the folder", self.folder, error))?;
+        let searcher = |_| {
+            Searcher::new(Options { threads: 1, multi_pv: 1, ..self.options.clone() })
+                .map(Mutex::new)
+        };
+        let searchers =
+            (0..rayon::current_num_threads()).map(searcher).collect::<Result<Vec<_>>>()?;
         let play = |number| {
             let own = &searchers[rayon::current_thread_index().unwrap_or(0)];
             self.play(number, &mut own.lock().expect("no thread panics")).inspect(|_| advance(1))
@@ -111,7 +116,8 @@ impl<'a> SelfPlay<'a> {
     }
 
     fn recipe(&self) -> String {
-        let (nodes, Options { variant, algorithm, tt_size, table_pieces, .. }) = (self.nodes, self.options);
+        let (nodes, Options { variant, algorithm, tt_size, table_pieces, .. }) =
+            (self.nodes, self.options);
         let evaluation = match self.options.evaluation(*variant) {
             Evaluation::Nnue(net) => format!("net-{:08x}", net.weights().fingerprint()),
             Evaluation::Rating(rating) => rating.to_string(),
@@ -123,7 +129,11 @@ impl<'a> SelfPlay<'a> {
 
     fn resume(&self, path: &Path, recipe: &str) -> Result<Batch> {
         if !path.exists() {
-            return Ok(Batch { variant: self.options.variant, recipe: recipe.into(), games: Vec::new() });
+            return Ok(Batch {
+                variant: self.options.variant,
+                recipe: recipe.into(),
+                games: Vec::new(),
+            });
         }
         let batch = Batch::load(path)?;
         if batch.recipe != recipe {
@@ -138,7 +148,8 @@ impl<'a> SelfPlay<'a> {
     }
 
     fn play(&self, number: u64, searcher: &mut Searcher) -> Result<ScoredGame> {
-        let (variant, mut random) = (self.options.variant, random_stream(self.options.seed, number));
+        let (variant, mut random) =
+            (self.options.variant, random_stream(self.options.seed, number));
         searcher.options.seed = random.next_u64();
         searcher.clear();
         let mut game = opening::varied(variant, &mut random, searcher);

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result, refuse};
+use anyhow::{Context, Error, Result, anyhow, bail};
+use damengine::pdn::Record;
 
 pub(crate) struct Appender {
     file: File,
@@ -15,9 +16,9 @@ pub(crate) struct Appender {
 impl Appender {
     /// Creates the file or opens it unchanged, and keeps other runs out of it.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let unwritable = |error| Error::new(format!("cannot write {}: {error}", path.display()));
+        let unwritable = |error| anyhow!("cannot write {}: {error}", path.display());
         let Some(file) = open_alone(path).map_err(unwritable)? else {
-            refuse!("another run is writing {}", path.display());
+            bail!("another run is writing {}", path.display());
         };
         let metadata = file.metadata().map_err(unwritable)?;
         Ok(Self { file, path: path.into(), length: metadata.len() })
@@ -27,7 +28,7 @@ impl Appender {
     pub(crate) fn create(path: &Path, overwrite: bool) -> Result<Self> {
         let mut appender = Self::open(path)?;
         if !appender.is_empty() && !overwrite {
-            refuse!("{} exists; add --overwrite to replace it", path.display());
+            bail!("{} exists; add --overwrite to replace it", path.display());
         }
         appender.cut_to(0)?;
         Ok(appender)
@@ -45,6 +46,10 @@ impl Appender {
         Ok(())
     }
 
+    pub(crate) fn append_record(&mut self, record: &Record) -> Result<()> {
+        self.append(&record.to_pdn(None).context("a game that cannot be read cannot be written")?)
+    }
+
     /// A game that does not fit on the disk leaves no part of itself behind.
     pub(crate) fn append(&mut self, game: &str) -> Result<()> {
         // A pipe cannot seek, and need not.
@@ -58,7 +63,7 @@ impl Appender {
     }
 
     fn failure(&self, error: &io::Error) -> Error {
-        Error::new(format!("cannot write {}: {error}", self.path.display()))
+        anyhow!("cannot write {}: {error}", self.path.display())
     }
 }
 

@@ -5,28 +5,20 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use damengine::Variant;
+use damengine::pdn::{Encoding, Reader, Record};
 use tempfile::NamedTempFile;
 
-use super::output::{printable, warn};
-use crate::error::quote;
-use crate::notation::pdn::{Checked, Games};
-use crate::notation::text::Encoding;
-use crate::rules::Variant;
+use crate::output::{printable, warn};
 
 #[derive(clap::Args)]
-pub(super) struct Decoding {
+pub(crate) struct Decoding {
     /// The encoding of the files that are read, such as windows-1251 [default: Unicode, or a guess]
-    #[arg(long, value_name = "LABEL", value_parser = encoding)]
-    pub(super) encoding: Option<&'static Encoding>,
+    #[arg(long, value_name = "LABEL")]
+    pub(crate) encoding: Option<Encoding>,
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        format!("{} is no encoding; try utf-8, windows-1252 or windows-1251", quote(label))
-    })
-}
-
-pub(super) fn unreadable(path: &Path) -> String {
+pub(crate) fn unreadable(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
@@ -35,12 +27,12 @@ fn is_stdin(path: &Path) -> bool {
 }
 
 /// Whether it can be read again, as a pipe cannot.
-pub(super) fn is_plain_file(path: &Path) -> bool {
+pub(crate) fn is_plain_file(path: &Path) -> bool {
     !is_stdin(path) && path.is_file()
 }
 
 /// Whether writing to `output` would destroy `input`.
-pub(super) fn is_same_file(input: &Path, output: &Path) -> bool {
+pub(crate) fn is_same_file(input: &Path, output: &Path) -> bool {
     use same_file::Handle;
     let handle = || if is_stdin(input) { Handle::stdin() } else { Handle::from_path(input) };
     let is_file = output.is_file() && (is_stdin(input) || input.is_file());
@@ -49,7 +41,7 @@ pub(super) fn is_same_file(input: &Path, output: &Path) -> bool {
             && handle().is_ok_and(|input| Handle::from_path(output).is_ok_and(|out| out == input))
 }
 
-pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     if is_stdin(path) {
         return Ok(Box::new(std::io::stdin()));
     }
@@ -57,7 +49,7 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 }
 
 /// A copy of a pipe, for a command that has to read it twice. A plain file needs none.
-pub(super) fn copy_of_pipe(path: &Path) -> Result<Option<NamedTempFile>> {
+pub(crate) fn copy_of_pipe(path: &Path) -> Result<Option<NamedTempFile>> {
     if is_plain_file(path) {
         return Ok(None);
     }
@@ -68,12 +60,12 @@ pub(super) fn copy_of_pipe(path: &Path) -> Result<Option<NamedTempFile>> {
 
 impl Decoding {
     /// The games of a file, as `variant` if that is given. An error of the file is the last item.
-    pub(super) fn games(
+    pub(crate) fn games(
         &self,
         path: &Path,
         variant: Option<Variant>,
-    ) -> impl Iterator<Item = Result<Checked>> {
-        let mut games = Some(open(path).map(|source| Games::new(source, variant, self.encoding)));
+    ) -> impl Iterator<Item = Result<Record>> {
+        let mut games = Some(open(path).map(|source| Reader::new(source, variant, self.encoding)));
         std::iter::from_fn(move || match games.take()? {
             Ok(mut rest) => {
                 let game = rest.next()?.with_context(|| unreadable(path));
@@ -86,18 +78,18 @@ impl Decoding {
 }
 
 /// What was found in one file.
-pub(super) struct FileSummary {
+pub(crate) struct FileSummary {
     path: PathBuf,
-    pub(super) games: u64,
+    pub(crate) games: u64,
     bad: u64,
     first_bad: Option<String>,
     failure: Option<anyhow::Error>,
     variant_guess: Option<Variant>,
-    encoding_guess: Option<&'static Encoding>,
+    encoding_guess: Option<Encoding>,
 }
 
 impl FileSummary {
-    pub(super) fn new(path: &Path) -> Self {
+    pub(crate) fn new(path: &Path) -> Self {
         let (first_bad, failure, variant_guess, encoding_guess) = (None, None, None, None);
         Self {
             path: path.into(),
@@ -111,14 +103,14 @@ impl FileSummary {
     }
 
     /// Counts a game and passes it on, or keeps the file's error.
-    pub(super) fn take(&mut self, game: Result<Checked>) -> Option<Checked> {
+    pub(crate) fn take(&mut self, game: Result<Record>) -> Option<Record> {
         game.inspect(|game| self.add(game)).map_err(|error| self.failure = Some(error)).ok()
     }
 
-    pub(super) fn add(&mut self, game: &Checked) {
+    pub(crate) fn add(&mut self, game: &Record) {
         self.games += 1;
-        self.variant_guess = self.variant_guess.or(game.variant.filter(|_| game.is_guess));
-        self.encoding_guess = game.guessed_encoding;
+        self.variant_guess = self.variant_guess.or(game.variant().filter(|_| game.is_guess()));
+        self.encoding_guess = game.guessed_encoding();
         if let Some(error) = game.error() {
             self.bad += 1;
             self.first_bad.get_or_insert_with(|| format!("{}, {error}", self.path.display()));
@@ -126,20 +118,20 @@ impl FileSummary {
     }
 
     /// There is none for a file that could not be read at all.
-    pub(super) fn line(&self) -> Option<String> {
+    pub(crate) fn line(&self) -> Option<String> {
         let Self { path, games, bad, .. } = self;
         let variant =
             self.variant_guess.map(|guess| format!("; read as {guess}, which is a guess"));
-        let encoding = self.encoding_guess.map(|guess| {
-            format!("; decoded as {}, which is a guess that --encoding settles", guess.name())
-        });
+        let encoding = self
+            .encoding_guess
+            .map(|guess| format!("; decoded as {guess}, which is a guess that --encoding settles"));
         let guesses = variant.unwrap_or_default() + &encoding.unwrap_or_default();
         (self.failure.is_none() || *games > 0)
             .then(|| printable(&format!("{}: {games} games, {bad} bad{guesses}", path.display())))
     }
 
     /// For a command whose stdout has no room for [`Self::line`].
-    pub(super) fn warn_of_guesses(&self) {
+    pub(crate) fn warn_of_guesses(&self) {
         let advice = if self.variant_guess.is_some() { "; --variant names the game" } else { "" };
         if self.variant_guess.is_some() || self.encoding_guess.is_some() {
             self.line().iter().for_each(|line| warn(format_args!("{line}{advice}")));
@@ -147,7 +139,7 @@ impl FileSummary {
     }
 
     /// Fails if a file could not be read, or a game is bad.
-    pub(super) fn verdict(files: &[Self]) -> Result<()> {
+    pub(crate) fn verdict(files: &[Self]) -> Result<()> {
         let (bad, games) =
             files.iter().fold((0, 0), |sum, file| (sum.0 + file.bad, sum.1 + file.games));
         let first_bad = files.iter().find_map(|file| file.first_bad.as_ref());

@@ -4,17 +4,17 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use comfy_table::{CellAlignment, Table, presets};
+use damengine::{Outcome, Reason};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::rules::{Outcome, Reason};
-
 /// Prints lines with nothing in them that a terminal would obey.
-pub(super) fn print(lines: impl std::fmt::Display) -> Result<()> {
+pub(crate) fn print(lines: impl std::fmt::Display) -> Result<()> {
     print_styled(escaped(&lines.to_string()))
 }
 
 /// Each control character but a line end or a tab becomes an escape that JSON reads too.
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let escape = |c: char| match c.is_control() && !matches!(c, '\n' | '\t') {
         true => format!("\\u{:04x}", u32::from(c)),
         false => c.into(),
@@ -23,44 +23,57 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 /// Prints our own colours. Unlike `println!`, it does not panic when stdout has been closed.
-pub(super) fn print_styled(line: impl std::fmt::Display) -> Result<()> {
+pub(crate) fn print_styled(line: impl std::fmt::Display) -> Result<()> {
     writeln!(std::io::stdout(), "{line}").context("cannot write to stdout")
 }
 
 /// Whether the reader went away, as `head` does. That is no failure.
-pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.downcast_ref::<std::io::Error>();
     cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 /// One line on stderr.
-pub(super) fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "damengine: {}", printable(&message.to_string()));
+pub(crate) fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "damengine: {}", printable(&format!("{message:#}")));
 }
 
 /// Users' text on one line, with nothing that a terminal would obey.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-pub(super) fn outcome_text(Outcome { winner, reason }: Outcome) -> String {
+pub(crate) fn outcome_text(Outcome { winner, reason, .. }: Outcome) -> String {
     let why = match reason {
         Reason::NoMove => "there is no move left",
         Reason::Repetition => "the position has arisen three times",
         Reason::MoveCount => "the moves that the rules allow are used up",
         Reason::Promotion => "a man has been crowned",
+        _ => "it has been adjudicated",
     };
     winner.map_or(format!("A draw: {why}."), |winner| format!("A win for {winner}: {why}."))
 }
 
-pub(super) fn fail(message: &str, status: u8) -> ExitCode {
+pub(crate) fn fail(message: &str, status: u8) -> ExitCode {
     warn(message);
     ExitCode::from(status)
 }
 
 /// A bar that shows only on a terminal, and vanishes when it is dropped.
-pub(super) fn progress(what: &'static str, total: u64) -> ProgressBar {
+pub(crate) fn progress(what: &'static str, total: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
     ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(what)
+}
+
+/// Columns without lines. The first is set to the left, and the others to the right.
+pub(crate) fn columns(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for (place, column) in table.column_iter_mut().enumerate() {
+        let (gap, side) =
+            if place == 0 { (0, CellAlignment::Left) } else { (1, CellAlignment::Right) };
+        column.set_padding((gap, 0)).set_cell_alignment(side);
+    }
+    table.trim_fmt()
 }

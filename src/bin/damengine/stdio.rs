@@ -1,49 +1,67 @@
-//! Writing to stdout, and watching what becomes of it.
+//! A Hub client on stdin and stdout.
 
-use std::io::{self, Write};
+use std::io::{self, BufReader, IsTerminal, Write};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use super::syntax::Message;
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+use damengine::hub::{Client, LONGEST_LINE};
 
-/// The longest that a closing line is held back.
-pub(super) const LONGEST_WAIT: Duration = Duration::from_millis(200);
+use crate::frames::{Frames, Stamped};
 
-pub(super) struct Output {
+pub(crate) struct StandardStreams {
+    /// A thread reads them, so that a search can look for `stop` without waiting.
+    lines: Receiver<Stamped>,
     is_pipe: bool,
 }
 
-impl Output {
-    pub(super) fn new() -> Self {
-        Self { is_pipe: system::is_pipe() }
+impl StandardStreams {
+    pub(crate) fn open() -> io::Result<Self> {
+        let lines = Frames::lines(BufReader::new(io::stdin()), LONGEST_LINE).on_thread()?;
+        Ok(Self { lines, is_pipe: system::is_pipe() })
+    }
+}
+
+impl Client for StandardStreams {
+    fn receive(&mut self, wait: Duration) -> Poll<Option<Vec<u8>>> {
+        // `recv_timeout` yields the core before it gives up, even with no time to wait.
+        let line = match self.lines.try_recv() {
+            Err(error) if error.is_empty() && wait.is_zero() => return Poll::Pending,
+            line => line.or_else(|_| self.lines.recv_timeout(wait)),
+        };
+        match line {
+            Err(RecvTimeoutError::Timeout) => Poll::Pending,
+            line => Poll::Ready(line.ok().map(|(_, bytes)| bytes)),
+        }
     }
 
-    pub(super) fn send(&self, message: &Message) -> io::Result<()> {
-        log::debug!("> {}", message.as_str());
-        io::stdout().write_all(format!("{}\n", message.as_str()).as_bytes())
+    fn send(&mut self, line: &str) -> io::Result<()> {
+        io::stdout().write_all(format!("{line}\n").as_bytes())
     }
 
-    /// Sends `wait`, `ready` or `done` once the client has emptied the pipe, or after `patience`.
-    ///
     /// py-draughts polls the pipe but reads through a buffer. If the line that it waits for arrives
     /// in one read with others, it stays in that buffer, and the client hangs.
-    pub(super) fn send_closing(&self, message: &Message, patience: Duration) -> io::Result<()> {
+    fn await_reading(&mut self, patience: Duration) {
         /// A prompt reader needs far less than this, and is not slept on.
         const EAGER: Duration = Duration::from_micros(200);
         let start = Instant::now();
         while self.is_pipe && system::has_unread_bytes() && start.elapsed() < patience {
             if start.elapsed() < EAGER {
                 std::thread::yield_now();
+            } else if self.is_gone() {
+                return;
             } else {
-                self.check_open()?;
                 std::thread::sleep(EAGER.min(patience.saturating_sub(start.elapsed())));
             }
         }
-        self.send(message)
     }
 
-    /// Fails if the reader has gone, which a long search would not find out by writing.
-    pub(super) fn check_open(&self) -> io::Result<()> {
-        if system::is_closed() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+    fn is_gone(&mut self) -> bool {
+        system::is_closed()
+    }
+
+    fn is_terminal(&self) -> bool {
+        io::stdin().is_terminal()
     }
 }
 

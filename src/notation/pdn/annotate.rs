@@ -1,6 +1,6 @@
 //! Adding notes to the main line of a [`GameText`], and leaving all that it had in place.
 
-use super::{FORCED, Item, GameText, Replay};
+use super::{FORCED, GameText, Item, Replay};
 use crate::rules::Move;
 
 /// What is said about one move. The default says nothing.
@@ -47,7 +47,9 @@ impl GameText {
             }
             items.extend_from_slice(remarks);
             let is_new = !remarks.iter().any(|item| says(item, &note.comment));
-            items.extend((is_new && !note.comment.is_empty()).then_some(Item::Comment(note.comment)));
+            items.extend(
+                (is_new && !note.comment.is_empty()).then_some(Item::Comment(note.comment)),
+            );
             items.extend_from_slice(variations);
             let texts = main.notation.write_line(&game, &note.variation);
             if is_new && !texts.is_empty() {
@@ -67,7 +69,8 @@ impl GameText {
 
     /// The comments on the move that ends with `item`, or else those before the first move.
     pub(super) fn comment_after(&self, item: Option<usize>) -> String {
-        let first = || self.items.iter().take_while(|item| !matches!(item, Item::Move { .. })).count();
+        let first =
+            || self.items.iter().take_while(|item| !matches!(item, Item::Move { .. })).count();
         let trail = item.map_or_else(|| &self.items[..first()], |item| self.trail_of(item));
         let texts = outside_variations(trail).filter_map(|(_, item)| match item {
             Item::Comment(text) => Some(text.trim()),

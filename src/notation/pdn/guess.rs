@@ -1,6 +1,6 @@
 //! Which game some records are of, going by their squares and moves alone.
 
-use super::{Item, GameText};
+use super::{GameText, Item};
 use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;

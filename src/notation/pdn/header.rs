@@ -1,7 +1,7 @@
 //! The tags that we write.
 
 use super::infer::{by_name, game_type};
-use super::{HOUSE_TAGS, GameText, Replay, has_standard_type, points, results};
+use super::{GameText, HOUSE_TAGS, Replay, has_standard_type, points, results};
 use crate::error::name_of;
 use crate::notation::Notation;
 use crate::notation::layout::Layout;

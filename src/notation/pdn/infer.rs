@@ -27,7 +27,10 @@ fn named_variant(record: &GameText) -> Result<Option<Variant>> {
     let name = given("Variant").filter(|name| !name.eq_ignore_ascii_case("From Position"));
     let unknown = |tag, value| {
         let (value, names) = (quote(value), Variant::names());
-        refuse!(Value, "{tag} {value} is not one of our games; --variant reads it as one of: {names}")
+        refuse!(
+            Value,
+            "{tag} {value} is not one of our games; --variant reads it as one of: {names}"
+        )
     };
     match (given("GameType"), name.and_then(by_name)) {
         (_, Some(variant)) if !has_standard_type(variant) => Ok(Some(variant)),
@@ -75,7 +78,10 @@ pub(super) fn disagreement(record: &GameText, variant: Variant) -> Option<Proble
 
 /// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the layout
 /// under which more is legal counts, and a tie goes to the tag only if it has a1-style squares.
-pub(super) fn replay_as_declared(record: &GameText, variant: Variant) -> std::result::Result<Replay, Problem> {
+pub(super) fn replay_as_declared(
+    record: &GameText,
+    variant: Variant,
+) -> std::result::Result<Replay, Problem> {
     let usual = record.replay(Notation::printed(variant));
     let declared = game_type(record)
         .filter(|&(number, _)| variant.rules().game_type == Some(number))

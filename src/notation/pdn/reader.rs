@@ -26,11 +26,7 @@ pub struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     /// `chosen` overrides the tags, and `encoding` the guess of one.
-    pub fn new(
-        source: R,
-        chosen: Option<Variant>,
-        encoding: Option<Encoding>,
-    ) -> Self {
+    pub fn new(source: R, chosen: Option<Variant>, encoding: Option<Encoding>) -> Self {
         let reader = TextReader::new(TextSource::new(source, encoding));
         Self { reader, chosen, guess: None, sample: VecDeque::new() }
     }

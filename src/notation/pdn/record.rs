@@ -57,7 +57,13 @@ impl Record {
             replayed.play_legal(played);
         }
         let replay = Ok(text.replay_line(Notation::printed(game.variant()), game.start(), 0));
-        Self { text, variant: Some(game.variant()), is_guess: false, guessed_encoding: None, replay }
+        Self {
+            text,
+            variant: Some(game.variant()),
+            is_guess: false,
+            guessed_encoding: None,
+            replay,
+        }
     }
 
     /// The names and values of its tags, in order.
@@ -179,7 +185,8 @@ impl Record {
         };
         let tags = vec![("FEN".to_owned(), main.notation.write_fen(before.position()))];
         let record = |items: &[_]| {
-            let text = GameText { tags: tags.clone(), items: items.to_vec(), ..GameText::default() };
+            let text =
+                GameText { tags: tags.clone(), items: items.to_vec(), ..GameText::default() };
             let replay = text.replay_line(main.notation, before.clone(), 0);
             Self { text, replay: Ok(Replay { is_guess: self.is_guess, ..replay }), ..*self }
         };

@@ -1,6 +1,6 @@
 //! Finding out what the moves of a [`GameText`] mean.
 
-use super::{Item, Problem, GameText};
+use super::{GameText, Item, Problem};
 use crate::board::{Color, Square};
 use crate::error::{Error, quote};
 use crate::notation::Notation;

@@ -7,7 +7,7 @@ use std::mem::{replace, take};
 use super::lexer::{Gap, Lexer, Placed};
 use super::tag::{TagPair, starts_tag};
 use super::token::{Token, not_a_move};
-use super::{FORCED, Item, Problem, GameText, points};
+use super::{FORCED, GameText, Item, Problem, points};
 use crate::error::quote;
 use crate::notation::text::TextSource;
 
@@ -44,8 +44,8 @@ impl<R: Read> TextReader<R> {
         }
         let rest = take(&mut self.game);
         let Some(mut last) = ended else { return Ok(rest.finish()) };
-        last.text.items.extend(rest.record.items);
-        last.text.warnings.extend(rest.record.warnings.into_iter().chain(rest.record.error));
+        last.text.items.extend(rest.text.items);
+        last.text.warnings.extend(rest.text.warnings.into_iter().chain(rest.text.error));
         Ok(last.finish())
     }
 
@@ -108,27 +108,27 @@ impl<R: Read> TextReader<R> {
 
     /// Whether a tag belongs to another game. One repeated tag is only a slip.
     fn starts_header(&self, pair: &TagPair, is_apart: bool) -> bool {
-        let record = &self.game.text;
+        let text = &self.game.text;
         let repeats_later = || {
             let is_near = |(gap, _): &(Gap, Token)| *gap < Gap::BlankLine;
             let mut names = self.lexer.ahead().take_while(is_near).map_while(|next| match next {
                 (_, Token::Tag(later)) => Some(later.name),
                 _ => None,
             });
-            names.any(|name| name != pair.name && record.tag(&name).is_some())
+            names.any(|name| name != pair.name && text.tag(&name).is_some())
         };
         let game = &self.game;
         if game.has_moves || game.has_ended() {
             // A line between two tags may look like PDN, as `2-0` and `32-28 opening` do.
-            let is_junk = match record.terminator.as_deref() {
+            let is_junk = match text.terminator.as_deref() {
                 Some(result) => result != "*" && !game.has_moves,
-                None => game.plies == 0 || game.plies == 1 && record.error.is_some(),
+                None => game.plies == 0 || game.plies == 1 && text.error.is_some(),
             };
-            let is_new = || is_apart || record.tag(&pair.name).is_some() || repeats_later();
+            let is_new = || is_apart || text.tag(&pair.name).is_some() || repeats_later();
             return !is_junk || game.has_tags && is_new();
         }
-        let is_spoilt = record.error.is_some() || !game.open.is_empty();
-        match record.tag(&pair.name) {
+        let is_spoilt = text.error.is_some() || !game.open.is_empty();
+        match text.tag(&pair.name) {
             Some(fen) if pair.name.eq_ignore_ascii_case("FEN") && fen != pair.value.trim() => true,
             Some(_) => is_apart || repeats_later(),
             None => is_apart && game.has_tags && (is_spoilt || repeats_later()),
@@ -158,7 +158,7 @@ impl<R: Read> TextReader<R> {
 /// A game, as far as it has been read.
 #[derive(Default)]
 struct Draft {
-    record: GameText,
+    text: GameText,
     /// Whether there is more than comments and noise.
     is_game: bool,
     has_tags: bool,
@@ -178,7 +178,7 @@ struct Draft {
 
 impl Draft {
     fn has_ended(&self) -> bool {
-        self.record.terminator.is_some()
+        self.text.terminator.is_some()
     }
 
     fn is_among_moves(&self) -> bool {
@@ -186,8 +186,8 @@ impl Draft {
     }
 
     fn add(&mut self, Placed { token, line, offset, .. }: Placed) {
-        if self.record.line == 0 {
-            (self.record.line, self.record.offset) = (line, offset);
+        if self.text.line == 0 {
+            (self.text.line, self.text.offset) = (line, offset);
         }
         self.is_game |= match &token {
             Token::Comment(_) | Token::Noise(_) | Token::Prose { .. } => false,
@@ -195,16 +195,16 @@ impl Draft {
             _ => true,
         };
         if matches!(token, Token::Move(_) | Token::Number(_) | Token::Setup(_)) {
-            self.record.terminator = None;
+            self.text.terminator = None;
             let prose = self.prose.take();
-            if replace(&mut self.has_moves, true) && self.record.error.is_none() {
-                self.record.error = prose;
+            if replace(&mut self.has_moves, true) && self.text.error.is_none() {
+                self.text.error = prose;
             }
         }
         if matches!(token, Token::Tag(_) | Token::Number(Some(0 | 1))) {
             self.doubtful_prose = None;
         }
-        if offset - self.record.offset > LONGEST_GAME && !matches!(token, Token::Result(_)) {
+        if offset - self.text.offset > LONGEST_GAME && !matches!(token, Token::Result(_)) {
             return self
                 .fail(line, format_args!("the game is longer than {} MB", LONGEST_GAME >> 20));
         }
@@ -217,19 +217,19 @@ impl Draft {
             }
             Token::Move(text) => {
                 self.plies += usize::from(is_main);
-                self.record.items.push(Item::Move { text, line, turns: self.number.take() });
+                self.text.items.push(Item::Move { text, line, turns: self.number.take() });
             }
             Token::Setup(fen) => {
                 self.plies *= usize::from(!is_main);
-                self.record.items.push(Item::Setup { fen, line });
+                self.text.items.push(Item::Setup { fen, line });
             }
-            Token::Mark(mark) => self.record.items.push(Item::Mark(mark)),
+            Token::Mark(mark) => self.text.items.push(Item::Mark(mark)),
             Token::Comment(text) => {
                 let has_tag = || text.match_indices('[').any(|(at, _)| starts_tag(&text[at..]));
                 if text.contains('{') || has_tag() {
                     self.warn(line, "a comment holds a '{' or a tag, so it may have lost its '}'");
                 }
-                self.record.items.push(Item::Comment(text));
+                self.text.items.push(Item::Comment(text));
             }
             Token::Open if self.open.len() == DEEPEST_NESTING => {
                 self.fail(
@@ -239,15 +239,15 @@ impl Draft {
             }
             Token::Open => {
                 self.open.push(line);
-                self.record.items.push(Item::Open);
+                self.text.items.push(Item::Open);
             }
             Token::Close => match self.open.pop() {
                 // PDN has no empty variation.
-                Some(_) if self.record.items.pop_if(|last| *last == Item::Open).is_some() => {}
-                Some(_) => self.record.items.push(Item::Close),
+                Some(_) if self.text.items.pop_if(|last| *last == Item::Open).is_some() => {}
+                Some(_) => self.text.items.push(Item::Close),
                 None => self.fail(line, "')' closes no variation"),
             },
-            Token::Result(text) if !is_main => self.record.items.push(Item::Comment(text.into())),
+            Token::Result(text) if !is_main => self.text.items.push(Item::Comment(text.into())),
             Token::Result(text) => self.end_with(text, line),
             Token::Noise(text) => self.warn(line, format_args!("{} is ignored", quote(&text))),
             Token::Prose { text, has_move } => self.add_prose(text, has_move, line),
@@ -264,21 +264,21 @@ impl Draft {
     fn add_tag(&mut self, TagPair { name, value, is_damaged, .. }: TagPair, line: u64) {
         if self.has_moves || self.has_ended() {
             self.warn(line, "what stands before this tag is no game, and is ignored");
-            (self.record.terminator, self.record.error) = (None, None);
+            (self.text.terminator, self.text.error) = (None, None);
             (self.has_moves, self.plies, self.last_number, self.number) = (false, 0, None, None);
         }
         if !replace(&mut self.has_tags, true) {
-            self.record.warnings.extend(self.record.error.take());
-            self.record.line = line;
+            self.text.warnings.extend(self.text.error.take());
+            self.text.line = line;
         }
         if let Some(&line) = take(&mut self.open).first() {
             self.warn(line, "'(' is ignored");
         }
-        self.record.items.retain(|item| matches!(item, Item::Comment(_)));
-        if self.record.tags.len() == MOST_TAGS {
+        self.text.items.retain(|item| matches!(item, Item::Comment(_)));
+        if self.text.tags.len() == MOST_TAGS {
             return self.fail(line, format_args!("the game has more than {MOST_TAGS} tags"));
         }
-        if self.record.tag(&name).is_some_and(|first| first != value.trim()) {
+        if self.text.tag(&name).is_some_and(|first| first != value.trim()) {
             self.warn(line, format_args!("the tag {} is repeated; the first counts", quote(&name)));
         } else if value.contains(|c| matches!(c, '\x01'..='\x08')) {
             let name = quote(&name);
@@ -287,7 +287,7 @@ impl Draft {
             let (name, value) = (quote(&name), quote(&value));
             self.warn(line, format_args!("the tag {name} is damaged, and is read as {value}"));
         }
-        self.record.tags.push((name, value));
+        self.text.tags.push((name, value));
     }
 
     /// It is kept as a comment, unless the game may depend on it.
@@ -307,18 +307,18 @@ impl Draft {
             self.warn(line, format_args!("{} is not PDN, and is read as a comment", quote(&text)));
             self.prose.get_or_insert_with(|| Problem::new(line, not_a_move(&text)));
         }
-        self.record.items.push(Item::Comment(text));
+        self.text.items.push(Item::Comment(text));
     }
 
     fn end_with(&mut self, result: &str, line: u64) {
         let differs = |tag: &&str| result != "*" && points(tag) != points(result);
-        if let Some(tag) = self.record.tag("Result").filter(differs) {
+        if let Some(tag) = self.text.tag("Result").filter(differs) {
             let message =
                 format!("the Result tag says {}, and the moves end with {result}", quote(tag));
             self.warn(line, message);
         }
-        if self.record.terminator.as_deref().is_none_or(|earlier| earlier == "*") {
-            self.record.terminator = Some(result.into());
+        if self.text.terminator.as_deref().is_none_or(|earlier| earlier == "*") {
+            self.text.terminator = Some(result.into());
         }
     }
 
@@ -326,26 +326,26 @@ impl Draft {
         if let Some(&line) = self.open.first() {
             self.fail(line, "a variation is never closed");
         }
-        let errors = self.record.error.take().into_iter().chain(self.doubtful_prose.take());
-        self.record.error = errors.min_by_key(|error| error.line);
+        let errors = self.text.error.take().into_iter().chain(self.doubtful_prose.take());
+        self.text.error = errors.min_by_key(|error| error.line);
         // A score such as 4-6 looks like a move, but is the result if the tag says so.
         if !self.has_ended() {
             let last_move =
-                self.record.items.iter().rposition(|item| matches!(item, Item::Move { .. }));
+                self.text.items.iter().rposition(|item| matches!(item, Item::Move { .. }));
             if let Some(last) = last_move
-                && let Item::Move { text, .. } = &self.record.items[last]
-                && self.record.tag("Result") == Some(text)
+                && let Item::Move { text, .. } = &self.text.items[last]
+                && self.text.tag("Result") == Some(text)
             {
-                self.record.terminator = Some(text.clone());
-                self.record.items.remove(last);
+                self.text.terminator = Some(text.clone());
+                self.text.items.remove(last);
             }
         }
         // A file of nothing but prose is not an empty collection.
         if !self.is_game {
-            self.record.error = Some(self.record.error.take().or(self.prose)?);
-            self.record.warnings.clear();
+            self.text.error = Some(self.text.error.take().or(self.prose)?);
+            self.text.warnings.clear();
         }
-        Some(self.record)
+        Some(self.text)
     }
 
     fn cannot_read(&mut self, line: u64, message: String) {
@@ -357,12 +357,12 @@ impl Draft {
     }
 
     fn fail(&mut self, line: u64, message: impl Display) {
-        self.record.error.get_or_insert_with(|| Problem::new(line, message));
+        self.text.error.get_or_insert_with(|| Problem::new(line, message));
     }
 
     fn warn(&mut self, line: u64, message: impl Display) {
-        if self.record.warnings.len() < MOST_WARNINGS {
-            self.record.warnings.push(Problem::new(line, message));
+        if self.text.warnings.len() < MOST_WARNINGS {
+            self.text.warnings.push(Problem::new(line, message));
         }
     }
 }

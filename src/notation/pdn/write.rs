@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Item, GameText, Replay, points};
+use super::{GameText, Item, Replay, points};
 use crate::board::Color;
 use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move, Variant};
@@ -214,7 +214,8 @@ impl Page {
 
     /// A name is a capital and then ASCII letters, digits and `_`. Other tags become comments.
     fn tags(&mut self, tags: &[(String, String)]) {
-        let (plain, foreign): (Vec<_>, Vec<_>) = tags.iter().partition(|(name, _)| name.is_ascii() && !name.is_empty());
+        let (plain, foreign): (Vec<_>, Vec<_>) =
+            tags.iter().partition(|(name, _)| name.is_ascii() && !name.is_empty());
         for (name, value) in plain {
             let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
             name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);

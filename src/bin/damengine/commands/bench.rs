@@ -3,13 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use damengine::{Algorithm, Game, Limits, Mode, Options, Searcher, Variant};
 use serde_json::json;
 
 use super::options::Presets;
-use super::output::{print, progress};
-use crate::engine::Params;
-use crate::rules::{Game, Variant};
-use crate::search::{Algorithm, Limits, MAX_DEPTH, Mode};
+use crate::output::{print, progress};
 
 /// Openings, middle games and endings for the 10x10 games.
 const LARGE_BOARD: &[&str] = &[
@@ -42,7 +40,7 @@ const SMALL_BOARD: &[&str] = &[
 #[derive(clap::Args)]
 pub(super) struct Bench {
     /// The depth of each search [default: 18, or 6 unless --search=full]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_DEPTH.into()))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Limits::MAX_DEPTH.into()))]
     depth: Option<u32>,
     /// Print one JSON object
     #[arg(long)]
@@ -53,12 +51,12 @@ pub(super) struct Bench {
 
 impl Bench {
     pub(super) fn run(self) -> Result<()> {
-        let params = self.presets.applied_to(Params::default())?;
-        let variant = params.variant;
-        let depth = self.depth.unwrap_or(if params.algorithm == Algorithm::Full { 18 } else { 6 });
+        let options = self.presets.applied_to(Options::default())?;
+        let variant = options.variant;
+        let depth = self.depth.unwrap_or(if options.algorithm == Algorithm::Full { 18 } else { 6 });
         let limits = Limits::new().depth(depth).mode(Mode::Analyze);
-        let (mut searcher, settings) = (params.searcher()?, params.settings(variant));
-        searcher.wait_until_warm();
+        let mut searcher = Searcher::new(options)?;
+        searcher.warm_up();
         let games = games(variant)?;
 
         let bar = progress("Searching", games.len() as u64);
@@ -66,7 +64,7 @@ impl Bench {
         for game in games {
             let fen = game.fen();
             searcher.clear();
-            let line = searcher.best_line(&game, &settings, limits);
+            let line = searcher.search(&game, limits)?.info;
             let (best, count) = (game.move_text(line.pv[0]), line.statistics.nodes);
             (nodes, time) = (nodes + count, time + line.time);
             rows.push(
@@ -98,11 +96,12 @@ impl Bench {
 
 /// The positions for the board of `variant`, apart from any in which that game is over.
 fn games(variant: Variant) -> Result<Vec<Game>> {
-    let (written_for, fens) = match variant.board().size {
+    let (written_for, fens) = match variant.size() {
         10 => (Variant::NORMAL, LARGE_BOARD),
         _ => (Variant::ENGLISH, SMALL_BOARD),
     };
-    let read = |fen: &&str| Game::set_up(variant, *Game::from_fen(written_for, fen)?.position());
+    let read =
+        |fen: &&str| Game::from_position(variant, *Game::from_fen(written_for, fen)?.position());
     let mut games: Vec<_> = fens.iter().map(read).collect::<Result<_, _>>()?;
     games.retain(|game| game.outcome().is_none());
     Ok(games)

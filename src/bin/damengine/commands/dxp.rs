@@ -4,18 +4,16 @@ use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgGroup, value_parser};
+use damengine::pdn::Record;
+use damengine::{Color, Engine, Game, Notation, Options};
 use serde_json::{Value, json};
 
 use super::options::{Effort, Presets, seconds};
-use super::output::{print, warn};
-use crate::board::Color;
-use crate::engine::{Engine, Params};
-use crate::notation::Notation;
-use crate::notation::pdn::{Appender, Record, result_text};
-use crate::protocol::dxp::{self, Challenge, Finished, Link, News, Plan};
-use crate::rules::Game;
+use crate::appender::Appender;
+use crate::dxp::{self, Agenda, Challenge, Finished, Link, News};
+use crate::output::{print, warn};
 
 const LOOPBACK: &str = "127.0.0.1";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -74,12 +72,12 @@ pub(super) struct Dxp {
 
 impl Dxp {
     pub(super) fn run(self) -> Result<()> {
-        let params = self.presets.for_playing()?;
-        let notation = Notation { variant: params.variant, numbering: params.numbering };
-        dxp::check_variant(params.variant)?;
-        params.take_table_problems().iter().for_each(warn);
-        let plan = self.plan(&params)?;
-        let mut engine = Engine::with_params(params)?;
+        let options = self.presets.for_playing()?;
+        let notation = Notation::new(options.variant, options.numbering);
+        dxp::check_variant(options.variant)?;
+        options.tablebase.take_problems(options.variant).iter().for_each(warn);
+        let agenda = self.agenda(&options)?;
+        let mut engine = Engine::with_options(options)?;
         let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;
         let pdn =
             self.pdn.as_deref().map(|path| Appender::create(path, self.overwrite)).transpose()?;
@@ -90,13 +88,13 @@ impl Dxp {
                 (_, address) => connect(address.as_deref().expect("clap asks for one of the two"))?,
             };
             let link = Link::new(stream, notation).context("the connection was lost")?;
-            match dxp::serve(&link, &mut engine, &plan, &mut |news| log.note(news)) {
+            match dxp::serve(&link, &mut engine, &agenda, &mut |news| log.note(news)) {
                 Err(error) if self.keep_listening => warn(error),
                 Ok(_) if self.keep_listening => {}
                 // Something only looked whether the port is open.
                 Ok(false) if listener.is_some() => {}
                 Ok(false) => {
-                    break Err(crate::Error::new("the peer closed the connection without a word"));
+                    break Err(anyhow!("the peer closed the connection without a word"));
                 }
                 outcome => break outcome,
             }
@@ -104,24 +102,30 @@ impl Dxp {
         if self.json {
             print(json!({ "games": log.games, "chat": log.chat }))?;
         }
-        Ok(outcome.map(drop)?)
+        outcome.map(drop)
     }
 
-    fn plan(&self, params: &Params) -> Result<Plan> {
+    fn agenda(&self, options: &Options) -> Result<Agenda> {
         ensure!(
             self.minutes == 0.0 || (0.1..=999.0).contains(&self.minutes),
             "--minutes must be 0, or from 0.1 to 999"
         );
-        let start = self.fen.as_ref().map(|fen| Game::from_fen(params.variant, fen)).transpose()?;
+        let start =
+            self.fen.as_ref().map(|fen| Game::from_fen(options.variant, fen)).transpose()?;
         let challenge = self.initiator.then(|| Challenge {
             games: self.games,
             color: if self.color == "white" { Color::White } else { Color::Black },
             time: Duration::from_secs((self.minutes * 60.0).round() as u64),
             moves: self.moves,
-            start: *start.unwrap_or(Game::new(params.variant)).position(),
+            start: *start.unwrap_or(Game::new(options.variant)).position(),
         });
-        let limits = self.effort.limits().unwrap_or_default();
-        Ok(Plan { challenge, limits, chat: self.chat.clone(), timeout: self.timeout })
+        Ok(Agenda {
+            challenge,
+            limits: self.effort.limits(),
+            ponders: options.ponder,
+            chat: self.chat.clone(),
+            timeout: self.timeout,
+        })
     }
 
     fn bind(&self, address: &str) -> Result<TcpListener> {
@@ -163,7 +167,7 @@ struct Log {
 
 impl Log {
     /// The games matter more than their log, so a closed stdout does not end them.
-    fn note(&mut self, news: News) -> Result<(), crate::Error> {
+    fn note(&mut self, news: News) -> Result<()> {
         /// A peer that chats without end must not fill the memory.
         const MOST_CHAT: usize = 10_000;
         match news {
@@ -175,15 +179,15 @@ impl Log {
         Ok(())
     }
 
-    fn note_game(&mut self, finished: &Finished) -> Result<(), crate::Error> {
-        let Finished { opponent, our_color, start, moves, result, termination } = finished;
+    fn note_game(&mut self, finished: &Finished) -> Result<()> {
+        let Finished { opponent, our_color, game, result, termination } = finished;
         let outcome = match result {
             None => "unfinished",
             Some(None) => "draw",
             Some(winner) if *winner == Some(*our_color) => "win",
             Some(_) => "loss",
         };
-        let plies = moves.len();
+        let plies = game.history().len();
         self.games.push(json!({ "opponent": opponent, "color": our_color.to_string(), "result": outcome, "plies": plies }));
         if !self.is_json {
             let number = self.games.len();
@@ -194,14 +198,9 @@ impl Log {
         let Some(pdn) = &mut self.pdn else { return Ok(()) };
         let name = |color| if color == *our_color { dxp::NAME } else { opponent };
         let mut record =
-            Record::of_game("DamExchange game", [name(Color::White), name(Color::Black)], start);
-        let mut game = start.clone();
-        for &played in moves {
-            record.push_move(&game, played);
-            game.play_legal(played);
-        }
+            Record::new("DamExchange game", [name(Color::White), name(Color::Black)], game);
         termination.iter().for_each(|why| record.set_tag("Termination", why));
-        record.set_result(result.map_or("*", |winner| result_text(start.variant(), winner)));
-        pdn.append(&record.write_own(start.variant()))
+        result.iter().for_each(|&winner| record.set_winner(winner));
+        pdn.append_record(&record)
     }
 }

@@ -2,11 +2,8 @@
 
 mod analyze;
 mod bench;
-mod diagram;
 mod dxp;
-mod input;
 mod options;
-mod output;
 mod pdn;
 mod perft;
 mod play;
@@ -20,10 +17,13 @@ mod train;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use damengine::hub::Session;
 
+use crate::output;
+use crate::stdio::StandardStreams;
 use options::Presets;
 
 /// A draughts engine. With no command it speaks the Hub protocol on stdin and stdout.
@@ -47,7 +47,7 @@ enum Command {
     Tactics(tactics::Tactics),
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
-    Match(referee::Referee),
+    Match(referee::MatchCommand),
     Dxp(dxp::Dxp),
     Playtest(study::Playtest),
     Pruning(study::Pruning),
@@ -63,7 +63,7 @@ enum Command {
 }
 
 /// Runs the program with the process's arguments.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
@@ -101,7 +101,9 @@ fn run(Arguments { command, presets }: Arguments) -> Result<()> {
 }
 
 fn hub(presets: &Presets) -> Result<()> {
-    Ok(crate::hub::serve(presets.for_playing()?)?)
+    let mut session = Session::new(presets.for_playing()?)?;
+    let mut client = StandardStreams::open().context("cannot start the reader thread")?;
+    session.serve(&mut client).context("cannot write to stdout")
 }
 
 fn completions(shell: Shell) -> Result<()> {

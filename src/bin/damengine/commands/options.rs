@@ -4,13 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use damengine::tablebase::Tablebase;
+use damengine::{Domain, Limits, Options, Parameter, Variant};
 
-use crate::engine::{Domain, IGNORED_PARAMS, PARAMS, Params};
-use crate::notation::house::{HILL, PROMOTION_ROWS};
-use crate::rules::Variant;
-use crate::search::{Limits, MAX_DEPTH};
-use crate::tablebase::Folder;
-use crate::work::Shard;
+use crate::files::usual_tables;
 
 /// `--name=value` for each engine parameter.
 #[derive(Clone, Debug, Default)]
@@ -32,41 +29,41 @@ impl Presets {
 
     /// Whether the game or a house rule was given, which then overrides a file's tags.
     pub(super) fn names_rules(&self) -> bool {
-        self.0.iter().any(|(name, _)| ["variant", HILL, PROMOTION_ROWS].contains(name))
+        self.0.iter().any(|(name, _)| ["variant", "hill", "promotion-rows"].contains(name))
     }
 
     /// For a protocol, which reports unsound tables in its own way.
-    pub(super) fn for_playing(&self) -> Result<Params> {
+    pub(super) fn for_playing(&self) -> Result<Options> {
         self.apply(with_usual_tables())
     }
 
     /// A table that is not sound is named on stderr.
-    pub(super) fn applied_to(&self, defaults: Params) -> Result<Params> {
-        let params = self.apply(defaults)?;
-        params.take_table_problems().iter().for_each(super::output::warn);
-        Ok(params)
+    pub(super) fn applied_to(&self, defaults: Options) -> Result<Options> {
+        let options = self.apply(defaults)?;
+        options.tablebase.take_problems(options.variant).iter().for_each(crate::output::warn);
+        Ok(options)
     }
 
-    fn apply(&self, mut params: Params) -> Result<Params> {
+    fn apply(&self, mut options: Options) -> Result<Options> {
         for (name, value) in &self.0 {
-            params.set(name, value)?;
+            options.set(name, value)?;
         }
-        params.check_net(params.variant)?;
-        Ok(params)
+        options.check(options.variant)?;
+        Ok(options)
     }
 }
 
 /// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
-pub(super) fn with_usual_tables() -> Params {
-    let mut params = Params::default();
-    params.tables = Folder::new(Folder::usual_path()).into();
-    params
+pub(super) fn with_usual_tables() -> Options {
+    let mut options = Options::default();
+    options.tablebase = Tablebase::in_folder(usual_tables());
+    options
 }
 
 impl FromArgMatches for Presets {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
-        Ok(Self(PARAMS.iter().filter_map(|param| given(param.name)).collect()))
+        Ok(Self(Parameter::ALL.iter().filter_map(|param| given(param.name)).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -79,7 +76,7 @@ impl Args for Presets {
     fn augment_args(command: Command) -> Command {
         let option =
             |name| Arg::new(name).long(name).overrides_with(name).allow_negative_numbers(true);
-        let declared = PARAMS.iter().map(|param| {
+        let declared = Parameter::ALL.iter().map(|param| {
             let (value, help) = match &param.domain {
                 Domain::Enum(names) => {
                     ("NAME", format!("{}: {}", param.help, names().replace(' ', ", ")))
@@ -87,11 +84,11 @@ impl Args for Presets {
                 Domain::Bool => ("true|false", param.help.into()),
                 Domain::Int(_) => ("N", param.help.into()),
                 Domain::Real(_) => ("NUMBER", param.help.into()),
-                Domain::Text => ("TEXT", param.help.into()),
+                _ => ("TEXT", param.help.into()),
             };
             option(param.name).value_name(value).help(help).help_heading("Engine parameters")
         });
-        command.args(declared).args(IGNORED_PARAMS.iter().map(|&name| option(name).hide(true)))
+        command.args(declared).args(Parameter::IGNORED.iter().map(|&name| option(name).hide(true)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -117,7 +114,7 @@ impl RuleOptions {
     /// `None` if nothing was given.
     pub(super) fn variant(&self) -> Result<Option<Variant>> {
         let mut variant = self.variant;
-        for (name, value) in [(PROMOTION_ROWS, &self.promotion_rows), (HILL, &self.hill)] {
+        for (name, value) in [("promotion-rows", &self.promotion_rows), ("hill", &self.hill)] {
             if let Some(value) = value {
                 variant = Some(variant.unwrap_or(Variant::NORMAL).with_house_rule(name, value)?);
             }
@@ -130,7 +127,7 @@ impl RuleOptions {
 #[derive(Args)]
 pub(super) struct Effort {
     /// Search this many plies deep
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH.into()))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Limits::MAX_DEPTH.into()))]
     depth: Option<u32>,
     /// Search this many nodes
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -143,27 +140,16 @@ pub(super) struct Effort {
 impl Effort {
     /// `None` if nothing was given.
     pub(super) fn limits(&self) -> Option<Limits> {
-        let Self { depth, nodes, move_time } = *self;
-        Some(Limits { depth, nodes, move_time, ..Limits::new() })
-            .filter(|limits| !limits.is_endless())
+        let limits = self.depth.into_iter().fold(Limits::new(), Limits::depth);
+        let limits = self.nodes.into_iter().fold(limits, Limits::nodes);
+        let limits = self.move_time.into_iter().fold(limits, Limits::move_time);
+        (limits != Limits::new()).then_some(limits)
     }
 }
 
 /// Reads a time in seconds.
-pub(super) fn seconds(text: &str) -> Result<Duration, crate::Error> {
-    crate::engine::values::seconds("a time", text)
-}
-
-/// Reads `2/8`, the second of eight parts.
-pub(super) fn shard(text: &str) -> Result<Shard, String> {
-    let numbers =
-        text.split_once('/').map(|(part, count)| (part.parse::<u32>(), count.parse::<u32>()));
-    match numbers {
-        Some((Ok(part), Ok(count))) if (1..=count).contains(&part) => {
-            Ok(Shard { index: u64::from(part) - 1, count: count.into() })
-        }
-        _ => Err("a shard looks like 2/8, and counts from 1".into()),
-    }
+pub(super) fn seconds(text: &str) -> Result<Duration> {
+    crate::values::seconds("a time", text)
 }
 
 pub(super) fn every_core() -> usize {

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use damengine::pdn::{Record, SquareForm};
+use damengine::{Game, Variant};
 use serde_json::json;
 
-use super::input::{Decoding, FileSummary};
 use super::options::RuleOptions;
-use super::output::{printable, progress};
-use crate::notation::SquareForm;
-use crate::notation::pdn::Checked;
-use crate::rules::Variant;
+use crate::input::{Decoding, FileSummary};
+use crate::output::{printable, progress};
 
 /// Read PDN files
 #[derive(clap::Subcommand)]
@@ -23,7 +22,7 @@ pub(super) enum Pdn {
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        files: Files,
+        files: Sources,
     },
     /// Print the games as PDN 3.0, with their tags, comments and variations
     Rewrite {
@@ -31,7 +30,7 @@ pub(super) enum Pdn {
         #[arg(long, value_name = "FORM", value_parser = square_form())]
         notation: Option<SquareForm>,
         #[command(flatten)]
-        files: Files,
+        files: Sources,
     },
 }
 
@@ -41,7 +40,7 @@ fn square_form() -> impl TypedValueParser<Value = SquareForm> {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Files {
+pub(super) struct Sources {
     /// The PDN files; - is the standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -56,7 +55,7 @@ pub(super) struct Files {
 struct Found<'a> {
     file: &'a Path,
     number: u64,
-    game: &'a Checked,
+    game: &'a Record,
 }
 
 impl Pdn {
@@ -81,7 +80,7 @@ impl Pdn {
     }
 }
 
-impl Files {
+impl Sources {
     /// Goes through every game of every file, and fails at the end if any was bad.
     fn each<W: Write>(
         &self,
@@ -95,7 +94,7 @@ impl Files {
             let mut summary = FileSummary::new(file);
             for game in self.decoding.games(file, variant) {
                 let Some(game) = summary.take(game) else { break };
-                bar.set_position(game.record.offset);
+                bar.set_position(game.offset());
                 for_game(out, Found { file, number: summary.games, game: &game })?;
             }
             drop(bar);
@@ -107,18 +106,17 @@ impl Files {
 }
 
 fn print_json(out: &mut impl Write, Found { file, number, game }: Found) -> Result<()> {
-    let replay = game.replay.as_ref().ok();
     let object = json!({
         "file": file.display().to_string(),
         "game": number,
-        "line": game.record.line,
-        "variant": game.variant.map(|variant| variant.to_string()),
-        "rules": game.variant.map(Variant::label),
-        "guessed": game.is_guess,
-        "guessed_encoding": game.guessed_encoding.map(|encoding| encoding.name()),
-        "plies": replay.map_or(0, |replay| replay.steps.len()),
-        "fen": replay.map(|replay| replay.end.fen()),
-        "result": game.record.result(),
+        "line": game.line(),
+        "variant": game.variant().map(|variant| variant.to_string()),
+        "rules": game.variant().map(Variant::label),
+        "guessed": game.is_guess(),
+        "guessed_encoding": game.guessed_encoding().map(|encoding| encoding.to_string()),
+        "plies": game.ply_count(),
+        "fen": game.game().map(Game::fen),
+        "result": game.result(),
         "error": game.error().map(ToString::to_string),
         "warnings": game.warnings().map(ToString::to_string).collect::<Vec<_>>(),
     });
@@ -137,8 +135,8 @@ fn print_problems(out: &mut impl Write, Found { file, number, game }: Found) -> 
 
 /// A bad game cannot be written truly, so it is left out. It is named on stderr, as is each repair.
 fn print_game(out: &mut impl Write, found: Found, form: Option<SquareForm>) -> Result<()> {
-    if let (Ok(main), None) = (&found.game.replay, found.game.error()) {
-        out.write_all(found.game.record.write(main, form).as_bytes())?;
+    if found.game.error().is_none() {
+        out.write_all(found.game.to_pdn(form).unwrap_or_default().as_bytes())?;
     }
     print_problems(&mut std::io::stderr(), found).context("cannot write to stderr")
 }

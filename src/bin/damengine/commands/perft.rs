@@ -1,22 +1,20 @@
 //! `damengine perft`.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
+use damengine::{Game, Variant};
 use serde_json::{Map, json};
 
 use super::options::RuleOptions;
-use super::output::{print, progress};
-use crate::cpu::Cpu;
-use crate::rules::perft::{DEEPEST, perft};
-use crate::rules::{Game, Variant};
+use crate::board::after;
+use crate::output::{print, progress};
 
 /// Count the move sequences of a given length, on one thread and with no cache
 #[derive(clap::Args)]
 pub(super) struct Perft {
     /// The length, in plies
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=DEEPEST.into()))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=Game::DEEPEST_PERFT.into()))]
     depth: u32,
     /// The position; the start if absent
     #[arg(long)]
@@ -39,7 +37,7 @@ impl Perft {
             None => Game::new(variant),
         };
         let start = Instant::now();
-        let parts = self.count_each_move(&game);
+        let parts = self.count_each_move(&game)?;
         let nodes = if self.depth == 0 { 1 } else { parts.iter().map(|(_, nodes)| nodes).sum() };
         let seconds = start.elapsed().as_secs_f64();
 
@@ -67,19 +65,13 @@ impl Perft {
         ))
     }
 
-    fn count_each_move(&self, game: &Game) -> Vec<(String, u64)> {
-        let Some(rest) = self.depth.checked_sub(1) else { return Vec::new() };
+    fn count_each_move(&self, game: &Game) -> Result<Vec<(String, u64)>> {
+        let Some(rest) = self.depth.checked_sub(1) else { return Ok(Vec::new()) };
         let moves = game.legal_moves();
         let bar = progress("Counting", moves.len() as u64);
-        let count = |first| {
-            let mut next = game.clone();
-            next.play_legal(first);
-            let nodes = perft(&next, rest, Cpu::fastest(), &AtomicBool::new(false));
-            bar.inc(1);
-            (game.move_text(first), nodes.expect("nothing stops the count"))
-        };
-        let mut parts: Vec<_> = moves.into_iter().map(count).collect();
+        let count = |first| Ok((game.move_text(first), after(game, first).perft(rest)?));
+        let mut parts = bar.wrap_iter(moves.into_iter()).map(count).collect::<Result<Vec<_>>>()?;
         parts.sort();
-        parts
+        Ok(parts)
     }
 }

@@ -7,17 +7,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use damengine::tablebase::Tablebase;
+use damengine::{Options, Shard};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::input::{self, Decoding};
-use super::options::{Presets, seconds, shard};
-use super::output::{progress, warn};
-use super::standings::{Report, summary};
-use crate::engine::Params;
-use crate::notation::pdn::Appender;
+use super::options::{Presets, seconds};
+use super::standings::{MatchReport, summary};
+use crate::appender::Appender;
+use crate::input::{self, Decoding};
+use crate::output::{progress, warn};
 use crate::referee::{self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold};
-use crate::tablebase::Folder;
-use crate::work::Shard;
 
 const ENGINE_HELP: &str = "\
 An engine is a list of key=value, with quotes around a value that has spaces:
@@ -38,7 +37,7 @@ Example:
 /// Referee a match between engines. Run it again to resume after a kill
 #[derive(clap::Args)]
 #[command(after_help = ENGINE_HELP)]
-pub(super) struct Referee {
+pub(super) struct MatchCommand {
     /// An engine; give two or more
     #[arg(long, value_name = "KEY=VALUE ...")]
     engine: Vec<String>,
@@ -78,7 +77,7 @@ pub(super) struct Referee {
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     time_margin: Duration,
     /// Play only this part of the games, as in 2/8
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     /// Save the games here. If the file holds part of this same match, the match resumes
     #[arg(long, value_name = "FILE")]
@@ -96,7 +95,7 @@ pub(super) struct Referee {
     presets: Presets,
 }
 
-impl Referee {
+impl MatchCommand {
     pub(super) fn run(self) -> Result<()> {
         let mut inputs = self.merge.iter().chain(&self.openings);
         ensure!(
@@ -119,7 +118,7 @@ impl Referee {
         if let Some(path) = &self.pdn {
             referee::merge(&files, Some(Appender::create(path, self.overwrite)?))?;
         }
-        Report { standings: &standings, variant, is_guess: false, sprt: self.sprt, time: None }
+        MatchReport { standings: &standings, variant, is_guess: false, sprt: self.sprt, time: None }
             .print(self.json)
     }
 
@@ -144,7 +143,7 @@ impl Referee {
 
         let (variant, time) = (Some(contest.openings.variant), Some(began.elapsed()));
         let is_guess = contest.openings.is_guess;
-        Report { standings: &standings, variant, is_guess, sprt: self.sprt, time }
+        MatchReport { standings: &standings, variant, is_guess, sprt: self.sprt, time }
             .print(self.json)?;
         let advice = if self.pdn.is_some() { "; run the same command to resume" } else { "" };
         ensure!(!interrupt.load(Relaxed), "interrupted after {} games{advice}", standings.games());
@@ -165,15 +164,15 @@ impl Referee {
             self.presets.given().iter().cloned().partition(|(name, _)| {
                 ["variant", "promotion-rows", "hill", "seed"].contains(name)
             });
-        let mut params = Params::default();
-        of_match.iter().try_for_each(|(name, value)| params.set(name, value).map(drop))?;
-        let chosen = of_match.iter().any(|(name, _)| *name == "variant").then_some(params.variant);
+        let mut options = Options::default();
+        of_match.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        let chosen = of_match.iter().any(|(name, _)| *name == "variant").then_some(options.variant);
         let sources: Vec<_> =
             self.openings.iter().map(|path| input::open(path)).collect::<Result<_>>()?;
         let files = self.openings.iter().map(PathBuf::as_path).zip(sources);
         let openings = match self.openings.is_empty() {
-            true => Openings::own(params.variant, params.seed),
-            false => Openings::read(files, chosen, self.decoding.encoding, params.seed)?,
+            true => Openings::own(options.variant, options.seed),
+            false => Openings::read(files, chosen, self.decoding.encoding, options.seed)?,
         };
         if openings.is_guess && !self.json {
             let variant = openings.variant;
@@ -188,11 +187,11 @@ impl Referee {
             warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
         }
         let tables = self.adjudicate_tables.as_ref().map(|folder| {
-            let tables = Folder::new(folder.clone()).tables(openings.variant);
-            tables.iter().flat_map(|tables| tables.take_problems()).for_each(warn);
-            tables.filter(|tables| tables.pieces > 0).with_context(|| {
-                format!("{} holds no tables for {}", folder.display(), openings.variant.label())
-            })
+            let (tablebase, variant) = (Tablebase::in_folder(folder), openings.variant);
+            tablebase.take_problems(variant).iter().for_each(warn);
+            let pieces = tablebase.pieces(variant);
+            ensure!(pieces > 0, "{} holds no tables for {}", folder.display(), variant.label());
+            Ok((tablebase, pieces))
         });
         Ok(Match {
             engines: EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?,

@@ -4,16 +4,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
+use damengine::train::SelfPlay;
+use damengine::{Options, Shard};
 use serde_json::json;
 
-use super::options::{Presets, every_core, on_threads, shard};
-use super::output::{print, progress};
-use crate::engine::Params;
-use crate::train::selfplay::Plan;
-use crate::work::Shard;
+use super::options::{Presets, every_core, on_threads};
+use crate::output::{print, progress};
 
 /// Short searches fill no more than this, and a small table is quick to clear between games.
-const TABLE_BITS: u32 = 15;
+const TT_SIZE: u32 = 15;
 
 /// Play games against ourselves, for `train`. Run it again to resume after a kill
 #[derive(clap::Args)]
@@ -28,7 +27,7 @@ pub(super) struct Selfplay {
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Play only this part of the games, as in 2/8
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     /// Print one JSON object
     #[arg(long)]
@@ -39,20 +38,20 @@ pub(super) struct Selfplay {
 
 impl Selfplay {
     pub(super) fn run(self) -> Result<()> {
-        let mut defaults = Params::default();
-        (defaults.threads, defaults.table_bits) = (every_core(), TABLE_BITS);
-        let params = &self.presets.applied_to(defaults)?;
-        let Self { games, nodes, shard, .. } = self;
-        let plan = Plan { params, folder: &self.out, games, nodes, shard };
+        let mut defaults = Options::default();
+        (defaults.threads, defaults.tt_size) = (every_core(), TT_SIZE);
+        let options = &self.presets.applied_to(defaults)?;
+        let mut plan = SelfPlay::new(options, &self.out, self.games, self.nodes);
+        plan.shard = self.shard;
 
         let (start, bar) = (Instant::now(), progress("Playing", plan.own_games()));
-        let tally = on_threads(params.threads, || Ok(plan.run(&|games| bar.inc(games))?))?;
+        let tally = on_threads(options.threads, || Ok(plan.run(&|games| bar.inc(games))?))?;
         drop(bar);
 
         let (seconds, [white, black, draws]) = (start.elapsed().as_secs_f64(), tally.results);
         if self.json {
             return print(json!({
-                "variant": params.variant.to_string(),
+                "variant": options.variant.to_string(),
                 "games": tally.games,
                 "resumed": tally.resumed,
                 "positions": tally.positions,

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use damengine::Variant;
 use serde_json::{Value, json};
 
-use super::output::print;
+use crate::output::columns;
+use crate::output::print;
 use crate::referee::{Estimate, Sprt, Standings, Tally, Verdict};
-use crate::rules::Variant;
 
-pub(super) struct Report<'a> {
+pub(super) struct MatchReport<'a> {
     pub(super) standings: &'a Standings,
     pub(super) variant: Option<Variant>,
     /// Whether the variant was inferred from the openings.
@@ -19,29 +20,29 @@ pub(super) struct Report<'a> {
     pub(super) time: Option<Duration>,
 }
 
-impl Report<'_> {
+impl MatchReport<'_> {
     pub(super) fn print(&self, as_json: bool) -> Result<()> {
         if as_json { print(self.json()) } else { self.print_table() }
     }
 
     fn print_table(&self) -> Result<()> {
         let entrants = &self.standings.entrants;
-        let width = entrants.iter().map(|entrant| entrant.name.chars().count()).fold(6, usize::max);
-        print(format_args!(
-            "{:<width$} {:>6} {:>6} {:>6} {:>7} {:>14} {:>8} {:>10}",
-            "Engine", "Wins", "Draws", "Losses", "Score", "Elo (95%)", "Forfeits", "ms a move"
-        ))?;
-        for entrant in entrants {
+        let header =
+            ["Engine", "Wins", "Draws", "Losses", "Score", "Elo (95%)", "Forfeits", "ms a move"];
+        let rows = entrants.iter().map(|entrant| {
             let Tally { wins, draws, losses, .. } = entrant.tally;
-            print(format_args!(
-                "{:<width$} {wins:>6} {draws:>6} {losses:>6} {:>7} {:>14} {:>8} {:>10.2}",
-                entrant.name,
+            vec![
+                entrant.name.clone(),
+                wins.to_string(),
+                draws.to_string(),
+                losses.to_string(),
                 entrant.tally.score().map_or("-".into(), |score| format!("{:.1}%", 100.0 * score)),
                 elo_text(entrant.tally.estimate()),
-                entrant.forfeits,
-                1000.0 * entrant.seconds / entrant.moves.max(1) as f64
-            ))?;
-        }
+                entrant.forfeits.to_string(),
+                format!("{:.2}", 1000.0 * entrant.seconds / entrant.moves.max(1) as f64),
+            ]
+        });
+        print(columns([header.map(String::from).into()].into_iter().chain(rows)))?;
         print("")?;
         for (&(first, second), tally) in &self.standings.pairings {
             let (first, second) = (&entrants[first].name, &entrants[second].name);

@@ -5,17 +5,14 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
+use damengine::Variant;
+use damengine::tablebase::{Builder, Census, MOST_PIECES, Verifier};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 use serde_json::json;
 
 use super::options::{every_core, on_threads};
-use super::output::{print, progress, warn};
-use crate::engine::memory;
-use crate::rules::Variant;
-use crate::tablebase::build::Plan;
-use crate::tablebase::cost::Cost;
-use crate::tablebase::verify::{Census, Verifier};
-use crate::tablebase::{Folder, MOST_PIECES};
+use crate::files::usual_tables;
+use crate::output::{print, progress, warn};
 
 /// Build and verify endgame tables
 #[derive(clap::Subcommand)]
@@ -29,7 +26,7 @@ pub(super) enum Tables {
         #[arg(long)]
         dry_run: bool,
         #[command(flatten)]
-        common: Common,
+        common: TableArguments,
     },
     /// Check every entry against its successors, and count the wins, draws and losses
     Verify {
@@ -37,12 +34,12 @@ pub(super) enum Tables {
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_PIECES.into()))]
         pieces: Option<u32>,
         #[command(flatten)]
-        common: Common,
+        common: TableArguments,
     },
 }
 
 #[derive(clap::Args)]
-pub(super) struct Common {
+pub(super) struct TableArguments {
     /// The game
     #[arg(long, default_value_t = Variant::NORMAL)]
     variant: Variant,
@@ -60,7 +57,7 @@ pub(super) struct Common {
 impl Tables {
     pub(super) fn run(self) -> Result<()> {
         let (Self::Build { common, .. } | Self::Verify { common, .. }) = &self;
-        let folder = &common.dir.clone().unwrap_or_else(Folder::usual_path);
+        let folder = &common.dir.clone().unwrap_or_else(usual_tables);
         ensure!(
             !folder.as_os_str().is_empty(),
             "there is no default folder for tables; name one with --dir"
@@ -72,9 +69,9 @@ impl Tables {
     }
 }
 
-impl Common {
+impl TableArguments {
     fn build(&self, folder: &Path, pieces: u32, is_dry_run: bool) -> Result<()> {
-        let (began, plan) = (Instant::now(), Plan::new(folder, self.variant, pieces));
+        let (began, plan) = (Instant::now(), Builder::new(folder, self.variant, pieces));
         plan.problems
             .iter()
             .for_each(|problem| warn(format_args!("{problem}; it will be built again")));
@@ -85,7 +82,7 @@ impl Common {
                 plan.inexact, self.variant
             ));
         }
-        let cost = plan.cost(rayon::current_num_threads());
+        let cost = plan.cost();
         if !self.json {
             print(format_args!(
                 "{} tables to build in {}, and {} there already: {} entries, about {}, {} of memory and {} of disk",
@@ -100,7 +97,6 @@ impl Common {
         }
         let mut written = None;
         if !is_dry_run {
-            check_room(folder, cost)?;
             let bar = progress("Building", cost.entries);
             written = Some(plan.run(&|entries| bar.inc(entries))?);
         }
@@ -123,10 +119,10 @@ impl Common {
     }
 
     fn verify(&self, folder: &Path, pieces: Option<u32>) -> Result<()> {
-        let mut verifier = Verifier::new(folder, self.variant, pieces);
-        let slices = verifier.slices.clone();
-        ensure!(!slices.is_empty(), "{} holds no tables for {}", folder.display(), self.variant);
-        let bar = progress("Verifying", slices.iter().map(|(_, entries)| entries).sum());
+        let mut verifier = Verifier::new(folder, self.variant, pieces.unwrap_or(MOST_PIECES));
+        let (entries, mut count) = (verifier.entries(), 0);
+        ensure!(entries > 0, "{} holds no tables for {}", folder.display(), self.variant);
+        let bar = progress("Verifying", entries);
         let (mut rows, mut problems) = (Vec::new(), Vec::new());
         if !self.json {
             bar.suspend(|| {
@@ -136,19 +132,20 @@ impl Common {
                 ))
             })?;
         }
-        for &(slice, entries) in &slices {
-            match verifier.check(slice) {
-                Ok(Census { wins, draws, losses, longest_win }) if self.json => rows.push(json!({
-                    "slice": slice.to_string(), "wins": wins, "draws": draws, "losses": losses, "longest-win": longest_win,
+        while let Some(census) = verifier.next() {
+            match census {
+                Ok(Census { slice, wins, draws, losses, longest_win, .. }) if self.json => rows.push(json!({
+                    "slice": slice, "wins": wins, "draws": draws, "losses": losses, "longest-win": longest_win,
                 })),
-                Ok(Census { wins, draws, losses, longest_win }) => {
+                Ok(Census { slice, wins, draws, losses, longest_win, .. }) => {
                     bar.suspend(|| print(format_args!("{slice}  {wins:>14} {draws:>14} {losses:>14} {longest_win:>12}")))?;
                 }
                 // One bad file stops the check of every slice that leads to it.
                 Err(error) if problems.contains(&error.to_string()) => {}
                 Err(error) => problems.push(error.to_string()),
             }
-            bar.inc(entries);
+            bar.set_position(entries - verifier.entries());
+            count += 1;
         }
         drop(bar);
         if self.json {
@@ -158,40 +155,8 @@ impl Common {
         }
         match &problems[..] {
             [] if self.json => Ok(()),
-            [] => print(format_args!("all {} tables are right", slices.len())),
+            [] => print(format_args!("all {count} tables are right")),
             _ => bail!("{}", problems.join("; ")),
         }
     }
-}
-
-fn check_room(folder: &Path, cost: Cost) -> Result<()> {
-    let rooms = [
-        ("memory", cost.memory_bytes, memory::total_bytes()),
-        ("disk", cost.disk_bytes, free_disk_bytes(folder)),
-    ];
-    for (what, needed, present) in rooms {
-        if let Some(present) = present.filter(|&present| present < needed) {
-            bail!(
-                "these tables need {} of {what}, and there is {}",
-                DecimalBytes(needed),
-                DecimalBytes(present)
-            );
-        }
-    }
-    Ok(())
-}
-
-/// The folder may not exist yet, so the nearest one above it is asked.
-#[cfg(unix)]
-fn free_disk_bytes(folder: &Path) -> Option<u64> {
-    let disk = std::path::absolute(folder)
-        .ok()?
-        .ancestors()
-        .find_map(|path| rustix::fs::statvfs(path).ok())?;
-    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
-}
-
-#[cfg(not(unix))]
-fn free_disk_bytes(_: &Path) -> Option<u64> {
-    None
 }

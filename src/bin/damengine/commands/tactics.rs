@@ -1,21 +1,19 @@
 //! `damengine tactics`.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use damengine::pdn::decoded;
+use damengine::train::{games_files, read_games};
+use damengine::{Info, Options, Searcher, Variant};
 use serde_json::json;
 
-use super::input::{open, unreadable};
 use super::options::Presets;
-use super::output::{print, progress};
-use crate::engine::Params;
-use crate::notation::text::TextSource;
-use crate::rules::Variant;
-use crate::search::Info;
+use crate::input::{open, unreadable};
+use crate::output::{print, progress};
 use crate::study::combinations::{BUILT_IN, Combination};
-use crate::train::games::Batch;
-use crate::train::samples::games_files;
 
 const LONGEST_LIST: usize = 16 << 20;
 
@@ -42,41 +40,35 @@ pub(super) struct Tactics {
 
 impl Tactics {
     pub(super) fn run(self) -> Result<()> {
-        let params = self.presets.applied_to(Params::default())?;
-        if self.find.is_empty() { self.solve_all(&params) } else { self.find_in_games(&params) }
+        let options = self.presets.applied_to(Options::default())?;
+        if self.find.is_empty() { self.solve_all(&options) } else { self.find_in_games(&options) }
     }
 
-    fn solve_all(&self, params: &Params) -> Result<()> {
+    fn solve_all(&self, options: &Options) -> Result<()> {
         let list = match &self.list {
-            Some(path) => read_list(params.variant, path).context(path.display().to_string())?,
+            Some(path) => read_list(options.variant, path).context(path.display().to_string())?,
             None => {
-                let variant = params.variant;
+                let variant = options.variant;
                 ensure!(variant == Variant::NORMAL, "name a list for {variant}; --find makes one");
                 Combination::read_list(variant, BUILT_IN)?
             }
         };
-        let (mut searcher, settings) = (params.searcher()?, params.settings(params.variant));
-        searcher.wait_until_warm();
+        let mut searcher = Searcher::new(options.clone())?;
+        searcher.warm_up();
         let bar = progress("Solving", list.len() as u64);
-        let solve = |item: &Combination| item.solve(&mut searcher, &settings, self.nodes);
-        let solutions: Vec<_> = bar.wrap_iter(list.iter()).map(solve).collect();
+        let solve = |item: &Combination| item.solve(&mut searcher, self.nodes);
+        let solutions: Vec<_> = bar.wrap_iter(list.iter()).map(solve).collect::<Result<_>>()?;
         drop(bar);
         if self.json { print_json(&list, &solutions) } else { print_summary(&solutions) }
     }
 
     /// Takes one from a game at most, since a missed combination often stays on the board.
-    fn find_in_games(&self, params: &Params) -> Result<()> {
-        let (mut searcher, bar) = (params.searcher()?, progress("Finding", self.count));
+    fn find_in_games(&self, options: &Options) -> Result<()> {
+        let (mut searcher, bar) =
+            (Searcher::new(options.clone())?, progress("Finding", self.count));
         for file in games_files(&self.find)? {
-            let batch = Batch::load(&file)?;
-            let settings = params.settings(batch.variant);
-            for record in &batch.records {
-                let mut found = None;
-                record.replay(batch.variant, |game, _| {
-                    if found.is_none() {
-                        found = Combination::find(game, &mut searcher, &settings);
-                    }
-                })?;
+            for played in read_games(&file)? {
+                let found = Combination::first_in(&played, &mut searcher)?;
                 let Some((Combination { game, key }, sacrifices)) = found else { continue };
                 let (fen, key) = (game.fen(), game.move_text(key));
                 bar.suspend(|| print(format_args!("{fen} {key} # {sacrifices} sacrifices")))?;
@@ -91,10 +83,13 @@ impl Tactics {
 }
 
 fn read_list(variant: Variant, path: &Path) -> Result<Vec<Combination>> {
-    let (mut source, mut text) = (TextSource::new(open(path)?, None), String::new());
-    while source.read_more(&mut text).with_context(|| unreadable(path))? {
-        ensure!(text.len() < LONGEST_LIST, "a list has {} MB at most", LONGEST_LIST >> 20);
-    }
+    let mut bytes = Vec::new();
+    decoded(open(path)?, None)
+        .take(LONGEST_LIST as u64)
+        .read_to_end(&mut bytes)
+        .with_context(|| unreadable(path))?;
+    ensure!(bytes.len() < LONGEST_LIST, "a list has {} MB at most", LONGEST_LIST >> 20);
+    let text = String::from_utf8_lossy(&bytes);
     let text = text.replace('\u{feff}', "").replace("\r\n", "\n");
     let list = Combination::read_list(variant, &text.replace('\r', "\n"))?;
     ensure!(!list.is_empty(), "it holds no combination");

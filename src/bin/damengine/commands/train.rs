@@ -5,15 +5,12 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
+use damengine::train::{Epoch, Trainer, games_files};
+use damengine::{Net, Variant};
 use serde_json::json;
 
 use super::options::{every_core, on_threads};
-use super::output::{print, progress};
-use crate::eval::nnue::Weights;
-use crate::rules::Variant;
-use crate::train::fit::{Epoch, Plan};
-use crate::train::games::Batch;
-use crate::train::samples::{Samples, games_files};
+use crate::output::{print, progress};
 
 /// Fit a net to self-play games. Run it again to resume after a kill
 #[derive(clap::Args)]
@@ -72,34 +69,20 @@ impl Train {
     fn fit(&self) -> Result<()> {
         let began = Instant::now();
         let files = games_files(&self.games)?;
-        // The net takes its house rules from the first games.
-        let played = Batch::load(&files[0])?.variant;
-        let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
-        let start = self.from.as_deref().map(Weights::load).transpose()?;
-        if let Some(start) = &start {
-            ensure!(
-                start.variant.kind == variant.kind,
-                "--from is a net for {}, not {variant}",
-                start.variant
-            );
-        }
+        let mut trainer = Trainer::default();
+        (trainer.variant, trainer.start) =
+            (self.variant, self.from.as_deref().map(Net::load).transpose()?);
+        (trainer.epochs, trainer.batch, trainer.seed) =
+            (self.epochs, self.batch as usize, self.seed);
+        (trainer.rate, trainer.hindsight) = (self.rate, self.hindsight);
         let bar = progress("Reading", files.len() as u64);
-        let samples = Samples::load(&files, variant, self.hindsight, &|files| bar.inc(files))?;
+        let samples = trainer.read(&files, &|files| bar.inc(files))?;
         drop(bar);
 
-        let plan = Plan {
-            variant,
-            start,
-            epochs: self.epochs,
-            batch: self.batch as usize,
-            rate: self.rate,
-            seed: self.seed,
-            out: &self.out,
-        };
-        let bar = progress("Training", samples.len() as u64 * u64::from(self.epochs));
+        let bar = progress("Training", samples.positions() as u64 * u64::from(self.epochs));
         let mut epochs = Vec::new();
-        plan.run(&samples, &|samples| bar.inc(samples), &mut |epoch| {
-            let Epoch { number, training_error, held_out_error } = epoch;
+        trainer.fit(&samples, &self.out, &|samples| bar.inc(samples), &mut |epoch| {
+            let Epoch { number, training_error, held_out_error, .. } = epoch;
             epochs.push(json!({ "epoch": number, "error": training_error, "held-out-error": held_out_error }));
             if !self.json {
                 let held_out = held_out_error.map_or("-".into(), |error| format!("{error:.6}"));
@@ -112,17 +95,17 @@ impl Train {
         let (out, seconds) = (self.out.display(), began.elapsed().as_secs_f64());
         if self.json {
             return print(json!({
-                "variant": variant.to_string(),
+                "variant": samples.variant.to_string(),
                 "net": out.to_string(),
                 "games": samples.games,
-                "positions": samples.len(),
+                "positions": samples.positions(),
                 "epochs": epochs,
                 "time": seconds,
             }));
         }
         print(format_args!(
             "wrote {out} from {} positions of {} games in {seconds:.1} s",
-            samples.len(),
+            samples.positions(),
             samples.games
         ))
     }

@@ -2,12 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::message::{Claim, Request};
-use crate::board::Color;
-use crate::error::Result;
-use crate::notation::Notation;
-use crate::rules::{Game, Move, Variant};
-use crate::search::Limits;
+use anyhow::Result;
+use damengine::{Color, Game, Limits, Move, Variant};
+
+use super::message::{Claim, GameRequest};
 
 /// The time for a move when the request gives no minutes.
 const QUICK_MOVE: Duration = Duration::from_millis(100);
@@ -16,56 +14,52 @@ const QUICK_MOVE: Duration = Duration::from_millis(100);
 pub(crate) struct Finished {
     pub(crate) opponent: String,
     pub(crate) our_color: Color,
-    pub(crate) start: Game,
-    pub(crate) moves: Vec<Move>,
+    pub(crate) game: Game,
     /// The winner, or `Some(None)` for a draw, if the rules or the opponent's word decided it.
     pub(crate) result: Option<Option<Color>>,
     /// Why it ended, unless it was cut off or ran out of moves.
     pub(crate) termination: Option<String>,
 }
 
-pub(super) struct Bout {
+pub(super) struct DxpGame {
     opponent: String,
     our_color: Color,
     time: Duration,
     move_limit: u32,
-    start: Game,
     pub(super) game: Game,
-    /// Each move, with the time that we spent on it.
-    moves: Vec<(Move, Duration)>,
+    /// The time that we spent on each move.
+    spent: Vec<Duration>,
     /// When the side to move got the turn.
     pub(super) turn_began: Instant,
 }
 
-impl Bout {
+impl DxpGame {
     pub(super) fn new(
         variant: Variant,
-        request: &Request,
+        request: &GameRequest,
         opponent: String,
         our_color: Color,
-    ) -> Self {
-        let start = Game::starting_from(variant, request.start);
-        Self {
+    ) -> Result<Self> {
+        let game = Game::from_position(variant, request.start)?;
+        Ok(Self {
             opponent,
             our_color,
             time: request.time,
             move_limit: request.moves,
-            game: start.clone(),
-            start,
-            moves: Vec::new(),
+            game,
+            spent: Vec::new(),
             turn_began: Instant::now(),
-        }
+        })
     }
 
     pub(super) fn is_our_turn(&self) -> bool {
         self.game.turn() == self.our_color
     }
 
-    pub(super) fn play(&mut self, played: Move, notation: Notation) -> Result<()> {
-        notation.check_move(&self.game, played)?;
+    pub(super) fn play(&mut self, played: Move) -> Result<()> {
         let spent = if self.is_our_turn() { self.turn_began.elapsed() } else { Duration::ZERO };
-        self.game.play_legal(played);
-        self.moves.push((played, spent));
+        self.game.play(played)?;
+        self.spent.push(spent);
         self.turn_began = Instant::now();
         Ok(())
     }
@@ -73,14 +67,13 @@ impl Bout {
     /// Goes back to the position before `turn`'s move `number`, with the time that was left then.
     /// Returns whether the game has been there.
     pub(super) fn take_back(&mut self, number: u32, turn: Color) -> bool {
-        let is_second = |color| i64::from(color != self.start.variant().rules().opener);
-        let ply = 2 * (i64::from(number) - 1) + is_second(turn) - is_second(self.start.turn());
-        let Some(ply) = usize::try_from(ply).ok().filter(|&ply| ply <= self.moves.len()) else {
+        let is_second = |color| i64::from(color != self.game.variant().opener());
+        let ply =
+            2 * (i64::from(number) - 1) + is_second(turn) - is_second(self.game.start().turn());
+        let Some(ply) = usize::try_from(ply).ok().filter(|&ply| ply <= self.spent.len()) else {
             return false;
         };
-        self.moves.truncate(ply);
-        self.game = self.start.clone();
-        self.moves.iter().for_each(|&(played, _)| self.game.play_legal(played));
+        self.spent.drain(ply..).for_each(|_| _ = self.game.undo());
         self.turn_began = Instant::now();
         true
     }
@@ -89,12 +82,12 @@ impl Bout {
         if self.time.is_zero() {
             return Limits::new().move_time(QUICK_MOVE);
         }
-        let left = self.time.saturating_sub(self.moves.iter().map(|&(_, spent)| spent).sum());
+        let left = self.time.saturating_sub(self.spent.iter().sum());
         Limits::new().clock(left, Duration::ZERO, self.moves_to_go())
     }
 
     fn moves_to_go(&self) -> Option<u32> {
-        (self.move_limit > 0).then(|| self.move_limit.saturating_sub(self.moves.len() as u32 / 2))
+        (self.move_limit > 0).then(|| self.move_limit.saturating_sub(self.spent.len() as u32 / 2))
     }
 
     /// What we end the game with in place of a move, if anything. Programs differ on the draw rules,
@@ -126,10 +119,9 @@ impl Bout {
             result: outcome.map(|outcome| outcome.winner).or(their_claim.and_then(by_claim)),
             termination: (outcome.map(|outcome| outcome.reason.to_string()))
                 .or(their_claim.map(|claim| claim.termination(&self.opponent))),
-            moves: self.moves.iter().map(|&(played, _)| played).collect(),
             opponent: self.opponent,
             our_color: self.our_color,
-            start: self.start,
+            game: self.game,
         }
     }
 }

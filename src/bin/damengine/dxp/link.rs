@@ -5,10 +5,10 @@ use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
 use crossbeam_channel::Receiver;
+use damengine::Notation;
 
 use super::message::{LONGEST, Message};
-use crate::notation::Notation;
-use crate::protocol::frames::{Frames, Stamped};
+use crate::frames::{Frames, Stamped};
 
 /// A peer that has read nothing for this long has stopped reading.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use crate::board::Color;
-use crate::engine::values::real;
-use crate::error::{Error, Result, quote, refuse};
-use crate::notation::Notation;
-use crate::rules::{Game, Move, Position};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use damengine::{Color, Game, Move, Notation, Position};
+
+use crate::values::{quote, real};
 
 pub(crate) const LONGEST: usize = 127;
 /// A request has three digits for its moves.
@@ -15,7 +14,7 @@ const NAME_WIDTH: usize = 32;
 pub(crate) const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Request {
+pub(crate) struct GameRequest {
     pub(crate) version: u32,
     pub(crate) name: String,
     pub(crate) follower: Color,
@@ -62,27 +61,49 @@ pub(crate) enum TakeBackAnswer {
     Refused,
 }
 
+/// The numbers of a move's squares, not yet checked against any position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SentMove {
+    ends: [u32; 2],
+    /// In rising order.
+    captured: Vec<u32>,
+}
+
+impl SentMove {
+    pub(crate) fn of(played: Move, notation: Notation) -> Self {
+        let mut captured: Vec<_> =
+            played.captures().map(|square| notation.number(square)).collect();
+        captured.sort_unstable();
+        Self { ends: [played.from(), played.to()].map(|square| notation.number(square)), captured }
+    }
+
+    /// In Hub's form.
+    pub(crate) fn text(&self) -> String {
+        let numbers: Vec<_> = self.ends.iter().chain(&self.captured).map(u32::to_string).collect();
+        numbers.join(if self.captured.is_empty() { "-" } else { "x" })
+    }
+
+    /// The legal move that it is.
+    pub(crate) fn in_game(&self, game: &Game, notation: Notation) -> Result<Move> {
+        let played = notation.read_move(game, &self.text())?;
+        let whole = notation.write_move(played);
+        ensure!(
+            Self::of(played, notation) == *self,
+            "illegal move '{}': it has to name its captures, as in {whole}",
+            self.text()
+        );
+        Ok(played)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Message {
-    Request(Request),
-    Answer {
-        name: String,
-        code: Acceptance,
-    },
-    /// Not yet checked against any position.
-    Move {
-        seconds: u32,
-        played: Move,
-    },
-    End {
-        claim: Claim,
-        is_last: bool,
-    },
+    Request(GameRequest),
+    Answer { name: String, code: Acceptance },
+    Move { seconds: u32, played: SentMove },
+    End { claim: Claim, is_last: bool },
     Chat(String),
-    TakeBack {
-        number: u32,
-        turn: Color,
-    },
+    TakeBack { number: u32, turn: Color },
     TakeBackAnswer(TakeBackAnswer),
 }
 
@@ -90,13 +111,13 @@ impl Message {
     pub(crate) fn parse(bytes: &[u8], notation: Notation) -> Result<Self> {
         // One character for each byte, so that a name in any encoding keeps the fields in place.
         let text = ascii(&bytes.iter().map(|&byte| char::from(byte)).collect::<String>());
-        let mut fields = Fields { rest: &text, notation };
+        let mut fields = FieldReader { rest: &text, notation };
         let parsed = if bytes.len() > LONGEST {
-            Err(Error::new(format!("it is longer than {LONGEST} characters")))
+            Err(anyhow!("it is longer than {LONGEST} characters"))
         } else {
             fields.message()
         };
-        parsed.map_err(|error| error.within(format!("bad message {}", quote(&text))))
+        parsed.with_context(|| format!("bad message {}", quote(&text)))
     }
 
     /// The text, without its closing NUL.
@@ -104,8 +125,8 @@ impl Message {
         let side = |color| if notation.shown_color(color) == Color::White { 'W' } else { 'Z' };
         let padded = |name: &str| format!("{:<NAME_WIDTH$.NAME_WIDTH$}", ascii(name));
         match self {
-            Self::Request(Request { version, name, follower, time, moves, start }) => {
-                let start = match *start == notation.variant.start_position() {
+            Self::Request(GameRequest { version, name, follower, time, moves, start }) => {
+                let start = match start == Game::new(notation.variant()).position() {
                     true => "A".into(),
                     false => format!(
                         "B{}",
@@ -120,17 +141,10 @@ impl Message {
                 )
             }
             Self::Answer { name, code } => format!("A{}{}", padded(name), *code as u8),
-            Self::Move { seconds, played } => {
-                let [from, to] = [played.from, played.to].map(|square| notation.number(square));
-                let start = format!(
-                    "M{:04}{from:02}{to:02}{:02}",
-                    seconds.min(&9999),
-                    played.captured.len()
-                );
-                played
-                    .captured
-                    .squares()
-                    .fold(start, |text, at| format!("{text}{:02}", notation.number(at)))
+            Self::Move { seconds, played: SentMove { ends: [from, to], captured } } => {
+                let start =
+                    format!("M{:04}{from:02}{to:02}{:02}", seconds.min(&9999), captured.len());
+                captured.iter().fold(start, |text, square| format!("{text}{square:02}"))
             }
             Self::End { claim, is_last } => format!("E{}{}", *claim as u8, u8::from(*is_last)),
             Self::Chat(text) => format!("C{:.width$}", ascii(text), width = LONGEST - 1),
@@ -153,12 +167,12 @@ fn minutes(time: Duration) -> String {
 }
 
 /// The unread part of a message, which is all ASCII.
-struct Fields<'a> {
+struct FieldReader<'a> {
     rest: &'a str,
     notation: Notation,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> FieldReader<'a> {
     fn message(&mut self) -> Result<Message> {
         use {Acceptance as A, TakeBackAnswer as K};
         let message = match self.take(1, "letter")? {
@@ -180,46 +194,44 @@ impl<'a> Fields<'a> {
             "K" => Message::TakeBackAnswer(
                 self.code("code", &[K::Accepted, K::Unsupported, K::Refused])?,
             ),
-            other => refuse!("it starts with {}, and not one of R A M E C B K", quote(other)),
+            other => bail!("it starts with {}, and not one of R A M E C B K", quote(other)),
         };
         if !self.rest.trim().is_empty() {
-            refuse!("{} is left over after its last field", quote(self.rest));
+            bail!("{} is left over after its last field", quote(self.rest));
         }
         Ok(message)
     }
 
-    fn request(&mut self) -> Result<Request> {
+    fn request(&mut self) -> Result<GameRequest> {
         let (version, name, follower) = (self.number(2, "version")?, self.name()?, self.color()?);
         let minutes = real("the minutes", self.take(3, "minutes")?)?;
         let Ok(time) = Duration::try_from_secs_f64((minutes * 60.0).round()) else {
-            refuse!("the minutes cannot be {minutes}");
+            bail!("the minutes cannot be {minutes}");
         };
         let moves = self.number(3, "number of moves")?;
         let game = match self.take(1, "start")? {
-            "A" => Game::new(self.notation.variant),
+            "A" => Game::new(self.notation.variant()),
             "B" => {
                 let position = std::mem::take(&mut self.rest).trim_end();
                 self.notation.read_position(&position.replace('z', "b").replace('Z', "B"))?
             }
-            other => refuse!("the start is {}, and must be A or B", quote(other)),
+            other => bail!("the start is {}, and must be A or B", quote(other)),
         };
-        Ok(Request { version, name, follower, time, moves, start: *game.position() })
+        Ok(GameRequest { version, name, follower, time, moves, start: *game.position() })
     }
 
-    fn played(&mut self) -> Result<Move> {
+    fn played(&mut self) -> Result<SentMove> {
         let (from, to, count) =
             (self.square()?, self.square()?, self.number(2, "number of captures")?);
-        let captured = (0..count).map(|_| self.square()).collect::<Result<_>>()?;
-        let played = Move { captured, from, to };
-        if played.captured.len() != count {
-            refuse!("it captures a square twice");
-        }
-        Ok(played)
+        let mut captured = (0..count).map(|_| self.square()).collect::<Result<Vec<_>>>()?;
+        captured.sort_unstable();
+        ensure!(captured.is_sorted_by(|a, b| a < b), "it captures a square twice");
+        Ok(SentMove { ends: [from, to], captured })
     }
 
     fn take(&mut self, width: usize, what: &str) -> Result<&'a str> {
         let Some((field, rest)) = self.rest.split_at_checked(width) else {
-            refuse!("it ends before its {what}");
+            bail!("it ends before its {what}");
         };
         self.rest = rest;
         Ok(field)
@@ -230,21 +242,20 @@ impl<'a> Fields<'a> {
         field
             .trim()
             .parse()
-            .map_err(|_| Error::new(format!("its {what} is {}, and not a number", quote(field))))
+            .map_err(|_| anyhow!("its {what} is {}, and not a number", quote(field)))
     }
 
     fn code<T: Copy>(&mut self, what: &str, meanings: &[T]) -> Result<T> {
         match self.number(1, what)? as usize {
             code if code < meanings.len() => Ok(meanings[code]),
-            code => refuse!("its {what} is {code}, and the highest is {}", meanings.len() - 1),
+            code => bail!("its {what} is {code}, and the highest is {}", meanings.len() - 1),
         }
     }
 
-    fn square(&mut self) -> Result<crate::board::Square> {
+    fn square(&mut self) -> Result<u32> {
         let number = self.number(2, "square")?;
-        self.notation
-            .numbered(number)
-            .ok_or_else(|| Error::new(format!("there is no square {number}")))
+        ensure!(self.notation.numbered(number).is_some(), "there is no square {number}");
+        Ok(number)
     }
 
     fn name(&mut self) -> Result<String> {
@@ -255,7 +266,7 @@ impl<'a> Fields<'a> {
         match self.take(1, "colour")? {
             "W" => Ok(self.notation.shown_color(Color::White)),
             "Z" => Ok(self.notation.shown_color(Color::Black)),
-            other => refuse!("its colour is {}, and must be W or Z", quote(other)),
+            other => bail!("its colour is {}, and must be W or Z", quote(other)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! DamExchange: games between two programs over TCP. `docs/dxp.md` is the manual.
 
-mod bout;
+mod game;
 mod link;
 pub(crate) mod message;
 mod session;
@@ -8,17 +8,16 @@ mod session;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bout::Finished;
+pub(crate) use game::Finished;
 pub(crate) use link::Link;
-pub(crate) use session::{Challenge, News, Plan, serve};
+pub(crate) use session::{Agenda, Challenge, News, serve};
 
 /// The protocol takes for granted that the sides move in turn.
-pub(crate) fn check_variant(variant: crate::Variant) -> crate::error::Result<()> {
-    if variant.house.hill.any() {
-        crate::error::refuse!(
-            "DamExchange cannot carry the hill rule, under which a side moves twice"
-        );
-    }
+pub(crate) fn check_variant(variant: damengine::Variant) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        variant.hill().next().is_none(),
+        "DamExchange cannot carry the hill rule, under which a side moves twice"
+    );
     Ok(())
 }
 

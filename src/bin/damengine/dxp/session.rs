@@ -2,19 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{at, never, select_biased};
+use anyhow::{Error, Result, anyhow, bail};
+use crossbeam_channel::RecvTimeoutError;
+use damengine::{Color, Engine, Event, Limits, Mode, Move, Position, Search};
 
-use super::bout::{Bout, Finished};
-use super::message::{Acceptance, Claim, Message, Request, TakeBackAnswer, VERSION};
+use super::game::{DxpGame, Finished};
+use super::message::{Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION};
 use super::{Link, NAME};
-use crate::board::Color;
-use crate::engine::{Engine, Event, Search};
-use crate::error::{Error, Result, quote, refuse};
-use crate::rules::{Move, Position};
-use crate::search::{Limits, Mode};
+use crate::values::quote;
 
 /// pydraughts loses a move that arrives in one read with our answer to its request.
 const GAP_AFTER_ANSWER: Duration = Duration::from_millis(120);
+
+/// How often the link is looked at while we think.
+const TICK: Duration = Duration::from_millis(5);
 
 /// The games that an initiator asks for.
 pub(crate) struct Challenge {
@@ -26,11 +27,12 @@ pub(crate) struct Challenge {
     pub(crate) start: Position,
 }
 
-pub(crate) struct Plan {
+pub(crate) struct Agenda {
     /// `None` for the follower.
     pub(crate) challenge: Option<Challenge>,
-    /// Unless endless, these replace the game's clock.
-    pub(crate) limits: Limits,
+    /// These replace the game's clock.
+    pub(crate) limits: Option<Limits>,
+    pub(crate) ponders: bool,
     /// Sent as soon as the link is up.
     pub(crate) chat: Vec<String>,
     /// How long an answer that is due may take.
@@ -48,13 +50,13 @@ pub(crate) enum News {
 pub(crate) fn serve(
     link: &Link,
     engine: &mut Engine,
-    plan: &Plan,
+    agenda: &Agenda,
     tell: &mut dyn FnMut(News) -> Result<()>,
 ) -> Result<bool> {
-    let mut session = Session {
+    let mut session = DxpSession {
         link,
         engine,
-        plan,
+        agenda,
         tell,
         state: State::Idle,
         search: None,
@@ -71,17 +73,17 @@ pub(crate) fn serve(
 enum State {
     Idle,
     /// We have asked for this game, at this time.
-    Asked(Request, Instant),
-    Playing(Box<Bout>),
+    Asked(GameRequest, Instant),
+    Playing(Box<DxpGame>),
     /// We have ended a game, at this time, and wait for the peer to confirm it.
     Ending(Instant),
     Over,
 }
 
-struct Session<'a> {
+struct DxpSession<'a> {
     link: &'a Link,
     engine: &'a mut Engine,
-    plan: &'a Plan,
+    agenda: &'a Agenda,
     tell: &'a mut dyn FnMut(News) -> Result<()>,
     state: State,
     search: Option<Search>,
@@ -91,29 +93,35 @@ struct Session<'a> {
     quiet_until: Instant,
 }
 
-impl Session<'_> {
+impl DxpSession<'_> {
     fn run(&mut self) -> Result<()> {
-        self.plan.chat.iter().try_for_each(|text| self.send(&Message::Chat(text.clone())))?;
+        self.agenda.chat.iter().try_for_each(|text| self.send(&Message::Chat(text.clone())))?;
         self.next_game()?;
         while !matches!(self.state, State::Over) {
-            let events = self.search.as_ref().map_or_else(never, |search| search.events.clone());
-            let (due, silence) = self.due().unzip();
-            let deadline = due.map_or_else(never, |due| at(due + self.plan.timeout));
-            select_biased! {
-                recv(events) -> event => {
-                    if let Ok(Event::Done(answer)) = event {
-                        self.search = None;
-                        answer.best.map_or(Ok(()), |best| self.play_ours(best))?;
-                    }
-                }
-                recv(self.link.incoming) -> frame => match frame {
-                    Ok((_, bytes)) => self.hear(&bytes)?,
-                    Err(_) => self.lose_peer("the peer closed the connection")?,
-                },
-                recv(deadline) -> _ => self.lose_peer(silence.unwrap_or_default())?,
-            }
+            self.step()?;
         }
         Ok(())
+    }
+
+    /// Waits for our move or for a message, and acts on it.
+    fn step(&mut self) -> Result<()> {
+        let is_our_turn = matches!(&self.state, State::Playing(current) if current.is_our_turn());
+        let (due, silence) = self.due().unzip();
+        let mut wait = due.map_or(Duration::MAX, |due| {
+            (due + self.agenda.timeout).saturating_duration_since(Instant::now())
+        });
+        if let Some(search) = self.search.as_ref().filter(|_| is_our_turn) {
+            if let Some(Event::Done(answer)) = search.next_within(TICK) {
+                self.search = None;
+                return answer.best.map_or(Ok(()), |best| self.play_ours(best));
+            }
+            wait = Duration::ZERO;
+        }
+        match self.link.incoming.recv_timeout(wait) {
+            Ok((_, bytes)) => self.hear(&bytes),
+            Err(RecvTimeoutError::Disconnected) => self.lose_peer("the peer closed the connection"),
+            Err(RecvTimeoutError::Timeout) => silence.map_or(Ok(()), |how| self.lose_peer(how)),
+        }
     }
 
     /// Since when the peer owes a message, and what to say if none comes. A follower waits for moves
@@ -122,29 +130,27 @@ impl Session<'_> {
         match &self.state {
             State::Asked(_, since) => Some((*since, "the peer did not answer the request")),
             State::Ending(since) => Some((*since, "the peer did not confirm the end of a game")),
-            State::Playing(bout) if self.plan.challenge.is_some() => {
-                Some((bout.overdue_at()?, "the peer fell silent"))
+            State::Playing(current) if self.agenda.challenge.is_some() => {
+                Some((current.overdue_at()?, "the peer fell silent"))
             }
             _ => None,
         }
     }
 
     fn send(&self, message: &Message) -> Result<()> {
-        self.link
-            .send(message)
-            .map_err(|error| Error::new(format!("the connection was lost: {error}")))
+        self.link.send(message).map_err(|error| anyhow!("the connection was lost: {error}"))
     }
 
     fn has_played_all(&self) -> bool {
-        self.plan.challenge.as_ref().is_some_and(|challenge| self.games >= challenge.games)
+        self.agenda.challenge.as_ref().is_some_and(|challenge| self.games >= challenge.games)
     }
 
     /// Losing the peer is an error only while something is still owed.
     fn lose_peer(&mut self, how: &str) -> Result<()> {
         match self.state {
-            State::Playing(_) => refuse!("{how} in the middle of a game"),
-            _ if self.plan.challenge.is_some() && !self.has_played_all() => {
-                refuse!("{how} after {} games", self.games)
+            State::Playing(_) => bail!("{how} in the middle of a game"),
+            _ if self.agenda.challenge.is_some() && !self.has_played_all() => {
+                bail!("{how} after {} games", self.games)
             }
             _ => self.state = State::Over,
         }
@@ -166,20 +172,23 @@ impl Session<'_> {
             (Message::Chat(text), _) => (self.tell)(News::Chat(text)),
             (Message::Request(request), _) => self.consider(&request),
             (Message::Answer { name, code: Acceptance::Accepted }, State::Asked(request, _)) => {
-                let bout = Bout::new(notation.variant, request, name, !request.follower);
-                self.begin(bout)
+                let current = DxpGame::new(notation.variant(), request, name, !request.follower)?;
+                self.begin(current)
             }
             (Message::Answer { name, code }, State::Asked(..)) => {
-                refuse!("{} refused the game, with code {}", quote(&name), code as u8)
+                bail!("{} refused the game, with code {}", quote(&name), code as u8)
             }
-            (Message::Move { played, .. }, State::Playing(bout)) if !bout.is_our_turn() => {
-                match bout.play(played, notation) {
+            (Message::Move { played, .. }, State::Playing(current)) if !current.is_our_turn() => {
+                match played
+                    .in_game(&current.game, notation)
+                    .and_then(|played| current.play(played))
+                {
                     Ok(()) => self.take_turn(),
                     Err(error) => self.complain(error),
                 }
             }
-            (Message::TakeBack { number, turn }, State::Playing(bout)) => {
-                if !bout.take_back(number, turn) {
+            (Message::TakeBack { number, turn }, State::Playing(current)) => {
+                if !current.take_back(number, turn) {
                     return self.send(&Message::TakeBackAnswer(TakeBackAnswer::Refused));
                 }
                 self.send(&Message::TakeBackAnswer(TakeBackAnswer::Accepted))?;
@@ -191,13 +200,13 @@ impl Session<'_> {
             (Message::End { claim, is_last }, _) => self.hear_end(claim, is_last),
             (unexpected, _) => {
                 let text = quote(&unexpected.write(notation));
-                self.complain(Error::new(format!("the message {text} is out of turn")))
+                self.complain(anyhow!("the message {text} is out of turn"))
             }
         }
     }
 
     fn complain(&mut self, error: Error) -> Result<()> {
-        let chat = Message::Chat(format!("error: {error}"));
+        let chat = Message::Chat(format!("error: {error:#}"));
         (self.tell)(News::Mistake(error))?;
         self.send(&chat)
     }
@@ -207,37 +216,32 @@ impl Session<'_> {
         self.complain(why)
     }
 
-    fn consider(&mut self, request: &Request) -> Result<()> {
-        if self.plan.challenge.is_some() {
-            return self.decline(Acceptance::NoGames, Error::new("both sides act as initiator"));
+    fn consider(&mut self, request: &GameRequest) -> Result<()> {
+        if self.agenda.challenge.is_some() {
+            return self.decline(Acceptance::NoGames, anyhow!("both sides act as initiator"));
         }
         if matches!(self.state, State::Playing(_)) {
-            return self.decline(
-                Acceptance::NotThisGame,
-                Error::new("a game was requested during a game"),
-            );
+            return self
+                .decline(Acceptance::NotThisGame, anyhow!("a game was requested during a game"));
         }
         if request.version != VERSION {
-            let why = Error::new(format!(
-                "version {} was requested, and ours is {VERSION}",
-                request.version
-            ));
+            let why = anyhow!("version {} was requested, and ours is {VERSION}", request.version);
             return self.decline(Acceptance::WrongVersion, why);
         }
         self.send(&Message::Answer { name: NAME.into(), code: Acceptance::Accepted })?;
         if request.name != NAME {
             self.quiet_until = Instant::now() + GAP_AFTER_ANSWER;
         }
-        self.begin(Bout::new(
-            self.link.notation.variant,
+        self.begin(DxpGame::new(
+            self.link.notation.variant(),
             request,
             request.name.clone(),
             request.follower,
-        ))
+        )?)
     }
 
-    fn begin(&mut self, bout: Bout) -> Result<()> {
-        self.state = State::Playing(Box::new(bout));
+    fn begin(&mut self, current: DxpGame) -> Result<()> {
+        self.state = State::Playing(Box::new(current));
         self.engine.new_game();
         self.take_turn()
     }
@@ -245,28 +249,28 @@ impl Session<'_> {
     /// Starts whatever the position calls for: a search, pondering, or the end of the game.
     fn take_turn(&mut self) -> Result<()> {
         self.search = None;
-        let State::Playing(bout) = &self.state else { return Ok(()) };
-        let limits = if !bout.is_our_turn() {
+        let State::Playing(current) = &self.state else { return Ok(()) };
+        let limits = if !current.is_our_turn() {
             // Studying the opponent's choice fills the table for all its moves.
-            self.engine.params().ponders.then(|| Limits::new().mode(Mode::Analyze))
-        } else if let Some(claim) = bout.claim(self.plan.challenge.is_some()) {
+            self.agenda.ponders.then(|| Limits::new().mode(Mode::Analyze))
+        } else if let Some(claim) = current.claim(self.agenda.challenge.is_some()) {
             self.leave_game(None, State::Ending(Instant::now()))?;
             return self.send_in_turn(&Message::End { claim, is_last: self.has_played_all() });
         } else {
-            Some(if self.plan.limits.is_endless() { bout.limits() } else { self.plan.limits })
+            Some(self.agenda.limits.unwrap_or_else(|| current.limits()))
         };
-        self.search = limits.map(|limits| self.engine.start(&bout.game, limits)).transpose()?;
+        self.search = limits.map(|limits| self.engine.start(&current.game, limits)).transpose()?;
         Ok(())
     }
 
     fn play_ours(&mut self, best: Move) -> Result<()> {
-        let State::Playing(bout) = &mut self.state else { return Ok(()) };
-        if !bout.is_our_turn() {
-            return Ok(());
-        }
-        let seconds = bout.turn_began.elapsed().as_secs() as u32;
-        bout.play(best, self.link.notation)?;
-        self.send_in_turn(&Message::Move { seconds, played: best })?;
+        let State::Playing(current) = &mut self.state else { return Ok(()) };
+        let seconds = current.turn_began.elapsed().as_secs() as u32;
+        current.play(best)?;
+        self.send_in_turn(&Message::Move {
+            seconds,
+            played: SentMove::of(best, self.link.notation),
+        })?;
         self.take_turn()
     }
 
@@ -297,18 +301,21 @@ impl Session<'_> {
 
     fn leave_game(&mut self, their_claim: Option<Claim>, next: State) -> Result<()> {
         self.search = None;
-        let State::Playing(bout) = std::mem::replace(&mut self.state, next) else { return Ok(()) };
+        let State::Playing(current) = std::mem::replace(&mut self.state, next) else {
+            return Ok(());
+        };
         self.games += 1;
-        (self.tell)(News::Game(Box::new(bout.finish(their_claim))))
+        (self.tell)(News::Game(Box::new(current.finish(their_claim))))
     }
 
     /// The initiator asks for it, and the follower waits to be asked.
     fn next_game(&mut self) -> Result<()> {
-        let Some(Challenge { color, time, moves, start, .. }) = self.plan.challenge else {
+        let Some(Challenge { color, time, moves, start, .. }) = self.agenda.challenge else {
             return Ok(());
         };
         let follower = if self.games.is_multiple_of(2) { !color } else { color };
-        let request = Request { version: VERSION, name: NAME.into(), follower, time, moves, start };
+        let request =
+            GameRequest { version: VERSION, name: NAME.into(), follower, time, moves, start };
         self.send(&Message::Request(request.clone()))?;
         self.state = State::Asked(request, Instant::now());
         Ok(())

@@ -1,19 +1,18 @@
 use std::io::BufReader;
 use std::time::Duration;
 
+use damengine::{Color, Game, Notation, Variant};
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
 use super::message::*;
-use crate::board::Color;
-use crate::notation::Notation;
-use crate::protocol::frames::Frames;
-use crate::rules::Variant;
-use crate::testing::{scattered_game, seeded};
+use crate::frames::Frames;
 
 fn parse(text: &str) -> String {
     let notation = Notation::standard(Variant::NORMAL);
     Message::parse(text.as_bytes(), notation)
-        .map_or_else(|error| error.to_string(), |read| read.write(notation))
+        .map_or_else(|error| format!("{error:#}"), |read| read.write(notation))
 }
 
 #[test]
@@ -57,16 +56,25 @@ fn a_bad_message_is_told_why() {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(1000) })]
 
     #[test]
-    fn requests_and_moves_read_back(game in scattered_game(20), minutes in 0..1000_u64, name in "[!-~]{0,32}") {
-        let notation = Notation::standard(game.variant());
-        let (time, start) = (Duration::from_secs(60 * minutes), *game.position());
-        let request = Message::Request(Request { version: VERSION, name, follower: Color::Black, time, moves: 75, start });
-        let moves = game.legal_moves().into_iter().map(|played| Message::Move { seconds: 3, played });
+    fn requests_and_moves_read_back(variant in select(Variant::ALL), choices in prop::collection::vec(any::<Index>(), 0..80), minutes in 0..1000_u64, name in "[!-~]{0,32}") {
+        let (mut game, notation) = (Game::new(variant), Notation::standard(variant));
+        for choice in choices {
+            if game.outcome().is_none() {
+                let played = *choice.get(&game.legal_moves());
+                prop_assert_eq!(SentMove::of(played, notation).in_game(&game, notation).unwrap(), played);
+                game.play(played).unwrap();
+            }
+        }
+        // A request cannot say how often a Frisian king has just moved.
+        let start = *notation.read_position(&notation.write_position(game.position())).unwrap().position();
+        let time = Duration::from_secs(60 * minutes);
+        let request = Message::Request(GameRequest { version: VERSION, name, follower: Color::Black, time, moves: 75, start });
+        let moves = game.legal_moves().into_iter().map(|played| Message::Move { seconds: 3, played: SentMove::of(played, notation) });
         for message in moves.chain([request]) {
-            prop_assert_eq!(Message::parse(message.write(notation).as_bytes(), notation), Ok(message));
+            prop_assert_eq!(Message::parse(message.write(notation).as_bytes(), notation).unwrap(), message);
         }
     }
 

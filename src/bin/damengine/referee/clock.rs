@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::engine::values::{integer, seconds};
-use crate::error::{Result, quote, refuse};
+use anyhow::{Context, Result, bail};
+
+use crate::values::{integer, quote, seconds};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Limit {
@@ -31,13 +32,11 @@ impl TimeControl {
             let moves = moves.map(|moves| integer("MOVES", moves, 1..=10_000)).transpose()?;
             let (time, increment) = (seconds("SECONDS", time)?, seconds("INC", increment)?);
             if (time + increment).is_zero() {
-                refuse!("it gives no time at all");
+                bail!("it gives no time at all");
             }
             Ok(Self { moves, time, increment })
         };
-        read().map_err(|error| {
-            error.within(format!("tc {} is not [MOVES/]SECONDS[+INC]", quote(text)))
-        })
+        read().with_context(|| format!("tc {} is not [MOVES/]SECONDS[+INC]", quote(text)))
     }
 }
 

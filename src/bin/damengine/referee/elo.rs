@@ -2,9 +2,10 @@
 //!
 //! Both work on pairs of games from one opening, whose two results are far from independent.
 
+use anyhow::{Result, bail};
+
 use super::pairs;
-use crate::engine::values::real;
-use crate::error::{Result, refuse};
+use crate::values::real;
 
 /// How many pairs gave 0, ½, 1, 1½ and 2 points.
 pub(super) type Pentanomial = [u64; 5];
@@ -73,10 +74,10 @@ impl Sprt {
         let (elo0, elo1) = (number("elo0", elo0, 0.0)?, number("elo1", elo1, 5.0)?);
         let (alpha, beta) = (number("alpha", alpha, 0.05)?, number("beta", beta, 0.05)?);
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
-            refuse!("elo0 must be below elo1, and both within 1000 of zero");
+            bail!("elo0 must be below elo1, and both within 1000 of zero");
         }
         if [alpha, beta].iter().any(|&chance| chance <= 0.0 || chance >= 0.5) {
-            refuse!("alpha and beta must lie between 0 and 0.5");
+            bail!("alpha and beta must lie between 0 and 0.5");
         }
         Ok(Self { elo0, elo1, alpha, beta })
     }
@@ -122,7 +123,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::work::{Random, random_stream};
+    use crate::random::{Random, random_stream};
 
     /// The half points of a pair between engines `difference` Elo apart. The opening favours one
     /// colour, which ties the two games together, and half of all games are drawn.

@@ -2,152 +2,91 @@
 
 use std::time::Duration;
 
-use super::adjudication::{Adjudication, Streaks};
+use anyhow::Result;
+use damengine::pdn::{Note, Record};
+use damengine::{Adjudicator, Color, Game};
+
 use super::clock::Clock;
-use super::openings::Opening;
-use super::played::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
-use super::player::{self, Conditions, Fault, History, Player};
+use super::player::{self, Conditions, Fault, Player};
+use super::result::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::spec::EngineSpec;
-use crate::board::Color;
-use crate::error::Result;
-use crate::notation::pdn::{Item, Record, result_text};
-use crate::protocol::dxp::message::Claim;
-use crate::rules::Game;
+use crate::dxp::message::Claim;
 
 const COLORS: [Color; 2] = [Color::White, Color::Black];
 
 /// An engine, which is started when it is first needed and again after each fault.
-pub(super) struct Seat<'a> {
+pub(super) struct Contestant<'a> {
     spec: &'a EngineSpec,
     player: Option<Box<dyn Player + 'a>>,
 }
 
-impl<'a> Seat<'a> {
+impl<'a> Contestant<'a> {
     pub(super) fn new(spec: &'a EngineSpec) -> Self {
         Self { spec, player: None }
     }
 
-    fn player(
-        &mut self,
-        conditions: Conditions<'a>,
-    ) -> std::result::Result<&mut (dyn Player + 'a), Fault> {
+    fn player(&mut self, conditions: Conditions<'a>) -> Result<&mut (dyn Player + 'a), Fault> {
         let player =
             self.player.take().map_or_else(|| player::launch(self.spec, conditions), Ok)?;
         Ok(self.player.insert(player).as_mut())
     }
 }
 
-struct Ending {
-    winner: Option<Color>,
-    reason: String,
-}
-
-struct Table<'s, 'a> {
-    /// White's and Black's, like the arrays below.
-    seats: [&'s mut Seat<'a>; 2],
-    conditions: Conditions<'a>,
-    history: History,
-    record: Record,
-    used: [(Duration, u64); 2],
-}
-
-/// Plays a game between White's seat and Black's. There is no record if the match is called off.
+/// Plays a game between White's engine and Black's. There is no record if the match is called off.
 pub(super) fn play<'a>(
-    seats: [&mut Seat<'a>; 2],
-    opening: &Opening,
+    mut engines: [&mut Contestant<'a>; 2],
+    mut game: Game,
     conditions: Conditions<'a>,
-    adjudication: &Adjudication,
+    adjudicator: &Adjudicator,
 ) -> Result<Option<Record>> {
-    let start = Game::starting_from(conditions.variant, opening.start);
-    let record =
-        Record::of_game(EVENT, seats.each_ref().map(|seat| seat.spec.name.as_str()), &start);
-    let mut table =
-        Table { seats, conditions, history: History::new(start), record, used: Default::default() };
-    for &played in &opening.moves {
-        table.record.push_move(&table.history.game, played);
-        table.history.play(played);
-    }
+    let names = engines.each_ref().map(|engine| engine.spec.name.as_str());
+    let mut clocks = engines.each_ref().map(|engine| engine.spec.limit.control.map(Clock::new));
+    let (mut notes, mut used) =
+        (vec![Note::default(); game.history().len()], [(Duration::ZERO, 0); 2]);
+    // The side that a fault would be of.
+    let mut asked = Color::White;
 
-    let Ending { winner, reason } = match table.play_out(adjudication) {
-        Ok(ending) => ending,
-        Err((color, Fault::Ended(claim))) => Ending {
-            winner: (claim == Claim::Loss).then_some(!color),
-            reason: claim.termination(&table.seats[color as usize].spec.name),
-        },
-        Err((color, Fault::Forfeit(what))) => {
-            let seat = &mut table.seats[color as usize];
-            seat.player = None;
-            Ending { winner: Some(!color), reason: format!("{FORFEIT}: {} {what}", seat.spec.name) }
-        }
-        Err((color, Fault::Fatal(error))) => {
-            return Err(error.within(format!("engine {}", table.seats[color as usize].spec.name)));
-        }
-        Err((_, Fault::CalledOff)) => return Ok(None),
+    let started = COLORS.into_iter().try_for_each(|color| {
+        asked = color;
+        engines[color as usize].player(conditions)?.start_game()
+    });
+    let choose = |game: &Game| {
+        asked = game.turn();
+        let (clock, (time, moves)) = (&mut clocks[asked as usize], &mut used[asked as usize]);
+        let reply = engines[asked as usize].player(conditions)?.choose(game, clock.as_ref())?;
+        clock.iter_mut().for_each(|clock| clock.spend(reply.used));
+        (*time, *moves) = (*time + reply.used, *moves + 1);
+        let thought = reply.thought.map(|(score, depth)| format!("{score:+.2}/{depth} "));
+        notes.push(Note::new(format!(
+            "{}{:.3}s",
+            thought.unwrap_or_default(),
+            reply.used.as_secs_f64()
+        )));
+        Ok((reply.played, reply.thought.map(|(score, _)| score)))
     };
-    let Table { seats, mut record, used, .. } = table;
-    for (seat, (tag, (time, moves))) in seats.into_iter().zip(USED_TAGS.into_iter().zip(used)) {
+    let outcome = started.and_then(|()| adjudicator.play(&mut game, choose));
+
+    let name = names[asked as usize];
+    let (winner, reason) = match outcome {
+        Ok(outcome) => (outcome.winner, outcome.reason.to_string()),
+        Err(Fault::Ended(claim)) => {
+            ((claim == Claim::Loss).then_some(!asked), claim.termination(name))
+        }
+        Err(Fault::Forfeit(what)) => {
+            engines[asked as usize].player = None;
+            (Some(!asked), format!("{FORFEIT}: {name} {what}"))
+        }
+        Err(Fault::Fatal(error)) => return Err(error.context(format!("engine {name}"))),
+        Err(Fault::CalledOff) => return Ok(None),
+    };
+    let mut record = Record::new(EVENT, names, &game);
+    record.annotate(notes);
+    for (engine, (tag, (time, moves))) in engines.into_iter().zip(USED_TAGS.into_iter().zip(used)) {
         // The game is decided, so a fault now costs the engine only a fresh start.
-        seat.player.take_if(|player| !player.end_game(winner));
+        engine.player.take_if(|player| !player.end_game(winner));
         record.set_tag(tag, used_text(time.as_secs_f64(), moves));
     }
     record.set_tag(TERMINATION_TAG, reason);
-    record.set_result(result_text(conditions.variant, winner));
+    record.set_winner(winner);
     Ok(Some(record))
-}
-
-impl Table<'_, '_> {
-    fn play_out(
-        &mut self,
-        adjudication: &Adjudication,
-    ) -> std::result::Result<Ending, (Color, Fault)> {
-        for (seat, color) in self.seats.iter_mut().zip(COLORS) {
-            seat.player(self.conditions)
-                .and_then(|player| player.start_game())
-                .map_err(|fault| (color, fault))?;
-        }
-        let mut clocks = self.seats.each_ref().map(|seat| seat.spec.limit.control.map(Clock::new));
-        let mut streaks = Streaks::default();
-        loop {
-            if let Some(outcome) = self.history.game.outcome() {
-                return Ok(Ending { winner: outcome.winner, reason: outcome.reason.to_string() });
-            }
-            if self.history.game.is_aimless() {
-                return Ok(Ending { winner: None, reason: "adjudication: no progress".into() });
-            }
-            if let Some(winner) = adjudication
-                .tables
-                .as_ref()
-                .and_then(|tables| tables.certain_winner(&self.history.game))
-            {
-                return Ok(Ending { winner, reason: "adjudication by tables".into() });
-            }
-            let turn = self.history.game.turn();
-            let (seat, clock) = (&mut self.seats[turn as usize], &mut clocks[turn as usize]);
-            let reply = seat
-                .player(self.conditions)
-                .and_then(|player| player.choose(&self.history, clock.as_ref()));
-            let reply = reply.map_err(|fault| (turn, fault))?;
-
-            if let Some(clock) = clock {
-                clock.spend(reply.used);
-            }
-            let (time, moves) = &mut self.used[turn as usize];
-            (*time, *moves) = (*time + reply.used, *moves + 1);
-            let thought = reply
-                .thought
-                .map(|(score, depth)| format!("{score:+.2}/{depth} "))
-                .unwrap_or_default();
-            self.record.push_move(&self.history.game, reply.played);
-            self.record
-                .items
-                .push(Item::Comment(format!("{thought}{:.3}s", reply.used.as_secs_f64())));
-            self.history.play(reply.played);
-
-            let score = reply.thought.map(|(score, _)| score);
-            let verdict = streaks.note(adjudication, turn, score, self.history.moves.len());
-            if let Some(winner) = verdict.filter(|_| self.history.game.outcome().is_none()) {
-                return Ok(Ending { winner, reason: "adjudication".into() });
-            }
-        }
-    }
 }

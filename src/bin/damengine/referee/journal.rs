@@ -4,43 +4,42 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::played::{EVENT, Played, final_result};
+use anyhow::{Error, Result, anyhow, bail};
+use damengine::Variant;
+use damengine::pdn::{Encoding, Reader, Record};
+
+use super::result::{EVENT, GameResult, final_result};
 use super::standings::Standings;
-use crate::error::{Error, Result, refuse};
-use crate::notation::pdn::{Appender, Checked, Games};
-use crate::notation::text::Encoding;
-use crate::rules::Variant;
+use crate::appender::Appender;
 
 /// A match's file. It has to be one that can be read twice, so it may be a copy of what is named.
 #[derive(Clone, Copy)]
 pub(crate) struct MatchFile<'a> {
     pub(crate) name: &'a Path,
     pub(crate) path: &'a Path,
-    pub(crate) encoding: Option<&'static Encoding>,
+    pub(crate) encoding: Option<Encoding>,
 }
 
 /// Passes each game to `visit`. If a kill tore the last one, returns its offset.
 fn read(
     MatchFile { name, path, encoding }: MatchFile,
-    mut visit: impl FnMut(Played, &Checked) -> Result<()>,
+    mut visit: impl FnMut(GameResult, &Record) -> Result<()>,
 ) -> Result<Option<u64>> {
-    let unreadable = |error| Error::new(format!("cannot read {}: {error}", name.display()));
-    let mut games = Games::new(File::open(path).map_err(unreadable)?, None, encoding).peekable();
+    let unreadable = |error| anyhow!("cannot read {}: {error}", name.display());
+    let mut games = Reader::new(File::open(path).map_err(unreadable)?, None, encoding).peekable();
     while let Some(game) = games.next() {
-        let game = game.map_err(unreadable)?;
-        let played = game.variant.and_then(|variant| Played::of(&game.record, variant));
-        let record = &game.record;
-        match (played, game.error()) {
-            (Some(played), None) => visit(played, &game)?,
+        let record = &game.map_err(unreadable)?;
+        match (GameResult::of(record), record.error()) {
+            (Some(played), None) => visit(played, record)?,
             _ if games.peek().is_none()
                 && final_result(record).is_none()
-                && starts_as_ours(path, record.offset) =>
+                && starts_as_ours(path, record.offset()) =>
             {
-                return Ok(Some(record.offset));
+                return Ok(Some(record.offset()));
             }
-            (Some(_), Some(problem)) => refuse!("{}, {problem}", name.display()),
+            (Some(_), Some(problem)) => bail!("{}, {problem}", name.display()),
             (None, _) => {
-                refuse!("{}, line {}: not a game of a damengine match", name.display(), record.line)
+                bail!("{}, line {}: not a game of a damengine match", name.display(), record.line())
             }
         }
     }
@@ -69,18 +68,17 @@ pub(super) fn resume(path: &Path, id: &str, standings: &mut Standings) -> Result
     }
     let torn = read(MatchFile { name: path, path, encoding: None }, |played, _| {
         if played.match_id != id {
-            refuse!("{} holds a match with other engines, openings or settings", path.display());
+            bail!("{} holds a match with other engines, openings or settings", path.display());
         }
         standings.add(&played);
         Ok(())
     });
-    let advice = |why: Error| {
-        Error::new(format!("{why}; name another file, or add --overwrite to replace it"))
-    };
+    let advice =
+        |why: Error| anyhow!("{why:#}; name another file, or add --overwrite to replace it");
     match torn.map_err(advice)? {
         Some(offset) => file.cut_to(offset)?,
         None if standings.games() == 0 => {
-            return Err(advice(Error::new(format!("{} exists", path.display()))));
+            return Err(advice(anyhow!("{} exists", path.display())));
         }
         None if bytes_at(path, SeekFrom::End(-1), 1) != Some(b"\n".into()) => {
             file.append("\n\n")?
@@ -99,13 +97,13 @@ pub(crate) fn merge(
     let (mut standings, mut variant) = (Standings::default(), None);
     for &file in files {
         read(file, |played, game| {
-            if *variant.get_or_insert(game.variant) != game.variant {
-                refuse!("{} holds another variant than the files before it", file.name.display());
+            if *variant.get_or_insert(game.variant()) != game.variant() {
+                bail!("{} holds another variant than the files before it", file.name.display());
             }
             // A pair's first game has the match's first engine as the opener, so the order is kept.
             standings.enter(&played.sides[(played.number % 2) as usize].name);
-            match (standings.add(&played), &mut out, &game.replay) {
-                (true, Some(out), Ok(main)) => out.append(&game.record.write(main, None)),
+            match (standings.add(&played), &mut out) {
+                (true, Some(out)) => out.append_record(game),
                 _ => Ok(()),
             }
         })?;

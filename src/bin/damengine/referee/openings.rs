@@ -3,18 +3,15 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use damengine::pdn::{Encoding, Reader, decoded};
+use damengine::{Game, Limits, Options, Searcher, Variant};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::engine::Params;
-use crate::error::{Error, Result, refuse};
-use crate::eval::Score;
-use crate::notation::pdn::Games;
-use crate::notation::text::{self, Encoding};
-use crate::protocol::frames::Frames;
-use crate::rules::{Game, Move, Position, Variant};
-use crate::search::Limits;
-use crate::work::random_stream;
+use crate::board::after;
+use crate::frames::Frames;
+use crate::random::random_stream;
 
 const MOST_OPENINGS: usize = 1_000_000;
 const LONGEST_FEN: usize = 1000;
@@ -24,13 +21,7 @@ const SAMPLE_BYTES: u64 = 1 << 20;
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 8..=11;
 /// A random move stands only if a search of this many nodes finds the game this level after it.
 const CHECK_NODES: u64 = 1000;
-const MOST_LEAD: i32 = Score::MAN / 3;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Opening {
-    pub(super) start: Position,
-    pub(super) moves: Vec<Move>,
-}
+const MOST_LEAD: f64 = 1.0 / 3.0;
 
 pub(crate) struct Openings {
     pub(crate) variant: Variant,
@@ -38,7 +29,7 @@ pub(crate) struct Openings {
     pub(crate) is_guess: bool,
     seed: u64,
     /// Empty when the openings are our own.
-    listed: Vec<Opening>,
+    listed: Vec<Game>,
 }
 
 impl Openings {
@@ -52,24 +43,23 @@ impl Openings {
     pub(crate) fn read<'a>(
         files: impl IntoIterator<Item = (&'a Path, impl Read)>,
         variant: Option<Variant>,
-        encoding: Option<&'static Encoding>,
+        encoding: Option<Encoding>,
         seed: u64,
     ) -> Result<Self> {
         let mut openings = Self::own(variant.unwrap_or(Variant::NORMAL), seed);
         for (name, mut source) in files {
             let (mut start, count) = (Vec::new(), openings.listed.len());
             let sampled = source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start);
-            sampled
-                .map_err(|error| Error::new(format!("cannot read {}: {error}", name.display())))?;
+            sampled.map_err(|error| anyhow!("cannot read {}: {error}", name.display()))?;
             let whole = start.chain(source);
-            let read = if is_fen_list(name, text::decoded(&start[..], encoding)) {
-                openings.read_fens(text::decoded(whole, encoding))
+            let read = if is_fen_list(name, decoded(&start[..], encoding)) {
+                openings.read_fens(decoded(whole, encoding))
             } else {
-                openings.read_pdn(Games::new(whole, variant, encoding))
+                openings.read_pdn(Reader::new(whole, variant, encoding))
             };
-            read.map_err(|error| error.within(name.display()))?;
+            read.with_context(|| name.display().to_string())?;
             if openings.listed.len() == count {
-                refuse!("{} holds no openings", name.display());
+                bail!("{} holds no openings", name.display());
             }
         }
         if seed != 0 {
@@ -80,47 +70,41 @@ impl Openings {
 
     fn read_fens(&mut self, text: impl BufRead) -> Result<()> {
         for (line, number) in lines(text).zip(1..).filter(|(line, _)| !is_blank(line)) {
-            let added = Game::from_fen(self.variant, &line)
-                .and_then(|game| self.add(&game, Vec::new(), &game));
-            added.map_err(|error| error.within(format!("line {number}")))?;
+            let game = Game::from_fen(self.variant, &line).map_err(Error::from);
+            game.and_then(|game| self.add(game)).with_context(|| format!("line {number}"))?;
         }
         Ok(())
     }
 
-    fn read_pdn(&mut self, games: Games<impl Read>) -> Result<()> {
-        for game in games {
-            let game = game.map_err(|error| Error::new(error.to_string()))?;
-            let (Ok(replay), None) = (&game.replay, game.error()) else {
-                refuse!("{}", game.error().expect("a game that cannot be replayed has an error"));
+    fn read_pdn(&mut self, records: Reader<impl Read>) -> Result<()> {
+        for record in records {
+            let record = record?;
+            let (Some(game), None) = (record.game(), record.error()) else {
+                bail!("{}", record.error().expect("a game that cannot be replayed has an error"));
             };
             if self.listed.is_empty() {
-                (self.variant, self.is_guess) = (replay.start.variant(), game.is_guess);
+                (self.variant, self.is_guess) = (game.variant(), record.is_guess());
             }
-            let (start, moves) = replay.since_setup();
-            let added = self.add(start, moves, &replay.end);
-            added.map_err(|error| error.within(format!("line {}", game.record.line)))?;
+            self.add(game.clone()).with_context(|| format!("line {}", record.line()))?;
         }
         Ok(())
     }
 
-    fn add(&mut self, start: &Game, moves: Vec<Move>, end: &Game) -> Result<()> {
-        if start.variant() != self.variant {
-            refuse!(
-                "this game is {}, and those before it are {}",
-                start.variant().label(),
-                self.variant.label()
-            );
-        }
-        if start.position().is_mid_turn() {
-            refuse!("an opening cannot start between the halves of a turn");
-        }
-        if end.outcome().is_some() {
-            refuse!("the game is already over, so it is no opening");
-        }
-        if self.listed.len() == MOST_OPENINGS {
-            refuse!("there are more than {MOST_OPENINGS} openings");
-        }
-        self.listed.push(Opening { start: *start.position(), moves });
+    fn add(&mut self, game: Game) -> Result<()> {
+        let (its, ours) = (game.variant(), self.variant);
+        ensure!(
+            its == ours,
+            "this game is {}, and those before it are {}",
+            its.label(),
+            ours.label()
+        );
+        ensure!(
+            !game.start().position().is_mid_turn(),
+            "an opening cannot start between the halves of a turn"
+        );
+        ensure!(game.outcome().is_none(), "the game is already over, so it is no opening");
+        ensure!(self.listed.len() < MOST_OPENINGS, "there are more than {MOST_OPENINGS} openings");
+        self.listed.push(game);
         Ok(())
     }
 
@@ -132,23 +116,15 @@ impl Openings {
     /// Tells sets of openings apart, however their files were spelt.
     pub(super) fn describe(&self, mut note: impl FnMut(String)) {
         note(format!("{} {}", self.variant.label(), self.seed));
-        for Opening { start, moves } in &self.listed {
-            let game = Game::starting_from(self.variant, *start);
-            note(
-                moves.iter().fold(game.fen(), |text, &played| text + " " + &game.move_text(played)),
-            );
+        for game in &self.listed {
+            note(game.history().fold(game.start().fen(), |text, (_, played)| {
+                text + " " + &game.move_text(played)
+            }));
         }
     }
 
     /// The game after an opening's moves.
     pub(crate) fn game(&self, number: u64) -> Result<Game> {
-        let Opening { start, moves } = self.get(number)?;
-        let mut game = Game::starting_from(self.variant, start);
-        moves.into_iter().for_each(|played| game.play_legal(played));
-        Ok(game)
-    }
-
-    pub(super) fn get(&self, number: u64) -> Result<Opening> {
         match self.count() {
             Some(count) => Ok(self.listed[(number % count) as usize].clone()),
             None => self.invent(number),
@@ -156,23 +132,20 @@ impl Openings {
     }
 
     /// Random moves that keep the game level. It ends early if there are no more of those.
-    fn invent(&self, number: u64) -> Result<Opening> {
+    fn invent(&self, number: u64) -> Result<Game> {
         const MOST_ATTEMPTS: usize = 200;
-        let mut params = Params::default();
-        params.table_bits = 12;
-        let (mut searcher, settings) = (params.searcher()?, params.settings(self.variant));
+        let mut options = Options::default();
+        options.tt_size = 12;
+        let mut searcher = Searcher::new(options)?;
         let mut random = random_stream(self.seed, number);
         let plies = random.random_range(RANDOM_PLIES);
-        let (mut game, mut moves) = (Game::new(self.variant), Vec::new());
+        let mut game = Game::new(self.variant);
         for _ in 0..MOST_ATTEMPTS {
-            let (mut next, choice) =
-                (game.clone(), *game.legal_moves().choose(&mut random).expect("not over"));
-            next.play_legal(choice);
-            let line = searcher.best_line(&next, &settings, Limits::new().nodes(CHECK_NODES));
-            if next.outcome().is_none() && line.score.0.abs() <= MOST_LEAD {
-                moves.push(choice);
+            let next = after(&game, *game.legal_moves().choose(&mut random).expect("not over"));
+            let line = searcher.search(&next, Limits::new().nodes(CHECK_NODES))?.info;
+            if next.outcome().is_none() && line.score.men().abs() <= MOST_LEAD {
                 game = next;
-                if moves.len() >= plies
+                if game.history().len() >= plies
                     && !line.pv[0].is_capture()
                     && !game.position().is_mid_turn()
                 {
@@ -180,7 +153,7 @@ impl Openings {
                 }
             }
         }
-        Ok(Opening { start: self.variant.start_position(), moves })
+        Ok(game)
     }
 }
 

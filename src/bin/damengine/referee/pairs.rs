@@ -1,5 +1,6 @@
 //! The `key=value` lists of the command line, such as `name=old cmd="./my engine"`.
 
+use anyhow::{Result, bail};
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_till1};
 use nom::character::complete::{char, multispace0, multispace1, one_of};
@@ -8,14 +9,14 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-use crate::error::{Result, quote, refuse};
+use crate::values::quote;
 
 /// Splits a list. A value with spaces stands in single or double quotes, and no shell ever sees it.
 pub(super) fn split(text: &str) -> Result<Vec<(&str, &str)>> {
     let (rest, pairs) =
         preceded(multispace0, many0(pair)).parse(text).expect("a list may be empty");
     if !rest.is_empty() {
-        refuse!(
+        bail!(
             "cannot read {}; write key=value, with quotes around a value that has spaces",
             quote(rest)
         );
@@ -32,7 +33,7 @@ pub(super) fn values<'a, const N: usize>(
     for (key, value) in split(text)? {
         match keys.iter().position(|&known| known == key) {
             Some(place) => values[place] = Some(value),
-            None => refuse!("unknown key {}; valid keys: {}", quote(key), keys.join(" ")),
+            None => bail!("unknown key {}; valid keys: {}", quote(key), keys.join(" ")),
         }
     }
     Ok(values)

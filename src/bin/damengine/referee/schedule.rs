@@ -6,21 +6,21 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use anyhow::{Result, anyhow};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
+use damengine::pdn::Record;
+use damengine::{Color, Shard};
 
 use super::adjudication::Adjudication;
 use super::elo::Sprt;
-use super::game::{self, Seat};
+use super::game::{self, Contestant};
 use super::journal;
 use super::openings::Openings;
-use super::played::{MATCH_TAG, Played};
 use super::player::Conditions;
+use super::result::{GameResult, MATCH_TAG};
 use super::spec::EngineSpec;
 use super::standings::Standings;
-use crate::board::Color;
-use crate::error::{Error, Result};
-use crate::notation::pdn::{Appender, Record};
-use crate::work::Shard;
+use crate::appender::Appender;
 
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
@@ -119,11 +119,10 @@ impl Match {
                     }
                 };
                 let spawned = std::thread::Builder::new().spawn_scoped(scope, work);
-                spawned.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
+                spawned.map_err(|error| anyhow!("cannot start a thread: {error}"))?;
             }
             drop(finished);
 
-            let variant = self.openings.variant;
             let is_decided = |standings: &Standings| {
                 self.sprt.and_then(|sprt| sprt.verdict(standings.duel().pairs))
             };
@@ -134,7 +133,7 @@ impl Match {
                     Err(RecvTimeoutError::Timeout) => continue,
                     Err(RecvTimeoutError::Disconnected) => break,
                 };
-                let played = record.as_ref().ok().and_then(|record| Played::of(record, variant));
+                let played = record.as_ref().ok().and_then(GameResult::of);
                 // The signal may reach an engine too, and end it before it shows here.
                 if played.as_ref().is_none_or(|played| played.is_forfeit) {
                     std::thread::sleep(INTERRUPT_POLL);
@@ -144,7 +143,7 @@ impl Match {
                 }
                 let record = record?;
                 if let Some(file) = &mut file {
-                    file.append(&record.write_own(variant))?;
+                    file.append_record(&record)?;
                 }
                 standings.add(&played.expect("our own record is whole"));
             }
@@ -164,21 +163,22 @@ impl Match {
         let Self { timeout, time_margin, .. } = *self;
         let conditions =
             Conditions { variant: self.openings.variant, timeout, time_margin, called_off };
-        let mut seats: Vec<_> = self.engines.iter().map(Seat::new).collect();
+        let adjudicator = self.adjudication.adjudicator();
+        let mut contestants: Vec<_> = self.engines.iter().map(Contestant::new).collect();
         while let Some(pair) = next_pair() {
             let wanted: Vec<_> = pair.games.filter(|&number| is_wanted(number)).collect();
             if wanted.is_empty() {
                 continue;
             }
-            let opening = self.openings.get(pair.opening)?;
+            let opening = self.openings.game(pair.opening)?;
             for number in wanted {
                 let (first, second) = pair.engines;
                 let first_is_white =
-                    (number % 2 == 0) == (conditions.variant.rules().opener == Color::White);
+                    (number % 2 == 0) == (conditions.variant.opener() == Color::White);
                 let order = if first_is_white { [first, second] } else { [second, first] };
-                let players = seats.get_disjoint_mut(order).expect("two different engines");
+                let players = contestants.get_disjoint_mut(order).expect("two different engines");
                 let Some(mut record) =
-                    game::play(players, &opening, conditions, &self.adjudication)?
+                    game::play(players, opening.clone(), conditions, &adjudicator)?
                 else {
                     return Ok(());
                 };

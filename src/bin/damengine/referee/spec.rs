@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context, Result, bail};
+use damengine::Options;
+
 use super::clock::{Limit, TimeControl};
 use super::pairs;
-use crate::engine::Params;
-use crate::engine::values::{integer, seconds};
-use crate::error::{Result, choose, quote, refuse};
-use crate::protocol::dxp::message::MOST_MOVES;
+use crate::dxp::message::MOST_MOVES;
+use crate::values::{integer, quote, seconds};
 
 const KEYS: &str = "name cmd arg dir protocol option.NAME send depth nodes move-time tc";
 /// The limit of an engine that is given none.
@@ -47,12 +48,12 @@ impl EngineSpec {
         presets: &[(&str, String)],
     ) -> Result<Vec<Self>> {
         let mut shared = Self::default();
-        shared.apply(each).map_err(|error| error.within("--each"))?;
+        shared.apply(each).context("--each")?;
         let mut specs: Vec<Self> = Vec::new();
         for (text, number) in texts.iter().zip(1..) {
             let mut spec = Self { limit: Limit::default(), ..shared.clone() };
             let read = spec.apply(text).and_then(|()| spec.complete(shared.limit, presets));
-            read.map_err(|error| error.within(format!("engine {number}")))?;
+            read.with_context(|| format!("engine {number}"))?;
             while specs.iter().any(|other| other.name == spec.name) {
                 spec.name = format!("{}-{number}", spec.name);
             }
@@ -64,7 +65,7 @@ impl EngineSpec {
     fn apply(&mut self, text: &str) -> Result<()> {
         for (key, value) in pairs::split(text)? {
             if key != "name" && value.contains(char::is_control) {
-                refuse!("the value of {} holds a control character", quote(key));
+                bail!("the value of {} holds a control character", quote(key));
             }
             match key {
                 "name" => self.name = value.replace(char::is_control, " ").trim().into(),
@@ -73,9 +74,12 @@ impl EngineSpec {
                 "dir" => self.folder = Some(value.into()),
                 "send" => self.greetings.push(value.into()),
                 "protocol" => {
-                    let protocols =
-                        [("hub", Protocol::Hub), ("hub1", Protocol::Hub1), ("dxp", Protocol::Dxp)];
-                    self.protocol = choose(key, value, &protocols)?;
+                    self.protocol = match value.to_ascii_lowercase().as_str() {
+                        "hub" => Protocol::Hub,
+                        "hub1" => Protocol::Hub1,
+                        "dxp" => Protocol::Dxp,
+                        _ => bail!("unknown protocol {}; valid values: hub hub1 dxp", quote(value)),
+                    };
                 }
                 "depth" => self.limit.depth = Some(integer(key, value, 1..=u32::MAX)?),
                 "nodes" => self.limit.nodes = Some(integer(key, value, 1..=u64::MAX)?),
@@ -83,16 +87,16 @@ impl EngineSpec {
                 "tc" => self.limit.control = Some(TimeControl::read(value)?),
                 _ => match key.strip_prefix("option.") {
                     Some(name @ ("variant" | "hill" | "promotion-rows")) => {
-                        refuse!("the rules are the same for all: give them with --{name}")
+                        bail!("the rules are the same for all: give them with --{name}")
                     }
                     Some(name) if !name.is_empty() && !value.contains('"') => {
                         self.options.retain(|(earlier, _)| earlier != name);
                         self.options.push((name.into(), value.into()));
                     }
                     Some(_) => {
-                        refuse!("an option needs a name, and its value cannot hold a double quote")
+                        bail!("an option needs a name, and its value cannot hold a double quote")
                     }
-                    None => refuse!("unknown key {}; valid keys: {KEYS}", quote(key)),
+                    None => bail!("unknown key {}; valid keys: {KEYS}", quote(key)),
                 },
             }
         }
@@ -110,7 +114,7 @@ impl EngineSpec {
             self.name = stem.map_or("damengine".into(), |stem| stem.to_string_lossy().into());
         }
         if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
-            refuse!("dir {} is not a folder", folder.display());
+            bail!("dir {} is not a folder", folder.display());
         }
         if self.command.is_none() {
             self.options
@@ -121,7 +125,7 @@ impl EngineSpec {
             });
             checked
                 .into_iter()
-                .try_for_each(|(name, value)| Params::default().set(name, value).map(drop))?;
+                .try_for_each(|(name, value)| Options::default().set(name, value))?;
         }
         self.check_protocol()
     }
@@ -130,19 +134,19 @@ impl EngineSpec {
         let Limit { depth, nodes, control, .. } = self.limit;
         match (self.protocol, self.command.is_some()) {
             (Protocol::Hub1, false) => {
-                refuse!("this program does not speak hub1; give the engine's cmd")
+                bail!("this program does not speak hub1; give the engine's cmd")
             }
-            (Protocol::Hub1, _) if nodes.is_some() => refuse!("hub1 has no limit on nodes"),
+            (Protocol::Hub1, _) if nodes.is_some() => bail!("hub1 has no limit on nodes"),
             (Protocol::Dxp, _) if control.is_some_and(|control| control.time.as_secs() < 6) => {
-                refuse!("the shortest clock that dxp can announce is 6 seconds; use move-time")
+                bail!("the shortest clock that dxp can announce is 6 seconds; use move-time")
             }
             (Protocol::Dxp, _) if control.and_then(|control| control.moves) > Some(MOST_MOVES) => {
-                refuse!("the most moves that dxp can announce is {MOST_MOVES}")
+                bail!("the most moves that dxp can announce is {MOST_MOVES}")
             }
             (Protocol::Dxp, true)
                 if depth.is_some() || nodes.is_some() || !self.options.is_empty() =>
             {
-                refuse!("dxp carries no depth, nodes or options; give them with arg or send")
+                bail!("dxp carries no depth, nodes or options; give them with arg or send")
             }
             (Protocol::Dxp, true)
                 if !self
@@ -151,7 +155,7 @@ impl EngineSpec {
                     .chain(&self.greetings)
                     .any(|text| text.contains(PORT)) =>
             {
-                refuse!("a dxp engine connects to the referee, so one arg has to hold {PORT}")
+                bail!("a dxp engine connects to the referee, so one arg has to hold {PORT}")
             }
             _ => Ok(()),
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::elo::{Estimate, Pentanomial};
-use super::played::Played;
+use super::result::GameResult;
 
 /// One engine's results, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,7 +97,7 @@ impl Standings {
     }
 
     /// Counts a game unless it has been counted, and returns whether it was new.
-    pub(super) fn add(&mut self, game: &Played) -> bool {
+    pub(super) fn add(&mut self, game: &GameResult) -> bool {
         if self.counted.has(&game.match_id, game.number) {
             return false;
         }

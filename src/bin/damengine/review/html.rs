@@ -2,13 +2,12 @@
 //!
 //! Users' text is only ever in that data, which the script puts on the page as text.
 
+use damengine::pdn::Record;
+use damengine::{Color, Game, Move, Notation, Square};
 use serde_json::{Value, json};
 
-use super::{Judged, Review, expected_points};
-use crate::board::{Color, Square};
-use crate::notation::Notation;
-use crate::notation::pdn::{Record, Replay};
-use crate::rules::{Game, Move};
+use super::{Judged, Review};
+use crate::board::{after, drawn_squares, letter};
 
 /// It needs no closing tags, so the report can be opened while it grows.
 pub(crate) const PAGE: &str = concat!(
@@ -20,33 +19,32 @@ pub(crate) const PAGE: &str = concat!(
     "</script>\n",
 );
 
-/// What is appended to [`PAGE`] for one game. `error` says why its moves end early.
-pub(crate) fn game(record: &Record, main: &Replay, review: &Review, error: Option<&str>) -> String {
-    let board = Drawn::new(main.notation);
-    let (comments, numbers) = (record.comments(main), record.move_numbers(main));
-    let moves =
-        review.moves.iter().zip(numbers).zip(&comments[1..]).map(|((judged, number), comment)| {
-            json!({
-                "number": number,
-                "comment": comment,
-                "score": judged.score.signed(),
-                "points": rounded(expected_points(judged.score)),
-                "step": board.step(&judged.before, judged.played),
-                "fault": board.fault(judged),
-            })
-        });
+/// What is appended to [`PAGE`] for one game.
+pub(crate) fn game(record: &Record, review: &Review) -> String {
+    let board =
+        Drawn { notation: review.notation, squares: drawn_squares(review.notation).collect() };
+    let moves = review.moves.iter().map(|judged| {
+        json!({
+            "number": judged.ply.number,
+            "comment": judged.ply.comment,
+            "score": format!("{:+}", judged.score),
+            "points": rounded(judged.score.expected_points()),
+            "step": board.step(&judged.ply.before, judged.ply.played),
+            "fault": board.fault(judged),
+        })
+    });
     let square = |&(row, column, square): &(u32, u32, Square)| json!({ "row": row, "column": column, "name": board.notation.name(square) });
     let data = json!({
-        "tags": record.tags,
-        "variant": main.start.variant().label() + if main.is_guess { ", which is a guess" } else { "" },
-        "error": error,
-        "size": main.start.variant().board().size,
+        "tags": record.tags(),
+        "variant": review.start.variant().label() + if record.is_guess() { ", which is a guess" } else { "" },
+        "error": record.error().map(ToString::to_string),
+        "size": review.start.variant().size(),
         "squares": board.squares.iter().map(square).collect::<Vec<_>>(),
         "start": {
-            "comment": comments[0],
-            "score": review.start_score.signed(),
-            "points": rounded(expected_points(review.start_score)),
-            "step": { "pieces": board.pieces(&main.start), "touched": [] },
+            "comment": record.first_comment(),
+            "score": format!("{:+}", review.start_score),
+            "points": rounded(review.start_score.expected_points()),
+            "step": { "pieces": board.pieces(&review.start), "touched": [] },
         },
         "moves": moves.collect::<Vec<_>>(),
     });
@@ -66,43 +64,36 @@ struct Drawn {
 }
 
 impl Drawn {
-    fn new(notation: Notation) -> Self {
-        let size = notation.variant.board().size;
-        let places = (0..size * size).map(|place| (place / size, place % size));
-        let played_on = |(row, column)| Some((row, column, notation.drawn_at(row, column)?));
-        Self { notation, squares: places.filter_map(played_on).collect() }
-    }
-
     fn pieces(&self, game: &Game) -> String {
         self.squares
             .iter()
-            .map(|&(.., square)| game.position().letter(square).unwrap_or('e'))
+            .map(|&(.., square)| game.position().piece(square).map_or('e', letter))
             .collect()
     }
 
     fn step(&self, before: &Game, played: Move) -> Value {
-        let touched = played.captured | played.from.bit() | played.to.bit();
+        let touched = Vec::from_iter(played.captures().chain([played.from(), played.to()]));
         let places =
-            (0..self.squares.len()).filter(|&place| touched.contains(self.squares[place].2));
+            (0..self.squares.len()).filter(|&place| touched.contains(&self.squares[place].2));
         json!({
             "text": self.notation.write_path(before, played),
-            "pieces": self.pieces(&before.after(played)),
+            "pieces": self.pieces(&after(before, played)),
             "touched": places.collect::<Vec<_>>(),
         })
     }
 
     fn fault(&self, judged: &Judged) -> Option<Value> {
-        let (fault, mut game) = (judged.fault.as_ref()?, judged.before.clone());
+        let (fault, mut game) = (judged.fault.as_ref()?, judged.ply.before.clone());
         let step = |&played: &Move| {
             let step = self.step(&game, played);
-            game.play_legal(played);
+            game = after(&game, played);
             step
         };
         Some(json!({
             "name": fault.name,
             "mark": fault.mark,
-            "side": if judged.before.turn() == Color::White { "White" } else { "Black" },
-            "score": fault.better.score.signed(),
+            "side": if judged.ply.before.turn() == Color::White { "White" } else { "Black" },
+            "score": format!("{:+}", fault.better.score),
             "line": fault.better.moves.iter().map(step).collect::<Vec<_>>(),
         }))
     }

@@ -8,70 +8,64 @@ pub(crate) mod html;
 
 use std::sync::Mutex;
 
+use anyhow::Result;
+use damengine::pdn::{Note, Ply, Record};
+use damengine::{Color, Game, Info, Limits, Mode, Move, Notation, Options, Score, Searcher};
 use rayon::prelude::*;
 
-use crate::board::Color;
-use crate::engine::Params;
-use crate::error::Result;
-use crate::eval::Score;
-use crate::eval::nnue::SCORE_PER_LOGIT;
-use crate::notation::Notation;
-use crate::notation::pdn::{Note, Replay};
-use crate::rules::{Game, Move};
-use crate::search::{Limits, Mode, Searcher, Settings};
+use crate::board::{after, restarted};
 
 /// The parts of a game's point that a move has to throw away. From a level position, they are about
 /// 0.3 and 0.7 men. A lead that shrinks from five men to three costs nothing.
 const MISTAKE: f64 = 0.15;
 const BLUNDER: f64 = 0.3;
 /// A sacrifice is a combination if it scores this much.
-const COMBINATION: Score = Score(Score::MAN / 2);
+const COMBINATION_MEN: f64 = 0.5;
 /// A better line is shown this far, and then to the end of its captures.
 const SHOWN_PLIES: usize = 6;
 
 /// Every score here is White's.
 pub(crate) struct Review {
+    pub(crate) notation: Notation,
+    pub(crate) start: Game,
     pub(crate) start_score: Score,
     pub(crate) moves: Vec<Judged>,
 }
 
 pub(crate) struct Judged {
     notation: Notation,
-    pub(crate) before: Game,
-    pub(crate) played: Move,
+    pub(crate) ply: Ply,
     pub(crate) score: Score,
-    pub(crate) fault: Option<Fault>,
+    pub(crate) fault: Option<Mistake>,
 }
 
-pub(crate) struct Fault {
+pub(crate) struct Mistake {
     pub(crate) name: &'static str,
     pub(crate) mark: &'static str,
-    pub(crate) better: Line,
+    pub(crate) better: Variation,
 }
 
-pub(crate) struct Line {
+pub(crate) struct Variation {
     pub(crate) score: Score,
     pub(crate) moves: Vec<Move>,
 }
 
 impl Judged {
     pub(crate) fn text(&self) -> String {
-        self.notation.write_path(&self.before, self.played)
+        self.notation.write_path(&self.ply.before, self.ply.played)
     }
 
     pub(crate) fn better_texts(&self) -> Vec<String> {
-        self.notation.write_line(&self.before, self.better_moves())
+        self.notation.write_line(&self.ply.before, self.better_moves())
     }
 
     pub(crate) fn note(&self) -> Note {
-        let verdict = self.fault.as_ref().map(|Fault { name, better, .. }| {
-            format!(" {name}; {} scores {}", self.better_texts()[0], better.score.signed())
+        let verdict = self.fault.as_ref().map(|Mistake { name, better, .. }| {
+            format!(" {name}; {} scores {}", self.better_texts()[0], format!("{:+}", better.score))
         });
-        Note {
-            mark: self.fault.as_ref().map(|fault| fault.mark),
-            comment: self.score.signed() + &verdict.unwrap_or_default(),
-            variation: self.better_moves().to_vec(),
-        }
+        Note::new(format!("{:+}", self.score) + &verdict.unwrap_or_default())
+            .marked(self.fault.as_ref().map_or("", |fault| fault.mark))
+            .with_variation(self.better_moves().to_vec())
     }
 
     fn better_moves(&self) -> &[Move] {
@@ -86,50 +80,65 @@ pub(crate) fn seen_by(side: Color, score: Score) -> Score {
 
 /// Searches on the threads of rayon's pool, with the same result on any number of them.
 pub(crate) struct Reviewer<'a> {
-    params: &'a Params,
+    options: &'a Options,
     limits: Limits,
     idle: Mutex<Vec<Searcher>>,
 }
 
 impl<'a> Reviewer<'a> {
-    pub(crate) fn new(params: &'a Params, limits: Limits) -> Self {
-        Self { params, limits: limits.mode(Mode::Analyze), idle: Mutex::default() }
+    pub(crate) fn new(options: &'a Options, limits: Limits) -> Self {
+        Self { options, limits: limits.mode(Mode::Analyze), idle: Mutex::default() }
     }
 
-    /// `advance` is told of each position that has been searched.
-    pub(crate) fn review(&self, main: &Replay, advance: &(dyn Fn() + Sync)) -> Result<Review> {
-        self.params.check_net(main.start.variant())?;
+    /// `None` if the game has no start. `advance` is told of each position that has been searched.
+    pub(crate) fn review(
+        &self,
+        record: &Record,
+        advance: &(dyn Fn() + Sync),
+    ) -> Result<Option<Review>> {
+        let Some((start, notation)) = record.start().zip(record.notation()) else {
+            return Ok(None);
+        };
+        self.options.check(start.variant())?;
         // Each move has the place of the game before it. The next one is the game after it.
-        let (mut games, mut moves) = (vec![main.start.clone()], Vec::new());
-        for (before, played) in main.moves() {
-            if games.last().is_some_and(|latest| latest.position() != before.position()) {
-                games.push(before);
+        let (mut games, mut plies) = (vec![start.clone()], Vec::new());
+        for ply in record.plies() {
+            if games.last().is_some_and(|latest| latest.position() != ply.before.position()) {
+                games.push(ply.before.clone());
             }
             let latest = games.last_mut().expect("there is a start");
             // The players went on, so they do not know the draw rule that has ended the game.
             if latest.outcome().is_some() {
-                *latest = Game::starting_from(latest.variant(), *latest.position());
+                *latest = restarted(latest);
             }
-            let next = latest.after(played);
-            moves.push((games.len() - 1, played));
+            let next = after(latest, ply.played).recent();
+            plies.push((games.len() - 1, ply));
             games.push(next);
         }
         let search = |game| self.best_line(game).inspect(|_| advance());
         let lines: Vec<_> = games.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
-        let judge = |&(place, played): &(usize, Move)| {
-            let (before, score) = (games[place].clone(), lines[place + 1].score);
-            let fault = self.fault(&before, played, score, &lines[place])?;
-            Ok(Judged { notation: main.notation, before, played, score, fault })
+        let judge = |(place, ply): (usize, Ply)| {
+            let score = lines[place + 1].score;
+            Ok(Judged {
+                fault: self.fault(&games[place], ply.played, score, &lines[place])?,
+                notation,
+                ply,
+                score,
+            })
         };
-        Ok(Review {
-            start_score: lines[0].score,
-            moves: moves.par_iter().with_max_len(1).map(judge).collect::<Result<_>>()?,
-        })
+        let moves = plies.into_par_iter().with_max_len(1).map(judge).collect::<Result<_>>()?;
+        Ok(Some(Review { notation, start: start.clone(), start_score: lines[0].score, moves }))
     }
 
-    fn fault(&self, game: &Game, played: Move, score: Score, best: &Line) -> Result<Option<Fault>> {
+    fn fault(
+        &self,
+        game: &Game,
+        played: Move,
+        score: Score,
+        best: &Variation,
+    ) -> Result<Option<Mistake>> {
         let own = |score| seen_by(game.turn(), score);
-        let loss_against = |other| expected_points(own(other)) - expected_points(own(score));
+        let loss_against = |other| own(other).expected_points() - own(score).expected_points();
         if loss_against(best.score) < MISTAKE / 2.0 {
             return Ok(None);
         }
@@ -140,9 +149,9 @@ impl<'a> Reviewer<'a> {
         let Some(other) = choices.into_iter().find(|&other| other != played) else {
             return Ok(None);
         };
-        let mut better = self.best_line(&game.after(other))?;
+        let mut better = self.best_line(&after(game, other))?;
         better.moves.insert(0, other);
-        let is_combination = own(better.score) >= COMBINATION
+        let is_combination = own(better.score).men() >= COMBINATION_MEN
             && !other.is_capture()
             && better.moves.get(1).is_some_and(|reply| reply.is_capture());
         let (name, mark) = match (loss_against(better.score), is_combination) {
@@ -153,31 +162,26 @@ impl<'a> Reviewer<'a> {
             _ => ("Mistake", "?"),
         };
         better.moves.truncate(calm_length(&better.moves));
-        Ok(Some(Fault { name, mark, better }))
+        Ok(Some(Mistake { name, mark, better }))
     }
 
-    fn best_line(&self, game: &Game) -> Result<Line> {
+    fn best_line(&self, game: &Game) -> Result<Variation> {
         let Some(outcome) = game.outcome() else { return Ok(self.best_lines(game, 1)?.remove(0)) };
-        let score = outcome.winner.map_or(Score::DRAW, |side| seen_by(side, -Score::loss_at(0)));
-        Ok(Line { score, moves: Vec::new() })
+        let score = outcome.winner.map_or(Score::DRAW, |side| seen_by(side, Score::WON));
+        Ok(Variation { score, moves: Vec::new() })
     }
 
-    fn best_lines(&self, game: &Game, lines: usize) -> Result<Vec<Line>> {
+    fn best_lines(&self, game: &Game, lines: usize) -> Result<Vec<Variation>> {
         let idle = self.idle.lock().expect("no thread panics").pop();
-        let mut searcher = idle.map_or_else(|| self.params.searcher(), Ok)?;
+        let mut searcher = idle.map_or_else(|| Searcher::new(self.options.clone()), Ok)?;
         searcher.clear();
-        let settings = Settings { threads: 1, lines, ..self.params.settings(game.variant()) };
-        let found = searcher.best_lines(game, &settings, self.limits);
+        (searcher.options.threads, searcher.options.multi_pv) = (1, lines);
+        let found = searcher.search(game, self.limits)?.lines;
         self.idle.lock().expect("no thread panics").push(searcher);
         let for_white =
-            |info: crate::Info| Line { score: seen_by(game.turn(), info.score), moves: info.pv };
+            |info: Info| Variation { score: seen_by(game.turn(), info.score), moves: info.pv };
         Ok(found.into_iter().map(for_white).collect())
     }
-}
-
-/// From 0 for a certain loss to 1 for a certain win, on the curve that the nets are fitted to.
-fn expected_points(score: Score) -> f64 {
-    1.0 / (1.0 + (-f64::from(score.0) / f64::from(SCORE_PER_LOGIT)).exp())
 }
 
 /// How much of a line to show, so that it does not stop in the middle of a combination.

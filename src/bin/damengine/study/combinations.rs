@@ -3,15 +3,11 @@
 //! They are found by trying every forcing line, with no pruning and no net, so that the search's
 //! blind spots do not decide which ones it is tested on.
 
-use std::cell::RefCell;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use anyhow::{Context, Result, bail};
+use damengine::{Color, Game, Info, Limits, Mode, Monitor, Move, Piece, Searcher, Variant};
 
-use crate::board::Color;
-use crate::error::{Result, quote, refuse};
-use crate::eval::Score;
-use crate::rules::{Game, Move, Position, Variant, capture, with_rules};
-use crate::search::{Info, Limits, Request, Searcher, Settings, Signals};
+use crate::board::after;
+use crate::values::quote;
 
 /// The list that `tactics` solves unless it is given another. It is for `normal`.
 pub(crate) const BUILT_IN: &str = include_str!("combinations.txt");
@@ -20,10 +16,10 @@ pub(crate) const BUILT_IN: &str = include_str!("combinations.txt");
 const SACRIFICES: std::ops::RangeInclusive<u32> = 3..=5;
 /// The searches that check a find.
 const CHECK_NODES: u64 = 100_000;
-/// A combination scores at least this,
-const WINNING: Score = Score(Score::MAN);
+/// A combination scores at least this many men,
+const WINNING: f64 = 1.0;
 /// and every other move less than this, which is what the search has to pass to solve it.
-const SEEN: Score = Score(Score::MAN / 2);
+const SEEN: f64 = 0.5;
 
 /// A position, and the one move that wins in it.
 pub(crate) struct Combination {
@@ -36,7 +32,7 @@ impl Combination {
     pub(crate) fn read_list(variant: Variant, text: &str) -> Result<Vec<Self>> {
         let read = |line: &str| {
             let Some((fen, key)) = line.rsplit_once(char::is_whitespace) else {
-                refuse!("{} is not a FEN and a move", quote(line));
+                bail!("{} is not a FEN and a move", quote(line));
             };
             let game = Game::from_fen(variant, fen)?;
             Ok(Self { key: game.parse_move(key)?, game })
@@ -45,108 +41,122 @@ impl Combination {
         lines
             .zip(1..)
             .filter(|(line, _)| !line.is_empty())
-            .map(|(line, number)| read(line).map_err(|e| e.within(format!("line {number}"))))
+            .map(|(line, number)| read(line).with_context(|| format!("line {number}")))
             .collect()
     }
 
-    /// The combination in this position, if it has one, and how many sacrifices that takes.
-    pub(crate) fn find(
-        game: &Game,
-        searcher: &mut Searcher,
-        settings: &Settings,
-    ) -> Option<(Self, u32)> {
-        let game = Game::starting_from(game.variant(), *game.position());
-        let forcing = ForcingLines { variant: game.variant(), attacker: game.turn() };
-        let (key, sacrifices) = forcing.shortest_gain(game.position())?;
-        let mut score_of = |played: Move| {
-            let mut next = game.clone();
-            next.play_legal(played);
-            searcher.clear();
-            let limits = Limits::new().nodes(CHECK_NODES).mode(crate::Mode::Analyze);
-            let score = searcher.best_line(&next, settings, limits).score;
-            if next.turn() == game.turn() { score } else { -score }
+    /// The first combination that a game offered, and how many sacrifices that takes.
+    pub(crate) fn first_in(played: &Game, searcher: &mut Searcher) -> Result<Option<(Self, u32)>> {
+        let find =
+            |(position, _)| Self::find(Game::from_position(played.variant(), position)?, searcher);
+        played.history().map(find).find_map(Result::transpose).transpose()
+    }
+
+    fn find(game: Game, searcher: &mut Searcher) -> Result<Option<(Self, u32)>> {
+        let Some((key, sacrifices)) = ForcingLines::from(&game).shortest_gain() else {
+            return Ok(None);
         };
-        let mut others = game.legal_moves().into_iter().filter(|&other| other != key);
-        let is_the_only_win =
-            score_of(key) >= WINNING && others.all(|other| score_of(other) < SEEN);
-        is_the_only_win.then_some((Self { game, key }, sacrifices))
+        let mut men_after = |played: Move| {
+            let next = after(&game, played);
+            searcher.clear();
+            let score = searcher
+                .search(&next, Limits::new().nodes(CHECK_NODES).mode(Mode::Analyze))?
+                .info
+                .score;
+            anyhow::Ok(if next.turn() == game.turn() { score } else { -score }.men())
+        };
+        let mut is_the_only_win = men_after(key)? >= WINNING;
+        for other in game.legal_moves().into_iter().filter(|&other| other != key) {
+            is_the_only_win = is_the_only_win && men_after(other)? < SEEN;
+        }
+        Ok(is_the_only_win.then_some((Self { game, key }, sacrifices)))
     }
 
     /// The first iteration that plays the key move and knows why, unless `nodes` run out before.
-    pub(crate) fn solve(
-        &self,
-        searcher: &mut Searcher,
-        settings: &Settings,
-        nodes: u64,
-    ) -> Option<Info> {
-        let (signals, solution) = (&Signals::default(), RefCell::new(None));
-        let watch = |info: Info| {
-            if info.pv[0] == self.key && info.score >= SEEN {
-                solution.borrow_mut().get_or_insert(info);
-                signals.stop.store(true, Relaxed);
-            }
-        };
+    pub(crate) fn solve(&self, searcher: &mut Searcher, nodes: u64) -> Result<Option<Info>> {
+        let mut solver = Solver { key: self.key, solution: None };
         searcher.clear();
-        let (game, limits, start) = (&self.game, Limits::new().nodes(nodes), Instant::now());
-        searcher.search(&Request { game, settings, limits, signals, start }, Some(&watch));
-        solution.into_inner()
+        searcher.search_with(&self.game, Limits::new().nodes(nodes), &mut solver)?;
+        Ok(solver.solution)
+    }
+}
+
+struct Solver {
+    key: Move,
+    solution: Option<Info>,
+}
+
+impl Monitor for Solver {
+    fn report(&mut self, info: &Info) {
+        if info.pv[0] == self.key && info.score.men() >= SEEN {
+            self.solution.get_or_insert_with(|| info.clone());
+        }
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.solution.is_some()
     }
 }
 
 /// The lines in which the defender never has anything but captures to play.
 struct ForcingLines {
-    variant: Variant,
+    game: Game,
     attacker: Color,
 }
 
 impl ForcingLines {
+    fn from(game: &Game) -> Self {
+        Self { game: game.clone(), attacker: game.turn() }
+    }
+
     /// From level material with no capture due, the first move of the shortest line that gains
     /// some, and its number of sacrifices.
-    fn shortest_gain(&self, position: &Position) -> Option<(Move, u32)> {
-        let moves = self.variant.legal_moves(position);
-        if self.lead(position) != 0 || moves.first()?.is_capture() {
+    fn shortest_gain(mut self) -> Option<(Move, u32)> {
+        let moves = self.game.legal_moves();
+        if self.lead() != 0 || moves.first()?.is_capture() {
             return None;
         }
-        let gain_with = |sacrifices: u32| {
-            let gains = |first: &&Move| self.gains(&self.after(position, **first), sacrifices - 1);
-            moves.iter().find(gains).map(|&first| (first, sacrifices))
+        let mut gain_with = |sacrifices: u32| {
+            moves
+                .iter()
+                .find(|&&first| self.gains_after(first, sacrifices - 1))
+                .map(|&first| (first, sacrifices))
         };
         gain_with(*SACRIFICES.end())?;
         (1..=*SACRIFICES.end()).find_map(gain_with).filter(|(_, count)| SACRIFICES.contains(count))
     }
 
     /// Whether the attacker can force a lead with at most so many more sacrifices.
-    fn gains(&self, position: &Position, sacrifices: u32) -> bool {
-        let must_capture = with_rules!(self.variant, |rules| capture::exists(rules, position));
-        let moves = || self.variant.legal_moves(position).into_iter();
-        let then = |left: u32| move |played: Move| self.gains(&self.after(position, played), left);
-        match (position.turn == self.attacker, must_capture) {
-            (true, true) => moves().any(then(sacrifices)),
+    fn gains_after(&mut self, played: Move, sacrifices: u32) -> bool {
+        self.game.play(played).expect("the move is legal");
+        let mut moves = self.game.legal_moves().into_iter().peekable();
+        let must_capture = moves.peek().is_some_and(|any| any.is_capture());
+        let gains = match (self.game.turn() == self.attacker, must_capture) {
+            (true, true) => moves.any(|next| self.gains_after(next, sacrifices)),
             (true, false) => {
-                self.lead(position) > 0 || sacrifices > 0 && moves().any(then(sacrifices - 1))
+                self.lead() > 0
+                    || sacrifices > 0 && moves.any(|next| self.gains_after(next, sacrifices - 1))
             }
-            (false, true) => moves().all(then(sacrifices)),
-            (false, false) => self.lead(position) > 0,
-        }
-    }
-
-    fn after(&self, position: &Position, played: Move) -> Position {
-        with_rules!(self.variant, |rules| position.after(rules, played))
+            (false, true) => moves.all(|next| self.gains_after(next, sacrifices)),
+            (false, false) => self.lead() > 0,
+        };
+        self.game.undo();
+        gains
     }
 
     /// In men, with a king as two.
-    fn lead(&self, position: &Position) -> i32 {
-        let [own, enemy] = [self.attacker, !self.attacker].map(|color| {
-            (position.pieces(color).len() + (position.pieces(color) & position.kings).len()) as i32
-        });
-        own - enemy
+    fn lead(&self) -> i32 {
+        let position = self.game.position();
+        let worth =
+            |square| if matches!(position.piece(square), Some(Piece::King(_))) { 2 } else { 1 };
+        let material = |side| position.squares(side).map(worth).sum::<i32>();
+        material(self.attacker) - material(!self.attacker)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Params;
 
     fn built_in() -> Vec<Combination> {
         Combination::read_list(Variant::NORMAL, BUILT_IN).unwrap()
@@ -155,18 +165,15 @@ mod tests {
     #[test]
     fn each_listed_move_starts_the_shortest_forcing_gain() {
         for Combination { game, key } in built_in() {
-            let forcing = ForcingLines { variant: game.variant(), attacker: game.turn() };
-            assert_eq!(forcing.shortest_gain(game.position()).unwrap().0, key, "{}", game.fen());
+            assert_eq!(ForcingLines::from(&game).shortest_gain().unwrap().0, key, "{}", game.fen());
         }
     }
 
     #[test]
     fn pruning_hides_none_of_them_for_long() {
-        let params = Params::default();
-        let (mut searcher, settings) =
-            (params.searcher().unwrap(), params.settings(Variant::NORMAL));
+        let mut searcher = Searcher::new(Default::default()).unwrap();
         for combination in built_in() {
-            let solution = combination.solve(&mut searcher, &settings, 3_000_000);
+            let solution = combination.solve(&mut searcher, 3_000_000).unwrap();
             assert!(solution.is_some(), "{}", combination.game.fen());
         }
     }

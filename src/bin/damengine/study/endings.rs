@@ -1,16 +1,13 @@
 //! How long each player takes to finish an ending that is known to be won.
 
+use anyhow::Result;
+use damengine::{Algorithm, Color, Game, Limits, Notation, Piece, Position, Score};
 use rand::RngExt;
 
 use super::Ratio;
-use super::games::{Player, Transcript, in_parallel};
-use super::tournament::{PLAYERS, Plan};
-use crate::board::{Bitboard, Color};
-use crate::error::Result;
-use crate::eval::Score;
-use crate::rules::{Game, Position};
-use crate::search::{Algorithm, Limits};
-use crate::work::random_stream;
+use super::games::{Competitor, in_parallel, winner};
+use super::tournament::{PLAYERS, TournamentPlan};
+use crate::random::random_stream;
 
 /// An ending is used if a search of this many nodes proves a win that takes at least this long.
 const PROOF_NODES: u64 = 500_000;
@@ -27,7 +24,7 @@ pub(crate) struct Finishing {
     pub(crate) plies: Ratio,
 }
 
-pub(crate) struct Findings {
+pub(crate) struct EndingResults {
     pub(crate) endings: u64,
     /// The length of the proofs.
     pub(crate) proved_plies: Ratio,
@@ -36,19 +33,15 @@ pub(crate) struct Findings {
 }
 
 /// Tries `count` times to find an ending, and lets every player attack in it.
-pub(crate) fn run(plan: &Plan, count: u64) -> Result<Findings> {
+pub(crate) fn run(plan: &TournamentPlan, count: u64) -> Result<EndingResults> {
     let mut findings =
-        Findings { endings: 0, proved_plies: Ratio::default(), players: Default::default() };
+        EndingResults { endings: 0, proved_plies: Ratio::default(), players: Default::default() };
     let play = |number| {
         let Some((start, proved)) = won_ending(plan, number)? else { return Ok(None) };
         let attackers = PLAYERS.iter().map(|&rating| plan.player(rating, plan.depth));
-        let finish = |attacker: Result<Player>| {
-            let game = Transcript::between(
-                start.clone(),
-                &mut attacker?,
-                &mut engine(plan, ENGINE_NODES)?,
-            );
-            Ok((game.winner == Some(start.turn()), game.moves.len()))
+        let finish = |attacker: Result<Competitor>| {
+            let game = attacker?.against(engine(plan, ENGINE_NODES)?, &start)?;
+            Ok((winner(&game) == Some(start.turn()), game.history().len()))
         };
         let results: Vec<_> =
             attackers.chain([engine(plan, ENGINE_NODES)]).map(finish).collect::<Result<_>>()?;
@@ -66,29 +59,32 @@ pub(crate) fn run(plan: &Plan, count: u64) -> Result<Findings> {
     Ok(findings)
 }
 
-fn engine(plan: &Plan, nodes: u64) -> Result<Player> {
+fn engine(plan: &TournamentPlan, nodes: u64) -> Result<Competitor> {
     let mut player = plan.player(None, plan.depth)?;
-    (player.settings.algorithm, player.limits) = (Algorithm::Full, Limits::new().nodes(nodes));
+    (player.searcher.options.algorithm, player.limits) =
+        (Algorithm::Full, Limits::new().nodes(nodes));
     Ok(player)
 }
 
 /// Two or three kings to move against one, and the plies of the proof.
-fn won_ending(plan: &Plan, number: u64) -> Result<Option<(Game, u32)>> {
-    let (variant, mut random) = (plan.params.variant, random_stream(plan.params.seed, number));
+fn won_ending(plan: &TournamentPlan, number: u64) -> Result<Option<(Game, u32)>> {
+    let (variant, mut random) = (plan.options.variant, random_stream(plan.options.seed, number));
     let mut prover = engine(plan, PROOF_NODES)?;
-    Ok((0..MOST_ATTEMPTS).find_map(|_| {
-        let mut any_square =
-            || variant.board().square(random.random_range(0..variant.board().square_count()));
-        let (lone, attackers) =
-            (any_square().bit(), (0..2 + number % 2).map(|_| any_square()).collect::<Bitboard>());
-        let game = Game::starting_from(
-            variant,
-            Position::new(attackers & !lone, lone, attackers | lone, Color::White),
-        );
-        let score = prover.searcher.best_line(&game, &prover.settings, prover.limits).score;
-        Some((
-            game,
-            score.plies_to_end().filter(|&plies| score > Score::DRAW && plies >= SHORTEST_WIN)?,
-        ))
-    }))
+    let notation = Notation::standard(variant);
+    let squares: Vec<_> = (1..).map_while(|number| notation.numbered(number)).collect();
+    for _ in 0..MOST_ATTEMPTS {
+        let mut king = |side| {
+            (squares[random.random_range(0..squares.len() as u32) as usize], Piece::King(side))
+        };
+        let lone = king(Color::Black);
+        let kings = (0..2 + number % 2).map(|_| king(Color::White)).chain([lone]);
+        let game = Game::from_position(variant, Position::from_pieces(Color::White, kings))?;
+        let score = prover.best_line(&game)?.score;
+        if let Some(plies) =
+            score.plies_to_end().filter(|&plies| score > Score::DRAW && plies >= SHORTEST_WIN)
+        {
+            return Ok(Some((game, plies)));
+        }
+    }
+    Ok(None)
 }

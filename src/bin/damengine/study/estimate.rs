@@ -74,7 +74,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::work::random_stream;
+    use crate::random::random_stream;
 
     #[test]
     fn the_interval_allows_for_moves_that_are_alike_within_a_game() {

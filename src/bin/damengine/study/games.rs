@@ -1,73 +1,53 @@
 //! Games between searches in this process.
 
+use anyhow::Result;
+use damengine::{Adjudicator, Color, Game, Info, Limits, Move, Options, Searcher};
 use rayon::prelude::*;
 
 use super::Advance;
-use crate::board::Color;
-use crate::engine::Params;
-use crate::error::Result;
-use crate::rules::{Game, Move, Position};
-use crate::search::{Limits, Searcher, Settings};
+use crate::board::restarted;
 
-/// One side of a game.
-pub(super) struct Player {
+/// A search with its limits, as one side of a game.
+pub(super) struct Competitor {
     pub(super) searcher: Searcher,
-    pub(super) settings: Settings,
     pub(super) limits: Limits,
 }
 
-impl Player {
-    pub(super) fn new(params: &Params, limits: Limits) -> Result<Self> {
-        let settings = Settings { threads: 1, lines: 1, ..params.settings(params.variant) };
-        Ok(Self { searcher: params.searcher()?, settings, limits })
+impl Competitor {
+    pub(super) fn new(options: &Options, limits: Limits) -> Result<Self> {
+        let mut searcher = Searcher::new(options.clone())?;
+        (searcher.options.threads, searcher.options.multi_pv) = (1, 1);
+        Ok(Self { searcher, limits })
     }
 
-    pub(super) fn best_move(&mut self, game: &Game) -> Move {
-        self.searcher.best_line(game, &self.settings, self.limits).pv[0]
-    }
-}
-
-/// A whole game.
-pub(crate) struct Transcript {
-    /// Each move, with the position in which it was played.
-    pub(super) moves: Vec<(Position, Move)>,
-    pub(super) end: Game,
-    pub(super) winner: Option<Color>,
-}
-
-impl Transcript {
-    /// Plays until the game is over or aimless. `choose` is also told the ply.
-    pub(super) fn play(mut game: Game, mut choose: impl FnMut(&Game, usize) -> Move) -> Self {
-        let mut moves = Vec::new();
-        loop {
-            let outcome = game.outcome();
-            if outcome.is_some() || game.is_aimless() {
-                return Self { moves, end: game, winner: outcome.and_then(|over| over.winner) };
-            }
-            let played = choose(&game, moves.len());
-            moves.push((*game.position(), played));
-            game.play_legal(played);
-        }
+    pub(super) fn best_line(&mut self, game: &Game) -> Result<Info> {
+        Ok(self.searcher.search(game, self.limits)?.info)
     }
 
-    /// `first` has the side that is to move in `start`.
-    pub(super) fn between(start: Game, first: &mut Player, second: &mut Player) -> Self {
-        let side = start.turn();
-        Self::play(start, |game, _| {
-            if game.turn() == side { first.best_move(game) } else { second.best_move(game) }
+    /// A whole game, in which this one has the side that is to move in `start`.
+    pub(super) fn against(mut self, mut other: Self, start: &Game) -> Result<Game> {
+        play_out(restarted(start), |game| {
+            Ok(if game.turn() == start.turn() { &mut self } else { &mut other }.best_line(game)?.pv
+                [0])
         })
     }
+}
 
-    /// Each move, with the positions before and after it.
-    pub(super) fn steps(&self) -> impl Iterator<Item = (&Position, Move, &Position)> {
-        let later =
-            self.moves.iter().skip(1).map(|(position, _)| position).chain([self.end.position()]);
-        self.moves.iter().zip(later).map(|((before, played), after)| (before, *played, after))
-    }
+pub(super) fn play_out(
+    mut game: Game,
+    mut choose: impl FnMut(&Game) -> Result<Move>,
+) -> Result<Game> {
+    Adjudicator::default().play(&mut game, |game| anyhow::Ok((choose(game)?, None)))?;
+    Ok(game)
+}
 
-    pub(super) fn half_points(&self, side: Color) -> usize {
-        self.winner.map_or(1, |winner| 2 * usize::from(winner == side))
-    }
+/// Of a game that has been played out.
+pub(super) fn winner(game: &Game) -> Option<Color> {
+    game.outcome()?.winner
+}
+
+pub(super) fn half_points(game: &Game, side: Color) -> usize {
+    winner(game).map_or(1, |winner| 2 * usize::from(winner == side))
 }
 
 /// Does `count` numbered pieces of work on every thread, and hands their results to `collect` in

@@ -3,46 +3,45 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use anyhow::Result;
+use damengine::{Game, Limits, Move, Options, Searcher};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::games::{Player, Transcript, in_parallel};
+use super::games::{Competitor, in_parallel, play_out};
 use super::measures::MEASURES;
 use super::{Advance, Ratio};
-use crate::engine::Params;
-use crate::error::Result;
-use crate::eval::Score;
-use crate::rules::{Game, Move};
-use crate::search::{Limits, Settings};
-use crate::work::{Random, random_stream};
+use crate::random::{Random, random_stream};
 
 /// Random openings would hide what the first move is worth. So games differ by a choice, in their
 /// first plies, among the moves that the player itself rates about as highly as its best.
 const VARIED_PLIES: usize = 20;
 const VARIED_LINES: usize = 4;
-const VARIED_MARGIN: i32 = Score::MAN / 10;
+/// In men, with room for rounding.
+const VARIED_MARGIN: f64 = 0.101;
 
-pub(crate) struct Findings {
+pub(crate) struct Measured {
     /// One for each of [`MEASURES`].
     pub(crate) ratios: Vec<Ratio>,
     /// How many of the games differ from all those before them.
     pub(crate) distinct: usize,
 }
 
-/// Plays `games` games by the rules in `params`, at `nodes` a move.
-pub(crate) fn run(params: &Params, nodes: u64, games: u64, advance: Advance) -> Result<Findings> {
+/// Plays `games` games by the rules in `options`, at `nodes` a move.
+pub(crate) fn run(options: &Options, nodes: u64, games: u64, advance: Advance) -> Result<Measured> {
     let (mut ratios, mut seen) = (vec![Ratio::default(); MEASURES.len()], HashSet::new());
     let play = |number| {
-        let mut random = random_stream(params.seed, number);
-        let mut player = Player::new(params, Limits::new().nodes(nodes))?;
-        player.settings.seed = random.next_u64();
-        let game =
-            Transcript::play(Game::new(params.variant), |game, ply| match ply < VARIED_PLIES {
-                true => good_move(&mut player, game, &mut random),
-                false => player.best_move(game),
-            });
+        let mut random = random_stream(options.seed, number);
+        let mut player = Competitor::new(options, Limits::new().nodes(nodes))?;
+        player.searcher.options.seed = random.next_u64();
+        let game = play_out(Game::new(options.variant), |game| {
+            match game.history().len() < VARIED_PLIES {
+                true => good_move(&mut player.searcher, game, nodes, &mut random),
+                false => Ok(player.best_line(game)?.pv[0]),
+            }
+        })?;
         let mut hasher = DefaultHasher::new();
-        game.moves.iter().for_each(|(_, played)| played.hash(&mut hasher));
+        game.history().for_each(|(_, played)| played.hash(&mut hasher));
         Ok((
             hasher.finish(),
             MEASURES.iter().map(|measure| (measure.of)(&game)).collect::<Vec<_>>(),
@@ -52,14 +51,21 @@ pub(crate) fn run(params: &Params, nodes: u64, games: u64, advance: Advance) -> 
         seen.insert(identity);
         ratios.iter_mut().zip(values).for_each(|(ratio, (amount, base))| ratio.add(amount, base));
     })?;
-    Ok(Findings { ratios, distinct: seen.len() })
+    Ok(Measured { ratios, distinct: seen.len() })
 }
 
-fn good_move(player: &mut Player, game: &Game, random: &mut Random) -> Move {
-    let settings = Settings { lines: VARIED_LINES, ..player.settings.clone() };
-    let nodes = player.limits.nodes.map(|nodes| nodes.saturating_mul(VARIED_LINES as u64));
-    let mut lines = player.searcher.best_lines(game, &settings, Limits { nodes, ..player.limits });
-    let least = lines[0].score - VARIED_MARGIN;
-    lines.retain(|line| line.score >= least);
-    lines.choose(random).expect("the best line is good enough").pv[0]
+fn good_move(
+    searcher: &mut Searcher,
+    game: &Game,
+    nodes: u64,
+    random: &mut Random,
+) -> Result<Move> {
+    searcher.options.multi_pv = VARIED_LINES;
+    let mut lines = searcher
+        .search(game, Limits::new().nodes(nodes.saturating_mul(VARIED_LINES as u64)))?
+        .lines;
+    searcher.options.multi_pv = 1;
+    let least = lines[0].score.men() - VARIED_MARGIN;
+    lines.retain(|line| line.score.men() >= least);
+    Ok(lines.choose(random).expect("the best line is good enough").pv[0])
 }

@@ -1,11 +1,11 @@
 //! How many calls each algorithm and each technique saves.
 
+use anyhow::Result;
+use damengine::{Algorithm, Game, Limits, Mode, Options, Technique};
+
 use super::Advance;
-use super::games::Player;
-use crate::engine::Params;
-use crate::error::Result;
-use crate::rules::Game;
-use crate::search::{Algorithm, Limits, Mode, Settings, Technique};
+use super::games::Competitor;
+use crate::board::after;
 
 pub(crate) const SHALLOWEST: u32 = 3;
 /// The game whose first positions are searched is played at this depth.
@@ -17,8 +17,8 @@ pub(crate) const ALGORITHMS: [Algorithm; 4] =
 /// Each technique, with its name and the search that it is taken out of.
 pub(crate) const TECHNIQUES: [(&str, Technique, Algorithm); 7] = [
     ("iterative-deepening", Technique::Deepening, Algorithm::Exact),
-    ("table-move", Technique::TableMove, Algorithm::Exact),
-    ("table-cutoffs", Technique::TableCutoffs, Algorithm::Exact),
+    ("table-move", Technique::TtMove, Algorithm::Exact),
+    ("table-cutoffs", Technique::TtCutoffs, Algorithm::Exact),
     ("history", Technique::History, Algorithm::Exact),
     ("null-windows", Technique::NullWindows, Algorithm::Exact),
     ("reductions", Technique::Reductions, Algorithm::Full),
@@ -41,24 +41,24 @@ pub(crate) fn paper_calls(depth: u32) -> Option<(f64, f64)> {
 
 /// The mean over the positions.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cost {
+pub(crate) struct SearchCost {
     pub(crate) calls: f64,
     pub(crate) seconds: f64,
 }
 
-impl Cost {
+impl SearchCost {
     /// The share of the calls of `other` that this does without.
     pub(crate) fn saving_on(self, other: Self) -> f64 {
         1.0 - self.calls / other.calls
     }
 }
 
-pub(crate) struct Findings {
+pub(crate) struct Savings {
     pub(crate) fens: Vec<String>,
     /// For each depth from [`SHALLOWEST`], the cost of each of [`ALGORITHMS`].
-    pub(crate) depths: Vec<[Cost; 4]>,
+    pub(crate) depths: Vec<[SearchCost; 4]>,
     /// At the last depth, the cost without each of [`TECHNIQUES`], and with it.
-    pub(crate) techniques: [(Cost, Cost); 7],
+    pub(crate) techniques: [(SearchCost, SearchCost); 7],
 }
 
 /// How often [`run`] advances.
@@ -68,47 +68,40 @@ pub(crate) fn steps(deepest: u32) -> u64 {
 
 /// Searches the first `positions` of a game, on one thread so that the times mean something.
 pub(crate) fn run(
-    params: &Params,
+    options: &Options,
     positions: usize,
     deepest: u32,
     advance: Advance,
-) -> Result<Findings> {
-    let mut player = Player::new(params, Limits::new().depth(GAME_DEPTH))?;
-    player.settings.algorithm = Algorithm::Exact;
-    player.searcher.wait_until_warm();
-    let games = first_positions(&mut player, Game::new(params.variant), positions);
+) -> Result<Savings> {
+    let mut player = Competitor::new(options, Limits::new().depth(GAME_DEPTH))?;
+    player.searcher.options.algorithm = Algorithm::Exact;
+    player.searcher.warm_up();
+    let mut games = vec![Game::new(options.variant)];
+    while let Some(game) = games.last().filter(|_| games.len() < positions) {
+        let next = after(game, player.best_line(game)?.pv[0]);
+        if next.outcome().is_some() {
+            break;
+        }
+        games.push(next);
+    }
 
     let mut cost = |algorithm, without, depth| {
-        let settings = Settings { algorithm, without, seed: 0, ..player.settings.clone() };
-        let mut total = Cost { calls: 0.0, seconds: 0.0 };
+        let options = &mut player.searcher.options;
+        (options.algorithm, options.without, options.seed) = (algorithm, without, 0);
+        player.limits = Limits::new().depth(depth).mode(Mode::Analyze);
+        let (mut calls, mut seconds, count) = (0.0, 0.0, games.len() as f64);
         for game in &games {
             player.searcher.clear();
-            let line = player.searcher.best_line(
-                game,
-                &settings,
-                Limits::new().depth(depth).mode(Mode::Analyze),
-            );
-            total.calls += line.statistics.nodes as f64;
-            total.seconds += line.time.as_secs_f64();
+            let line = player.best_line(game).expect("these options have searched the game");
+            calls += line.statistics.nodes as f64;
+            seconds += line.time.as_secs_f64();
         }
         advance();
-        Cost {
-            calls: total.calls / games.len() as f64,
-            seconds: total.seconds / games.len() as f64,
-        }
+        SearchCost { calls: calls / count, seconds: seconds / count }
     };
     let depths =
         (SHALLOWEST..=deepest).map(|depth| ALGORITHMS.map(|by| cost(by, None, depth))).collect();
     let techniques = TECHNIQUES
         .map(|(_, technique, by)| (cost(by, Some(technique), deepest), cost(by, None, deepest)));
-    Ok(Findings { fens: games.iter().map(Game::fen).collect(), depths, techniques })
-}
-
-fn first_positions(player: &mut Player, start: Game, count: usize) -> Vec<Game> {
-    let next = |game: &Game| {
-        let mut game = game.clone();
-        game.play_legal(player.best_move(&game));
-        game.outcome().is_none().then_some(game)
-    };
-    std::iter::successors(Some(start), next).take(count).collect()
+    Ok(Savings { fens: games.iter().map(Game::fen).collect(), depths, techniques })
 }

@@ -1,13 +1,11 @@
 //! The rating functions against each other, against the net, and against themselves a ply deeper.
 
-use super::games::{Player, Transcript, in_parallel};
+use anyhow::Result;
+use damengine::{Color, Game, Limits, Mode, Options, Rating};
+
+use super::games::{Competitor, half_points, in_parallel, winner};
 use super::{Advance, Ratio};
-use crate::engine::Params;
-use crate::error::Result;
-use crate::eval::Rating;
 use crate::referee::{Openings, Tally};
-use crate::rules::Game;
-use crate::search::{Limits, Mode};
 
 /// The paper's four players in its order, and then the net.
 pub(crate) const PLAYERS: [Option<Rating>; 5] = [
@@ -22,8 +20,8 @@ pub(crate) const PAPER_RESULTS: [[u64; 3]; 4] = [[1, 1, 4], [2, 3, 1], [1, 2, 3]
 /// Speed is measured on this many positions.
 pub(crate) const SPEED_POSITIONS: u64 = 100;
 
-pub(crate) struct Plan<'a> {
-    pub(crate) params: &'a Params,
+pub(crate) struct TournamentPlan<'a> {
+    pub(crate) options: &'a Options,
     pub(crate) depth: u32,
     /// Each is an opening that is played with both colours.
     pub(crate) pairs: u64,
@@ -31,7 +29,7 @@ pub(crate) struct Plan<'a> {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Standing {
+pub(crate) struct Performance {
     pub(crate) tally: Tally,
     pub(crate) draws: Ratio,
     /// The pieces that leave the board in each ply, while this player has more of them.
@@ -40,7 +38,7 @@ pub(crate) struct Standing {
 
 pub(crate) struct RoundRobin {
     /// In the order of [`PLAYERS`].
-    pub(crate) standings: Vec<Standing>,
+    pub(crate) standings: Vec<Performance>,
     /// Places in [`PLAYERS`], and the first one's results against the second.
     pub(crate) pairings: Vec<((usize, usize), Tally)>,
     /// Legal moves in each position.
@@ -58,7 +56,7 @@ fn pairings(players: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..players).flat_map(move |first| (first + 1..players).map(move |second| (first, second)))
 }
 
-impl Plan<'_> {
+impl TournamentPlan<'_> {
     /// How often the methods below advance, all together.
     pub(crate) fn steps(&self) -> u64 {
         let (paper, open) =
@@ -66,29 +64,29 @@ impl Plan<'_> {
         paper + (open + u64::from(self.depth) - 1) * self.pairs + SPEED_POSITIONS
     }
 
-    pub(super) fn player(&self, rating: Option<Rating>, depth: u32) -> Result<Player> {
-        let mut params = self.params.clone();
-        params.rating = rating;
-        Player::new(&params, Limits::new().depth(depth))
+    pub(super) fn player(&self, rating: Option<Rating>, depth: u32) -> Result<Competitor> {
+        let mut options = self.options.clone();
+        options.rating = rating;
+        Competitor::new(&options, Limits::new().depth(depth))
     }
 
     fn openings(&self) -> Openings {
-        Openings::own(self.params.variant, self.params.seed)
+        Openings::own(self.options.variant, self.options.seed)
     }
 
     /// Two games from `start`, in which each player moves first once.
-    fn pair(&self, start: &Game, players: [(Option<Rating>, u32); 2]) -> Result<[Transcript; 2]> {
+    fn pair(&self, start: &Game, players: [(Option<Rating>, u32); 2]) -> Result<[Game; 2]> {
         let play = |first: usize| {
             let [one, other] =
                 [first, 1 - first].map(|place| self.player(players[place].0, players[place].1));
-            Ok(Transcript::between(start.clone(), &mut one?, &mut other?))
+            one?.against(other?, start)
         };
         Ok([play(0)?, play(1)?])
     }
 
     /// Four players, and one game each way from the start of the game.
     pub(crate) fn as_in_the_paper(&self) -> Result<RoundRobin> {
-        self.round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.params.variant)))
+        self.round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.options.variant)))
     }
 
     pub(crate) fn with_openings(&self) -> Result<RoundRobin> {
@@ -103,7 +101,7 @@ impl Plan<'_> {
     ) -> Result<RoundRobin> {
         let order: Vec<_> = pairings(players).collect();
         let mut table = RoundRobin {
-            standings: vec![Standing::default(); players],
+            standings: vec![Performance::default(); players],
             pairings: order.iter().map(|&pairing| (pairing, Tally::default())).collect(),
             branching: Ratio::default(),
         };
@@ -123,11 +121,14 @@ impl Plan<'_> {
             table.standings[*first].add(&games, [start.turn(), !start.turn()]);
             table.standings[*second].add(&games, [!start.turn(), start.turn()]);
             for game in &games {
-                let choices = game
-                    .moves
-                    .iter()
-                    .map(|(position, _)| start.variant().legal_moves(position).len());
-                table.branching.add(choices.sum::<usize>() as f64, game.moves.len() as f64);
+                let choices = |(position, _)| {
+                    Game::from_position(game.variant(), position)
+                        .map_or(0, |game| game.legal_moves().len())
+                };
+                table.branching.add(
+                    game.history().map(choices).sum::<usize>() as f64,
+                    game.history().len() as f64,
+                );
             }
         })?;
         Ok(table)
@@ -157,12 +158,10 @@ impl Plan<'_> {
         let mut speeds = [Speed::default(); 5];
         for number in 0..SPEED_POSITIONS {
             let game = self.openings().game(number)?;
-            for (Player { searcher, settings, limits }, speed) in
-                players.iter_mut().zip(&mut speeds)
-            {
-                searcher.wait_until_warm();
+            for (Competitor { searcher, limits }, speed) in players.iter_mut().zip(&mut speeds) {
+                searcher.warm_up();
                 searcher.clear();
-                let line = searcher.best_line(&game, settings, limits.mode(Mode::Analyze));
+                let line = searcher.search(&game, limits.mode(Mode::Analyze))?.info;
                 speed.nodes += line.statistics.nodes as f64 / SPEED_POSITIONS as f64;
                 speed.seconds += line.time.as_secs_f64() / SPEED_POSITIONS as f64;
             }
@@ -173,23 +172,22 @@ impl Plan<'_> {
 }
 
 /// `sides` are one player's colours in the two games.
-fn add_pair(tally: &mut Tally, games: &[Transcript; 2], sides: [crate::Color; 2]) {
-    let [first, second] = [0, 1].map(|game| games[game].half_points(sides[game]));
+fn add_pair(tally: &mut Tally, games: &[Game; 2], sides: [Color; 2]) {
+    let [first, second] = [0, 1].map(|game| half_points(&games[game], sides[game]));
     tally.add(first, None);
     tally.add(second, Some(first));
 }
 
-impl Standing {
-    fn add(&mut self, games: &[Transcript; 2], sides: [crate::Color; 2]) {
+impl Performance {
+    fn add(&mut self, games: &[Game; 2], sides: [Color; 2]) {
         add_pair(&mut self.tally, games, sides);
-        self.draws.add(games.iter().filter(|game| game.winner.is_none()).count() as f64, 2.0);
+        self.draws.add(games.iter().filter(|game| winner(game).is_none()).count() as f64, 2.0);
         for (game, side) in games.iter().zip(sides) {
-            let ahead = game
-                .moves
-                .iter()
-                .filter(|(position, _)| position.pieces(side).len() > position.pieces(!side).len());
+            let ahead = game.history().filter(|(position, _)| {
+                position.squares(side).count() > position.squares(!side).count()
+            });
             let (taken, plies) = ahead.fold((0, 0), |(taken, plies), (_, played)| {
-                (taken + played.captured.len(), plies + 1)
+                (taken + played.captures().count() as u32, plies + 1)
             });
             self.trading.add(taken.into(), plies.into());
         }

@@ -3,34 +3,35 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use damengine::Limits;
+use damengine::pdn::Record;
 use serde_json::{Value, json};
 
 use super::Analyze;
-use crate::cli::input::{FileSummary, is_same_file};
-use crate::cli::options::{every_core, on_threads, with_usual_tables};
-use crate::cli::output::{is_closed_pipe, print, printable, progress, warn};
-use crate::notation::pdn::{Appender, Checked, Replay};
+use crate::appender::Appender;
+use crate::commands::options::{every_core, on_threads, with_usual_tables};
+use crate::input::{FileSummary, is_same_file};
+use crate::output::{is_closed_pipe, print, printable, progress, warn};
 use crate::review::{Judged, Review, Reviewer, html};
-use crate::search::Limits;
 
 const NODES: u64 = 500_000;
-const TABLE_BITS: u32 = 20;
+const TT_SIZE: u32 = 20;
 const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 
-struct Files {
+struct Outputs {
     pdn: Option<Appender>,
     html: Option<Appender>,
 }
 
 impl Analyze {
     pub(super) fn games(&self) -> Result<()> {
-        let mut params = with_usual_tables();
-        (params.threads, params.table_bits) = (every_core(), TABLE_BITS);
-        let params = self.presets.applied_to(params)?;
+        let mut options = with_usual_tables();
+        (options.threads, options.tt_size) = (every_core(), TT_SIZE);
+        let options = self.presets.applied_to(options)?;
         let limits = self.effort.limits().unwrap_or(Limits::new().nodes(NODES));
-        let reviewer = Reviewer::new(&params, limits);
-        let variant = self.presets.names_rules().then_some(params.variant);
-        on_threads(params.threads, || {
+        let reviewer = Reviewer::new(&options, limits);
+        let variant = self.presets.names_rules().then_some(options.variant);
+        on_threads(options.threads, || {
             let (first, count) = self.game.map_or((0, usize::MAX), |game| (game - 1, 1));
             let wanted = self.game.map_or("games".into(), |game| format!("game {game}"));
             let (mut files, mut rows, mut summaries) = (None, Vec::new(), Vec::new());
@@ -77,7 +78,7 @@ impl Analyze {
     }
 
     /// Nothing is created or emptied unless all of them can be.
-    fn create_files(&self) -> Result<Files> {
+    fn create_files(&self) -> Result<Outputs> {
         let open = |path: &Path| {
             ensure!(
                 !self.files.iter().any(|input| is_same_file(input, path)),
@@ -97,7 +98,7 @@ impl Analyze {
         if let Some((pdn, html)) = self.pdn.as_deref().zip(self.html.as_deref()) {
             ensure!(!is_same_file(pdn, html), "--pdn and --html name the same file");
         }
-        let mut files = Files { pdn, html: self.html.as_deref().map(open).transpose()? };
+        let mut files = Outputs { pdn, html: self.html.as_deref().map(open).transpose()? };
         files.pdn.iter_mut().chain(&mut files.html).try_for_each(|file| file.cut_to(0))?;
         files.html.iter_mut().try_for_each(|file| file.append(html::PAGE))?;
         Ok(files)
@@ -107,57 +108,55 @@ impl Analyze {
     fn review(
         &self,
         reviewer: &Reviewer,
-        game: &Checked,
+        game: &Record,
         number: u64,
-        files: &mut Files,
+        files: &mut Outputs,
     ) -> Result<Option<Review>> {
-        let (record, error) = (&game.record, game.error().map(ToString::to_string));
-        let review = game.replay.as_ref().ok().map(|main| {
-            let bar = progress("Searching", main.steps.len() as u64 + 1);
-            reviewer.review(main, &|| bar.inc(1)).map(|review| (main, review))
-        });
-        let review = review.transpose()?;
-        if let (Some(file), Some((main, review))) = (&mut files.html, &review) {
-            file.append(&html::game(record, main, review, error.as_deref()))?;
+        let bar = progress("Searching", game.ply_count() as u64 + 1);
+        let review = reviewer.review(game, &|| bar.inc(1))?;
+        drop(bar);
+        if let (Some(file), Some(review)) = (&mut files.html, &review) {
+            file.append(&html::game(game, review))?;
         }
         match (&mut files.pdn, &review) {
-            // What could not be read cannot be written truly.
-            (Some(file), Some((main, review))) if record.error.is_none() => {
-                let notes = review.moves.iter().map(Judged::note);
-                file.append(&record.write_annotated(main, ANNOTATOR, notes))?;
+            (Some(file), Some(review)) if game.is_readable() => {
+                let mut record = game.clone();
+                record.annotate(review.moves.iter().map(Judged::note));
+                record.set_tag("Annotator", game.tag("Annotator").unwrap_or(ANNOTATOR));
+                file.append_record(&record)?;
             }
             (Some(_), _) => warn(format_args!("game {number} is bad, and is left out of the PDN")),
             _ => {}
         }
         self.show(table(game, number, review.as_ref(), !self.is_saved()))?;
-        Ok(review.map(|(_, review)| review))
+        Ok(review)
     }
 }
 
 /// Only the faults, unless it is `in_full`.
-fn table(game: &Checked, number: u64, review: Option<&(&Replay, Review)>, in_full: bool) -> String {
-    let name = |side| printable(game.record.tag(side).unwrap_or(side));
-    let guess = if game.is_guess { ", which is a guess" } else { "" };
-    let rules = game.variant.map(|variant| format!(" ({}{guess})", variant.label()));
+fn table(game: &Record, number: u64, review: Option<&Review>, in_full: bool) -> String {
+    let name = |side| printable(game.tag(side).unwrap_or(side));
+    let guess = if game.is_guess() { ", which is a guess" } else { "" };
+    let rules = game.variant().map(|variant| format!(" ({}{guess})", variant.label()));
     let mut lines = vec![format!(
         "Game {number}: {} - {}{}",
         name("White"),
         name("Black"),
         rules.unwrap_or_default()
     )];
-    if let Some((main, review)) = review {
-        for (judged, number) in review.moves.iter().zip(game.record.move_numbers(main)) {
+    if let Some(review) = review {
+        for judged in &review.moves {
             let (mark, verdict) = match &judged.fault {
                 Some(fault) => {
                     let (score, line) =
-                        (fault.better.score.signed(), judged.better_texts().join(" "));
+                        (format!("{:+}", fault.better.score), judged.better_texts().join(" "));
                     (fault.mark, format!("  {}; better ({score}): {line}", fault.name))
                 }
                 None if in_full => ("", String::new()),
                 None => continue,
             };
-            let (text, score) = (judged.text() + mark, judged.score.signed());
-            lines.push(format!("  {number:<6} {text:<12} {score:>7}{verdict}"));
+            let (text, score) = (judged.text() + mark, format!("{:+}", judged.score));
+            lines.push(format!("  {:<6} {text:<12} {score:>7}{verdict}", judged.ply.number));
         }
         let faults = review.moves.iter().filter(|judged| judged.fault.is_some()).count();
         lines.push(format!(
@@ -169,7 +168,7 @@ fn table(game: &Checked, number: u64, review: Option<&(&Replay, Review)>, in_ful
     lines.join("\n")
 }
 
-fn game_json(path: &Path, game: &Checked, number: u64, review: Option<&Review>) -> Value {
+fn game_json(path: &Path, game: &Record, number: u64, review: Option<&Review>) -> Value {
     let row = |judged: &Judged| {
         let fault = judged.fault.as_ref().map(|fault| {
             json!({
@@ -179,17 +178,17 @@ fn game_json(path: &Path, game: &Checked, number: u64, review: Option<&Review>) 
                 "moves": judged.better_texts(),
             })
         });
-        let side = judged.before.turn().to_string();
+        let side = judged.ply.before.turn().to_string();
         json!({ "side": side, "move": judged.text(), "score": judged.score.men(), "fault": fault })
     };
     json!({
         "file": path.display().to_string(),
         "game": number,
-        "white": game.record.tag("White"),
-        "black": game.record.tag("Black"),
-        "variant": game.variant.map(|variant| variant.to_string()),
-        "guessed": game.is_guess,
-        "guessed_encoding": game.guessed_encoding.map(|encoding| encoding.name()),
+        "white": game.tag("White"),
+        "black": game.tag("Black"),
+        "variant": game.variant().map(|variant| variant.to_string()),
+        "guessed": game.is_guess(),
+        "guessed_encoding": game.guessed_encoding().map(|encoding| encoding.to_string()),
         "error": game.error().map(ToString::to_string),
         "moves": review.iter().flat_map(|review| &review.moves).map(row).collect::<Vec<_>>(),
     })

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgGroup, value_parser};
 
-use super::input::Decoding;
 use super::options::{Effort, Presets};
+use crate::input::Decoding;
 
 /// Find the mistakes in games, or the best lines in a position
 #[derive(clap::Args)]

@@ -3,17 +3,15 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use damengine::{Game, Info, Limits, Mode, Notation, Searcher};
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::Analyze;
-use crate::cli::diagram::diagram;
-use crate::cli::options::with_usual_tables;
-use crate::cli::output::{outcome_text, print, print_styled};
-use crate::notation::Notation;
+use crate::commands::options::with_usual_tables;
+use crate::diagram::diagram;
+use crate::output::{outcome_text, print, print_styled};
 use crate::review::seen_by;
-use crate::rules::Game;
-use crate::search::{Info, Limits, Mode};
 
 const LINES: usize = 3;
 const NODES: u64 = 10_000_000;
@@ -21,19 +19,19 @@ const SHOWN_PLIES: usize = 12;
 
 impl Analyze {
     pub(super) fn position(&self, fen: &str) -> Result<()> {
-        let mut params = with_usual_tables();
-        params.lines = LINES;
-        let params = self.presets.applied_to(params)?;
+        let mut options = with_usual_tables();
+        options.multi_pv = LINES;
+        let options = self.presets.applied_to(options)?;
         let (game, notation) =
-            (Game::from_fen(params.variant, fen)?, Notation::printed(params.variant));
+            (Game::from_fen(options.variant, fen)?, Notation::printed(options.variant));
         if !self.json {
-            print_styled(diagram(&game, params.variant.rules().opener, None) + "\n")?;
+            print_styled(diagram(&game, options.variant.opener(), None) + "\n")?;
         }
 
         let spinner = ProgressBar::new_spinner().with_message("Searching");
         spinner.enable_steady_tick(Duration::from_millis(100));
         let limits = self.effort.limits().unwrap_or(Limits::new().nodes(NODES)).mode(Mode::Analyze);
-        let lines = params.searcher()?.best_lines(&game, &params.settings(params.variant), limits);
+        let lines = Searcher::new(options)?.search(&game, limits)?.lines;
         spinner.finish_and_clear();
 
         let score = |line: &Info| seen_by(game.turn(), line.score);
@@ -43,7 +41,7 @@ impl Analyze {
                 json!({ "score": score(line).men(), "depth": line.depth, "moves": moves })
             };
             return print(json!({
-                "variant": params.variant.to_string(),
+                "variant": game.variant().to_string(),
                 "fen": game.fen(),
                 "lines": lines.iter().map(row).collect::<Vec<_>>(),
             }));
@@ -57,7 +55,7 @@ impl Analyze {
             let moves = notation.write_line(&game, &line.pv[..line.pv.len().min(SHOWN_PLIES)]);
             print(format_args!(
                 "{:>7}  {:>5}  {}",
-                score(line).signed(),
+                format!("{:+}", score(line)),
                 line.depth,
                 moves.join(" ")
             ))

@@ -5,16 +5,13 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use damengine::{Color, Info, Limits, Mode, Notation, Options, Searcher};
 
+use super::game::PlayState;
 use super::prompt::Prompt;
-use super::sheet::Sheet;
-use crate::board::Color;
-use crate::cli::diagram::diagram;
-use crate::cli::output::{escaped, outcome_text, print_styled, printable};
-use crate::engine::Params;
-use crate::error::quote;
-use crate::notation::Notation;
-use crate::search::{FULL_SKILL, Info, Limits, Mode, Searcher};
+use crate::diagram::diagram;
+use crate::output::{escaped, outcome_text, print_styled, printable};
+use crate::values::quote;
 
 const COMMANDS: &[(&str, &str)] = &[
     ("moves", "list the legal moves"),
@@ -29,9 +26,8 @@ const COMMANDS: &[(&str, &str)] = &[
     ("quit", "leave"),
 ];
 
-pub(super) struct Sitting {
-    sheet: Sheet,
-    params: Params,
+pub(super) struct Dialogue {
+    state: PlayState,
     limits: Limits,
     searcher: Searcher,
     notation: Notation,
@@ -40,22 +36,24 @@ pub(super) struct Sitting {
     talks_on_stderr: bool,
 }
 
-impl Sitting {
+impl Dialogue {
     pub(super) fn new(
-        sheet: Sheet,
-        params: Params,
+        state: PlayState,
+        options: Options,
         limits: Limits,
         talks_on_stderr: bool,
     ) -> Result<Self> {
-        let (searcher, notation) = (params.searcher()?, Notation::printed(params.variant));
-        Ok(Self { near: sheet.person, sheet, params, limits, searcher, notation, talks_on_stderr })
+        let (searcher, notation) =
+            (Searcher::new(options)?, Notation::printed(state.game.variant()));
+        Ok(Self { near: state.person, state, limits, searcher, notation, talks_on_stderr })
     }
 
-    pub(super) fn run(mut self) -> Result<Sheet> {
-        let Sheet { person, skill, .. } = self.sheet;
-        let rules = self.params.variant.label();
+    pub(super) fn run(mut self) -> Result<PlayState> {
+        let PlayState { person, skill, .. } = self.state;
+        let rules = self.state.game.variant().label();
         self.say(format_args!(
-            "You play {person} in {rules}, against skill {skill} of {FULL_SKILL}."
+            "You play {person} in {rules}, against skill {skill} of {}.",
+            Options::FULL_SKILL
         ))?;
         self.say("Type a move, or help. Tab completes it.")?;
         self.answer()?;
@@ -74,13 +72,13 @@ impl Sitting {
                 },
             }
         }
-        if self.sheet.is_unsaved() && !self.talks_on_stderr {
+        if self.state.is_unsaved() && !self.talks_on_stderr {
             self.say(format_args!(
                 "The game is not saved. Here it is:\n\n{}",
-                self.sheet.text().trim_end()
+                self.state.text().trim_end()
             ))?;
         }
-        Ok(self.sheet)
+        Ok(self.state)
     }
 
     fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
@@ -95,37 +93,44 @@ impl Sitting {
                 self.show()
             }
             "undo" => {
-                ensure!(self.sheet.undo(), "you have made no move");
+                ensure!(self.state.undo(), "you have made no move");
                 self.show()
             }
             "skill" => {
-                self.params.set("skill", rest)?;
-                self.sheet.skill = self.params.skill;
-                self.say(format_args!("The skill is {} of {FULL_SKILL}.", self.sheet.skill))
+                self.searcher.options.set("skill", rest)?;
+                self.state.skill = self.searcher.options.skill;
+                self.say(format_args!(
+                    "The skill is {} of {}.",
+                    self.state.skill,
+                    Options::FULL_SKILL
+                ))
             }
             "save" => {
                 let name = rest.trim_matches(['"', '\'']);
-                let path = self.sheet.save((!name.is_empty()).then_some(Path::new(name)))?;
+                let path = self.state.save((!name.is_empty()).then_some(Path::new(name)))?;
                 self.say(format_args!("Saved in {}.", printable(&path.to_string_lossy())))
             }
-            _ if self.sheet.is_over() => bail!("the game is over; you can undo, save or quit"),
+            _ if self.state.is_over() => bail!("the game is over; you can undo, save or quit"),
             "moves" => self.say(self.legal_moves().join(" ")),
             "hint" => {
-                let Info { pv, score, .. } = self.search(Mode::Analyze);
-                let best = self.notation.write_path(self.sheet.game(), pv[0]);
-                self.say(format_args!("Try {best}, which scores {} for you.", score.signed()))
+                let Info { pv, score, .. } = self.search(Mode::Analyze)?;
+                let best = self.notation.write_path(&self.state.game, pv[0]);
+                self.say(format_args!(
+                    "Try {best}, which scores {} for you.",
+                    format!("{:+}", score)
+                ))
             }
             "resign" => {
-                self.sheet.has_resigned = true;
-                self.say(format_args!("You resign: {}.", self.sheet.result()))
+                self.state.has_resigned = true;
+                self.say(format_args!("You resign: {}.", self.state.result()))
             }
             _ if !word.contains(|c: char| c.is_ascii_digit()) => {
                 bail!("{} is no move and no command; try help", quote(word))
             }
             _ => {
                 let played =
-                    self.notation.read_typed_move(self.sheet.game(), &format!("{word} {rest}"))?;
-                self.sheet.play(played);
+                    self.notation.read_typed_move(&self.state.game, &format!("{word} {rest}"))?;
+                self.state.game.play(played)?;
                 self.answer()
             }
         }
@@ -133,20 +138,23 @@ impl Sitting {
 
     /// Plays the engine's moves, if it has the turn, and shows the board.
     fn answer(&mut self) -> Result<()> {
-        while !self.sheet.is_over() && self.sheet.game().turn() != self.sheet.person {
-            let best = self.search(Mode::Think).pv[0];
-            let text = self.notation.write_path(self.sheet.game(), best);
+        while !self.state.is_over() && self.state.game.turn() != self.state.person {
+            let best = self.search(Mode::Think)?.pv[0];
+            let text = self.notation.write_path(&self.state.game, best);
             self.say(format_args!("damengine plays {text}."))?;
-            self.sheet.play(best);
+            self.state.game.play(best)?;
         }
         self.show()
     }
 
     fn show(&self) -> Result<()> {
-        let game = self.sheet.game();
-        self.say_styled(format_args!("\n{}\n", diagram(game, self.near, self.sheet.last_move())))?;
+        let game = &self.state.game;
+        self.say_styled(format_args!(
+            "\n{}\n",
+            diagram(game, self.near, game.history().next_back().map(|(_, last)| last))
+        ))?;
         if let Some(outcome) = game.outcome() {
-            self.say(format_args!("{} {}", outcome_text(outcome), self.sheet.result()))
+            self.say(format_args!("{} {}", outcome_text(outcome), self.state.result()))
         } else if game.legal_moves()[0].is_capture() {
             self.say(format_args!("You have to capture: {}", self.legal_moves().join(" or ")))
         } else if game.position().is_mid_turn() {
@@ -164,14 +172,18 @@ impl Sitting {
         COMMANDS.iter().try_for_each(|(command, job)| self.say(format_args!("{command:<11} {job}")))
     }
 
-    fn search(&mut self, mode: Mode) -> Info {
-        self.params.skill = self.sheet.skill;
-        let settings = self.params.settings(self.params.variant);
-        self.searcher.best_line(self.sheet.game(), &settings, self.limits.mode(mode))
+    fn search(&mut self, mode: Mode) -> Result<Info> {
+        self.searcher.options.skill = self.state.skill;
+        Ok(self.searcher.search(&self.state.game, self.limits.mode(mode))?.info)
     }
 
     fn legal_moves(&self) -> Vec<String> {
-        self.notation.write_paths(self.sheet.game(), &self.sheet.game().legal_moves())
+        let game = &self.state.game;
+        let mut texts = Vec::from_iter(
+            game.legal_moves().into_iter().map(|legal| self.notation.write_path(game, legal)),
+        );
+        texts.sort_unstable();
+        texts
     }
 
     fn words(&self) -> Vec<String> {

@@ -1,24 +1,22 @@
 //! `damengine play`.
 
+mod dialogue;
+mod game;
 mod prompt;
-mod sheet;
-mod sitting;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use damengine::{Color, Game, Limits};
 use serde_json::json;
 
-use super::input::Decoding;
 use super::options::{Effort, Presets, with_usual_tables};
-use super::output::print;
-use crate::board::Color;
-use crate::engine::unforeseeable_seed;
-use crate::rules::Game;
-use crate::search::Limits;
-use sheet::Sheet;
-use sitting::Sitting;
+use crate::input::Decoding;
+use crate::output::print;
+use dialogue::Dialogue;
+use game::PlayState;
 
 /// Most people who play are no match for more.
 const SKILL: u32 = 4;
@@ -53,40 +51,38 @@ pub(super) struct Play {
 impl Play {
     pub(super) fn run(self) -> Result<()> {
         let mut defaults = with_usual_tables();
-        (defaults.skill, defaults.varies, defaults.seed) = (SKILL, true, unforeseeable_seed());
-        let mut params = self.presets.applied_to(defaults)?;
-        let mut sheet = match (&self.resume, &self.fen) {
+        (defaults.skill, defaults.variety, defaults.seed) =
+            (SKILL, true, RandomState::new().hash_one(()));
+        let mut options = self.presets.applied_to(defaults)?;
+        let mut state = match (&self.resume, &self.fen) {
             (Some(path), _) => {
-                let variant = self.presets.names_rules().then_some(params.variant);
-                Sheet::load(path, self.decoding.games(path, variant).next(), SKILL)?
+                let variant = self.presets.names_rules().then_some(options.variant);
+                PlayState::load(path, self.decoding.games(path, variant).next(), SKILL)?
             }
-            (_, Some(fen)) => Sheet::new(Game::from_fen(params.variant, fen)?, params.skill),
-            _ => Sheet::new(Game::new(params.variant), params.skill),
+            (_, Some(fen)) => PlayState::new(Game::from_fen(options.variant, fen)?, options.skill),
+            _ => PlayState::new(Game::new(options.variant), options.skill),
         };
-        ensure!(
-            self.fen.is_none() || sheet.game().outcome().is_none(),
-            "that game is already over"
-        );
+        ensure!(self.fen.is_none() || state.game.outcome().is_none(), "that game is already over");
         if self.presets.given().iter().any(|(name, _)| *name == "skill") {
-            sheet.skill = params.skill;
+            state.skill = options.skill;
         }
         if let Some(color) = &self.color {
-            sheet.person = if color == "white" { Color::White } else { Color::Black };
+            state.person = if color == "white" { Color::White } else { Color::Black };
         }
-        params.variant = sheet.game().variant();
-        params.check_net(params.variant)?;
+        options.variant = state.game.variant();
+        options.check(options.variant)?;
 
         let limits = self.effort.limits().unwrap_or(Limits::new().move_time(MOVE_TIME));
-        let sheet = Sitting::new(sheet, params, limits, self.json)?.run()?;
+        let state = Dialogue::new(state, options, limits, self.json)?.run()?;
         if !self.json {
             return Ok(());
         }
         print(json!({
-            "variant": sheet.game().variant().to_string(),
-            "color": sheet.person.to_string(),
-            "moves": sheet.move_texts(),
-            "fen": sheet.game().fen(),
-            "result": sheet.result(),
+            "variant": state.game.variant().to_string(),
+            "color": state.person.to_string(),
+            "moves": state.move_texts(),
+            "fen": state.game.fen(),
+            "result": state.result(),
         }))
     }
 }

@@ -8,7 +8,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{Behavior, CompletionType, Config, Context, Editor};
 
-use crate::protocol::frames::Frames;
+use crate::frames::Frames;
 
 const LONGEST_LINE: usize = 4096;
 
@@ -20,7 +20,7 @@ pub(super) enum Prompt {
 impl Prompt {
     pub(super) fn new() -> Result<Self> {
         if !std::io::stdin().is_terminal() {
-            let input = crate::notation::text::decoded(std::io::stdin(), None);
+            let input = damengine::pdn::decoded(std::io::stdin(), None);
             let input: Box<dyn BufRead> = Box::new(input);
             return Ok(Self::Script(Box::new(Frames::lines(input, LONGEST_LINE))));
         }

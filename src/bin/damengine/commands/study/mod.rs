@@ -9,25 +9,26 @@ mod tournament;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use damengine::{Options, Variant};
 use serde_json::{Value, json};
 
 use super::options::{Presets, every_core};
-use super::output::print;
-use crate::engine::Params;
-use crate::rules::Variant;
+use crate::files;
+use crate::output::print;
 use crate::study::{Interval, Ratio};
 use chart::Panel;
+use table::TitledTable;
+
 pub(super) use playtest::Playtest;
 pub(super) use pruning::Pruning;
-use table::Table;
 pub(super) use tournament::Tournament;
 
 /// The searches are short, and each game gets new tables.
-const TABLE_BITS: u32 = 16;
+const TT_SIZE: u32 = 16;
 
 /// The options of every experiment.
 #[derive(clap::Args)]
-struct Common {
+struct StudyArguments {
     /// Also draw a chart
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -43,20 +44,20 @@ struct Common {
 
 /// An experiment's findings in each of their forms.
 struct Report {
-    tables: Vec<Table>,
+    tables: Vec<TitledTable>,
     json: Value,
     panels: Vec<Panel>,
 }
 
-impl Common {
+impl StudyArguments {
     /// The parameters, on top of an experiment's own defaults. It also checks, before any work is
     /// done, that the chart can be saved and that nothing in `varied` was given.
-    fn params(
+    fn options(
         &self,
         variant: Variant,
         defaults: &[(&str, &str)],
         varied: &[&str],
-    ) -> Result<Params> {
+    ) -> Result<Options> {
         for (name, _) in self.presets.given() {
             ensure!(!varied.contains(name), "this experiment chooses --{name} itself");
         }
@@ -74,18 +75,17 @@ impl Common {
                 path.display()
             );
         }
-        let mut params = Params::default();
-        (params.variant, params.threads, params.table_bits) = (variant, every_core(), TABLE_BITS);
-        defaults.iter().try_for_each(|(name, value)| params.set(name, value).map(drop))?;
-        self.presets.applied_to(params)
+        let mut options = Options::default();
+        (options.variant, options.threads, options.tt_size) = (variant, every_core(), TT_SIZE);
+        defaults.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        self.presets.applied_to(options)
     }
 
     /// Either form is worth having, so a failure of one does not stop the other.
     fn show(&self, report: &Report) -> Result<()> {
-        let save =
-            |path: &PathBuf| Ok(crate::store::save(path, chart::draw(&report.panels)?.as_bytes())?);
+        let save = |path: &PathBuf| files::save(path, &chart::draw(&report.panels)?);
         let saved = self.svg.as_ref().map_or(Ok(()), save);
-        let tables = report.tables.iter().map(Table::to_string).collect::<Vec<_>>();
+        let tables = report.tables.iter().map(TitledTable::to_string).collect::<Vec<_>>();
         saved.and(if self.json { print(&report.json) } else { print(tables.join("\n").trim_end()) })
     }
 }

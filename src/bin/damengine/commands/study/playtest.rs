@@ -2,23 +2,23 @@
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
+use damengine::Variant;
 use serde_json::{Map, json};
 
 use super::chart::Panel;
-use super::table::Table;
-use super::{Common, Report, interval_json, interval_text, percent};
-use crate::cli::options::on_threads;
-use crate::cli::output::progress;
-use crate::rules::Variant;
+use super::table::TitledTable;
+use super::{Report, StudyArguments, interval_json, interval_text, percent};
+use crate::commands::options::on_threads;
+use crate::output::progress;
 use crate::study::Interval;
 use crate::study::measures::{MEASURES, Unit};
-use crate::study::playtest::{self, Findings};
+use crate::study::playtest::{self, Measured};
 
 const PAPER_RULES: [&str; 4] = ["continental", "hill=28", "hill=23,28", "promotion-rows=2"];
 
 /// Find out what a rule does to a game, from games of the engine against itself
 #[derive(clap::Args)]
-pub(in crate::cli) struct Playtest {
+pub(in crate::commands) struct Playtest {
     /// A rule set, such as english or 'hill=23,28 promotion-rows=2'; may be repeated [default: plain
     /// continental, one hill, two hills and two promotion rows]
     #[arg(long, value_parser = Variant::from_label, conflicts_with_all = ["variant", "hill", "promotion-rows"])]
@@ -30,24 +30,24 @@ pub(in crate::cli) struct Playtest {
     #[arg(long, value_name = "N,N", value_delimiter = ',', default_value = "100,1000,10000", value_parser = value_parser!(u64).range(1..))]
     nodes: Vec<u64>,
     #[command(flatten)]
-    common: Common,
+    common: StudyArguments,
 }
 
 impl Playtest {
-    pub(in crate::cli) fn run(self) -> Result<()> {
+    pub(in crate::commands) fn run(self) -> Result<()> {
         const MOST_RULE_SETS: usize = 24;
         ensure!(self.rules.len() <= MOST_RULE_SETS, "the most rule sets is {MOST_RULE_SETS}");
         let first = self.rules.first().copied().unwrap_or(Variant::CONTINENTAL);
-        let mut params = self.common.params(first, &[], &["multi-pv"])?;
-        let rule_sets = self.rule_sets(params.variant)?;
-        rule_sets.iter().try_for_each(|&rules| params.check_net(rules))?;
+        let mut options = self.common.options(first, &[], &["multi-pv"])?;
+        let rule_sets = self.rule_sets(options.variant)?;
+        rule_sets.iter().try_for_each(|&rules| options.check(rules))?;
 
         let bar = progress("Playing", self.games * (rule_sets.len() * self.nodes.len()) as u64);
-        let findings = on_threads(params.threads, || {
+        let findings = on_threads(options.threads, || {
             let at_strength = |&nodes: &u64| {
                 let with_rules = |&rules: &Variant| {
-                    params.variant = rules;
-                    Ok(playtest::run(&params, nodes, self.games, &|| bar.inc(1))?)
+                    options.variant = rules;
+                    playtest::run(&options, nodes, self.games, &|| bar.inc(1))
                 };
                 rule_sets.iter().map(with_rules).collect::<Result<Vec<_>>>()
             };
@@ -62,7 +62,7 @@ impl Playtest {
                 .zip(&findings)
                 .map(|(&nodes, found)| self.table(nodes, &rule_sets, found))
                 .collect(),
-            json: self.json(params.seed, &rule_sets, &findings),
+            json: self.json(options.seed, &rule_sets, &findings),
             panels: (0..MEASURES.len())
                 .filter_map(|measure| self.panel(measure, &rule_sets, &findings))
                 .collect(),
@@ -75,17 +75,17 @@ impl Playtest {
             self.rules.clone()
         } else if preset == Variant::CONTINENTAL {
             PAPER_RULES.into_iter().map(Variant::from_label).collect::<Result<_, _>>()?
-        } else if preset.kind == Variant::CONTINENTAL.kind {
+        } else if !preset.house_rules().is_empty() {
             vec![Variant::CONTINENTAL, preset]
         } else {
             vec![preset]
         })
     }
 
-    fn table(&self, nodes: u64, rule_sets: &[Variant], findings: &[Findings]) -> Table {
+    fn table(&self, nodes: u64, rule_sets: &[Variant], findings: &[Measured]) -> TitledTable {
         let title =
             format!("At {nodes} nodes a move: {} games each, with 95% intervals", self.games);
-        let mut table = Table::new(
+        let mut table = TitledTable::new(
             title,
             std::iter::once(String::new()).chain(rule_sets.iter().map(short_label)),
         );
@@ -104,7 +104,7 @@ impl Playtest {
         &self,
         seed: u64,
         rule_sets: &[Variant],
-        findings: &[Vec<Findings>],
+        findings: &[Vec<Measured>],
     ) -> serde_json::Value {
         let results = self.nodes.iter().zip(findings).flat_map(|(nodes, findings)| {
             rule_sets.iter().zip(findings).map(move |(rules, found)| {
@@ -134,7 +134,7 @@ impl Playtest {
         &self,
         place: usize,
         rule_sets: &[Variant],
-        findings: &[Vec<Findings>],
+        findings: &[Vec<Measured>],
     ) -> Option<Panel> {
         let measure = &MEASURES[place];
         let title = format!(
@@ -159,7 +159,7 @@ fn short_label(rules: &Variant) -> String {
 }
 
 /// A measure as people see it, with shares in percent.
-fn shown(findings: &Findings, measure: usize) -> Option<Interval> {
+fn shown(findings: &Measured, measure: usize) -> Option<Interval> {
     let ratio = &findings.ratios[measure];
     if MEASURES[measure].unit == Unit::Share { percent(ratio) } else { ratio.interval() }
 }

@@ -2,22 +2,20 @@
 
 use anyhow::Result;
 use clap::value_parser;
+use damengine::{Algorithm, Variant};
 use serde_json::{Value, json};
 
 use super::chart::{Panel, exactly};
-use super::table::Table;
-use super::{Common, Report};
-use crate::cli::output::progress;
-use crate::engine::ALGORITHMS as NAMES;
-use crate::error::name_of;
-use crate::rules::Variant;
+use super::table::TitledTable;
+use super::{Report, StudyArguments};
+use crate::output::progress;
 use crate::study::pruning::{
-    self, ALGORITHMS, Cost, Findings, SHALLOWEST, TECHNIQUES, paper_calls,
+    self, ALGORITHMS, SHALLOWEST, Savings, SearchCost, TECHNIQUES, paper_calls,
 };
 
 /// Count the calls that pruning saves. The defaults are english and --eval=defensive, as in the paper
 #[derive(clap::Args)]
-pub(in crate::cli) struct Pruning {
+pub(in crate::commands) struct Pruning {
     /// The last depth; minimax takes about five times as long for each
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = value_parser!(u32).range(i64::from(SHALLOWEST)..=12))]
     depth: u32,
@@ -25,21 +23,21 @@ pub(in crate::cli) struct Pruning {
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=100))]
     positions: u8,
     #[command(flatten)]
-    common: Common,
+    common: StudyArguments,
 }
 
 /// One depth's costs, with the paper's calls if it has any for this game.
-type Row<'a> = (u32, &'a [Cost; 4], Option<(f64, f64)>);
+type Row<'a> = (u32, &'a [SearchCost; 4], Option<(f64, f64)>);
 
 impl Pruning {
-    pub(in crate::cli) fn run(self) -> Result<()> {
+    pub(in crate::commands) fn run(self) -> Result<()> {
         let defaults = [("eval", "defensive"), ("tt-size", "20")];
-        let params = self.common.params(Variant::ENGLISH, &defaults, &["search", "multi-pv"])?;
+        let options = self.common.options(Variant::ENGLISH, &defaults, &["search", "multi-pv"])?;
         let bar = progress("Searching", pruning::steps(self.depth));
-        let findings = pruning::run(&params, self.positions.into(), self.depth, &|| bar.inc(1))?;
+        let findings = pruning::run(&options, self.positions.into(), self.depth, &|| bar.inc(1))?;
         drop(bar);
 
-        let paper = |depth| paper_calls(depth).filter(|_| params.variant == Variant::ENGLISH);
+        let paper = |depth| paper_calls(depth).filter(|_| options.variant == Variant::ENGLISH);
         let rows: Vec<Row> = (SHALLOWEST..)
             .zip(&findings.depths)
             .map(|(depth, costs)| (depth, costs, paper(depth)))
@@ -47,13 +45,13 @@ impl Pruning {
         let mut tables = tables(&rows, findings.fens.len());
         tables.push(self.technique_table(&findings));
         let json = json!({
-            "rules": params.variant.label(),
-            "seed": params.seed,
+            "rules": options.variant.label(),
+            "seed": options.seed,
             "positions": findings.fens,
             "depths": rows.iter().map(depth_json).collect::<Vec<_>>(),
             "techniques": TECHNIQUES.iter().zip(findings.techniques).map(|((name, _, search), (without, with))| json!({
                 "technique": name,
-                "search": name_of(*search, NAMES),
+                "search": search.to_string(),
                 "calls-without": without.calls,
                 "calls-with": with.calls,
                 "saved": with.saving_on(without),
@@ -62,24 +60,22 @@ impl Pruning {
         self.common.show(&Report { tables, json, panels: panels(&rows) })
     }
 
-    fn technique_table(&self, findings: &Findings) -> Table {
+    fn technique_table(&self, findings: &Savings) -> TitledTable {
         let title = format!(
             "What each technique saves at depth {}, with all the others in place",
             self.depth
         );
         let mut table =
-            Table::new(title, ["Technique", "In", "Calls without", "Calls with", "Saved"]);
+            TitledTable::new(title, ["Technique", "In", "Calls without", "Calls with", "Saved"]);
         let [minimax, alphabeta, ..] = *findings.depths.last().expect("there is a depth");
-        let cutoffs = [(("cutoffs", "alphabeta"), (minimax, alphabeta))];
-        let others = TECHNIQUES
-            .iter()
-            .map(|&(name, _, search)| (name, name_of(search, NAMES)))
-            .zip(findings.techniques);
+        let cutoffs = [(("cutoffs", Algorithm::AlphaBeta), (minimax, alphabeta))];
+        let others =
+            TECHNIQUES.iter().map(|&(name, _, search)| (name, search)).zip(findings.techniques);
         for ((name, search), (without, with)) in cutoffs.into_iter().chain(others) {
             table.row(
                 name,
                 [
-                    search.into(),
+                    search.to_string(),
                     whole(without.calls),
                     whole(with.calls),
                     percent(with.saving_on(without)),
@@ -98,18 +94,19 @@ fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-fn tables(rows: &[Row], positions: usize) -> Vec<Table> {
-    let names = ALGORITHMS.map(|algorithm| name_of(algorithm, NAMES));
+fn tables(rows: &[Row], positions: usize) -> Vec<TitledTable> {
+    let names = ALGORITHMS.map(|algorithm| algorithm.to_string());
+    let names = names.each_ref().map(String::as_str);
     let title = format!("Calls, the mean over the first {positions} positions of a game");
-    let mut calls = Table::new(
+    let mut calls = TitledTable::new(
         title,
         [&["Depth"], &names[..], &["paper: minimax", "paper: alphabeta"]].concat(),
     );
-    let mut pruned = Table::new(
+    let mut pruned = TitledTable::new(
         "Share of minimax's calls that is pruned",
         [&["Depth"], &names[1..], &["paper"]].concat(),
     );
-    let mut times = Table::new("Milliseconds", [&["Depth"], &names[..]].concat());
+    let mut times = TitledTable::new("Milliseconds", [&["Depth"], &names[..]].concat());
     for &(depth, costs, paper) in rows {
         let from_paper = |cell: fn((f64, f64)) -> String| paper.map_or("-".into(), cell);
         let theirs = [from_paper(|(all, _)| whole(all)), from_paper(|(_, left)| whole(left))];
@@ -127,7 +124,7 @@ fn tables(rows: &[Row], positions: usize) -> Vec<Table> {
 fn depth_json(&(depth, costs, paper): &Row) -> Value {
     let mut row = json!({ "depth": depth });
     for (algorithm, cost) in ALGORITHMS.into_iter().zip(costs) {
-        row[name_of(algorithm, NAMES)] = json!({ "calls": cost.calls, "pruned": cost.saving_on(costs[0]), "time": cost.seconds });
+        row[algorithm.to_string()] = json!({ "calls": cost.calls, "pruned": cost.saving_on(costs[0]), "time": cost.seconds });
     }
     row["paper"] = paper
         .map(|(all, left)| json!({ "minimax": all, "alphabeta": left, "pruned": 1.0 - left / all }))
@@ -141,7 +138,7 @@ fn panels(rows: &[Row]) -> Vec<Panel> {
         for (place, algorithm) in ALGORITHMS.into_iter().enumerate() {
             let points =
                 rows.iter().map(|(_, costs, _)| exactly(value(costs[place].calls, costs[0].calls)));
-            panel = panel.with(name_of(algorithm, NAMES), points);
+            panel = panel.with(algorithm.to_string(), points);
         }
         let paper = || rows.iter().map(|row| row.2);
         panel

@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-pub(super) struct Table {
+use crate::output::columns;
+
+pub(super) struct TitledTable {
     title: String,
     /// The first is the header.
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TitledTable {
     pub(super) fn new(
         title: impl Into<String>,
         header: impl IntoIterator<Item = impl ToString>,
@@ -24,19 +26,8 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
-    /// The first column is set to the left, and the others to the right.
+impl fmt::Display for TitledTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.title)?;
-        let width = |column: usize| {
-            self.rows.iter().filter_map(|row| row.get(column)).map(String::len).max().unwrap_or(0)
-        };
-        for row in &self.rows {
-            write!(f, "{:<1$}", row[0], width(0))?;
-            (1..row.len())
-                .try_for_each(|column| write!(f, "  {:>1$}", row[column], width(column)))?;
-            writeln!(f)?;
-        }
-        Ok(())
+        writeln!(f, "{}\n{}", self.title, columns(self.rows.clone()))
     }
 }

@@ -2,27 +2,25 @@
 
 use anyhow::Result;
 use clap::value_parser;
+use damengine::Variant;
 use serde_json::{Value, json};
 
 use super::chart::{Panel, exactly};
-use super::table::Table;
-use super::{Common, Report, interval_json, interval_text, percent};
-use crate::cli::options::on_threads;
-use crate::cli::output::progress;
-use crate::cli::standings::{elo_text, with_tally};
-use crate::engine::EVALUATIONS;
-use crate::error::name_of;
+use super::table::TitledTable;
+use super::{Report, StudyArguments, interval_json, interval_text, percent};
+use crate::commands::options::on_threads;
+use crate::commands::standings::{elo_text, with_tally};
+use crate::output::progress;
 use crate::referee::Tally;
-use crate::rules::Variant;
 use crate::study::tournament::{
-    PAPER_RESULTS, PLAYERS, Plan, RoundRobin, SPEED_POSITIONS, Speed, Standing,
+    PAPER_RESULTS, PLAYERS, Performance, RoundRobin, SPEED_POSITIONS, Speed, TournamentPlan,
 };
 use crate::study::{Interval, endings};
 
 /// Replay the paper's tournament of rating functions, and then hold it again with many games and the
 /// net. The defaults are english and --search=exact, as in the paper
 #[derive(clap::Args)]
-pub(in crate::cli) struct Tournament {
+pub(in crate::commands) struct Tournament {
     /// The depth of every player
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = value_parser!(u32).range(1..=30))]
     depth: u32,
@@ -33,7 +31,7 @@ pub(in crate::cli) struct Tournament {
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u64).range(0..=1_000_000))]
     endings: u64,
     #[command(flatten)]
-    common: Common,
+    common: StudyArguments,
 }
 
 struct Findings {
@@ -41,22 +39,25 @@ struct Findings {
     open: RoundRobin,
     depth_steps: Vec<(u32, Tally)>,
     speeds: [Speed; 5],
-    endings: endings::Findings,
+    endings: endings::EndingResults,
 }
 
 impl Tournament {
-    pub(in crate::cli) fn run(self) -> Result<()> {
-        let params =
-            &self.common.params(Variant::ENGLISH, &[("search", "exact")], &["eval", "multi-pv"])?;
+    pub(in crate::commands) fn run(self) -> Result<()> {
+        let options = &self.common.options(
+            Variant::ENGLISH,
+            &[("search", "exact")],
+            &["eval", "multi-pv"],
+        )?;
         let bar = progress("Playing", 0);
-        let plan = Plan {
-            params,
+        let plan = TournamentPlan {
+            options,
             depth: self.depth,
             pairs: self.games.div_ceil(2),
             advance: &|| bar.inc(1),
         };
         bar.set_length(plan.steps() + self.endings);
-        let findings = on_threads(params.threads, || {
+        let findings = on_threads(options.threads, || {
             Ok(Findings {
                 speeds: plan.speeds()?,
                 paper: plan.as_in_the_paper()?,
@@ -68,7 +69,7 @@ impl Tournament {
         bar.finish_and_clear();
 
         let mut json =
-            json!({ "rules": params.variant.label(), "seed": params.seed, "depth": self.depth });
+            json!({ "rules": options.variant.label(), "seed": options.seed, "depth": self.depth });
         findings.add_to(&mut json);
         self.common.show(&Report {
             tables: findings.tables(self.depth),
@@ -78,13 +79,13 @@ impl Tournament {
     }
 }
 
-fn names() -> [&'static str; 5] {
-    PLAYERS.map(|rating| name_of(rating, EVALUATIONS))
+fn names() -> [String; 5] {
+    PLAYERS.map(|rating| rating.map_or("net".into(), |rating| rating.to_string()))
 }
 
 /// The last is the full search with the net.
-fn finisher_names() -> impl Iterator<Item = &'static str> {
-    names().into_iter().chain(["full"])
+fn finisher_names() -> impl Iterator<Item = String> {
+    names().into_iter().chain(["full".into()])
 }
 
 const RESULT_COLUMNS: [&str; 5] = ["Wins", "Draws", "Losses", "Score", "Elo (95%)"];
@@ -104,15 +105,15 @@ fn elo(tally: &Tally) -> Option<Interval> {
 }
 
 /// The pieces that leave the board in 100 plies.
-fn trading(standing: &Standing) -> Option<Interval> {
+fn trading(standing: &Performance) -> Option<Interval> {
     standing.trading.interval().map(|each_ply| each_ply.times(100.0))
 }
 
 impl Findings {
-    fn tables(&self, depth: u32) -> Vec<Table> {
+    fn tables(&self, depth: u32) -> Vec<TitledTable> {
         let header = |first, rest: &[&'static str]| [&[first], &RESULT_COLUMNS[..], rest].concat();
         let title = format!("As in the paper: depth {depth}, one game each way from the start");
-        let mut paper = Table::new(title, header("Player", &["Paper's W-D-L"]));
+        let mut paper = TitledTable::new(title, header("Player", &["Paper's W-D-L"]));
         for ((name, standing), [wins, draws, losses]) in
             names().iter().zip(&self.paper.standings).zip(PAPER_RESULTS)
         {
@@ -127,7 +128,7 @@ impl Findings {
             interval_text(self.open.branching.interval(), "")
         );
         let mut open =
-            Table::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
+            TitledTable::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
         for (name, standing) in names().iter().zip(&self.open.standings) {
             let habits = [(percent(&standing.draws), "%"), (trading(standing), "")];
             open.row(
@@ -136,7 +137,7 @@ impl Findings {
                     .chain(habits.map(|(habit, unit)| interval_text(habit, unit))),
             );
         }
-        let mut pairings = Table::new("The same, by pairing", header("Pairing", &[]));
+        let mut pairings = TitledTable::new("The same, by pairing", header("Pairing", &[]));
         for ((first, second), tally) in &self.open.pairings {
             pairings.row(
                 format_args!("{} - {}", names()[*first], names()[*second]),
@@ -144,7 +145,7 @@ impl Findings {
             );
         }
 
-        let mut steps = Table::new(
+        let mut steps = TitledTable::new(
             "One ply deeper, with each of the five players in turn",
             header("Depths", &[]),
         );
@@ -155,7 +156,7 @@ impl Findings {
         let title =
             format!("One search to depth {depth}, the mean over {SPEED_POSITIONS} positions");
         let mut speeds =
-            Table::new(title, ["Player", "Nodes", "Milliseconds", "Nanoseconds a node"]);
+            TitledTable::new(title, ["Player", "Nodes", "Milliseconds", "Nanoseconds a node"]);
         for (name, Speed { nodes, seconds }) in names().iter().zip(self.speeds) {
             speeds.row(
                 name,
@@ -167,12 +168,12 @@ impl Findings {
             );
         }
 
-        let endings::Findings { endings, proved_plies, players } = &self.endings;
+        let endings::EndingResults { endings, proved_plies, players } = &self.endings;
         let title = format!(
             "{endings} won endings, proved in {} plies",
             interval_text(proved_plies.interval(), "")
         );
-        let mut finishing = Table::new(title, ["Player", "Won", "Plies to win"]);
+        let mut finishing = TitledTable::new(title, ["Player", "Won", "Plies to win"]);
         for (name, player) in finisher_names().zip(players) {
             finishing.row(
                 name,

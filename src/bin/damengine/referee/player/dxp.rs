@@ -4,23 +4,26 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, anyhow};
+use damengine::{Color, Game, Notation};
+
 use super::process::Process;
 use super::watch::{Heard, Watch};
-use super::{Conditions, Fault, History, Player, Reply};
-use crate::board::Color;
-use crate::error::{Error, quote};
-use crate::notation::Notation;
-use crate::protocol::dxp::message::{Acceptance, Claim, Message, Request, TakeBackAnswer, VERSION};
-use crate::protocol::dxp::{Link, NAME};
+use super::{Conditions, Fault, Player, Reply};
+use crate::dxp::message::{
+    Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION,
+};
+use crate::dxp::{Link, NAME};
 use crate::referee::clock::{Clock, Limit};
 use crate::referee::spec::{EngineSpec, PORT};
+use crate::values::quote;
 
 /// The protocol has no time for one move, so the game's time is that of this many.
 const MOVES_IN_A_GAME: u32 = 75;
 /// The shortest time that can be announced. Moby Dam never answers a request for none.
 const SHORTEST_TIME: Duration = Duration::from_secs(6);
 
-pub(super) struct Client<'a> {
+pub(super) struct DxpPlayer<'a> {
     link: Link,
     process: Process,
     limit: Limit,
@@ -30,9 +33,9 @@ pub(super) struct Client<'a> {
     wants_more_games: bool,
 }
 
-impl<'a> Client<'a> {
+impl<'a> DxpPlayer<'a> {
     pub(super) fn launch(spec: &EngineSpec, conditions: Conditions<'a>) -> Result<Self, Fault> {
-        let fatal = |error| Fault::Fatal(Error::new(format!("cannot listen on loopback: {error}")));
+        let fatal = |error| Fault::Fatal(anyhow!("cannot listen on loopback: {error}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(fatal)?;
         listener.set_nonblocking(true).map_err(fatal)?;
         let port = listener.local_addr().map_err(fatal)?.port().to_string();
@@ -73,18 +76,20 @@ impl<'a> Client<'a> {
                 Ok(Message::TakeBack { .. }) => {
                     self.send(&Message::TakeBackAnswer(TakeBackAnswer::Unsupported))?
                 }
-                parsed => return parsed.map_err(|error| Fault::Forfeit(format!("sent a {error}"))),
+                parsed => {
+                    return parsed.map_err(|error| Fault::Forfeit(format!("sent a {error:#}")));
+                }
             }
         }
     }
 
     /// An engine starts to think as it accepts, so the game is requested only when it is its turn.
-    fn request_game(&mut self, history: &History, clock: Option<&Clock>) -> Result<(), Fault> {
+    fn request_game(&mut self, game: &Game, clock: Option<&Clock>) -> Result<(), Fault> {
         let for_each_move = self.limit.move_time.unwrap_or_default();
         let time =
             clock.map_or(for_each_move * MOVES_IN_A_GAME, |clock| clock.left).max(SHORTEST_TIME);
-        let (follower, start) = (history.game.turn(), *history.game.position());
-        self.send(&Message::Request(Request {
+        let (follower, start) = (game.turn(), *game.position());
+        self.send(&Message::Request(GameRequest {
             version: VERSION,
             name: NAME.into(),
             follower,
@@ -94,7 +99,7 @@ impl<'a> Client<'a> {
         }))?;
         match self.hear(&mut Watch::new(self.conditions, "answer"))? {
             Message::Answer { code: Acceptance::Accepted, .. } => {
-                self.game = Some((follower, history.moves.len()));
+                self.game = Some((follower, game.history().len()));
                 Ok(())
             }
             other => Err(self.unexpected("did not accept the game", &other)),
@@ -116,12 +121,12 @@ impl<'a> Client<'a> {
     }
 }
 
-impl Player for Client<'_> {
+impl Player for DxpPlayer<'_> {
     fn start_game(&mut self) -> Result<(), Fault> {
         Ok(())
     }
 
-    fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault> {
+    fn choose(&mut self, game: &Game, clock: Option<&Clock>) -> Result<Reply, Fault> {
         // A request is for one period of the clock, so each later period is a game of its own.
         let starts_period =
             |clock: &Clock| clock.moves_to_go.is_some() && clock.moves_to_go == clock.control.moves;
@@ -129,24 +134,24 @@ impl Player for Client<'_> {
             self.send_end(Claim::None)?;
         }
         if self.game.is_none() {
-            self.request_game(history, clock)?;
+            self.request_game(game, clock)?;
         }
         let mut watch = Watch::for_move(self.conditions, self.limit, clock);
         let known = self
             .game
-            .replace((history.game.turn(), history.moves.len() + 1))
+            .replace((game.turn(), game.history().len() + 1))
             .map_or(0, |(_, plies)| plies);
-        for &played in &history.moves[known..] {
-            self.send(&Message::Move { seconds: 0, played })?;
+        let notation = self.link.notation;
+        for (_, played) in game.history().skip(known) {
+            self.send(&Message::Move { seconds: 0, played: SentMove::of(played, notation) })?;
         }
         match self.hear(&mut watch)? {
-            Message::Move { played, .. } if history.game.legal_moves().contains(&played) => {
-                Ok(Reply { played, used: watch.used(), thought: None })
-            }
-            Message::Move { played, .. } => Err(Fault::Forfeit(format!(
-                "played the illegal move '{}'",
-                history.game.move_text(played)
-            ))),
+            Message::Move { played, .. } => match played.in_game(game, notation) {
+                Ok(played) => Ok(Reply { played, used: watch.used(), thought: None }),
+                Err(_) => {
+                    Err(Fault::Forfeit(format!("played the illegal move '{}'", played.text())))
+                }
+            },
             Message::End { claim, is_last } => {
                 // It may have gone already, and that changes nothing.
                 let confirmed = self.link.send(&Message::End { claim: Claim::None, is_last });
@@ -165,7 +170,7 @@ impl Player for Client<'_> {
     }
 }
 
-impl Drop for Client<'_> {
+impl Drop for DxpPlayer<'_> {
     fn drop(&mut self) {
         if !self.wants_more_games {
             self.process.dismiss("");

@@ -1,17 +1,17 @@
 //! The client's side of Hub 2, and of Hub 1 as Scan 2.0 speaks it.
 
+use anyhow::{Result, anyhow};
 use crossbeam_channel::Receiver;
+use damengine::hub::value;
+use damengine::{Game, Notation, Variant};
 
 use super::process::Process;
 use super::watch::{Heard, Watch};
-use super::{Conditions, Fault, History, Player, Reply};
-use crate::error::{Error, quote};
-use crate::hub::syntax::{Line, Message};
-use crate::notation::Notation;
-use crate::protocol::frames::Stamped;
+use super::{Conditions, Fault, Player, Reply};
+use crate::frames::Stamped;
 use crate::referee::clock::{Clock, Limit};
 use crate::referee::spec::{EngineSpec, Protocol};
-use crate::rules::Variant;
+use crate::values::quote;
 
 /// What differs between the two versions.
 struct Dialect {
@@ -34,30 +34,34 @@ const HUB_2: Dialect = Dialect {
     },
     new_game: "new-game\n",
     search: |position, moves, limit, clock| {
-        let mut pos = Message::new("pos").with("pos", position);
-        if !moves.is_empty() {
-            pos = pos.quoted("moves", moves.join(" "));
-        }
-        let seconds = |time: std::time::Duration| time.as_micros() as f64 / 1e6;
-        let level = Message::new("level")
-            .maybe("depth", limit.depth)
-            .maybe("nodes", limit.nodes)
-            .maybe("move-time", limit.move_time.map(seconds))
-            .maybe("moves", clock.and_then(|clock| clock.moves_to_go))
-            .maybe("time", clock.map(|clock| seconds(clock.left)))
-            .maybe(
+        let moves = (!moves.is_empty()).then(|| format!(" moves=\"{}\"", moves.join(" ")));
+        let seconds = |time: std::time::Duration| (time.as_micros() as f64 / 1e6).to_string();
+        let level = [
+            ("depth", limit.depth.map(|depth| depth.to_string())),
+            ("nodes", limit.nodes.map(|nodes| nodes.to_string())),
+            ("move-time", limit.move_time.map(seconds)),
+            ("moves", clock.and_then(|clock| clock.moves_to_go).map(|moves| moves.to_string())),
+            ("time", clock.map(|clock| seconds(clock.left))),
+            (
                 "inc",
-                clock.map(|clock| seconds(clock.control.increment)).filter(|&inc| inc > 0.0),
-            );
-        format!("{}\n{}\ngo think\n", pos.as_str(), level.as_str())
+                clock
+                    .map(|clock| clock.control.increment)
+                    .filter(|inc| !inc.is_zero())
+                    .map(seconds),
+            ),
+        ];
+        let level: String = level
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!(" {key}={}", value?)))
+            .collect();
+        format!("pos pos={position}{}\nlevel{level}\ngo think\n", moves.unwrap_or_default())
     },
     answer: "done",
-    read_move: |line| Line::parse(line).ok()??.value("move"),
+    read_move: |line| value(line, "move"),
     read_thought: |line| {
-        let line = Line::parse(line).ok()??;
         Some((
-            line.value("score")?.parse().ok()?,
-            line.value("depth").map_or(Ok(0), str::parse).ok()?,
+            value(line, "score")?.parse().ok()?,
+            value(line, "depth").map_or(Ok(0), str::parse).ok()?,
         ))
     },
 };
@@ -85,7 +89,7 @@ const HUB_1: Dialect = Dialect {
     },
 };
 
-pub(super) struct Client<'a> {
+pub(super) struct HubPlayer<'a> {
     process: Process,
     lines: Receiver<Stamped>,
     dialect: &'static Dialect,
@@ -95,13 +99,13 @@ pub(super) struct Client<'a> {
 
 /// The line that was waited for, and the last `info` and `error` lines before it.
 #[derive(Default)]
-struct Answer {
+struct Response {
     line: String,
     info: String,
     error: Option<String>,
 }
 
-impl<'a> Client<'a> {
+impl<'a> HubPlayer<'a> {
     pub(super) fn launch(spec: &EngineSpec, conditions: Conditions<'a>) -> Result<Self, Fault> {
         let mut process = Process::spawn(spec, &spec.arguments, true)?;
         let dialect = if spec.protocol == Protocol::Hub1 { &HUB_1 } else { &HUB_2 };
@@ -122,24 +126,27 @@ impl<'a> Client<'a> {
         )?;
         // A match played with other settings than were asked for would measure the wrong thing.
         match ready.error.filter(|_| !options.is_empty()) {
-            Some(error) => {
-                Err(Fault::Fatal(Error::new(format!("it refused a setting: {error:.300}"))))
-            }
+            Some(error) => Err(Fault::Fatal(anyhow!("it refused a setting: {error:.300}"))),
             None => Ok(client),
         }
     }
 
-    fn ask(&mut self, question: &str, closing: &str, watch: &mut Watch) -> Result<Answer, Fault> {
+    fn ask(&mut self, question: &str, closing: &str, watch: &mut Watch) -> Result<Response, Fault> {
         self.process.send(question, self.conditions)?;
-        let mut answer = Answer::default();
+        let mut answer = Response::default();
         loop {
             match watch.next(&self.lines)? {
                 Heard::Closed => return Err(self.process.departure()),
                 Heard::TimeToStop => self.process.send("stop\n", self.conditions)?,
                 Heard::Frame(bytes) => {
                     let line = String::from_utf8_lossy(&bytes).into_owned();
-                    match Line::first_word(&line) {
-                        word if word == closing => return Ok(Answer { line, ..answer }),
+                    match line
+                        .trim_start_matches('\u{feff}')
+                        .split_whitespace()
+                        .next()
+                        .unwrap_or_default()
+                    {
+                        word if word == closing => return Ok(Response { line, ..answer }),
                         "info"
                             if self.dialect.answer == HUB_1.answer || line.contains("score=") =>
                         {
@@ -154,17 +161,18 @@ impl<'a> Client<'a> {
     }
 }
 
-impl Player for Client<'_> {
+impl Player for HubPlayer<'_> {
     fn start_game(&mut self) -> Result<(), Fault> {
         self.process.send(self.dialect.new_game, self.conditions)
     }
 
-    fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault> {
+    fn choose(&mut self, game: &Game, clock: Option<&Clock>) -> Result<Reply, Fault> {
         let notation = Notation::standard(self.conditions.variant);
-        let (anchor, moves) = history.recent();
-        let moves: Vec<_> = moves.iter().map(|&played| notation.write_move(played)).collect();
+        let recent = game.recent();
+        let moves: Vec<_> =
+            recent.history().map(|(_, played)| notation.write_move(played)).collect();
         let question = (self.dialect.search)(
-            &notation.write_position(anchor.position()),
+            &notation.write_position(recent.start().position()),
             &moves,
             self.limit,
             clock,
@@ -175,7 +183,7 @@ impl Player for Client<'_> {
             let said = quote(answer.error.as_ref().unwrap_or(&answer.line));
             return Err(Fault::Forfeit(format!("gave no legal move, but said {said}")));
         };
-        let played = notation.read_move(&history.game, text);
+        let played = notation.read_move(game, text);
         let played = played
             .map_err(|_| Fault::Forfeit(format!("played the illegal move {}", quote(text))))?;
         let thought =
@@ -184,7 +192,7 @@ impl Player for Client<'_> {
     }
 }
 
-impl Drop for Client<'_> {
+impl Drop for HubPlayer<'_> {
     fn drop(&mut self) {
         self.process.dismiss("stop\nquit\n");
     }

@@ -7,14 +7,13 @@ mod watch;
 
 use std::time::Duration;
 
+use anyhow::{Error, Result};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
+use damengine::{Color, Game, Move, Variant};
 
 use super::clock::Clock;
 use super::spec::{EngineSpec, Protocol};
-use crate::board::Color;
-use crate::error::Error;
-use crate::protocol::dxp::message::Claim;
-use crate::rules::{Game, Move, Variant};
+use crate::dxp::message::Claim;
 
 /// What all engines of a match have in common.
 #[derive(Clone, Copy)]
@@ -50,32 +49,9 @@ pub(super) enum Fault {
     CalledOff,
 }
 
-/// The game so far.
-pub(super) struct History {
-    pub(super) moves: Vec<Move>,
-    pub(super) game: Game,
-    /// The latest position before which nothing matters to the draw rules, and its ply.
-    anchor: (Game, usize),
-}
-
-impl History {
-    pub(super) fn new(start: Game) -> Self {
-        Self { moves: Vec::new(), game: start.clone(), anchor: (start, 0) }
-    }
-
-    pub(super) fn play(&mut self, played: Move) {
-        self.game.play_legal(played);
-        self.moves.push(played);
-        let fresh = Game::starting_from(self.game.variant(), *self.game.position());
-        // Hub's position string cannot name a spent piece, or a king's streak.
-        if fresh.clocks() == self.game.clocks() && fresh.position().is_plain() {
-            self.anchor = (fresh, self.moves.len());
-        }
-    }
-
-    /// All that an engine needs to know: a position, and the moves since.
-    fn recent(&self) -> (&Game, &[Move]) {
-        (&self.anchor.0, &self.moves[self.anchor.1..])
+impl From<damengine::Error> for Fault {
+    fn from(error: damengine::Error) -> Self {
+        Self::Fatal(error.into())
     }
 }
 
@@ -90,7 +66,7 @@ pub(super) trait Player {
     fn start_game(&mut self) -> Result<(), Fault>;
 
     /// Gets a legal move.
-    fn choose(&mut self, history: &History, clock: Option<&Clock>) -> Result<Reply, Fault>;
+    fn choose(&mut self, game: &Game, clock: Option<&Clock>) -> Result<Reply, Fault>;
 
     /// Returns whether the engine can play another game without a fresh start.
     fn end_game(&mut self, _winner: Option<Color>) -> bool {
@@ -104,10 +80,10 @@ pub(super) fn launch<'a>(
     conditions: Conditions<'a>,
 ) -> Result<Box<dyn Player + 'a>, Fault> {
     if spec.protocol == Protocol::Dxp {
-        crate::protocol::dxp::check_variant(conditions.variant).map_err(Fault::Fatal)?;
+        crate::dxp::check_variant(conditions.variant).map_err(Fault::Fatal)?;
     }
     Ok(match spec.protocol {
-        Protocol::Hub | Protocol::Hub1 => Box::new(hub::Client::launch(spec, conditions)?),
-        Protocol::Dxp => Box::new(dxp::Client::launch(spec, conditions)?),
+        Protocol::Hub | Protocol::Hub1 => Box::new(hub::HubPlayer::launch(spec, conditions)?),
+        Protocol::Dxp => Box::new(dxp::DxpPlayer::launch(spec, conditions)?),
     })
 }

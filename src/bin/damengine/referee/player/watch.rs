@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use crossbeam_channel::{Receiver, select_biased};
 
 use super::process::LONGEST_LINE;
 use super::{Conditions, Fault};
-use crate::protocol::frames::Stamped;
+use crate::frames::Stamped;
 use crate::referee::clock::{Clock, Limit};
 
 /// More output than this before one answer is a flood.

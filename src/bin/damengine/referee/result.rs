@@ -1,8 +1,7 @@
 //! A finished game, as its PDN tags describe it.
 
-use crate::board::Color;
-use crate::notation::pdn::{Record, read_result};
-use crate::rules::Variant;
+use damengine::Color;
+use damengine::pdn::{Record, read_result};
 
 pub(super) const EVENT: &str = "damengine match";
 /// The tags of our own, beside `Round`, which numbers the games from 1.
@@ -12,7 +11,7 @@ pub(super) const USED_TAGS: [&str; 2] = ["WhiteUsed", "BlackUsed"];
 pub(super) const FORFEIT: &str = "forfeit";
 
 /// What the standings need of a game.
-pub(super) struct Played {
+pub(super) struct GameResult {
     pub(super) match_id: String,
     /// Counted from 0. Games `2n` and `2n + 1` are a pair.
     pub(super) number: u64,
@@ -32,9 +31,10 @@ pub(super) fn used_text(seconds: f64, moves: u64) -> String {
     format!("{seconds:.6} s in {moves} moves")
 }
 
-impl Played {
+impl GameResult {
     /// `None` unless this is a finished game of some match.
-    pub(super) fn of(record: &Record, variant: Variant) -> Option<Self> {
+    pub(super) fn of(record: &Record) -> Option<Self> {
+        let variant = record.variant()?;
         let winner = read_result(variant, final_result(record)?)?;
         let side = |color: Color| {
             let used = record.tag(USED_TAGS[color as usize])?.strip_suffix(" moves")?;
@@ -46,7 +46,7 @@ impl Played {
                 moves: moves.parse::<u32>().ok()?.into(),
             })
         };
-        let opener = variant.rules().opener;
+        let opener = variant.opener();
         Some(Self {
             match_id: record.tag(MATCH_TAG)?.into(),
             number: record.tag("Round")?.parse::<u64>().ok()?.checked_sub(1)?,
@@ -59,6 +59,6 @@ impl Played {
 /// Our games end in `*`, and those of release 0.1.0 in their result. One that is cut off in the move
 /// `1-18` seems to end in a draw, so then the tag has to agree.
 pub(super) fn final_result(record: &Record) -> Option<&str> {
-    let ending = record.terminator.as_deref()?;
+    let ending = record.terminator()?;
     record.tag("Result").filter(|&result| ending == "*" || ending == result)
 }

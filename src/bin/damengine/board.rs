@@ -1,0 +1,31 @@
+//! Views of a game that several commands need.
+
+use damengine::{Color, Game, Move, Notation, Piece, Square};
+
+/// The game after a legal move.
+pub(crate) fn after(game: &Game, legal: Move) -> Game {
+    let mut next = game.clone();
+    next.play(legal).expect("the move is legal");
+    next
+}
+
+/// The same position with no history, and so with fresh counts.
+pub(crate) fn restarted(game: &Game) -> Game {
+    Game::from_position(game.variant(), *game.position()).expect("a game has reached it")
+}
+
+/// The squares with their rows and columns as they are drawn, with the opener at the bottom.
+pub(crate) fn drawn_squares(notation: Notation) -> impl Iterator<Item = (u32, u32, Square)> {
+    let size = notation.variant().size();
+    let places = (0..size * size).map(move |place| (place / size, place % size));
+    places.filter_map(move |(row, column)| Some((row, column, notation.drawn_at(row, column)?)))
+}
+
+pub(crate) fn letter(piece: Piece) -> char {
+    match piece {
+        Piece::Man(Color::White) => 'w',
+        Piece::Man(Color::Black) => 'b',
+        Piece::King(Color::White) => 'W',
+        Piece::King(Color::Black) => 'B',
+    }
+}
