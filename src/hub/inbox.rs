@@ -56,11 +56,8 @@ impl Inbox {
             None => {}
             Some(Command::Ping) => return true,
             Some(Command::Stop) => self.stopped_through = self.latest,
-            Some(Command::PonderHit) => {
-                if self.hits.back() != Some(&self.latest_go) {
-                    self.hits.push_back(self.latest_go);
-                }
-            }
+            Some(Command::PonderHit) if self.hits.back() == Some(&self.latest_go) => {}
+            Some(Command::PonderHit) => self.hits.push_back(self.latest_go),
             Some(Command::Quit) => {
                 self.has_ended = true;
                 if self.is_terminal {

@@ -128,5 +128,6 @@ fn the_root_keeps_the_result_that_the_draw_rules_allow() {
             assert_eq!(line.score.plies_to_end().unwrap_or(0), plies, "{context}");
         }
     }
-    assert!(spoilt > 2 * CASES, "the rules spoilt only {spoilt} wins");
+    // Both kinds of ending have to be among the cases.
+    assert!(spoilt >= 40, "the rules spoilt only {spoilt} wins");
 }

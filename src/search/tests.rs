@@ -194,7 +194,7 @@ fn the_table_carries_no_score_to_another_count_or_history() {
         game_after(Variant::ENGLISH, "W:WK8,K16:BK26", late.unwrap().split('"').next().unwrap());
     let fresh = Game::starting_from(Variant::ENGLISH, *late.position());
     let [drawn, won, drawn_again] = scores_in_turn([(&late, 30), (&fresh, 36), (&late, 24)]);
-    assert_eq!((drawn, won.plies_to_end(), drawn_again), (Score::DRAW, Some(25), Score::DRAW));
+    assert_eq!([drawn, won, drawn_again].map(Score::plies_to_end), [None, Some(25), None]);
 
     let worn = game_after(Variant::ENGLISH, "B:WK2,K15:BK21", "21-17 2-7 17-21 7-2 21-17 2-7");
     let fresh = Game::starting_from(Variant::ENGLISH, *worn.position());

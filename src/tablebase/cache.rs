@@ -10,7 +10,9 @@ const SLOTS: usize = 4096;
 /// A slice's id, and a block's number within it.
 type BlockId = (usize, usize);
 
-pub(super) struct BlockCache(Vec<Mutex<Option<(BlockId, Vec<u8>)>>>);
+type Slot = Mutex<Option<(BlockId, Vec<u8>)>>;
+
+pub(super) struct BlockCache(Vec<Slot>);
 
 impl Default for BlockCache {
     fn default() -> Self {

@@ -85,7 +85,9 @@ fn a_win_is_forced_only_within_the_move_counts() {
         (lines[0].clone(), field(&lines[1], "score").parse::<f64>().unwrap())
     };
     assert_eq!(score(""), ("probe value=win plies=31".into(), 99.69));
-    let (probe, late) = score("40-34 11-6 34-40 6-11");
+    // A capture ends the count of 16 moves just in time after two lost moves, and not after three.
+    assert_eq!(score("40-34 11-6 34-40 6-11").1, 99.69);
+    let (probe, late) = score("40-34 11-6 34-29 6-17 29-40 17-11");
     assert_eq!((probe.as_str(), late), ("probe value=win plies=31", 0.0));
 }
 

@@ -61,7 +61,7 @@ impl Judged {
 
     pub(crate) fn note(&self) -> Note {
         let verdict = self.fault.as_ref().map(|Mistake { name, better, .. }| {
-            format!(" {name}; {} scores {}", self.better_texts()[0], format!("{:+}", better.score))
+            format!(" {name}; {} scores {:+}", self.better_texts()[0], better.score)
         });
         Note::new(format!("{:+}", self.score) + &verdict.unwrap_or_default())
             .marked(self.fault.as_ref().map_or("", |fault| fault.mark))

@@ -92,7 +92,7 @@ impl Analyze {
                 "{} exists; add --overwrite to replace it",
                 path.display()
             );
-            Ok(Appender::open(path)?)
+            Appender::open(path)
         };
         let pdn = self.pdn.as_deref().map(open).transpose()?;
         if let Some((pdn, html)) = self.pdn.as_deref().zip(self.html.as_deref()) {

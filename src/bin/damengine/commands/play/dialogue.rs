@@ -115,10 +115,7 @@ impl Dialogue {
             "hint" => {
                 let Info { pv, score, .. } = self.search(Mode::Analyze)?;
                 let best = self.notation.write_path(&self.state.game, pv[0]);
-                self.say(format_args!(
-                    "Try {best}, which scores {} for you.",
-                    format!("{:+}", score)
-                ))
+                self.say(format_args!("Try {best}, which scores {score:+} for you."))
             }
             "resign" => {
                 self.state.has_resigned = true;
