@@ -2,30 +2,27 @@
 
 use std::time::Duration;
 
-use damengine::{Engine, Error, Game, Limits, Variant};
+use damengine::pdn::Record;
+use damengine::{Adjudicator, Error, Game, Limits, Options, Searcher, Variant};
 
 fn main() -> Result<(), Error> {
     let variant = std::env::args().nth(1).map_or(Ok(Variant::NORMAL), |name| name.parse())?;
-    let (mut engine, mut game) = (Engine::new()?, Game::new(variant));
+    let (mut searcher, mut game) = (Searcher::new(Options::default())?, Game::new(variant));
     let limits = Limits::new().move_time(Duration::from_millis(20));
 
-    let outcome = loop {
-        if let Some(outcome) = game.outcome() {
-            break outcome;
-        }
-        let answer = engine.start(&game, limits)?.wait();
-        let best = answer.best.expect("a game that goes on has a move");
-        println!(
+    let outcome = Adjudicator::default().play(&mut game, |game| {
+        let line = searcher.search(game, limits)?.info;
+        eprintln!(
             "{} plays {} and expects {}",
             game.turn(),
-            game.move_text(best),
-            answer.info.score
+            game.move_text(line.pv[0]),
+            line.score
         );
-        game.play(best)?;
-    };
-    match outcome.winner {
-        Some(winner) => println!("{winner} wins"),
-        None => println!("drawn by {}", outcome.reason),
-    }
+        Ok::<_, Error>((line.pv[0], Some(line.score.men())))
+    })?;
+
+    let mut record = Record::new("Self-play", ["damengine"; 2], &game);
+    record.set_winner(outcome.winner);
+    print!("{}", record.to_pdn(None).unwrap_or_default());
     Ok(())
 }

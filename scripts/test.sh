@@ -48,6 +48,11 @@ step "Linters"
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 cargo clippy --locked --all-targets --no-default-features -- -D warnings
+rustfmt --edition 2024 --check {fuzz,tests/dependent}/src/main.rs
+for crate in fuzz tests/dependent; do
+    cp Cargo.lock "$crate"
+    cargo clippy --manifest-path "$crate/Cargo.toml" --target-dir "$target" -- -D warnings
+done
 shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests
 "$target/venvs/linters/bin/ruff" format --check scripts tests
@@ -56,6 +61,7 @@ npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings src/bin/damengi
 
 step "Rust tests"
 cargo test --locked --workspace
+cargo run --quiet --manifest-path tests/dependent/Cargo.toml --target-dir "$target/dependent"
 
 step "Real clients, the terminal and the browser"
 export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES=

@@ -15,7 +15,7 @@ const PIECES: [(i32, Piece); 4] = [
 ];
 
 /// Indexed by x and then y. Black starts on y = 0 to 2 in every game.
-pub(crate) type Board = [[i32; 8]; 8];
+pub(crate) type GuiBoard = [[i32; 8]; 8];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
@@ -25,11 +25,11 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    pub(crate) fn on(self, board: &Board) -> i32 {
+    pub(crate) fn on(self, board: &GuiBoard) -> i32 {
         board[self.x as usize][self.y as usize]
     }
 
-    pub(crate) fn put(self, board: &mut Board, piece: i32) {
+    pub(crate) fn put(self, board: &mut GuiBoard, piece: i32) {
         board[self.x as usize][self.y as usize] = piece;
     }
 }
@@ -60,7 +60,7 @@ impl Frame {
 
 /// A game that the GUI knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Kind {
+pub(crate) struct GameType {
     pub(crate) variant: Variant,
     pub(crate) game_type: u32,
     /// How the GUI numbers the squares, and how we do.
@@ -70,24 +70,27 @@ pub(crate) struct Kind {
     pub(crate) lists_moves: bool,
 }
 
-const fn kind(variant: Variant, game_type: u32, frame: Frame, lists_moves: bool) -> Kind {
-    Kind { variant, game_type, theirs: frame, ours: frame, lists_moves }
+const fn kind(variant: Variant, game_type: u32, frame: Frame, lists_moves: bool) -> GameType {
+    GameType { variant, game_type, theirs: frame, ours: frame, lists_moves }
 }
 
-pub(crate) const KINDS: [Kind; 6] = [
+pub(crate) const GAME_TYPES: [GameType; 6] = [
     kind(Variant::ENGLISH, 21, Frame::English, true),
     kind(Variant::ITALIAN, 22, Frame::Italian, true),
     kind(Variant::SPANISH, 24, Frame::Spanish, false),
     kind(Variant::RUSSIAN, 25, Frame::English, false),
     kind(Variant::BRAZILIAN, 26, Frame::English, false),
-    Kind { theirs: Frame::Spanish, ..kind(Variant::CZECH, 29, Frame::English, false) },
+    GameType { theirs: Frame::Spanish, ..kind(Variant::CZECH, 29, Frame::English, false) },
 ];
 
-impl Kind {
+impl GameType {
     /// The GUI never says which game is played, so the DLL's file name does.
     pub(crate) fn of_file(path: &str) -> Self {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        KINDS.into_iter().find(|kind| name.contains(&kind.variant.to_string())).unwrap_or(KINDS[0])
+        GAME_TYPES
+            .into_iter()
+            .find(|kind| name.contains(&kind.variant.to_string()))
+            .unwrap_or(GAME_TYPES[0])
     }
 
     pub(crate) fn place(self, square: Square) -> Place {
@@ -100,7 +103,7 @@ impl Kind {
         (1..).map_while(move |number| Notation::standard(self.variant).numbered(number))
     }
 
-    pub(crate) fn game(self, board: &Board, color: i32) -> Result<Game, String> {
+    pub(crate) fn game(self, board: &GuiBoard, color: i32) -> Result<Game, String> {
         let piece = |square| {
             PIECES
                 .iter()
@@ -115,8 +118,8 @@ impl Kind {
         .map_err(|error| error.to_string())
     }
 
-    pub(crate) fn board(self, game: &Game) -> Board {
-        let mut board = Board::default();
+    pub(crate) fn board(self, game: &Game) -> GuiBoard {
+        let mut board = GuiBoard::default();
         for square in self.squares() {
             let found =
                 PIECES.iter().find(|(_, piece)| Some(*piece) == game.position().piece(square));

@@ -19,9 +19,9 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use damengine::Searcher;
 
-use board::{Board, Kind};
+use board::{GameType, GuiBoard};
 use record::MoveRecord;
-use session::Session;
+use session::GuiSession;
 use settings::Settings;
 
 /// The size of the status text and of a reply.
@@ -33,11 +33,11 @@ const RESULT_LOSS: i32 = 2;
 /// A search holds this lock, and not the session's, since the GUI sends commands meanwhile.
 static SEARCHER: Mutex<Option<Searcher>> = Mutex::new(None);
 
-fn session() -> MutexGuard<'static, Session> {
-    static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
+fn session() -> MutexGuard<'static, GuiSession> {
+    static SESSION: LazyLock<Mutex<GuiSession>> = LazyLock::new(|| {
         let path = own_path();
-        Mutex::new(Session::new(
-            Kind::of_file(&path),
+        Mutex::new(GuiSession::new(
+            GameType::of_file(&path),
             Settings::load(Settings::file_for(path.as_ref())),
         ))
     });
@@ -65,7 +65,7 @@ extern "system" fn DllMain(_module: *const u8, reason: u32, process_ends: *const
 /// The pointers are null or as CheckerBoard's API describes them. Only `stop` may change meanwhile.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn getmove(
-    board: *mut Board,
+    board: *mut GuiBoard,
     color: i32,
     seconds: f64,
     status: *mut c_char,
@@ -110,7 +110,7 @@ pub unsafe extern "system" fn getmove(
 /// The pointers are null or as CheckerBoard's API describes them.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn islegal(
-    board: *const Board,
+    board: *const GuiBoard,
     color: i32,
     from: i32,
     to: i32,

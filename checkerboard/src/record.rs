@@ -2,7 +2,7 @@
 
 use damengine::{Game, Move};
 
-use crate::board::{Board, Kind, Place};
+use crate::board::{GameType, GuiBoard, Place};
 
 const PLACES: usize = 12;
 
@@ -25,7 +25,7 @@ const _: () = assert!(size_of::<MoveRecord>() == 268);
 
 impl MoveRecord {
     /// `None` for a capture of more pieces than the record holds.
-    pub(crate) fn of(kind: Kind, game: &Game, played: Move) -> Option<Self> {
+    pub(crate) fn of(kind: GameType, game: &Game, played: Move) -> Option<Self> {
         let path: Vec<_> = [played.from()]
             .into_iter()
             .chain(game.route(played))
@@ -53,7 +53,7 @@ impl MoveRecord {
         Some(record)
     }
 
-    pub(crate) fn applied_to(&self, mut board: Board) -> Board {
+    pub(crate) fn applied_to(&self, mut board: GuiBoard) -> GuiBoard {
         for place in self.victims[..self.taken as usize].iter().chain([&self.from]) {
             place.put(&mut board, 0);
         }
@@ -62,7 +62,7 @@ impl MoveRecord {
     }
 
     /// As an entry of the reply to `get movelist`.
-    pub(crate) fn listed(&self, kind: Kind) -> String {
+    pub(crate) fn listed(&self, kind: GameType) -> String {
         let number = |place| kind.theirs.number(place);
         let Self { taken, piece_before, piece_after, from, to, .. } = *self;
         let hop = |hop: usize| {

@@ -2,7 +2,7 @@
 
 use damengine::{Game, Parameter};
 
-use crate::board::{Board, KINDS, Kind};
+use crate::board::{GAME_TYPES, GameType, GuiBoard};
 use crate::record::MoveRecord;
 use crate::settings::Settings;
 use crate::think::Task;
@@ -14,19 +14,19 @@ const UNKNOWN: &str = "?";
 /// Log2 of the table entries in a megabyte.
 const ENTRIES_PER_MEGABYTE: u32 = 16;
 
-pub(crate) struct Session {
-    kind: Kind,
+pub(crate) struct GuiSession {
+    kind: GameType,
     history: Option<Game>,
     settings: Settings,
 }
 
-impl Session {
-    pub(crate) fn new(kind: Kind, settings: Settings) -> Self {
+impl GuiSession {
+    pub(crate) fn new(kind: GameType, settings: Settings) -> Self {
         Self { kind, history: None, settings }
     }
 
     /// The search of this board, with its history if the GUI has given that.
-    pub(crate) fn task(&self, board: &Board, color: i32) -> Result<Task, String> {
+    pub(crate) fn task(&self, board: &GuiBoard, color: i32) -> Result<Task, String> {
         let bare = self.kind.game(board, color)?;
         let game =
             self.history.clone().filter(|game| game.position() == bare.position()).unwrap_or(bare);
@@ -42,7 +42,7 @@ impl Session {
     /// Of several captures between the same squares, the one that takes most.
     pub(crate) fn find_move(
         &self,
-        board: &Board,
+        board: &GuiBoard,
         color: i32,
         from: i32,
         to: i32,
@@ -68,7 +68,7 @@ impl Session {
             ("get", "protocolversion") => Ok("2".into()),
             ("get", "gametype") => Ok(self.kind.game_type.to_string()),
             ("set", "gametype") => {
-                let known = KINDS.into_iter().find(|kind| kind.game_type.to_string() == value);
+                let known = GAME_TYPES.into_iter().find(|kind| kind.game_type.to_string() == value);
                 (self.kind, self.history) = (known.ok_or("there is no such game type")?, None);
                 Ok(String::new())
             }
@@ -116,7 +116,7 @@ impl Session {
 
     /// Reads a FEN in the GUI's numbers, and any moves after it.
     fn read_game(&self, text: &str) -> Result<Game, String> {
-        let text = Kind::renumber(text, self.kind.theirs, self.kind.ours);
+        let text = GameType::renumber(text, self.kind.theirs, self.kind.ours);
         let mut words = text.split_whitespace();
         let mut read = || {
             let mut game = Game::from_fen(self.kind.variant, words.next().unwrap_or_default())?;

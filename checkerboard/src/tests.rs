@@ -4,36 +4,36 @@ use damengine::{Game, Limits, Variant};
 
 use crate::board::*;
 use crate::level::limits;
-use crate::session::Session;
+use crate::session::GuiSession;
 use crate::settings::Settings;
 
-fn session(name: &str) -> Session {
-    let mut session = Session::new(Kind::of_file(name), Settings::load(None));
+fn session(name: &str) -> GuiSession {
+    let mut session = GuiSession::new(GameType::of_file(name), Settings::load(None));
     session.obey("set hashsize 1").unwrap();
     session
 }
 
 #[test]
 fn the_file_name_picks_the_game() {
-    let of = |path| Kind::of_file(path).variant;
+    let of = |path| GameType::of_file(path).variant;
     assert_eq!(of(r"C:\Italian\engines\damengine-RUSSIAN.dll"), Variant::RUSSIAN);
     assert_eq!(of(r"C:\Italian\engines\damengine.dll"), Variant::ENGLISH);
 }
 
 #[test]
 fn every_game_starts_as_the_gui_sets_it_up() {
-    let mut start = Board::default();
+    let mut start = GuiBoard::default();
     for (x, y) in (0..64).map(|place| (place / 8, place % 8)).filter(|(x, y)| (x + y) % 2 == 0) {
         start[x][y] = [BLACK | MAN, 0, WHITE | MAN][usize::from(y > 2) + usize::from(y > 4)];
     }
-    for kind in KINDS {
+    for kind in GAME_TYPES {
         assert_eq!(kind.board(&Game::new(kind.variant)), start, "{kind:?}");
     }
 }
 
 #[test]
 fn whole_games_leave_the_board_as_the_rules_do() {
-    for kind in KINDS {
+    for kind in GAME_TYPES {
         let (session, mut game) = (session(&kind.variant.to_string()), Game::new(kind.variant));
         for _ in 0..120 {
             let (board, color) = (kind.board(&game), [WHITE, BLACK][game.turn() as usize]);
@@ -70,11 +70,11 @@ fn move_lists_have_the_form_that_the_gui_reads() {
 
 #[test]
 fn the_history_lets_a_lost_side_claim_a_repetition() {
-    let (mut session, kind) = (session("english"), KINDS[0]);
+    let (mut session, kind) = (session("english"), GAME_TYPES[0]);
     let (fen, moves) = ("B:WK29,K30,K31,K32:BK1", "1-5 29-25 5-9 25-29 9-5 30-26 5-1 26-30");
     let (board, status) =
         (kind.board(&Game::from_fen(kind.variant, fen).unwrap()), std::cell::RefCell::default());
-    let score = |session: &Session| {
+    let score = |session: &GuiSession| {
         let show = |text: &str| drop(status.replace(text.to_owned()));
         session
             .task(&board, BLACK)
@@ -90,7 +90,7 @@ fn the_history_lets_a_lost_side_claim_a_repetition() {
 
 #[test]
 fn czech_numbers_are_translated_and_square_names_are_not() {
-    let renumber = |text| Kind::renumber(text, Frame::Spanish, Frame::English);
+    let renumber = |text| GameType::renumber(text, Frame::Spanish, Frame::English);
     assert_eq!(renumber("W:WK1,c3:B32 1-5"), "W:WK29,c3:B4 29-25");
 }
 
@@ -110,13 +110,13 @@ fn options_are_checked_and_kept() {
 fn options_outlast_the_run() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new/damengine.ini");
-    let start = || Session::new(KINDS[0], Settings::load(Some(file.clone())));
+    let start = || GuiSession::new(GAME_TYPES[0], Settings::load(Some(file.clone())));
     start().obey("set hashsize 2").unwrap();
     start().obey("set book 0").unwrap();
     assert_eq!(["get hashsize", "get book"].map(|get| start().obey(get).unwrap()), ["2", "0"]);
 
     std::fs::write(&file, "\u{feff}net = gone.net\r\nskill = 3\r\n").unwrap();
-    let task = start().task(&KINDS[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
+    let task = start().task(&GAME_TYPES[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
     assert!(task.notice.contains("gone.net") && task.options.skill == 3);
     start().obey("set skill 4").unwrap();
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "net=gone.net\nskill=4\n");
@@ -126,7 +126,7 @@ fn options_outlast_the_run() {
 fn the_hash_table_outlasts_the_move() {
     let (mut session, mut kept) = (session("english"), None);
     session.obey("set book 0").unwrap();
-    let task = session.task(&KINDS[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
+    let task = session.task(&GAME_TYPES[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
     let nodes = [(); 2].map(|()| {
         let status = std::cell::RefCell::new(String::new());
         task.run(

@@ -2,12 +2,12 @@
 
 use damengine::{Game, Info, Limits, Monitor, Notation, Options, Searcher};
 
-use crate::board::Kind;
+use crate::board::GameType;
 use crate::record::MoveRecord;
 
 /// All that a search needs, copied from the session.
 pub(crate) struct Task {
-    pub(crate) kind: Kind,
+    pub(crate) kind: GameType,
     pub(crate) game: Game,
     pub(crate) options: Options,
     /// Stands in front of each status line.
@@ -53,8 +53,11 @@ impl Monitor for Gui<'_> {
     fn report(&mut self, Info { depth, score, pv, time, statistics, .. }: &Info) {
         let Task { kind, game, notice, .. } = self.task;
         let line = Notation::standard(kind.variant).write_line(game, pv).join(" ");
-        let (line, nodes, time) =
-            (Kind::renumber(&line, kind.ours, kind.theirs), statistics.nodes, time.as_secs_f64());
+        let (line, nodes, time) = (
+            GameType::renumber(&line, kind.ours, kind.theirs),
+            statistics.nodes,
+            time.as_secs_f64(),
+        );
         (self.show)(&format!(
             "{notice}score {score}, depth {depth}, {nodes} nodes, {time:.2} s, pv {line}"
         ));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::inbox::Inbox;
 use super::reply;
-use super::syntax::Output;
+use super::syntax::LineBuilder;
 use crate::error::Error;
 use crate::notation::Notation;
 use crate::search::{Info, Monitor, system_time};
@@ -83,14 +83,14 @@ impl<'a> Connection<'a> {
         Self { client, inbox, health: Ok(()), last_check }
     }
 
-    pub(super) fn send(&mut self, line: &Output) {
+    pub(super) fn send(&mut self, line: &LineBuilder) {
         if self.health.is_ok() {
             log::debug!("> {}", line.as_str());
             self.health = self.client.send(line.as_str());
         }
     }
 
-    pub(super) fn send_closing(&mut self, line: &Output, patience: Duration) {
+    pub(super) fn send_closing(&mut self, line: &LineBuilder, patience: Duration) {
         self.client.await_reading(patience);
         self.send(line);
     }
@@ -105,7 +105,7 @@ impl<'a> Connection<'a> {
             && let Poll::Ready(line) = self.client.receive(wait)
         {
             if self.inbox.accept(line.as_deref()) {
-                self.send(&Output::new("pong"));
+                self.send(&LineBuilder::new("pong"));
             }
             return true;
         }

@@ -1,6 +1,6 @@
 //! What the engine says, as Hub lines.
 
-use super::syntax::Output;
+use super::syntax::LineBuilder;
 use crate::engine::{Domain, Parameter};
 use crate::error::Error;
 use crate::notation::Notation;
@@ -9,15 +9,15 @@ use crate::search::{Answer, Info, Options};
 use crate::tablebase::{Probe, Wdl};
 
 /// The `id` line and one `param` line for each parameter.
-pub(super) fn introduction(options: &Options) -> impl Iterator<Item = Output> {
-    let id = Output::new("id")
+pub(super) fn introduction(options: &Options) -> impl Iterator<Item = LineBuilder> {
+    let id = LineBuilder::new("id")
         .with("name", "damengine")
         .with("version", env!("CARGO_PKG_VERSION"))
         .with("author", "The damengine developers");
     std::iter::once(id).chain(Parameter::ALL.iter().map(|param| {
         // pydraughts fails on an equals sign inside a value of this line.
         let value = param.value(options).replace('=', "?");
-        let line = Output::new("param").with("name", param.name).with("value", value);
+        let line = LineBuilder::new("param").with("name", param.name).with("value", value);
         match &param.domain {
             Domain::Bool => line.with("type", "bool"),
             Domain::Int(range) => {
@@ -32,10 +32,10 @@ pub(super) fn introduction(options: &Options) -> impl Iterator<Item = Output> {
     }))
 }
 
-pub(super) fn info(info: &Info, notation: Notation) -> Output {
+pub(super) fn info(info: &Info, notation: Notation) -> LineBuilder {
     let (counts, seconds) = (&info.statistics, info.time.as_secs_f64());
     let pv: Vec<_> = info.pv.iter().map(|&step| notation.write_move(step)).collect();
-    Output::new("info")
+    LineBuilder::new("info")
         .with("depth", info.depth)
         .with("mean-depth", format_args!("{:.1}", counts.mean_depth()))
         .with("score", info.score)
@@ -55,30 +55,35 @@ pub(super) fn info(info: &Info, notation: Notation) -> Output {
         .quoted("pv", pv.join(" "))
 }
 
-pub(super) fn done(answer: &Answer, notation: Notation) -> Output {
+pub(super) fn done(answer: &Answer, notation: Notation) -> LineBuilder {
     let text = |choice: Option<_>| choice.map(|choice| notation.write_move(choice));
-    Output::new("done").maybe("move", text(answer.best)).maybe("ponder", text(answer.ponder))
+    LineBuilder::new("done").maybe("move", text(answer.best)).maybe("ponder", text(answer.ponder))
 }
 
-pub(super) fn status(game: &Game) -> Output {
+pub(super) fn status(game: &Game) -> LineBuilder {
     let (result, reason) = match game.outcome() {
         None => ("none".into(), "none".into()),
         Some(end) => {
             (end.winner.map_or("draw".into(), |side| side.to_string()), end.reason.to_string())
         }
     };
-    Output::new("status").with("result", result).with("reason", reason).quoted("fen", game.fen())
+    LineBuilder::new("status")
+        .with("result", result)
+        .with("reason", reason)
+        .quoted("fen", game.fen())
 }
 
-pub(super) fn probe(found: Option<Probe>) -> Output {
+pub(super) fn probe(found: Option<Probe>) -> LineBuilder {
     let value = found.map_or("unknown", |found| match found.wdl {
         Wdl::Win => "win",
         Wdl::Draw => "draw",
         Wdl::Loss => "loss",
     });
-    Output::new("probe").with("value", value).maybe("plies", found.and_then(|found| found.plies))
+    LineBuilder::new("probe")
+        .with("value", value)
+        .maybe("plies", found.and_then(|found| found.plies))
 }
 
-pub(super) fn error(error: &Error) -> Output {
-    Output::new("error").quoted("message", error)
+pub(super) fn error(error: &Error) -> LineBuilder {
+    LineBuilder::new("error").quoted("message", error)
 }

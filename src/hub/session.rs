@@ -8,7 +8,7 @@ use super::client::{Client, Connection, Listener, TICK};
 use super::command::{Command, Setup, Start};
 use super::level::Level;
 use super::reply;
-use super::syntax::Output;
+use super::syntax::LineBuilder;
 use crate::error::{Error, Result, error};
 use crate::notation::Notation;
 use crate::rules::Game;
@@ -85,13 +85,13 @@ impl Session {
         match command {
             Command::Hub => {
                 reply::introduction(self.options()).for_each(|line| peer.send(&line));
-                peer.send_closing(&Output::new("wait"), LONGEST_WAIT);
+                peer.send_closing(&LineBuilder::new("wait"), LONGEST_WAIT);
             }
             Command::Init => {
                 self.check_knowledge(peer);
                 // Unpacks the built-in net now, and not on the first move's clock.
                 self.options().evaluation(self.options().variant);
-                peer.send_closing(&Output::new("ready"), LONGEST_WAIT);
+                peer.send_closing(&LineBuilder::new("ready"), LONGEST_WAIT);
             }
             Command::SetParam { name, value } => self.set_param(&name, &value)?,
             Command::NewGame => self.searcher.clear(),
@@ -103,12 +103,12 @@ impl Session {
             Command::Go(mode) => {
                 if let Err(error) = self.go(mode, peer) {
                     peer.complain(&error);
-                    peer.send_closing(&Output::new("done"), LONGEST_WAIT);
+                    peer.send_closing(&LineBuilder::new("done"), LONGEST_WAIT);
                 }
             }
             Command::Moves => {
                 let list = self.notation().write_choices(&self.game()?.legal_moves());
-                peer.send(&Output::new("moves").quoted("list", list));
+                peer.send(&LineBuilder::new("moves").quoted("list", list));
             }
             Command::Status => peer.send(&reply::status(self.game()?)),
             Command::Perft { depth } => self.perft(depth, peer)?,
@@ -116,7 +116,7 @@ impl Session {
                 self.check_knowledge(peer);
                 let (game, options) = (self.game()?, self.options());
                 let score = options.evaluation(game.variant()).of(game, options.cpu);
-                peer.send(&Output::new("eval").with("score", score));
+                peer.send(&LineBuilder::new("eval").with("score", score));
             }
             Command::Probe => {
                 let (game, options) = (self.game()?, self.options());
@@ -156,7 +156,7 @@ impl Session {
         let nodes = self.game()?.perft_unless(depth, self.options().cpu, &mut must_stop)?;
         let time = format!("{:.3}", peer.client.now().saturating_sub(start).as_secs_f64());
         peer.send(
-            &Output::new("perft").with("depth", depth).with("nodes", nodes).with("time", time),
+            &LineBuilder::new("perft").with("depth", depth).with("nodes", nodes).with("time", time),
         );
         Ok(())
     }

@@ -84,9 +84,9 @@ fn field(input: &str) -> IResult<&str, Field<'_>> {
 /// A line being written. Whatever goes into it, it stays one line of ASCII that every client parses.
 #[derive(Clone, Debug)]
 #[must_use]
-pub(super) struct Output(String);
+pub(super) struct LineBuilder(String);
 
-impl Output {
+impl LineBuilder {
     pub(super) fn new(command: &str) -> Self {
         Self(command.into())
     }

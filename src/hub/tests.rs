@@ -3,7 +3,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::command::Command;
-use super::syntax::{Field, Line, Output};
+use super::syntax::{Field, Line, LineBuilder};
 use crate::search::{Limits, Mode};
 use crate::testing::seeded;
 
@@ -76,7 +76,7 @@ proptest! {
 
     #[test]
     fn whatever_is_written_reads_back_as_ascii(values in prop::collection::vec(r#"[ -~]{0,6}|.{0,9}|[ "=#\n]*"#, 0..4)) {
-        let message = values.iter().fold(Output::new("info"), |line, value| line.with("value", value));
+        let message = values.iter().fold(LineBuilder::new("info"), |line, value| line.with("value", value));
         prop_assert!(message.as_str().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
         let line = Line::parse(message.as_str()).unwrap().unwrap();
         prop_assert_eq!(line.fields.len(), values.len());

@@ -4,7 +4,7 @@ use super::*;
 use crate::board::Color;
 use crate::testing::game_after;
 
-type Condition<'a> = &'a dyn Fn(&Game) -> bool;
+type Expectation<'a> = &'a dyn Fn(&Game) -> bool;
 
 /// The games one move on in which the position is new and no capture is due.
 fn calm_children(game: &Game) -> impl Iterator<Item = Game> {
@@ -19,7 +19,7 @@ fn calm_children(game: &Game) -> impl Iterator<Item = Game> {
 }
 
 /// Finds calm, reversible moves that keep a condition until `is_done`, and how many plies they take.
-fn shuffled(game: &Game, keeps: Condition, is_done: fn(&Game) -> bool) -> Option<(u32, Game)> {
+fn shuffled(game: &Game, keeps: Expectation, is_done: fn(&Game) -> bool) -> Option<(u32, Game)> {
     if is_done(game) || game.outcome().is_some() {
         return Some((0, game.clone()));
     }
@@ -31,7 +31,7 @@ fn shuffled(game: &Game, keeps: Condition, is_done: fn(&Game) -> bool) -> Option
 
 const BY_COUNT: Option<Outcome> = Some(Outcome { winner: None, reason: Reason::MoveCount });
 
-fn assert_count(plies: u32, variant: Variant, fen: &str, moves: &str, keeps: Condition) {
+fn assert_count(plies: u32, variant: Variant, fen: &str, moves: &str, keeps: Expectation) {
     let (found, end) = shuffled(&game_after(variant, fen, moves), keeps, |_| false).unwrap();
     assert_eq!((found, end.outcome()), (plies, BY_COUNT), "{variant} {fen} {moves}");
 }

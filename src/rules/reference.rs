@@ -33,7 +33,7 @@ pub(super) struct Generator<'a> {
 
 /// One way to move a piece.
 #[derive(Clone)]
-struct Route {
+struct GridRoute {
     /// The start and each landing.
     path: Vec<Cell>,
     taken: Vec<Cell>,
@@ -56,7 +56,7 @@ impl Generator<'_> {
         moves
     }
 
-    fn routes(&self, state: &State) -> Vec<Route> {
+    fn routes(&self, state: &State) -> Vec<GridRoute> {
         let State { grid, turn, .. } = state;
         if self.rules.goal == Goal::FirstKing && grid.values().any(|&(_, is_king)| is_king) {
             return Vec::new();
@@ -67,13 +67,13 @@ impl Generator<'_> {
                 continue;
             }
             let (start, mut rest) =
-                (Route { path: vec![from], taken: Vec::new(), is_king }, grid.clone());
+                (GridRoute { path: vec![from], taken: Vec::new(), is_king }, grid.clone());
             rest.remove(&from);
             captures.extend(self.captures(&rest, *turn, &start));
             let flies = is_king && self.rules.king_moves == Range::Flying;
             for way in DIAGONALS.into_iter().filter(|_| state.streaks.get(&from) != Some(&3)) {
                 if is_king || self.rules.men_move_backward || is_forward(way, *turn) {
-                    let step = |to| Route { path: vec![from, to], ..start.clone() };
+                    let step = |to| GridRoute { path: vec![from, to], ..start.clone() };
                     steps.extend(self.free_run(&rest, from, way, flies).into_iter().map(step));
                 }
             }
@@ -84,7 +84,7 @@ impl Generator<'_> {
     }
 
     /// Compared from the front.
-    fn merit(&self, grid: &Grid, route: &Route) -> Vec<i32> {
+    fn merit(&self, grid: &Grid, route: &GridRoute) -> Vec<i32> {
         let is_king = |cell: &Cell| i32::from(grid[cell].1);
         let (pieces, by_king) = (route.taken.len() as i32, is_king(&route.path[0]));
         let kinds: Vec<_> = route.taken.iter().map(is_king).collect();
@@ -100,7 +100,7 @@ impl Generator<'_> {
     }
 
     /// The complete captures that go on from `route`.
-    fn captures(&self, grid: &Grid, turn: Color, route: &Route) -> Vec<Route> {
+    fn captures(&self, grid: &Grid, turn: Color, route: &GridRoute) -> Vec<GridRoute> {
         let (rules, at) = (self.rules, *route.path.last().unwrap());
         let flies = route.is_king && rules.king_captures == Range::Flying;
         let mut all = Vec::new();
@@ -118,7 +118,7 @@ impl Generator<'_> {
             if rules.removal == Removal::AtOnce {
                 grid.remove(&victim);
             }
-            let land = |landing| Route {
+            let land = |landing| GridRoute {
                 path: [&route.path[..], &[landing]].concat(),
                 taken: [&route.taken[..], &[victim]].concat(),
                 is_king: route.is_king || rules.crowns_in_passing && self.crowns(landing, turn),
@@ -149,7 +149,7 @@ impl Generator<'_> {
         (row - last_row).abs() < self.promotion_rows
     }
 
-    fn play(&self, state: &State, route: &Route) -> State {
+    fn play(&self, state: &State, route: &GridRoute) -> State {
         let (turn, from, to) = (state.turn, route.path[0], *route.path.last().unwrap());
         let mut grid = state.grid.clone();
         grid.retain(|cell, _| *cell != from && !route.taken.contains(cell));

@@ -10,9 +10,9 @@ const SLOTS: usize = 4096;
 /// A slice's id, and a block's number within it.
 type BlockId = (usize, usize);
 
-type Slot = Mutex<Option<(BlockId, Vec<u8>)>>;
+type CachedBlock = Mutex<Option<(BlockId, Vec<u8>)>>;
 
-pub(super) struct BlockCache(Vec<Slot>);
+pub(super) struct BlockCache(Vec<CachedBlock>);
 
 impl Default for BlockCache {
     fn default() -> Self {

@@ -78,6 +78,17 @@ fn bench_counts_the_same_nodes_with_portable_code() {
     }
 }
 
+/// A change that is not meant to alter the search must leave these alone.
+#[test]
+fn bench_counts_what_it_counted_before() {
+    let nodes = |variant| {
+        Folder::new().json(&format!("bench --depth 14 --variant {variant}"))["nodes"]
+            .as_u64()
+            .unwrap()
+    };
+    assert_eq!(["normal", "english", "continental"].map(nodes), [1_137_933, 382_222, 1_763_383]);
+}
+
 #[test]
 fn completions_know_the_commands_and_the_parameters() {
     for shell in ["bash", "zsh", "fish", "powershell"] {

@@ -229,8 +229,15 @@ fn what_cannot_fit_is_refused_and_a_full_disk_spoils_nothing() {
     folder.fails("tables build --pieces 8 --dir t", "these tables need");
     assert!(!folder.path("t").exists());
     folder.succeeds("tables build --pieces 2 --dir t");
-    std::os::unix::fs::symlink("/dev/full", folder.path("t/normal-0102.table.partial")).unwrap();
-    folder.fails("tables build --pieces 3 --dir t", "No space left");
+    let limited =
+        format!("trap '' XFSZ; ulimit -f 1; exec '{PROGRAM}' tables build --pieces 3 --dir t");
+    let output = std::process::Command::new("bash")
+        .args(["-c", &limited])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("File too large"));
+    assert_eq!(std::fs::read_dir(folder.path("t")).unwrap().count(), 4);
     assert!(folder.succeeds("tables verify --dir t").contains("all 4 tables are right"));
 }
 

@@ -1,16 +1,31 @@
 //! The Rust API.
 
-use damengine::{Engine, Event, Game, Limits, Mode, Variant};
+use damengine::{
+    Adjudicator, Color, Engine, Error, Event, Game, Limits, Mode, Options, Rating, Searcher,
+    Variant,
+};
 
 #[test]
-fn one_engine_plays_every_game_to_its_end() {
-    let mut engine = Engine::new().unwrap();
-    for &variant in Variant::ALL {
-        let mut game = Game::new(variant);
-        while game.outcome().is_none() {
-            let answer = engine.start(&game, Limits::new().nodes(500)).unwrap().wait();
-            game.play(answer.best.unwrap()).unwrap();
+fn each_built_in_net_outplays_a_count_of_material() {
+    let hills = ["hill=28", "hill=23,28"].map(|label| Variant::from_label(label).unwrap());
+    assert_eq!(std::fs::read_dir("nets").unwrap().count(), Variant::ALL.len() + hills.len());
+    for &variant in Variant::ALL.iter().chain(&hills) {
+        let mut lead = 0;
+        for (seed, side) in (1..=12).zip([Color::White, Color::Black].into_iter().cycle()) {
+            let mut searchers = [None, Some(Rating::Basic)].map(|rating| {
+                let mut options = Options::default();
+                (options.rating, options.seed, options.tt_size) = (rating, seed, 14);
+                Searcher::new(options).unwrap()
+            });
+            let choose = |game: &Game| {
+                let answer = searchers[usize::from(game.turn() != side)]
+                    .search(game, Limits::new().nodes(1000))?;
+                Ok::<_, Error>((answer.best.unwrap(), None))
+            };
+            let outcome = Adjudicator::default().play(&mut Game::new(variant), choose).unwrap();
+            lead += outcome.winner.map_or(0, |winner| if winner == side { 1 } else { -1 });
         }
+        assert!(lead >= 4, "{}: {lead}", variant.label());
     }
 }
 

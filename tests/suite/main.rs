@@ -19,6 +19,7 @@ mod pdn;
 mod play;
 mod referee;
 mod reference_data;
+mod released_api;
 mod rule_traps;
 #[cfg(unix)]
 mod scripts;

@@ -2,9 +2,9 @@
 
 use rand::{Rng, SeedableRng};
 
-pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
+pub(crate) type Generator = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// The random numbers of one game or opening.
-pub(crate) fn random_stream(seed: u64, number: u64) -> Random {
-    Random::seed_from_u64(Random::seed_from_u64(seed).next_u64() ^ number)
+pub(crate) fn random_stream(seed: u64, number: u64) -> Generator {
+    Generator::seed_from_u64(Generator::seed_from_u64(seed).next_u64() ^ number)
 }

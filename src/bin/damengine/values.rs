@@ -7,11 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::output::printable;
-
 /// On one line, and cut short so that a huge token is not echoed.
 pub(crate) fn quote(text: &str) -> String {
-    format!("'{}'", console::truncate_str(&printable(text), 63, "..."))
+    format!("'{}'", console::truncate_str(&text.replace(char::is_control, "?"), 63, "..."))
 }
 
 pub(crate) fn integer<T: FromStr + PartialOrd + Display>(

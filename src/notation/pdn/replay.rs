@@ -22,7 +22,7 @@ pub(super) struct Step {
 
 /// A position that a `/FEN` command puts on the board.
 #[derive(Clone, Debug)]
-pub(super) struct Setup {
+pub(super) struct Restart {
     pub(super) item: usize,
     pub(super) steps_before: usize,
     pub(super) game: Game,
@@ -38,7 +38,7 @@ pub(super) struct Replay {
     pub(super) start: Game,
     pub(super) end: Game,
     pub(super) steps: Vec<Step>,
-    pub(super) setups: Vec<Setup>,
+    pub(super) setups: Vec<Restart>,
     pub(super) error: Option<Problem>,
     pub(super) warnings: Vec<Problem>,
 }
@@ -189,7 +189,7 @@ impl Replayer<'_> {
         let is_empty = game.position().occupied().is_empty();
         replay.end = if is_empty { with_turn(&replay.end, game.turn()) } else { game };
         let (steps_before, game) = (replay.steps.len(), replay.end.clone());
-        replay.setups.push(Setup { item, steps_before, game });
+        replay.setups.push(Restart { item, steps_before, game });
         Ok(())
     }
 

@@ -29,20 +29,20 @@ use options::Presets;
 /// A draughts engine. With no command it speaks the Hub protocol on stdin and stdout.
 #[derive(Parser)]
 #[command(name = "damengine", version, after_help = "Try: damengine play")]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Action>,
     #[command(flatten)]
     presets: Presets,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Action {
     /// Speak the Hub protocol on stdin and stdout
     Hub(Presets),
     Play(play::Play),
     Analyze(analyze::Analyze),
-    Perft(perft::Perft),
+    Perft(perft::PerftCommand),
     Bench(bench::Bench),
     Tactics(tactics::Tactics),
     Selfplay(selfplay::Selfplay),
@@ -65,7 +65,7 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub(crate) fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let arguments = match Arguments::try_parse() {
+    let arguments = match CommandLine::try_parse() {
         Ok(arguments) => arguments,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => return output::fail(&usage_problem(&error), 2),
@@ -77,26 +77,26 @@ pub(crate) fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { command, presets }: Arguments) -> Result<()> {
+fn run(CommandLine { command, presets }: CommandLine) -> Result<()> {
     match command {
         None => hub(&presets),
-        Some(Command::Hub(later)) => hub(&presets.followed_by(later)),
+        Some(Action::Hub(later)) => hub(&presets.followed_by(later)),
         Some(_) if !presets.is_empty() => bail!("put the options after the command's name"),
-        Some(Command::Play(command)) => command.run(),
-        Some(Command::Analyze(command)) => command.run(),
-        Some(Command::Completions { shell }) => completions(shell),
-        Some(Command::Perft(command)) => command.run(),
-        Some(Command::Bench(command)) => command.run(),
-        Some(Command::Tactics(command)) => command.run(),
-        Some(Command::Selfplay(command)) => command.run(),
-        Some(Command::Train(command)) => command.run(),
-        Some(Command::Match(command)) => command.run(),
-        Some(Command::Dxp(command)) => command.run(),
-        Some(Command::Playtest(command)) => command.run(),
-        Some(Command::Pruning(command)) => command.run(),
-        Some(Command::Tournament(command)) => command.run(),
-        Some(Command::Tables(command)) => command.run(),
-        Some(Command::Pdn(command)) => command.run(),
+        Some(Action::Play(command)) => command.run(),
+        Some(Action::Analyze(command)) => command.run(),
+        Some(Action::Completions { shell }) => completions(shell),
+        Some(Action::Perft(command)) => command.run(),
+        Some(Action::Bench(command)) => command.run(),
+        Some(Action::Tactics(command)) => command.run(),
+        Some(Action::Selfplay(command)) => command.run(),
+        Some(Action::Train(command)) => command.run(),
+        Some(Action::Match(command)) => command.run(),
+        Some(Action::Dxp(command)) => command.run(),
+        Some(Action::Playtest(command)) => command.run(),
+        Some(Action::Pruning(command)) => command.run(),
+        Some(Action::Tournament(command)) => command.run(),
+        Some(Action::Tables(command)) => command.run(),
+        Some(Action::Pdn(command)) => command.run(),
     }
 }
 
@@ -108,7 +108,7 @@ fn hub(presets: &Presets) -> Result<()> {
 
 fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "damengine", &mut script);
+    clap_complete::generate(shell, &mut CommandLine::command(), "damengine", &mut script);
     output::print(String::from_utf8_lossy(&script).trim_end())
 }
 

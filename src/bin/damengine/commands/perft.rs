@@ -12,7 +12,7 @@ use crate::output::{print, progress};
 
 /// Count the move sequences of a given length, on one thread and with no cache
 #[derive(clap::Args)]
-pub(super) struct Perft {
+pub(super) struct PerftCommand {
     /// The length, in plies
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=Game::DEEPEST_PERFT.into()))]
     depth: u32,
@@ -29,7 +29,7 @@ pub(super) struct Perft {
     json: bool,
 }
 
-impl Perft {
+impl PerftCommand {
     pub(super) fn run(self) -> Result<()> {
         let variant = self.rules.variant()?.unwrap_or(Variant::NORMAL);
         let game = match &self.fen {

@@ -58,7 +58,7 @@ pub(crate) fn serve(
         engine,
         agenda,
         tell,
-        state: State::Idle,
+        phase: Phase::Idle,
         search: None,
         games: 0,
         has_heard: false,
@@ -66,11 +66,11 @@ pub(crate) fn serve(
     };
     let outcome = session.run();
     // A game that was cut off is still worth keeping.
-    session.leave_game(None, State::Over)?;
+    session.leave_game(None, Phase::Over)?;
     outcome.map(|()| session.has_heard)
 }
 
-enum State {
+enum Phase {
     Idle,
     /// We have asked for this game, at this time.
     Asked(GameRequest, Instant),
@@ -85,7 +85,7 @@ struct DxpSession<'a> {
     engine: &'a mut Engine,
     agenda: &'a Agenda,
     tell: &'a mut dyn FnMut(News) -> Result<()>,
-    state: State,
+    phase: Phase,
     search: Option<Search>,
     games: u32,
     has_heard: bool,
@@ -97,7 +97,7 @@ impl DxpSession<'_> {
     fn run(&mut self) -> Result<()> {
         self.agenda.chat.iter().try_for_each(|text| self.send(&Message::Chat(text.clone())))?;
         self.next_game()?;
-        while !matches!(self.state, State::Over) {
+        while !matches!(self.phase, Phase::Over) {
             self.step()?;
         }
         Ok(())
@@ -105,7 +105,7 @@ impl DxpSession<'_> {
 
     /// Waits for our move or for a message, and acts on it.
     fn step(&mut self) -> Result<()> {
-        let is_our_turn = matches!(&self.state, State::Playing(current) if current.is_our_turn());
+        let is_our_turn = matches!(&self.phase, Phase::Playing(current) if current.is_our_turn());
         let (due, silence) = self.due().unzip();
         let mut wait = due.map_or(Duration::MAX, |due| {
             (due + self.agenda.timeout).saturating_duration_since(Instant::now())
@@ -127,10 +127,10 @@ impl DxpSession<'_> {
     /// Since when the peer owes a message, and what to say if none comes. A follower waits for moves
     /// without end, since a person may be making them.
     fn due(&self) -> Option<(Instant, &'static str)> {
-        match &self.state {
-            State::Asked(_, since) => Some((*since, "the peer did not answer the request")),
-            State::Ending(since) => Some((*since, "the peer did not confirm the end of a game")),
-            State::Playing(current) if self.agenda.challenge.is_some() => {
+        match &self.phase {
+            Phase::Asked(_, since) => Some((*since, "the peer did not answer the request")),
+            Phase::Ending(since) => Some((*since, "the peer did not confirm the end of a game")),
+            Phase::Playing(current) if self.agenda.challenge.is_some() => {
                 Some((current.overdue_at()?, "the peer fell silent"))
             }
             _ => None,
@@ -147,12 +147,12 @@ impl DxpSession<'_> {
 
     /// Losing the peer is an error only while something is still owed.
     fn lose_peer(&mut self, how: &str) -> Result<()> {
-        match self.state {
-            State::Playing(_) => bail!("{how} in the middle of a game"),
+        match self.phase {
+            Phase::Playing(_) => bail!("{how} in the middle of a game"),
             _ if self.agenda.challenge.is_some() && !self.has_played_all() => {
                 bail!("{how} after {} games", self.games)
             }
-            _ => self.state = State::Over,
+            _ => self.phase = Phase::Over,
         }
         Ok(())
     }
@@ -168,17 +168,17 @@ impl DxpSession<'_> {
             Err(error) => return self.complain(error),
         };
         let notation = self.link.notation;
-        match (message, &mut self.state) {
+        match (message, &mut self.phase) {
             (Message::Chat(text), _) => (self.tell)(News::Chat(text)),
             (Message::Request(request), _) => self.consider(&request),
-            (Message::Answer { name, code: Acceptance::Accepted }, State::Asked(request, _)) => {
+            (Message::Answer { name, code: Acceptance::Accepted }, Phase::Asked(request, _)) => {
                 let current = DxpGame::new(notation.variant(), request, name, !request.follower)?;
                 self.begin(current)
             }
-            (Message::Answer { name, code }, State::Asked(..)) => {
+            (Message::Answer { name, code }, Phase::Asked(..)) => {
                 bail!("{} refused the game, with code {}", quote(&name), code as u8)
             }
-            (Message::Move { played, .. }, State::Playing(current)) if !current.is_our_turn() => {
+            (Message::Move { played, .. }, Phase::Playing(current)) if !current.is_our_turn() => {
                 match played
                     .in_game(&current.game, notation)
                     .and_then(|played| current.play(played))
@@ -187,7 +187,7 @@ impl DxpSession<'_> {
                     Err(error) => self.complain(error),
                 }
             }
-            (Message::TakeBack { number, turn }, State::Playing(current)) => {
+            (Message::TakeBack { number, turn }, Phase::Playing(current)) => {
                 if !current.take_back(number, turn) {
                     return self.send(&Message::TakeBackAnswer(TakeBackAnswer::Refused));
                 }
@@ -220,7 +220,7 @@ impl DxpSession<'_> {
         if self.agenda.challenge.is_some() {
             return self.decline(Acceptance::NoGames, anyhow!("both sides act as initiator"));
         }
-        if matches!(self.state, State::Playing(_)) {
+        if matches!(self.phase, Phase::Playing(_)) {
             return self
                 .decline(Acceptance::NotThisGame, anyhow!("a game was requested during a game"));
         }
@@ -241,7 +241,7 @@ impl DxpSession<'_> {
     }
 
     fn begin(&mut self, current: DxpGame) -> Result<()> {
-        self.state = State::Playing(Box::new(current));
+        self.phase = Phase::Playing(Box::new(current));
         self.engine.new_game();
         self.take_turn()
     }
@@ -249,12 +249,12 @@ impl DxpSession<'_> {
     /// Starts whatever the position calls for: a search, pondering, or the end of the game.
     fn take_turn(&mut self) -> Result<()> {
         self.search = None;
-        let State::Playing(current) = &self.state else { return Ok(()) };
+        let Phase::Playing(current) = &self.phase else { return Ok(()) };
         let limits = if !current.is_our_turn() {
             // Studying the opponent's choice fills the table for all its moves.
             self.agenda.ponders.then(|| Limits::new().mode(Mode::Analyze))
         } else if let Some(claim) = current.claim(self.agenda.challenge.is_some()) {
-            self.leave_game(None, State::Ending(Instant::now()))?;
+            self.leave_game(None, Phase::Ending(Instant::now()))?;
             return self.send_in_turn(&Message::End { claim, is_last: self.has_played_all() });
         } else {
             Some(self.agenda.limits.unwrap_or_else(|| current.limits()))
@@ -264,7 +264,7 @@ impl DxpSession<'_> {
     }
 
     fn play_ours(&mut self, best: Move) -> Result<()> {
-        let State::Playing(current) = &mut self.state else { return Ok(()) };
+        let Phase::Playing(current) = &mut self.phase else { return Ok(()) };
         let seconds = current.turn_began.elapsed().as_secs() as u32;
         current.play(best)?;
         self.send_in_turn(&Message::Move {
@@ -280,12 +280,12 @@ impl DxpSession<'_> {
     }
 
     fn hear_end(&mut self, claim: Claim, is_last: bool) -> Result<()> {
-        let is_confirmation = matches!(self.state, State::Ending(_));
-        let was_playing = matches!(self.state, State::Playing(_));
+        let is_confirmation = matches!(self.phase, Phase::Ending(_));
+        let was_playing = matches!(self.phase, Phase::Playing(_));
         if !is_confirmation && !was_playing && !is_last {
             return Ok(());
         }
-        self.leave_game(Some(claim), State::Idle)?;
+        self.leave_game(Some(claim), Phase::Idle)?;
         let is_last = is_last || self.has_played_all();
         if !is_confirmation {
             // A peer that wants no more games may have gone already.
@@ -293,15 +293,15 @@ impl DxpSession<'_> {
             confirmed.or_else(|error| if is_last { Ok(()) } else { Err(error) })?;
         }
         if is_last {
-            self.state = State::Over;
+            self.phase = Phase::Over;
             return Ok(());
         }
         self.next_game()
     }
 
-    fn leave_game(&mut self, their_claim: Option<Claim>, next: State) -> Result<()> {
+    fn leave_game(&mut self, their_claim: Option<Claim>, next: Phase) -> Result<()> {
         self.search = None;
-        let State::Playing(current) = std::mem::replace(&mut self.state, next) else {
+        let Phase::Playing(current) = std::mem::replace(&mut self.phase, next) else {
             return Ok(());
         };
         self.games += 1;
@@ -317,7 +317,7 @@ impl DxpSession<'_> {
         let request =
             GameRequest { version: VERSION, name: NAME.into(), follower, time, moves, start };
         self.send(&Message::Request(request.clone()))?;
-        self.state = State::Asked(request, Instant::now());
+        self.phase = Phase::Asked(request, Instant::now());
         Ok(())
     }
 }

@@ -123,11 +123,11 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::random::{Random, random_stream};
+    use crate::random::{Generator, random_stream};
 
     /// The half points of a pair between engines `difference` Elo apart. The opening favours one
     /// colour, which ties the two games together, and half of all games are drawn.
-    fn simulated_pair(difference: f64, random: &mut Random) -> usize {
+    fn simulated_pair(difference: f64, random: &mut Generator) -> usize {
         let bias = random.random_range(0.0..0.15);
         let game = |expected: f64| match random.random::<f64>() {
             roll if roll < 0.5 => 1,

@@ -11,7 +11,7 @@ use rand::seq::IndexedRandom;
 use super::games::{Competitor, in_parallel, play_out};
 use super::measures::MEASURES;
 use super::{Advance, Ratio};
-use crate::random::{Random, random_stream};
+use crate::random::{Generator, random_stream};
 
 /// Random openings would hide what the first move is worth. So games differ by a choice, in their
 /// first plies, among the moves that the player itself rates about as highly as its best.
@@ -58,7 +58,7 @@ fn good_move(
     searcher: &mut Searcher,
     game: &Game,
     nodes: u64,
-    random: &mut Random,
+    random: &mut Generator,
 ) -> Result<Move> {
     searcher.options.multi_pv = VARIED_LINES;
     let mut lines = searcher

@@ -27,7 +27,7 @@ pub(in crate::commands) struct Pruning {
 }
 
 /// One depth's costs, with the paper's calls if it has any for this game.
-type Row<'a> = (u32, &'a [SearchCost; 4], Option<(f64, f64)>);
+type DepthRow<'a> = (u32, &'a [SearchCost; 4], Option<(f64, f64)>);
 
 impl Pruning {
     pub(in crate::commands) fn run(self) -> Result<()> {
@@ -38,7 +38,7 @@ impl Pruning {
         drop(bar);
 
         let paper = |depth| paper_calls(depth).filter(|_| options.variant == Variant::ENGLISH);
-        let rows: Vec<Row> = (SHALLOWEST..)
+        let rows: Vec<DepthRow> = (SHALLOWEST..)
             .zip(&findings.depths)
             .map(|(depth, costs)| (depth, costs, paper(depth)))
             .collect();
@@ -94,7 +94,7 @@ fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-fn tables(rows: &[Row], positions: usize) -> Vec<TitledTable> {
+fn tables(rows: &[DepthRow], positions: usize) -> Vec<TitledTable> {
     let names = ALGORITHMS.map(|algorithm| algorithm.to_string());
     let names = names.each_ref().map(String::as_str);
     let title = format!("Calls, the mean over the first {positions} positions of a game");
@@ -121,7 +121,7 @@ fn tables(rows: &[Row], positions: usize) -> Vec<TitledTable> {
     vec![calls, pruned, times]
 }
 
-fn depth_json(&(depth, costs, paper): &Row) -> Value {
+fn depth_json(&(depth, costs, paper): &DepthRow) -> Value {
     let mut row = json!({ "depth": depth });
     for (algorithm, cost) in ALGORITHMS.into_iter().zip(costs) {
         row[algorithm.to_string()] = json!({ "calls": cost.calls, "pruned": cost.saving_on(costs[0]), "time": cost.seconds });
@@ -132,7 +132,7 @@ fn depth_json(&(depth, costs, paper): &Row) -> Value {
     row
 }
 
-fn panels(rows: &[Row]) -> Vec<Panel> {
+fn panels(rows: &[DepthRow]) -> Vec<Panel> {
     let panel = |title, value: fn(f64, f64) -> f64| {
         let mut panel = Panel::new(title, rows.iter().map(|row| row.0));
         for (place, algorithm) in ALGORITHMS.into_iter().enumerate() {
