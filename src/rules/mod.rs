@@ -28,6 +28,6 @@ pub(crate) use draw::DrawClocks;
 pub use game::{Game, Outcome, Reason};
 pub(crate) use position::Spent;
 pub use position::{Move, Position};
-pub(crate) use ruleset::{Goal, HouseRules, Rules, Ruleset};
+pub(crate) use ruleset::{Goal, HouseRules, Range, Removal, Rules, Ruleset};
 pub use variant::Variant;
 pub(crate) use variant::{Kind, with_rules};

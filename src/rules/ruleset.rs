@@ -48,6 +48,29 @@ pub(crate) enum Priority {
     HighestValue,
 }
 
+impl Priority {
+    /// Whether it matters which of the victims are kings.
+    pub(crate) const fn ranks_kings(self) -> bool {
+        !matches!(self, Self::FreeChoice | Self::ByKing | Self::MostPieces)
+    }
+
+    /// Only the captures of the highest rank are legal. `kinds` is a 1, and then a bit for each
+    /// victim in turn, which is set for a king if [that matters](Self::ranks_kings).
+    #[inline(always)]
+    pub(crate) fn rank(self, kinds: u32, is_by_king: bool) -> u64 {
+        let [pieces, kings, by_king] =
+            [kinds.ilog2(), kinds.count_ones() - 1, is_by_king.into()].map(u64::from);
+        match self {
+            Self::FreeChoice => 0,
+            Self::ByKing => by_king,
+            Self::MostPieces => kinds.into(),
+            Self::MostKings => pieces << 8 | kings,
+            Self::EarliestKings => pieces << 48 | by_king << 40 | kings << 32 | u64::from(kinds),
+            Self::HighestValue => (32 * (pieces + kings) - kings) << 1 | by_king,
+        }
+    }
+}
+
 /// When captured pieces leave the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Removal {

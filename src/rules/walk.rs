@@ -3,7 +3,7 @@
 mod sweep;
 
 use super::jump::{men_may_capture, victim, victims};
-use super::ruleset::{Priority, Removal};
+use super::ruleset::Removal;
 use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
@@ -21,23 +21,6 @@ struct Taken {
 
 impl Taken {
     const EMPTY: Self = Self { captured: Bitboard::EMPTY, kinds: 1 };
-
-    /// Only the captures of the highest rank are legal.
-    #[inline(always)]
-    fn rank(self, priority: Priority, is_by_king: bool) -> u64 {
-        let [pieces, kings, by_king] =
-            [self.kinds.ilog2(), self.kinds.count_ones() - 1, is_by_king.into()].map(u64::from);
-        match priority {
-            Priority::FreeChoice => 0,
-            Priority::ByKing => by_king,
-            Priority::MostPieces => self.kinds.into(),
-            Priority::MostKings => pieces << 8 | kings,
-            Priority::EarliestKings => {
-                pieces << 48 | by_king << 40 | kings << 32 | u64::from(self.kinds)
-            }
-            Priority::HighestValue => (32 * (pieces + kings) - kings) << 1 | by_king,
-        }
-    }
 }
 
 /// A depth-first walk along the routes of one piece after another.
@@ -57,10 +40,7 @@ pub(super) struct Walk<'a, R> {
 }
 
 impl<'a, R: Ruleset> Walk<'a, R> {
-    const RANKS_KINGS: bool = !matches!(
-        R::RULES.priority,
-        Priority::FreeChoice | Priority::ByKing | Priority::MostPieces
-    );
+    const RANKS_KINGS: bool = R::RULES.priority.ranks_kings();
 
     #[inline(always)]
     pub(super) fn new(rules: R, position: &'a Position, moves: &'a mut Vec<Move>) -> Self {
@@ -220,7 +200,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     /// Whether a capture ranks with the best so far. One that ranks higher displaces those.
     #[inline(always)]
     fn ranks_highest(&mut self, taken: Taken) -> bool {
-        let rank = taken.rank(R::RULES.priority, self.is_king());
+        let rank = R::RULES.priority.rank(taken.kinds, self.is_king());
         if rank > self.best_rank {
             self.best_rank = rank;
             self.moves.truncate(self.first);

@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use super::*;
 use crate::board::{Bitboard, Color};
 use crate::rules::{DrawClocks, Game, Move, Position, Variant};
-use crate::tablebase::{Builder, TableSet, Wdl};
+use crate::tablebase::{Builder, Extent, TableSet, Wdl};
 use crate::work::{Random, random_stream};
 
 /// It trusts the tables only to say who cannot win, and which moves to try first.
@@ -96,7 +96,7 @@ fn the_root_keeps_the_result_that_the_draw_rules_allow() {
     for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::BREAKTHROUGH) {
         let has_long_wins =
             [Variant::RUSSIAN, Variant::ENGLISH, Variant::SPANISH].contains(&variant);
-        Builder::new(folder.path(), variant, if has_long_wins { 4 } else { 3 })
+        Builder::new(folder.path(), variant, Extent::new(if has_long_wins { 4 } else { 3 }))
             .run(&|_| {})
             .unwrap();
         let mut params = Options::default();

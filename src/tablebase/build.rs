@@ -1,27 +1,52 @@
 //! Building the tables of a game, one pair of slices after another.
 
+use std::fs::File;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::file::{self, BLOCK, TableFile};
+use super::compact::Workspace;
+use super::file::{self, BLOCK};
 use super::index::SliceIndex;
 use super::loaded::LoadedSlices;
 use super::retrograde::{Retrograde, SliceSolution, solve};
-use super::slice::Slice;
+use super::slice::{MOST_PIECES, Slice};
+use super::table::Table;
 use crate::cpu::{Cpu, with_bit_isa};
 use crate::error::{Error, Result};
 use crate::rules::{Variant, with_rules};
 use crate::store;
+use crate::work::Shard;
+
+/// Which tables are wanted.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The most pieces on the board.
+    pub pieces: u32,
+    /// Tables with more pieces than these are compact: they have values, but no distances.
+    pub distances: u32,
+    /// The most pieces of one side.
+    pub per_side: u32,
+    /// The part to build. It takes in what that needs and no other shard has built or started.
+    pub shard: Shard,
+}
+
+impl Extent {
+    /// All tables of up to so many pieces, with distances.
+    pub fn new(pieces: u32) -> Self {
+        Self { pieces, distances: MOST_PIECES, per_side: MOST_PIECES, shard: Shard::default() }
+    }
+}
 
 /// Builds the tables that a folder lacks, on the threads of rayon's pool.
 ///
 /// ```
 /// use damengine::Variant;
-/// use damengine::tablebase::{Builder, MOST_PIECES, Verifier};
+/// use damengine::tablebase::{Builder, Extent, MOST_PIECES, Verifier};
 ///
 /// let folder = tempfile::tempdir()?;
-/// let builder = Builder::new(folder.path(), Variant::ENGLISH, 2);
+/// let builder = Builder::new(folder.path(), Variant::ENGLISH, Extent::new(2));
 /// assert_eq!((builder.missing(), builder.kept, builder.inexact, builder.problems.len()), (4, 0, 0, 0));
 /// assert!(builder.cost().disk_bytes < 1 << 20);
 /// builder.run(&|_entries| {})?;
@@ -29,14 +54,15 @@ use crate::store;
 /// let mut verifier = Verifier::new(folder.path(), Variant::ENGLISH, MOST_PIECES);
 /// assert_eq!(verifier.entries(), builder.cost().entries);
 /// let first = verifier.next().unwrap()?;
-/// assert_eq!((first.slice.as_str(), first.wins, first.longest_win), ("0101", 230, 11));
+/// assert_eq!((first.slice.as_str(), first.wins, first.longest_win), ("0101", 230, Some(11)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Builder<'a> {
     pub(super) folder: &'a Path,
     pub(super) variant: Variant,
-    /// In the order of building, each a slice with its mirror if that is another.
-    pub(super) pairs: Vec<Vec<Slice>>,
+    pub(super) extent: Extent,
+    /// The missing ones in the order of building, each of which stands for its mirror too.
+    pub(super) pairs: Vec<Slice>,
     /// How many tables are there already.
     pub kept: usize,
     /// How many are refused, because the limit on king moves could change their values.
@@ -46,45 +72,62 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// Looks for the tables of up to so many pieces.
-    pub fn new(folder: &'a Path, variant: Variant, pieces: u32) -> Self {
-        let slices = Slice::of_game(variant, pieces);
-        let inexact = if variant.rules().limits_streaks {
-            Slice::up_to(pieces).len() - slices.len()
-        } else {
-            0
+    /// Looks for the tables that are wanted.
+    pub fn new(folder: &'a Path, variant: Variant, extent: Extent) -> Self {
+        let mut slices = Slice::up_to(extent.pieces);
+        slices.retain(|slice| slice.larger_side() <= extent.per_side);
+        let inexact = slices
+            .iter()
+            .filter(|slice| variant.rules().limits_streaks && !slice.has_table(variant))
+            .count();
+        let mut builder = Self {
+            folder,
+            variant,
+            extent,
+            pairs: Vec::new(),
+            kept: 0,
+            inexact,
+            problems: Vec::new(),
         };
-        let mut plan =
-            Self { folder, variant, pairs: Vec::new(), kept: 0, inexact, problems: Vec::new() };
-        for slice in slices.into_iter().filter(|&slice| slice <= slice.mirror()) {
-            let mut pair = vec![slice, slice.mirror()];
-            pair.dedup();
-            let sound = pair.iter().filter(|&&slice| plan.is_sound(slice)).count();
-            if sound == pair.len() { plan.kept += sound } else { plan.pairs.push(pair) }
+        for slice in
+            slices.into_iter().filter(|&slice| slice.has_table(variant) && slice <= slice.mirror())
+        {
+            let found: Vec<_> = slice.pair().map(|slice| builder.find(slice)).collect();
+            match found.iter().all(|found| *found == Some(Ok(()))) {
+                true => builder.kept += found.len(),
+                false => builder.pairs.push(slice),
+            }
+            builder.problems.extend(found.into_iter().flatten().filter_map(Result::err));
         }
-        plan
+        builder
     }
 
-    fn is_sound(&mut self, slice: Slice) -> bool {
-        let check = || TableFile::open(self.folder, self.variant, slice)?.check_all();
-        file::path(self.folder, self.variant, slice).exists()
-            && check().map_err(|error| self.problems.push(error)).is_ok()
+    /// `None` if there is no table that will do. One with distances always does.
+    fn find(&self, slice: Slice) -> Option<Result<()>> {
+        match Table::open(self.folder, self.variant, slice, &mut 0)? {
+            Ok(Table::Compact(_)) if !self.is_compact(slice) => None,
+            table => Some(table.and_then(|table| table.check_all())),
+        }
     }
 
-    /// How many tables there are to build.
+    pub(super) fn is_compact(&self, slice: Slice) -> bool {
+        slice.pieces() > self.extent.distances
+    }
+
+    /// How many tables there are to build, over all shards.
     pub fn missing(&self) -> usize {
-        self.pairs.iter().map(Vec::len).sum()
+        self.pairs.iter().flat_map(|slice| slice.pair()).count()
     }
 
-    pub(super) fn entries_of(&self, slices: &[Slice]) -> u64 {
-        slices.iter().map(|&slice| SliceIndex::new(self.variant, slice).len()).sum()
+    pub(super) fn entries_of(&self, slices: impl IntoIterator<Item = Slice>) -> u64 {
+        slices.into_iter().map(|slice| SliceIndex::new(self.variant, slice).len()).sum()
     }
 
     /// The finished slices that the moves of a pair lead to.
-    pub(super) fn needs(&self, pair: &[Slice]) -> Vec<Slice> {
+    pub(super) fn needs(&self, slice: Slice) -> Vec<Slice> {
         let mut needed: Vec<_> =
-            pair.iter().flat_map(|slice| slice.successors(self.variant)).collect();
-        needed.retain(|slice| !pair.contains(slice));
+            slice.pair().flat_map(|slice| slice.successors(self.variant)).collect();
+        needed.retain(|&next| next != slice && next != slice.mirror());
         needed.sort();
         needed.dedup();
         needed
@@ -97,27 +140,92 @@ impl<'a> Builder<'a> {
         self.cost().check_room(folder)?;
         std::fs::create_dir_all(folder)
             .map_err(|error| Error::io("create the folder", folder, error))?;
-        let (mut finished, mut written) = (LoadedSlices::new(folder, variant), 0);
-        for pair in &self.pairs {
-            finished.hold(&self.needs(pair))?;
-            let works: Vec<_> = pair
-                .iter()
-                .map(|&slice| SliceSolution::new(SliceIndex::new(variant, slice)))
-                .collect::<Result<_>>()?;
-            with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
-                solve(&Retrograde { rules, isa, finished: &finished }, &works);
-            }));
-            for work in works {
-                let blocks: Vec<_> =
-                    work.distances(BLOCK).map(|entries| file::pack(&entries)).collect();
-                let SliceIndex { slice, .. } = work.index;
-                advance(work.index.len());
-                drop(work);
-                let bytes = file::to_bytes(variant, slice, &blocks);
-                store::save(&file::path(folder, variant, slice), &bytes)?;
-                written += bytes.len() as u64;
-            }
+        let (loaded, workspace) =
+            (LoadedSlices::new(folder, variant), Workspace::new(folder, variant));
+        let mut run = BuildRun {
+            builder: self,
+            advance,
+            missing: self.pairs.clone(),
+            loaded,
+            workspace,
+            written: 0,
+        };
+        // Dealt out of all slices, so that shards agree whenever they start.
+        let all: Vec<_> = Slice::of_game(variant, self.extent.pieces)
+            .into_iter()
+            .filter(|&slice| slice <= slice.mirror())
+            .collect();
+        self.extent
+            .shard
+            .blocks(all.len() as u64, 1)
+            .try_for_each(|place| run.ensure(all[place.start as usize]))?;
+        Ok(run.written)
+    }
+}
+
+struct BuildRun<'a> {
+    builder: &'a Builder<'a>,
+    advance: &'a dyn Fn(u64),
+    missing: Vec<Slice>,
+    loaded: LoadedSlices<'a>,
+    workspace: Workspace<'a>,
+    written: u64,
+}
+
+impl BuildRun<'_> {
+    /// Builds a pair after all that it needs, unless another process has done so, or is doing so.
+    fn ensure(&mut self, slice: Slice) -> Result<()> {
+        let (builder, slice) = (self.builder, slice.min(slice.mirror()));
+        let Some(place) = self.missing.iter().position(|&missing| missing == slice) else {
+            return Ok(());
+        };
+        self.missing.remove(place);
+        builder.needs(slice).into_iter().try_for_each(|next| self.ensure(next))?;
+
+        // Where files cannot be locked, two processes only do the same work.
+        let claim = builder.folder.join(format!("{}-{slice}.lock", builder.variant));
+        let _lock = File::create(&claim).inspect(|file| drop(file.lock()));
+        let outcome = match slice.pair().all(|slice| builder.find(slice) == Some(Ok(()))) {
+            true => Ok(0),
+            false if builder.is_compact(slice) => self.compact(slice),
+            false => self.with_distances(slice),
+        };
+        let _ = std::fs::remove_file(claim);
+        self.written += outcome?;
+        (self.advance)(builder.entries_of(slice.pair()));
+        Ok(())
+    }
+
+    fn compact(&mut self, slice: Slice) -> Result<u64> {
+        let Builder { folder, variant, extent, .. } = *self.builder;
+        self.loaded.hold(&[])?;
+        let written = self.workspace.build(slice, slice.pieces() < extent.pieces)?;
+        // A damaged table with distances would hide the new one.
+        for slice in slice.pair().filter(|&slice| self.builder.find(slice) != Some(Ok(()))) {
+            let path = file::path(folder, variant, slice);
+            std::fs::remove_file(&path).map_err(|error| Error::io("remove", &path, error))?;
         }
         Ok(written)
+    }
+
+    fn with_distances(&mut self, slice: Slice) -> Result<u64> {
+        let Builder { folder, variant, .. } = *self.builder;
+        self.loaded.hold(&self.builder.needs(slice))?;
+        let works: Vec<_> = slice
+            .pair()
+            .map(|slice| SliceSolution::new(SliceIndex::new(variant, slice)))
+            .collect::<Result<_>>()?;
+        with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
+            solve(&Retrograde { rules, isa, finished: &self.loaded }, &works);
+        }));
+        let save = |work: SliceSolution| {
+            let blocks: Vec<_> =
+                work.distances(BLOCK).map(|entries| file::pack(&entries)).collect();
+            let SliceIndex { slice, .. } = work.index;
+            drop(work);
+            let bytes = file::to_bytes(variant, slice, &blocks);
+            store::save(&file::path(folder, variant, slice), &bytes).map(|()| bytes.len() as u64)
+        };
+        works.into_iter().map(save).sum()
     }
 }

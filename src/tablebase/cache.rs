@@ -1,27 +1,28 @@
-//! The inflated blocks that were used last, shared between threads.
+//! The blocks that were used last, shared between threads.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use crate::error::Result;
-
-/// A block takes 5 KB, or 10 if it has very long wins.
-const SLOTS: usize = 4096;
 
 /// A slice's id, and a block's number within it.
 type BlockId = (usize, usize);
 
 type CachedBlock = Mutex<Option<(BlockId, Vec<u8>)>>;
 
-pub(super) struct BlockCache(Vec<CachedBlock>);
-
-impl Default for BlockCache {
-    fn default() -> Self {
-        Self((0..SLOTS).map(|_| Mutex::default()).collect())
-    }
+pub(super) struct BlockCache {
+    size: usize,
+    /// A game that never reaches its tables does not pay for them.
+    slots: OnceLock<Vec<CachedBlock>>,
 }
 
 impl BlockCache {
+    /// `size` is a power of two.
+    pub(super) fn new(size: usize) -> Self {
+        Self { size, slots: OnceLock::new() }
+    }
+
     /// Passes a block to `read`. It comes from `load` unless it is still here.
+    #[inline(always)]
     pub(super) fn with<T>(
         &self,
         id: BlockId,
@@ -29,7 +30,9 @@ impl BlockCache {
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
         let (slice, block) = id;
-        let mut slot = self.0[(slice * 1231 + block) % SLOTS].lock().expect("no thread panics");
+        let slots = self.slots.get_or_init(|| (0..self.size).map(|_| Mutex::default()).collect());
+        let mut slot =
+            slots[(slice * 40_503 + block) & (self.size - 1)].lock().expect("no thread panics");
         Ok(read(match &mut *slot {
             Some((held, bytes)) if *held == id => bytes,
             slot => &slot.insert((id, load()?)).1,

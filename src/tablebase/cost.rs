@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use super::Distance;
 use super::build::Builder;
+use super::compact::Workspace;
+use super::slice::Slice;
 use crate::error::{Result, refuse};
 use crate::memory;
 
-const CORE_NANOSECONDS_PER_ENTRY: u64 = 250;
-const DISK_BYTES_PER_ENTRY: f64 = 0.6;
+/// With distances, and compact.
+const CORE_NANOSECONDS_PER_ENTRY: [f64; 2] = [250.0, 20.0];
+const DISK_BYTES_PER_ENTRY: [f64; 2] = [0.6, 0.04];
 const BASE_MEMORY: u64 = 64 << 20;
 
 /// An estimate for a [`Builder`].
@@ -53,20 +56,28 @@ fn free_disk_bytes(folder: &Path) -> Option<u64> {
 impl Builder<'_> {
     /// What [`Self::run`] will take.
     pub fn cost(&self) -> Cost {
-        let entries: u64 = self.pairs.iter().map(|pair| self.entries_of(pair)).sum();
-        let on_disk = |entries: u64| (entries as f64 * DISK_BYTES_PER_ENTRY) as u64;
-        let memory_for = |pair: &Vec<_>| {
-            let held = self.entries_of(pair) + self.entries_of(&self.needs(pair));
-            held * size_of::<Distance>() as u64 + on_disk(self.entries_of(pair))
+        let entries = |slice: &Slice| self.entries_of(slice.pair());
+        let at = |rates: [f64; 2], slice: &Slice| {
+            entries(slice) as f64 * rates[usize::from(self.is_compact(*slice))]
+        };
+        let total = |rates| self.pairs.iter().map(|slice| at(rates, slice)).sum::<f64>();
+        let memory_for = |slice: &Slice| {
+            let held = match self.is_compact(*slice) {
+                true => Workspace::bytes_for(self.variant, *slice),
+                false => {
+                    (entries(slice) + self.entries_of(self.needs(*slice)))
+                        * size_of::<Distance>() as u64
+                }
+            };
+            held + at(DISK_BYTES_PER_ENTRY, slice) as u64
         };
         Cost {
-            entries,
+            entries: self.pairs.iter().map(entries).sum(),
             time: Duration::from_nanos(
-                entries.saturating_mul(CORE_NANOSECONDS_PER_ENTRY)
-                    / rayon::current_num_threads() as u64,
+                total(CORE_NANOSECONDS_PER_ENTRY) as u64 / rayon::current_num_threads() as u64,
             ),
             memory_bytes: BASE_MEMORY + self.pairs.iter().map(memory_for).max().unwrap_or(0),
-            disk_bytes: on_disk(entries),
+            disk_bytes: total(DISK_BYTES_PER_ENTRY) as u64,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::file::TableFile;
+use super::table::Table;
 use super::{TableSet, Wdl};
 use crate::error::{Error, Result};
 use crate::rules::{Game, HouseRules, Variant};
@@ -23,7 +23,7 @@ pub struct Tablebase {
 pub struct Probe {
     /// For the side to move.
     pub wdl: Wdl,
-    /// Until a win or a loss is over.
+    /// Until a win or a loss is over. A compact table does not tell.
     pub plies: Option<u16>,
 }
 
@@ -37,8 +37,8 @@ impl Tablebase {
     pub fn from_bytes(files: impl IntoIterator<Item = Vec<u8>>) -> Result<Self> {
         let mut sets = HashMap::new();
         for bytes in files {
-            let table = TableFile::from_bytes(bytes)?;
-            sets.entry(table.variant)
+            let table = Table::from_bytes(bytes)?;
+            sets.entry(table.source().variant)
                 .or_insert_with_key(|&variant| TableSet::new(variant))
                 .insert(table);
         }
@@ -53,8 +53,9 @@ impl Tablebase {
 
     /// `None` if no table holds the position.
     pub fn probe(&self, game: &Game) -> Option<Probe> {
-        let distance = self.of(game.variant())?.distance(game.position())?;
-        Some(Probe { wdl: distance.value(), plies: distance.plies(game.variant()) })
+        let (tables, position) = (self.of(game.variant())?, game.position());
+        let plies = tables.distance(position).and_then(|distance| distance.plies(game.variant()));
+        Some(Probe { wdl: tables.value(position)?, plies })
     }
 
     /// A game's files that have been found unsound since the last call. They are left out.

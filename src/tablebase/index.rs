@@ -9,7 +9,7 @@ use crate::board::{Bitboard, Board, Color, Square};
 use crate::rules::{Position, Variant};
 
 /// `CHOOSE[k][n]` is the number of ways to choose `k` of `n`.
-const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
+pub(super) const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
     let mut table = [[0; 64]; MOST_PIECES as usize];
     table[0] = [1; 64];
     let mut cell = 64;
@@ -70,7 +70,7 @@ impl SliceIndex {
 
 /// The place of `set` among the sets of its size within `among`, in the order of their bits' values.
 #[inline(always)]
-fn rank(set: Bitboard, among: Bitboard) -> u64 {
+pub(super) fn rank(set: Bitboard, among: Bitboard) -> u64 {
     let place = |square: Square| (among.0 & (square.bit().0 - 1)).count_ones() as usize;
     set.squares()
         .zip(&CHOOSE[1..])
@@ -142,4 +142,14 @@ impl InverseIndex {
 fn next_combination(set: u64) -> u64 {
     let carried = set + (set & set.wrapping_neg());
     carried | (set ^ carried).unbounded_shr(set.trailing_zeros() + 2)
+}
+
+/// Calls `visit` with `placed` plus each choice of `count` of the `free` squares, by rising [`rank`].
+pub(super) fn place(count: u8, free: Bitboard, placed: Bitboard, visit: &mut dyn FnMut(Bitboard)) {
+    if count == 0 {
+        return visit(placed);
+    }
+    for square in free.squares() {
+        place(count - 1, free & Bitboard(square.bit().0 - 1), placed | square.bit(), visit);
+    }
 }

@@ -20,6 +20,7 @@
 #[cfg(feature = "build")]
 mod build;
 mod cache;
+mod compact;
 #[cfg(feature = "build")]
 mod cost;
 mod file;
@@ -31,6 +32,8 @@ mod probe;
 #[cfg(feature = "build")]
 mod retrograde;
 mod slice;
+mod source;
+mod table;
 #[cfg(feature = "build")]
 mod verify;
 
@@ -43,7 +46,7 @@ pub(crate) use probe::TableSet;
 pub use slice::MOST_PIECES;
 #[cfg(feature = "build")]
 pub use {
-    build::Builder,
+    build::{Builder, Extent},
     cost::Cost,
     verify::{Census, Verifier},
 };

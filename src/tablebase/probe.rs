@@ -5,23 +5,30 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::cache::BlockCache;
-use super::file::{self, TableFile};
 use super::slice::{IDS, MOST_PIECES, Slice};
+use super::table::Table;
 use super::{Distance, Wdl};
+use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Error, Result};
-use crate::rules::{Game, Goal, Position, Variant};
+use crate::rules::{Game, Goal, Position, Variant, capture, with_rules};
 
-/// The smallest tables are checked in full when they are opened, up to this many bytes in all.
-const CHECKED_AT_ONCE: usize = 32 << 20;
+/// The smallest tables are held in memory and checked in full, up to this many bytes in all.
+const HELD_BYTES: usize = 32 << 20;
+/// A block of values takes 1 KB. One of distances takes 5, or 10 if it has very long wins.
+const VALUE_BLOCKS: usize = 1 << 17;
+const DISTANCE_BLOCKS: usize = 1 << 12;
 
 /// The sound tables of a folder. One that turns out to be damaged is left out from then on.
 pub(crate) struct TableSet {
     /// By slice, each with whether it has been left out.
-    tables: Vec<Option<Box<(TableFile, AtomicBool)>>>,
+    tables: Vec<Option<Box<(Table, AtomicBool)>>>,
     /// No table has more pieces.
     pub(crate) pieces: u32,
+    variant: Variant,
     goal: Goal,
-    cache: BlockCache,
+    cpu: Cpu,
+    values: BlockCache,
+    distances: BlockCache,
     problems: Mutex<Vec<Error>>,
 }
 
@@ -30,30 +37,28 @@ impl TableSet {
         Self {
             tables: (0..IDS).map(|_| None).collect(),
             pieces: 0,
+            variant,
             goal: variant.rules().goal,
-            cache: BlockCache::default(),
+            cpu: Cpu::fastest(),
+            values: BlockCache::new(VALUE_BLOCKS),
+            distances: BlockCache::new(DISTANCE_BLOCKS),
             problems: Mutex::default(),
         }
     }
 
-    pub(super) fn insert(&mut self, table: TableFile) {
-        let slice = table.index.slice;
+    pub(super) fn insert(&mut self, table: Table) {
+        let slice = table.source().slice;
         self.pieces = self.pieces.max(slice.pieces());
         self.tables[slice.id()] = Some(Box::new((table, AtomicBool::new(false))));
     }
 
     pub(super) fn open(folder: &Path, variant: Variant) -> Self {
-        let mut all = Self::new(variant);
-        let mut bytes = 0;
-        let present = |slice: &Slice| file::path(folder, variant, *slice).exists();
-        for slice in Slice::of_game(variant, MOST_PIECES).into_iter().filter(present) {
-            let opened = TableFile::open(folder, variant, slice).and_then(|table| {
-                bytes += table.bytes();
-                if bytes <= CHECKED_AT_ONCE { table.check_all().map(|()| table) } else { Ok(table) }
-            });
-            match opened {
-                Ok(table) => all.insert(table),
-                Err(error) => all.note(&error),
+        let (mut all, mut room) = (Self::new(variant), HELD_BYTES);
+        for slice in Slice::of_game(variant, MOST_PIECES) {
+            match Table::open(folder, variant, slice, &mut room) {
+                Some(Ok(table)) => all.insert(table),
+                Some(Err(error)) => all.note(&error),
+                None => {}
             }
         }
         all
@@ -73,13 +78,13 @@ impl TableSet {
     fn read<T>(
         &self,
         position: &Position,
-        read: impl FnOnce(&TableFile, u64) -> Result<T>,
+        read: impl FnOnce(&Table) -> Result<Option<T>>,
     ) -> Option<T> {
         if position.occupied().len() > self.pieces {
             return None;
         }
         let (table, is_left_out) = self.tables[Slice::of(position).id()].as_deref()?;
-        if table.index.slice != Slice::of(position) || is_left_out.load(Relaxed) {
+        if table.source().slice != Slice::of(position) || is_left_out.load(Relaxed) {
             return None;
         }
         let leave_out = |error| {
@@ -87,33 +92,75 @@ impl TableSet {
                 self.note(&error);
             }
         };
-        read(table, table.index.number(position)).map_err(leave_out).ok()
+        read(table).map_err(leave_out).ok()?
     }
 
-    /// It leaves out the finished games that belong to no table.
-    #[inline(always)]
+    /// It leaves out the finished games that belong to no table, and the captures of compact tables.
     pub(crate) fn stored_value(&self, position: &Position) -> Option<Wdl> {
-        self.read(position, TableFile::value)
+        with_bit_isa!(self.cpu, |isa| isa.run(
+            #[inline(always)]
+            || self.read(
+                position,
+                #[inline(always)]
+                |table| match table {
+                    Table::WithDistances(table) =>
+                        table.value(table.index.number(position), &self.values).map(Some),
+                    Table::Compact(_) if self.must_capture(position) => Ok(None),
+                    Table::Compact(table) => table.value(position, &self.values).map(Some),
+                }
+            )
+        ))
+    }
+
+    #[inline(never)]
+    fn must_capture(&self, position: &Position) -> bool {
+        with_rules!(self.variant, |rules| capture::exists(rules, position))
     }
 
     pub(crate) fn value(&self, position: &Position) -> Option<Wdl> {
-        let finished = Distance::outside_tables(self.goal, position);
-        finished.map(Distance::value).or_else(|| self.stored_value(position))
+        let finished = Distance::outside_tables(self.goal, position).map(Distance::value);
+        finished.or_else(|| self.stored_value(position)).or_else(|| {
+            self.read(position, |_| Ok(self.must_capture(position).then_some(())))?;
+            self.best_of_moves(position)
+        })
     }
 
+    /// The value that follows from the values after each move.
+    pub(super) fn best_of_moves(&self, position: &Position) -> Option<Wdl> {
+        let moves = self.variant.legal_moves(position);
+        let mut best =
+            if moves.is_empty() { Distance::at_the_end(self.goal).value() } else { Wdl::Loss };
+        for played in moves {
+            match self.value(&with_rules!(self.variant, |rules| position.after(rules, played)))? {
+                Wdl::Loss => return Some(Wdl::Win),
+                Wdl::Draw => best = Wdl::Draw,
+                Wdl::Win => {}
+            }
+        }
+        Some(best)
+    }
+
+    /// `None` in a compact table too.
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
-        Distance::outside_tables(self.goal, position)
-            .or_else(|| self.read(position, |table, number| table.distance(number, &self.cache)))
+        Distance::outside_tables(self.goal, position).or_else(|| {
+            self.read(position, |table| {
+                let Table::WithDistances(table) = table else { return Ok(None) };
+                let number = table.index.number(position);
+                table
+                    .distance(number, table.value(number, &self.values)?, &self.distances)
+                    .map(Some)
+            })
+        })
     }
 
     /// How `game` ends with best play, unless a move count or a repetition could spoil a win.
     pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
-        let distance = self.distance(game.position())?;
-        match distance.plies(game.variant()) {
-            None => Some(None),
-            Some(plies) if plies > game.longest_safe_win() => None,
-            Some(_) if !game.repeated_positions().is_empty() => None,
-            _ => Some(Some(if distance.value() == Wdl::Win { game.turn() } else { !game.turn() })),
+        let plies = self.distance(game.position()).and_then(|known| known.plies(game.variant()));
+        match self.value(game.position())? {
+            Wdl::Draw => Some(None),
+            _ if plies.unwrap_or(u16::MAX) > game.longest_safe_win() => None,
+            _ if !game.repeated_positions().is_empty() => None,
+            value => Some(Some(if value == Wdl::Win { game.turn() } else { !game.turn() })),
         }
     }
 }

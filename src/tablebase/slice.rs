@@ -10,7 +10,7 @@ pub const MOST_PIECES: u32 = 8;
 pub(super) const IDS: usize = 1 << 12;
 
 /// The men and kings of the side to move, and then of the other side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Slice(pub(super) [u8; 4]);
 
 impl Slice {
@@ -27,7 +27,9 @@ impl Slice {
         let all = (0..IDS).map(|id| Self([9, 6, 3, 0].map(|shift| (id >> shift & 7) as u8)));
         let mut slices: Vec<_> =
             all.filter(|slice| slice.is_valid() && slice.pieces() <= pieces).collect();
-        slices.sort_by_key(|slice| (slice.pieces(), slice.0[0] + slice.0[2], *slice));
+        slices.sort_by_key(|slice| {
+            (slice.pieces(), slice.larger_side(), slice.0[0] + slice.0[2], *slice)
+        });
         slices
     }
 
@@ -67,6 +69,15 @@ impl Slice {
     pub(super) fn mirror(self) -> Self {
         let [men, kings, enemy_men, enemy_kings] = self.0;
         Self([enemy_men, enemy_kings, men, kings])
+    }
+
+    /// This one, and its mirror if that is another.
+    pub(super) fn pair(self) -> impl Iterator<Item = Self> {
+        [self].into_iter().chain(Some(self.mirror()).filter(|&mirror| mirror != self))
+    }
+
+    pub(super) fn larger_side(self) -> u32 {
+        (self.0[0] + self.0[1]).max(self.0[2] + self.0[3]).into()
     }
 
     /// The slices that one move can lead to, its mirror among them.

@@ -70,10 +70,13 @@ fn the_largest_slices_fit_the_index() {
 #[test]
 fn verifying_finds_one_wrong_distance() {
     let folder = tempfile::tempdir().unwrap();
-    Builder::new(folder.path(), Variant::ENGLISH, 2).run(&|_| {}).unwrap();
+    Builder::new(folder.path(), Variant::ENGLISH, Extent::new(2)).run(&|_| {}).unwrap();
     let check = || Verifier::new(folder.path(), Variant::ENGLISH, 2).check(KINGS);
     let census = check().unwrap();
-    assert_eq!((census.wins, census.draws, census.losses, census.longest_win), (230, 654, 108, 11));
+    assert_eq!(
+        (census.wins, census.draws, census.losses, census.longest_win),
+        (230, 654, 108, Some(11))
+    );
 
     let table = TableFile::open(folder.path(), Variant::ENGLISH, KINGS).unwrap();
     let mut entries: Vec<_> = table.distances(0).unwrap().take(32 * 31).collect();

@@ -2,19 +2,25 @@
 //!
 //! That is enough, because distances fall until there is no move. Nothing of the builder is
 //! used: positions are listed by placing pieces, and only forward moves are made.
+//!
+//! Without distances it is not enough, since false wins could lead to each other in a circle. So a
+//! compact table is solved again and compared, and then a sample is put to the real move generator.
 
 use std::path::Path;
 
+use rand::RngExt;
 use rayon::prelude::*;
 
-use super::index::SliceIndex;
+use super::compact::{self, Workspace};
+use super::index::{InverseIndex, SliceIndex, place};
 use super::loaded::LoadedSlices;
 use super::slice::Slice;
-use super::{Distance, Wdl, file};
+use super::{Distance, TableSet, Wdl, file};
 use crate::board::{Bitboard, Color};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, error};
 use crate::rules::{Game, Goal, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
+use crate::work::random_stream;
 
 /// The positions of one table, those with a capture pending too.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,8 +34,8 @@ pub struct Census {
     pub draws: u64,
     /// The other side wins.
     pub losses: u64,
-    /// In plies.
-    pub longest_win: u16,
+    /// In plies. A compact table does not tell.
+    pub longest_win: Option<u16>,
 }
 
 impl Census {
@@ -43,8 +49,13 @@ impl Census {
 
 /// Checks one table of a folder after another, on the threads of rayon's pool.
 pub struct Verifier<'a> {
+    folder: &'a Path,
     variant: Variant,
     loaded: LoadedSlices<'a>,
+    workspace: Workspace<'a>,
+    /// The compact slices that were checked with their mirrors.
+    early: Vec<(Slice, Result<[u64; 3]>)>,
+    tables: Option<TableSet>,
     unchecked: std::vec::IntoIter<Slice>,
 }
 
@@ -53,7 +64,9 @@ impl Iterator for Verifier<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let slice = self.unchecked.next()?;
-        Some(self.check(slice).map(|census| Census { slice: slice.to_string(), ..census }))
+        let has_distances = file::path(self.folder, self.variant, slice).exists();
+        let census = if has_distances { self.check(slice) } else { self.check_compact(slice) };
+        Some(census.map(|census| Census { slice: slice.to_string(), ..census }))
     }
 }
 
@@ -61,8 +74,22 @@ impl<'a> Verifier<'a> {
     /// Finds the tables of up to so many pieces.
     pub fn new(folder: &'a Path, variant: Variant, pieces: u32) -> Self {
         let mut slices = Slice::of_game(variant, pieces);
-        slices.retain(|&slice| file::path(folder, variant, slice).exists());
-        Self { variant, loaded: LoadedSlices::new(folder, variant), unchecked: slices.into_iter() }
+        slices.retain(|&slice| {
+            [file::path, compact::file::path]
+                .iter()
+                .any(|path| path(folder, variant, slice).exists())
+        });
+        let (loaded, workspace) =
+            (LoadedSlices::new(folder, variant), Workspace::new(folder, variant));
+        Self {
+            folder,
+            variant,
+            loaded,
+            workspace,
+            early: Vec::new(),
+            tables: None,
+            unchecked: slices.into_iter(),
+        }
     }
 
     /// How many entries are still to be checked.
@@ -72,6 +99,58 @@ impl<'a> Verifier<'a> {
             .iter()
             .map(|&slice| SliceIndex::new(self.variant, slice).len())
             .sum()
+    }
+
+    fn check_compact(&mut self, slice: Slice) -> Result<Census> {
+        /// The positions of each slice that the move generator checks.
+        const SAMPLE: u64 = 100_000;
+        let Self { folder, variant, .. } = *self;
+        self.loaded.hold(&[])?;
+        if !self.early.iter().any(|(checked, _)| *checked == slice) {
+            let is_needed =
+                self.unchecked.as_slice().last().is_some_and(|last| last.pieces() > slice.pieces());
+            self.early.extend(self.workspace.check(slice, is_needed)?);
+        }
+        let [wins, draws, losses] = self
+            .early
+            .extract_if(.., |(checked, _)| *checked == slice)
+            .next()
+            .expect("it has been checked")
+            .1?;
+
+        let (index, tables) = (
+            SliceIndex::new(variant, slice),
+            &*self.tables.get_or_insert_with(|| TableSet::open(folder, variant)),
+        );
+        let (positions, mut random) =
+            (InverseIndex::new(index), random_stream(0, slice.id() as u64));
+        let sample: Vec<_> =
+            (0..index.len().min(SAMPLE))
+                .map(|number| {
+                    if index.len() > SAMPLE { random.random_range(0..index.len()) } else { number }
+                })
+                .collect();
+        let follows = |position: &Position| {
+            tables
+                .value(position)
+                .is_some_and(|value| tables.best_of_moves(position) == Some(value))
+        };
+        match sample
+            .par_iter()
+            .filter_map(|&number| positions.get(number))
+            .find_first(|position| !follows(position))
+        {
+            Some(wrong) => Err(self.mistake(slice, wrong)),
+            None => Ok(Census { wins, draws, losses, ..Census::default() }),
+        }
+    }
+
+    fn mistake(&self, slice: Slice, wrong: Position) -> Error {
+        let (variant, fen) = (self.variant, Game::starting_from(self.variant, wrong).fen());
+        error!(
+            Format,
+            "table {slice} of {variant} is wrong: the entry of {fen} does not follow from its moves"
+        )
     }
 
     pub(super) fn check(&mut self, slice: Slice) -> Result<Census> {
@@ -110,24 +189,10 @@ impl<'a> Verifier<'a> {
                 || count(rules, loaded, &positions)
             )))
         };
-        match whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b))) {
-            Ok(census) => Ok(census),
-            Err(wrong) => refuse!(
-                Format,
-                "table {slice} of {variant} is wrong: the entry of {} does not follow from its moves",
-                Game::starting_from(variant, wrong).fen()
-            ),
-        }
-    }
-}
-
-/// Calls `visit` with `placed` plus each choice of `count` of the `free` squares.
-fn place(count: u8, free: Bitboard, placed: Bitboard, visit: &mut dyn FnMut(Bitboard)) {
-    if count == 0 {
-        return visit(placed);
-    }
-    for square in free.squares() {
-        place(count - 1, free & Bitboard(square.bit().0 - 1), placed | square.bit(), visit);
+        let census =
+            whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b)));
+        let census = census.map_err(|wrong| self.mistake(slice, wrong))?;
+        Ok(Census { longest_win: census.longest_win.or(Some(0)), ..census })
     }
 }
 
@@ -159,7 +224,7 @@ fn count<R: Ruleset>(
         }
         let (expected, tally) = match (fastest_win < u16::MAX, can_draw) {
             (true, _) => {
-                census.longest_win = census.longest_win.max(fastest_win - last_step);
+                census.longest_win = census.longest_win.max(Some(fastest_win - last_step));
                 (Distance(fastest_win), &mut census.wins)
             }
             (_, true) => (Distance::DRAW, &mut census.draws),

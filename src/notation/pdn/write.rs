@@ -213,17 +213,25 @@ impl Page {
     }
 
     /// A name is a capital and then ASCII letters, digits and `_`. Other tags become comments.
+    /// A name that the standard forbids, or that would start another game by coming again, makes its
+    /// tag a comment.
     fn tags(&mut self, tags: &[(String, String)]) {
-        let (plain, foreign): (Vec<_>, Vec<_>) =
-            tags.iter().partition(|(name, _)| name.is_ascii() && !name.is_empty());
-        for (name, value) in plain {
-            let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let (mut written, mut others) = (Vec::<(String, &String)>::new(), Vec::new());
+        for (given, value) in tags {
+            let mut name = given.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
             name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            match written.iter().find(|(earlier, _)| earlier.eq_ignore_ascii_case(&name)) {
+                Some((_, first)) if *first == value => {}
+                None if given.is_ascii() && !given.is_empty() => written.push((name, value)),
+                _ => others.push(format!("{given}: {value}")),
+            }
+        }
+        for (name, value) in written {
             let value = one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
             self.text += &format!("[{name} \"{value}\"]\n");
         }
         self.text.push('\n');
-        foreign.iter().for_each(|(name, value)| self.comment(&format!("{name}: {value}")));
+        others.iter().for_each(|other| self.comment(other));
     }
 
     fn played_move(&mut self, number: Option<String>, text: &str) {

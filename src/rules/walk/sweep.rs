@@ -92,7 +92,7 @@ impl<R: Ruleset> Walk<'_, R> {
         for &(set, standing) in sets.iter().rev() {
             let kinds = 1 << set.count_ones() | ((1 << (set & ranked_kings).count_ones()) - 1);
             let with_a_king = self.take(Taken { kinds, ..Taken::EMPTY }, kings);
-            if with_a_king.rank(R::RULES.priority, self.is_king()) < self.best_rank {
+            if R::RULES.priority.rank(with_a_king.kinds, self.is_king()) < self.best_rank {
                 continue;
             }
             let before =

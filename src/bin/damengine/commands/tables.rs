@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use damengine::Variant;
-use damengine::tablebase::{Builder, Census, MOST_PIECES, Verifier};
+use damengine::tablebase::{Builder, Census, Extent, MOST_PIECES, Verifier};
+use damengine::{Shard, Variant};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 use serde_json::json;
 
@@ -22,6 +22,15 @@ pub(super) enum Tables {
         /// The most pieces on the board
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_PIECES.into()))]
         pieces: u32,
+        /// Store distances only up to this many pieces. The larger tables are compact [default: all]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MOST_PIECES.into()))]
+        distances: Option<u32>,
+        /// Leave out the tables in which one side has more pieces than these
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_PIECES.into()))]
+        per_side: Option<u32>,
+        /// Build only this part, as in 2/8, beside others that share the folder
+        #[arg(long, value_name = "I/N", default_value = "1/1")]
+        shard: Shard,
         /// Only say what it would cost
         #[arg(long)]
         dry_run: bool,
@@ -63,15 +72,20 @@ impl Tables {
             "there is no default folder for tables; name one with --dir"
         );
         on_threads(common.threads.map_or_else(every_core, usize::from), || match self {
-            Self::Build { pieces, dry_run, .. } => common.build(folder, pieces, dry_run),
+            Self::Build { pieces, distances, per_side, shard, dry_run, .. } => {
+                let mut extent = Extent::new(pieces);
+                (extent.distances, extent.per_side, extent.shard) =
+                    (distances.unwrap_or(pieces), per_side.unwrap_or(pieces), shard);
+                common.build(folder, extent, dry_run)
+            }
             Self::Verify { pieces, .. } => common.verify(folder, pieces),
         })
     }
 }
 
 impl TableArguments {
-    fn build(&self, folder: &Path, pieces: u32, is_dry_run: bool) -> Result<()> {
-        let (began, plan) = (Instant::now(), Builder::new(folder, self.variant, pieces));
+    fn build(&self, folder: &Path, extent: Extent, is_dry_run: bool) -> Result<()> {
+        let (began, plan) = (Instant::now(), Builder::new(folder, self.variant, extent));
         plan.problems
             .iter()
             .for_each(|problem| warn(format_args!("{problem}; it will be built again")));
@@ -138,6 +152,7 @@ impl TableArguments {
                     "slice": slice, "wins": wins, "draws": draws, "losses": losses, "longest-win": longest_win,
                 })),
                 Ok(Census { slice, wins, draws, losses, longest_win, .. }) => {
+let longest_win = longest_win.map_or("-".into(), |plies| plies.to_string());
                     bar.suspend(|| print(format_args!("{slice}  {wins:>14} {draws:>14} {losses:>14} {longest_win:>12}")))?;
                 }
                 // One bad file stops the check of every slice that leads to it.

@@ -1,0 +1,328 @@
+//! The value of every position of a slice in which a capture is due.
+//!
+//! Generating captures for one position after another would take most of the time. So the capturing
+//! side is fixed, and each of its routes is followed once, for all placements of the enemy at once:
+//! a victim is supposed on each square in turn, and the rest of the enemy is a shorter vector.
+
+use rayon::prelude::*;
+
+use super::grid::{Bits, Cell, Grid, LANES, Strip, transpose};
+use super::placements::Placements;
+use crate::board::{Bitboard, Color, Direction, Square};
+use crate::cpu::Isa;
+use crate::rules::{Goal, Range, Removal, Rules};
+
+/// A capture's rank by the rules, and below that its value: 1 loses, 2 draws and 3 wins. So the
+/// highest merit is that of the best legal capture, and 0 means that there is none.
+type Merit = u16;
+const LOSS: Merit = 1;
+const WIN: Merit = 3;
+
+/// What is left of the waiting side after some victims.
+pub(super) struct Remnant<'a> {
+    pub(super) placements: &'a Placements,
+    /// Its values when it is to move: against the capturing side as it was, and with a man crowned.
+    pub(super) values: [Option<&'a Grid>; 2],
+    /// After a man more, and after a king more.
+    pub(super) next: [Option<Box<Self>>; 2],
+}
+
+pub(super) struct CaptureSolver<'a, I> {
+    pub(super) isa: I,
+    pub(super) rules: &'static Rules,
+    /// The capturing side, and the same with a man crowned.
+    pub(super) mover: &'a Placements,
+    pub(super) crowned: Option<&'a Placements>,
+    pub(super) waiting: Remnant<'a>,
+    /// By whether a king captures, and by the kinds of its victims.
+    pub(super) ranks: [[Merit; 256]; 2],
+}
+
+/// A capture on its way.
+#[derive(Clone, Copy)]
+struct Foray {
+    /// The other pieces of its side.
+    men: Bitboard,
+    kings: Bitboard,
+    at: Square,
+    was_king: bool,
+    is_king: bool,
+    /// The board without those pieces, and without the victims that stay until the move is over.
+    open: Bitboard,
+    /// A 1, and then a bit for each victim, which is set for a king.
+    kinds: u8,
+}
+
+/// For each depth of a route, the merits of going on and of stopping.
+type Scratch = [[Vec<Merit>; 2]];
+
+/// The places of all captures in the order of the rules, shifted to leave room for a value.
+pub(super) fn ranks(rules: &Rules) -> [[Merit; 256]; 2] {
+    let rank = |by_king, kinds: usize| {
+        let kinds = kinds.max(1) as u32;
+        rules
+            .priority
+            .rank(if rules.priority.ranks_kings() { kinds } else { 1 << kinds.ilog2() }, by_king)
+    };
+    let all =
+        [false, true].map(|by_king| std::array::from_fn::<_, 256, _>(|kinds| rank(by_king, kinds)));
+    all.map(|ranks| {
+        ranks.map(|rank| {
+            4 * all.as_flattened().iter().filter(|&&other| other < rank).count() as Merit
+        })
+    })
+}
+
+impl<I: Isa> CaptureSolver<'_, I> {
+    /// The slice with its gaps and captures filled in. Each strip has room for `spare` more rows.
+    pub(super) fn grid(&self, spare: usize) -> Grid {
+        Grid {
+            strips: (0..self.mover.strips())
+                .into_par_iter()
+                .map(|strip| self.strip(strip, spare))
+                .collect(),
+        }
+    }
+
+    fn strip(&self, strip: usize, spare: usize) -> Strip {
+        let (waiting, first) = (self.waiting.placements, strip * LANES);
+        let width = waiting.strips();
+        // The low and the high bit of each value, with a row for each placement of the mover.
+        let mut planes = vec![[Bits::NONE; 2]; width * LANES.min(self.mover.len() - first)];
+        let buffers = || (vec![0; width * LANES], <[[Vec<Merit>; 2]; 7]>::default());
+        let rows =
+            planes.par_chunks_mut(width).enumerate().with_min_len((1 << 20) / (width * LANES));
+        rows.for_each_init(buffers, |(merits, scratch), (lane, row)| {
+            self.isa.run(
+                #[inline(always)]
+                || self.solve_row(first + lane, merits, scratch, row),
+            );
+        });
+        let mut result = Strip {
+            cells: Vec::with_capacity(waiting.len() + spare),
+            quiet: Vec::with_capacity(waiting.len()),
+        };
+        self.isa.run(
+            #[inline(always)]
+            || {
+                for (column, enemies) in waiting.occupied.chunks(LANES).enumerate() {
+                    let [mut low, mut high] = [[Bits::NONE; LANES]; 2];
+                    for (lane, row) in planes.chunks(width).enumerate() {
+                        [low[lane], high[lane]] = row[column];
+                    }
+                    transpose(&mut low);
+                    transpose(&mut high);
+                    for ((&pieces, low), high) in enemies.iter().zip(low).zip(high) {
+                        let gaps = self.mover.gaps(strip, pieces);
+                        result
+                            .cells
+                            .push(Cell { won: low & high | gaps, lost: low & !high | gaps });
+                        result.quiet.push(!(low | high | gaps));
+                    }
+                }
+            },
+        );
+        result
+    }
+
+    #[inline(always)]
+    fn solve_row(
+        &self,
+        number: usize,
+        merits: &mut [Merit],
+        scratch: &mut Scratch,
+        row: &mut [[Bits; 2]],
+    ) {
+        let ([men, kings], board) = (self.mover.get(number), self.rules.board);
+        for at in (men | kings).squares() {
+            let (is_king, men, kings) = (kings.contains(at), men & !at.bit(), kings & !at.bit());
+            let foray = Foray {
+                men,
+                kings,
+                at,
+                was_king: is_king,
+                is_king,
+                open: board.squares ^ men ^ kings,
+                kinds: 1,
+            };
+            self.capture(&foray, &self.waiting, merits, scratch);
+        }
+        let words =
+            merits[..self.waiting.placements.len().next_multiple_of(64)].as_chunks_mut::<64>().0;
+        for (place, merits) in words.iter_mut().enumerate() {
+            let values = std::mem::replace(merits, [0; 64]).map(|merit| merit as u8);
+            for (bit, plane) in row[place / 4].iter_mut().enumerate() {
+                // The product gathers one bit of each of eight bytes.
+                let gather = |bytes: &[u8; 8]| {
+                    (u64::from_le_bytes(*bytes) >> bit & 0x0101_0101_0101_0101)
+                        .wrapping_mul(0x0102_0408_1020_4080)
+                        >> 56
+                };
+                plane.0[place % 4] = values
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .rev()
+                    .fold(0, |word, bytes| word << 8 | gather(bytes));
+            }
+        }
+    }
+
+    /// Raises the merit of each placement of `enemy` in which `foray` can take a piece.
+    #[inline(always)]
+    fn capture(&self, foray: &Foray, enemy: &Remnant, merits: &mut [Merit], scratch: &mut Scratch) {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let Rules { men_capture_backward, men_capture_kings, .. } = *self.rules;
+                for &direction in self.rules.capture_directions {
+                    if !(foray.is_king
+                        || men_capture_backward
+                        || direction.is_forward_for(Color::White))
+                    {
+                        continue;
+                    }
+                    let (mut run_up, mut victim) =
+                        (Bitboard::EMPTY, foray.at.bit().step(direction) & foray.open);
+                    while (victim.step(direction) & foray.open).any() {
+                        run_up |= victim;
+                        let seen = self.rules.board.turned(victim.first()).index();
+                        for (is_king, rest) in [false, true].into_iter().zip(&enemy.next) {
+                            let joined = &enemy.placements.joined[usize::from(is_king)][seen];
+                            let Some(rest) = rest.as_deref().filter(|_| !joined.is_empty()) else {
+                                continue;
+                            };
+                            if is_king && !foray.is_king && !men_capture_kings {
+                                continue;
+                            }
+                            let stays = victim.only_if(self.rules.removal == Removal::AfterMove);
+                            let taken = Foray {
+                                at: victim.first(),
+                                open: foray.open ^ stays,
+                                kinds: foray.kinds << 1 | u8::from(is_king),
+                                ..*foray
+                            };
+                            if rest.placements.len() == 1 {
+                                let value =
+                                    if self.rules.goal == Goal::NoMove { LOSS } else { WIN };
+                                let merit = &mut merits[joined[0] as usize];
+                                *merit = (*merit).max(self.rank(&taken) | value);
+                                continue;
+                            }
+                            let (found, needed) = (
+                                self.land(&taken, direction, rest, scratch),
+                                self.rules.board.turned_set(run_up),
+                            );
+                            for ((&found, &number), &pieces) in
+                                found.iter().zip(joined).zip(&rest.placements.occupied)
+                            {
+                                let merit = &mut merits[number as usize];
+                                *merit =
+                                    (*merit).max(found * Merit::from((pieces & needed).is_empty()));
+                            }
+                        }
+                        victim = victim.step(direction).only_if(self.flies(foray));
+                    }
+                }
+            },
+        );
+    }
+
+    /// The merit for each placement of the `rest` once the piece has passed the victim that it is at.
+    /// It has to land where it can go on, if it can anywhere.
+    #[inline(always)]
+    fn land<'s>(
+        &self,
+        taken: &Foray,
+        direction: Direction,
+        rest: &Remnant,
+        scratch: &'s mut Scratch,
+    ) -> &'s [Merit] {
+        let ([going_on, stopping], deeper) =
+            scratch.split_first_mut().expect("a side has seven pieces at most");
+        let length = rest.placements.len().next_multiple_of(64);
+        for merits in [&mut *going_on, &mut *stopping] {
+            merits.clear();
+            merits.resize(length, 0);
+        }
+        let (rank, far_row) = (self.rank(taken), self.rules.board.home_rows(Color::Black, 1));
+        let halts = self.rules.halts_behind_king && taken.kinds & 1 == 1;
+        let first = taken.at.bit().step(direction);
+        let landings =
+            if self.flies(taken) { taken.at.slide(direction, taken.open) } else { first };
+        // From the far end, so that a piece on a landing square cancels all that lies behind it.
+        let mut order: arrayvec::ArrayVec<_, 9> = landings.squares().collect();
+        if order[0].bit() == first {
+            order.reverse();
+        }
+        for at in order {
+            let is_king = taken.is_king || self.rules.crowns_in_passing && far_row.contains(at);
+            let landed = Foray { at, is_king, ..*taken };
+            self.capture(&landed, rest, going_on, deeper);
+
+            let (values, row) = self.after(&landed, rest, is_king || far_row.contains(at));
+            let may_stop = if halts && at.bit() != first { 0 } else { Merit::MAX };
+            let words =
+                going_on.as_chunks_mut::<64>().0.iter_mut().zip(stopping.as_chunks_mut::<64>().0);
+            for (place, (going_on, stopping)) in words.enumerate() {
+                let Cell { won, lost } = &values.strips[place / 4].cells[row];
+                let sixteens =
+                    going_on.as_chunks_mut().0.iter_mut().zip(stopping.as_chunks_mut().0);
+                for (shift, (going_on, stopping)) in [0, 16, 32, 48].into_iter().zip(sixteens) {
+                    let reply = [won, lost].map(|bits| (bits.0[place % 4] >> shift) as u16);
+                    stop_here(going_on, stopping, reply, rank, may_stop);
+                }
+            }
+        }
+        for (merit, &stopping) in going_on.iter_mut().zip(&*stopping) {
+            *merit = if *merit == 0 { stopping } else { *merit };
+        }
+        going_on
+    }
+
+    /// Where the enemy's values are when the move ends here.
+    #[inline(always)]
+    fn after<'r>(
+        &self,
+        foray: &Foray,
+        rest: &Remnant<'r>,
+        ends_as_king: bool,
+    ) -> (&'r Grid, usize) {
+        let piece = foray.at.bit();
+        let (men, kings) =
+            (foray.men | piece.only_if(!ends_as_king), foray.kings | piece.only_if(ends_as_king));
+        let crowned = self.crowned.filter(|_| ends_as_king && !foray.was_king);
+        let number = crowned.unwrap_or(self.mover).index.number(men, kings);
+        (rest.values[usize::from(crowned.is_some())].expect("the smaller slices are held"), number)
+    }
+
+    #[inline(always)]
+    fn rank(&self, foray: &Foray) -> Merit {
+        self.ranks[usize::from(foray.was_king)][usize::from(foray.kinds)]
+    }
+
+    #[inline(always)]
+    fn flies(&self, foray: &Foray) -> bool {
+        foray.is_king && self.rules.king_captures == Range::Flying
+    }
+}
+
+/// Adds a landing square, given the enemy's wins and losses after a move that ends on it.
+#[inline(always)]
+fn stop_here(
+    going_on: &mut [Merit; 16],
+    stopping: &mut [Merit; 16],
+    [won, lost]: [u16; 2],
+    rank: Merit,
+    may_stop: Merit,
+) {
+    const LANE: [u16; 16] =
+        [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
+    for lane in 0..16 {
+        let [won, lost] =
+            [won, lost].map(|bits| Merit::from(bits & LANE[lane] == LANE[lane]).wrapping_neg());
+        let (is_free, merit) = (!(won & lost), (rank + 2).wrapping_add(won).wrapping_sub(lost));
+        stopping[lane] = stopping[lane].max(merit & may_stop) & is_free;
+        going_on[lane] &= is_free;
+    }
+}

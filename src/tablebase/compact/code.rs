@@ -1,0 +1,81 @@
+//! The code for runs of equal values: a Huffman code for each value, over the next run's value and
+//! the size of its length. `docs/endgames.md` describes the format.
+
+use crate::tablebase::Wdl;
+
+pub(super) const VALUES: [Wdl; 3] = [Wdl::Draw, Wdl::Win, Wdl::Loss];
+pub(super) const LONGEST_CODE: u8 = 10;
+/// The kinds of length, each as its least length and the bits that are added to it.
+pub(super) const SIZES: [(u32, u8); 40] = {
+    let (mut sizes, mut place, mut least) = ([(0, 32); 40], 0, 1);
+    while place < 39 {
+        let bits = match place {
+            ..12 => 0,
+            12..32 => place as u8 / 2 - 5,
+            _ => place as u8 - 20,
+        };
+        sizes[place] = (least, bits);
+        (place, least) = (place + 1, least + (1 << bits));
+    }
+    sizes
+};
+/// A symbol is a size, times two, plus one if the value is two on in [`VALUES`] and not one.
+pub(super) const SYMBOLS: usize = 2 * SIZES.len();
+/// Runs are read from the start of a line, so this bounds the cost of a probe.
+pub(super) const LINE_BYTES: usize = 64;
+
+/// For each value, the bits of each symbol that can follow it.
+pub(super) type CodeLengths = [[u8; SYMBOLS]; 3];
+
+/// The canonical codes, first bit lowest. `None` unless the lengths make a prefix code.
+pub(super) fn codes(lengths: &[u8; SYMBOLS]) -> Option<[u16; SYMBOLS]> {
+    let (mut codes, mut next) = ([0; SYMBOLS], 0_u32);
+    for length in 1..=LONGEST_CODE {
+        for symbol in (0..SYMBOLS).filter(|&symbol| lengths[symbol] == length) {
+            codes[symbol] = (next.reverse_bits() >> (32 - LONGEST_CODE)) as u16;
+            next += 1 << (LONGEST_CODE - length);
+        }
+    }
+    let are_in_range = lengths.iter().all(|length| (1..=LONGEST_CODE).contains(length));
+    (are_in_range && next <= 1 << LONGEST_CODE).then_some(codes)
+}
+
+/// By the last value and the next bits: from the top, the least length in 20 bits, the new value
+/// in 2, the bits that are added to the length in 6, and those of the code in 4.
+pub(super) struct RunDecoder(Box<[u32; 4 << LONGEST_CODE]>);
+
+impl RunDecoder {
+    pub(super) fn new(lengths: &CodeLengths) -> Option<Self> {
+        // Bits that are no code are read as one that is too long for a line.
+        let mut table = Box::new([0x3ff; 4 << LONGEST_CODE]);
+        for (last, (lengths, table)) in
+            lengths.iter().zip(table.chunks_mut(1 << LONGEST_CODE)).enumerate()
+        {
+            for (symbol, (code, &length)) in codes(lengths)?.into_iter().zip(lengths).enumerate() {
+                let ((least, bits), value) = (SIZES[symbol / 2], (last + 1 + symbol % 2) % 3);
+                let entry =
+                    least << 12 | (value as u32) << 10 | u32::from(bits) << 4 | u32::from(length);
+                table[code.into()..].iter_mut().step_by(1 << length).for_each(|slot| *slot = entry);
+            }
+        }
+        Some(Self(table))
+    }
+
+    /// The value and the length of each run. Those past the line's end mean nothing.
+    #[inline(always)]
+    pub(super) fn runs(&self, line: &[u8; LINE_BYTES]) -> impl Iterator<Item = (Wdl, u64)> {
+        let mut padded = [0; LINE_BYTES + 8];
+        padded[..LINE_BYTES].copy_from_slice(line);
+        let (mut place, mut value) = (2, usize::from(line[0] & 3));
+        std::iter::from_fn(move || {
+            let bits = u64::from_le_bytes(*padded.get(place / 8..)?.first_chunk()?) >> (place % 8);
+            let entry = self.0[value << LONGEST_CODE | bits as usize & ((1 << LONGEST_CODE) - 1)];
+            let (code_bits, added_bits) = (entry & 15, entry >> 4 & 63);
+            (place, value) = (place + (code_bits + added_bits) as usize, entry as usize >> 10 & 3);
+            Some((
+                *VALUES.get(value)?,
+                u64::from(entry >> 12) + (bits >> code_bits & ((1 << added_bits) - 1)),
+            ))
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Numbering the ways to place one side's pieces. Each side sees the board as White does, so one
+//! numbering serves both.
+
+use crate::board::{Bitboard, Board, Color};
+use crate::rules::{Position, Variant};
+use crate::tablebase::index::{CHOOSE, rank};
+use crate::tablebase::slice::Slice;
+
+/// One side's men and kings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Material {
+    pub(super) men: u8,
+    pub(super) kings: u8,
+}
+
+impl Material {
+    /// That of the side to move, and then the other's.
+    pub(super) fn of(Slice([men, kings, enemy_men, enemy_kings]): Slice) -> [Self; 2] {
+        [Self { men, kings }, Self { men: enemy_men, kings: enemy_kings }]
+    }
+
+    pub(super) fn against(self, waiting: Self) -> Slice {
+        Slice([self.men, self.kings, waiting.men, waiting.kings])
+    }
+
+    /// `None` if it has no such piece.
+    pub(super) fn without(self, is_king: bool) -> Option<Self> {
+        Some(Self {
+            men: self.men.checked_sub((!is_king).into())?,
+            kings: self.kings.checked_sub(is_king.into())?,
+        })
+    }
+
+    pub(super) fn crowned(self) -> Option<Self> {
+        Some(Self { men: self.men.checked_sub(1)?, kings: self.kings + 1 })
+    }
+}
+
+/// The men are the high digit, and a man's step forward always lowers the number.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SideIndex {
+    pub(super) board: Board,
+    pub(super) men_squares: Bitboard,
+    /// The ways to place the kings beside given men.
+    pub(super) king_ways: usize,
+    pub(super) len: usize,
+}
+
+impl SideIndex {
+    pub(super) fn new(variant: Variant, Material { men, kings }: Material) -> Self {
+        let board = variant.board();
+        let men_squares = board.squares ^ variant.promotion_zone(Color::White);
+        let ways =
+            |pieces: u8, squares: u32| CHOOSE[usize::from(pieces)][squares as usize] as usize;
+        let king_ways = ways(kings, board.square_count() - u32::from(men));
+        Self { board, men_squares, king_ways, len: ways(men, men_squares.len()) * king_ways }
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&self, men: Bitboard, kings: Bitboard) -> usize {
+        rank(men, self.men_squares) as usize * self.king_ways
+            + rank(kings, self.board.squares ^ men) as usize
+    }
+
+    /// The number of one side of a position.
+    #[inline(always)]
+    pub(super) fn of_side(&self, position: &Position, side: Color) -> usize {
+        let view = |set| if side == Color::White { set } else { self.board.turned_set(set) };
+        let pieces = position.pieces(side);
+        self.number(view(pieces & !position.kings), view(pieces & position.kings))
+    }
+}

@@ -1,0 +1,214 @@
+//! From a solved slice to pages of runs, and back.
+//!
+//! Captures and gaps take whatever value makes the runs cheapest.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::code::{CodeLengths, LINE_BYTES, LONGEST_CODE, SIZES, SYMBOLS, codes};
+use super::file::{CompactFile, LINES, Page};
+use super::grid::{Grid, LANES};
+use crate::cpu::Isa;
+use crate::error::Result;
+use crate::tablebase::Wdl;
+
+/// Threads take about this many entries at a time. Each such part ends with a page that is not full.
+const PART_ENTRIES: usize = 1 << 25;
+/// The code is fitted to about this many entries, so many times over.
+const SAMPLE_ENTRIES: usize = 1 << 24;
+const FITTINGS: usize = 4;
+
+/// The entries from the end of the last run have this value, up to any point in `ends`.
+#[derive(Clone)]
+struct Run {
+    value: usize,
+    ends: Range<u64>,
+}
+
+/// The code's lengths, and each page with the number of its first entry.
+pub(super) fn encode(
+    isa: impl Isa,
+    grid: &Grid,
+    columns: usize,
+) -> (CodeLengths, Vec<(u64, Page)>) {
+    let rows = grid.strips[0].quiet.len();
+    let runs_of = |rows: Range<usize>| {
+        isa.run(
+            #[inline(always)]
+            || runs(grid, columns, rows),
+        )
+    };
+    let (sampled, stride) = ((4096 / columns).max(1), (rows * columns / SAMPLE_ENTRIES) | 1);
+    let sample: Vec<_> = (0..rows)
+        .into_par_iter()
+        .step_by(sampled * stride)
+        .map(|first| ((first * columns) as u64, runs_of(first..rows.min(first + sampled))))
+        .collect();
+    let lengths = (0..FITTINGS).fold([[7; SYMBOLS]; 3], |lengths, _| {
+        let (chooser, mut counts) = (Chooser::new(&lengths), [[0; SYMBOLS]; 3]);
+        for (first, runs) in &sample {
+            chooser.for_each(*first, runs, |_, last, symbol, _| counts[last][symbol] += 1);
+        }
+        counts.map(code_lengths)
+    });
+    let (part, chooser) = (PART_ENTRIES.div_ceil(columns), Chooser::new(&lengths));
+    let pages = |first: usize| {
+        chooser.pages((first * columns) as u64, &runs_of(first..rows.min(first + part)))
+    };
+    (lengths, (0..rows).into_par_iter().step_by(part).flat_map_iter(pages).collect())
+}
+
+#[inline(always)]
+fn runs(grid: &Grid, columns: usize, rows: Range<usize>) -> Vec<Run> {
+    let (mut runs, mut value, mut needed_until) = (Vec::new(), None, 0);
+    for row in rows.clone() {
+        for (strip, first) in grid.strips.iter().zip(((row * columns) as u64..).step_by(LANES)) {
+            let (quiet, cell) = (&strip.quiet[row], &strip.cells[row]);
+            for (word, first) in (0..4).zip((first..).step_by(64)) {
+                let (mut rest, won, lost) = (quiet.0[word], cell.won.0[word], cell.lost.0[word]);
+                let with_value = [!(won | lost), won, lost];
+                while rest != 0 {
+                    let others = rest & !value.map_or(0, |value: usize| with_value[value]);
+                    let same = rest & others.wrapping_sub(1) & !others;
+                    if same != 0 {
+                        needed_until = first + 64 - u64::from(same.leading_zeros());
+                    }
+                    rest ^= same;
+                    if others != 0 {
+                        let next = others.trailing_zeros();
+                        runs.extend(value.map(|value| Run {
+                            value,
+                            ends: needed_until..first + u64::from(next) + 1,
+                        }));
+                        value = Some((won >> next & 1 | (lost >> next & 1) << 1) as usize);
+                    }
+                }
+            }
+        }
+    }
+    let end = (rows.end * columns) as u64;
+    runs.push(Run { value: value.unwrap_or(0), ends: end..end + 1 });
+    runs
+}
+
+/// Shortens the code that gains most for the room that it takes, while there is room.
+fn code_lengths(counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
+    let room = |length: u8| 1_u32 << (LONGEST_CODE - length);
+    let mut lengths = [LONGEST_CODE; SYMBOLS];
+    loop {
+        let free = room(0) - lengths.iter().map(|&length| room(length)).sum::<u32>();
+        let fitting =
+            (0..SYMBOLS).filter(|&symbol| lengths[symbol] > 1 && room(lengths[symbol]) <= free);
+        match fitting.max_by_key(|&symbol| counts[symbol] << lengths[symbol]) {
+            Some(symbol) => lengths[symbol] -= 1,
+            None => return lengths,
+        }
+    }
+}
+
+/// Picks the length of each run.
+struct Chooser<'a> {
+    lengths: &'a CodeLengths,
+    /// The size of each short length.
+    sizes: Vec<u8>,
+}
+
+impl<'a> Chooser<'a> {
+    fn new(lengths: &'a CodeLengths) -> Self {
+        Self {
+            lengths,
+            sizes: (0..4096).map(|length| Self::search_size(length.max(1)) as u8).collect(),
+        }
+    }
+
+    fn search_size(length: u64) -> usize {
+        let holds = |&(least, bits): &(u32, u8)| {
+            (u64::from(least)..u64::from(least) + (1 << bits)).contains(&length)
+        };
+        SIZES.iter().position(holds).expect("a part has fewer than 2^32 entries")
+    }
+
+    /// Calls `visit` with each run's first entry, the value before it, its symbol and its length.
+    #[inline(always)]
+    fn for_each(
+        &self,
+        mut first: u64,
+        runs: &[Run],
+        mut visit: impl FnMut(u64, usize, usize, u64),
+    ) {
+        let size = |length: u64| {
+            self.sizes
+                .get(length as usize)
+                .map_or_else(|| Self::search_size(length), |&size| size.into())
+        };
+        let mut last = (runs[0].value + 1) % 3;
+        for Run { value, ends } in runs {
+            let (turn, shortest, longest) =
+                ((value + 2 - last) % 3, ends.start - first, ends.end - 1 - first);
+            let cost = |&size: &usize| self.lengths[last][2 * size + turn] + SIZES[size].1;
+            let size = (size(shortest)..size(longest) + 1)
+                .rev()
+                .min_by_key(cost)
+                .expect("a run has a length");
+            let length = longest.min(u64::from(SIZES[size].0) + (1 << SIZES[size].1) - 1);
+            visit(first, last, 2 * size + turn, length);
+            (first, last) = (first + length, *value);
+        }
+    }
+
+    fn pages(&self, first: u64, runs: &[Run]) -> Vec<(u64, Page)> {
+        let codes =
+            self.lengths.each_ref().map(|lengths| codes(lengths).expect("they were fitted"));
+        let (mut lines, mut used) =
+            (Vec::<(u64, [u64; LINE_BYTES / 8 + 1])>::new(), 8 * LINE_BYTES);
+        self.for_each(first, runs, |first, last, symbol, length| {
+            let ((least, added_bits), code_bits) = (SIZES[symbol / 2], self.lengths[last][symbol]);
+            let count = usize::from(code_bits + added_bits);
+            if used + count > 8 * LINE_BYTES {
+                lines.push((
+                    first,
+                    std::array::from_fn(|word| if word == 0 { last as u64 } else { 0 }),
+                ));
+                used = 2;
+            }
+            let bits = u128::from(
+                u64::from(codes[last][symbol]) | (length - u64::from(least)) << code_bits,
+            ) << (used % 64);
+            let words = &mut lines.last_mut().expect("a line has been started").1;
+            words[used / 64] |= bits as u64;
+            words[used / 64 + 1] |= (bits >> 64) as u64;
+            used += count;
+        });
+        let bytes =
+            |words: &[u64]| std::array::from_fn(|byte| words[byte / 8].to_le_bytes()[byte % 8]);
+        let page = |lines: &[(u64, _)]| {
+            (
+                lines[0].0,
+                Page::new(lines.iter().map(|(first, words): &(u64, [u64; 9])| {
+                    ((first - lines[0].0) as u32, bytes(words))
+                })),
+            )
+        };
+        lines.chunks(LINES).map(page).collect()
+    }
+}
+
+/// Calls `visit` with a row, a word of 64 columns, a value, and the columns there that have it.
+pub(super) fn decode(
+    table: &CompactFile,
+    columns: usize,
+    mut visit: impl FnMut(usize, usize, Wdl, u64),
+) -> Result<()> {
+    let (mut row, mut column) = (0, 0);
+    table.for_each_run(|value, mut length| {
+        while length > 0 {
+            let count = (length as usize).min(64 - column % 64).min(columns - column);
+            visit(row, column / 64, value, u64::MAX >> (64 - count) << (column % 64));
+            (length, column) = (length - count as u64, column + count);
+            if column == columns {
+                (row, column) = (row + 1, 0);
+            }
+        }
+    })
+}

@@ -1,0 +1,282 @@
+//! Solving the quiet positions of a slice and its mirror, once their captures are known.
+//!
+//! A quiet move changes only the mover's placement, which is a row of the mirror. So one step
+//! combines a few rows into the wins and losses against 256 placements of the enemy. Steps are
+//! repeated where something has changed, and what is never settled is a draw. Men only go forward,
+//! so this is done for one block of placements after another, starting with the most advanced men.
+
+use std::ops::Range as Span;
+
+use rayon::prelude::*;
+
+use super::grid::{Bits, Cell, Grid, LANES, Strip, Tile, transpose};
+use super::placements::Placements;
+use crate::board::{Bitboard, Color, Direction};
+use crate::cpu::Isa;
+use crate::rules::{Goal, Range, Rules};
+
+/// A block has about this many placements a side, or more where the other side has few.
+const BLOCK_SIDE: usize = 2048;
+/// Fewer new values than this in a row are written one by one, and not by transposing a tile.
+const SPARSE: u32 = 4;
+
+/// One of the two sides, and the slice in which it is to move.
+pub(super) struct Mover<'a> {
+    pub(super) placements: &'a Placements,
+    /// With a man crowned. The mirror has their rows [`Placements::just_crowned`] after its own.
+    pub(super) crowned: Option<&'a Placements>,
+    pub(super) grid: &'a mut Grid,
+}
+
+/// The quiet moves of the placements of one strip, whatever stands in their way.
+struct StripMoves {
+    /// Twice the row to which each leads, plus one if it goes on along the ray of the one before.
+    rows: Vec<u32>,
+    /// Where those of each lane start.
+    starts: Vec<u32>,
+}
+
+/// One side's share of a block.
+struct Half<'a> {
+    strips: Span<usize>,
+    moves: &'a [StripMoves],
+    /// For each own strip and each of the enemy's, the unsettled positions by own lane.
+    open: Vec<Vec<Tile>>,
+    /// For each own placement, the enemy's strips (modulo 64) in which the mirror has news for it.
+    news: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct QuietSolver<I> {
+    pub(super) isa: I,
+    pub(super) rules: &'static Rules,
+}
+
+impl<I: Isa> QuietSolver<I> {
+    /// The moves of the side with fewer placements are kept throughout, so that one comes second.
+    pub(super) fn solve(self, [large, small]: [Mover; 2]) {
+        let small_moves = self.moves(&small, 0..small.placements.strips());
+        let side = BLOCK_SIDE.max(BLOCK_SIDE.pow(2) / small.placements.len());
+        for rows in self.blocks(large.placements, side) {
+            let large_moves = self.moves(&large, rows.clone());
+            for columns in self.blocks(small.placements, BLOCK_SIDE) {
+                let mut first = self.half(large.grid, rows.clone(), &columns, &large_moves);
+                let mut second =
+                    self.half(small.grid, columns.clone(), &rows, &small_moves[columns]);
+                self.step(&mut first, &mut second, large.grid, small.grid, true);
+                let mut has_news = self.step(&mut second, &mut first, small.grid, large.grid, true);
+                while has_news && self.step(&mut first, &mut second, large.grid, small.grid, false)
+                {
+                    has_news = self.step(&mut second, &mut first, small.grid, large.grid, false);
+                }
+            }
+        }
+    }
+
+    /// Strips from which every move stays inside or leads to an earlier block. They may overlap.
+    fn blocks(self, side: &Placements, size: usize) -> impl Iterator<Item = Span<usize>> {
+        let size = if self.rules.men_move_backward {
+            side.len()
+        } else {
+            size.next_multiple_of(side.index.king_ways)
+        };
+        (0..side.len())
+            .step_by(size)
+            .map(move |first| first / LANES..side.len().min(first + size).div_ceil(LANES))
+    }
+
+    fn moves(self, mover: &Mover, strips: Span<usize>) -> Vec<StripMoves> {
+        let of_strip = |strip: usize| {
+            self.isa.run(
+                #[inline(always)]
+                || {
+                    let mut moves = StripMoves { rows: Vec::new(), starts: vec![0] };
+                    for number in strip * LANES..mover.placements.len().min((strip + 1) * LANES) {
+                        self.list_moves(mover, number, &mut moves.rows);
+                        moves.starts.push(moves.rows.len() as u32);
+                    }
+                    moves
+                },
+            )
+        };
+        strips.into_par_iter().map(of_strip).collect()
+    }
+
+    #[inline(always)]
+    fn list_moves(
+        self,
+        Mover { placements, crowned, .. }: &Mover,
+        number: usize,
+        rows: &mut Vec<u32>,
+    ) {
+        let ([men, kings], index) = (placements.get(number), placements.index);
+        let empty = index.board.squares ^ men ^ kings;
+        for direction in Direction::DIAGONAL {
+            let may_step = self.rules.men_move_backward || direction.is_forward_for(Color::White);
+            for to in (men.step(direction) & empty).only_if(may_step).squares() {
+                let others = men ^ to.behind(direction).bit();
+                let row = match crowned.filter(|_| !index.men_squares.contains(to)) {
+                    None => index.number(others | to.bit(), kings),
+                    Some(crowned) => {
+                        let number = crowned.index.number(others, kings | to.bit()) as u32;
+                        index.len
+                            + crowned.just_crowned.partition_point(|&earlier| earlier < number)
+                    }
+                };
+                rows.push(2 * row as u32);
+            }
+            for from in kings.squares() {
+                let (mut to, mut goes_on) = (from.bit().step(direction) & empty, false);
+                while to != Bitboard::EMPTY {
+                    rows.push(
+                        2 * index.number(men, kings ^ from.bit() | to) as u32 + u32::from(goes_on),
+                    );
+                    (to, goes_on) = (
+                        (to.step(direction) & empty)
+                            .only_if(self.rules.king_moves == Range::Flying),
+                        true,
+                    );
+                }
+            }
+        }
+    }
+
+    fn half<'a>(
+        self,
+        grid: &Grid,
+        strips: Span<usize>,
+        enemy: &Span<usize>,
+        moves: &'a [StripMoves],
+    ) -> Half<'a> {
+        let open_tiles = |strip: &Strip| {
+            self.isa.run(
+                #[inline(always)]
+                || {
+                    let mut tiles = vec![[Bits::NONE; LANES]; enemy.len()];
+                    for (tile, quiet) in
+                        tiles.iter_mut().zip(strip.quiet[enemy.start * LANES..].chunks(LANES))
+                    {
+                        tile[..quiet.len()].copy_from_slice(quiet);
+                        transpose(tile);
+                    }
+                    tiles
+                },
+            )
+        };
+        let open = grid.strips[strips.clone()].par_iter().map(open_tiles).collect();
+        Half { news: vec![0; strips.len() * LANES], strips, moves, open }
+    }
+
+    /// Settles what follows for `own` from the `mirror`, and returns whether that is anything.
+    fn step(
+        self,
+        own: &mut Half,
+        enemy: &mut Half,
+        grid: &mut Grid,
+        mirror: &Grid,
+        is_first: bool,
+    ) -> bool {
+        let (first_row, news) = (own.strips.start * LANES, &own.news);
+        let work = grid.strips[own.strips.clone()].par_iter_mut().zip(&mut own.open).zip(own.moves);
+        let changes: Vec<Vec<Bits>> = work
+            .map(|((strip, open), moves)| {
+                self.isa.run(
+                    #[inline(always)]
+                    || {
+                        let mut due = [u64::MAX; LANES];
+                        for (due, ends) in
+                            due.iter_mut().zip(moves.starts.windows(2)).filter(|_| !is_first)
+                        {
+                            let news_of = |row: &u32| {
+                                news.get((*row as usize / 2).wrapping_sub(first_row)).unwrap_or(&0)
+                            };
+                            *due = moves.rows[ends[0] as usize..ends[1] as usize]
+                                .iter()
+                                .fold(0, |due, row| due | news_of(row));
+                        }
+                        let (mut changes, mut fresh) =
+                            (Vec::with_capacity(open.len()), [[Bits::NONE; LANES]; 2]);
+                        for (place, (open, column)) in
+                            open.iter_mut().zip(enemy.strips.clone()).enumerate()
+                        {
+                            let (replies, cells) =
+                                (&mirror.strips[column].cells, &mut strip.cells[column * LANES..]);
+                            let is_due = |lane: usize| due[lane] >> (place % 64) & 1 != 0;
+                            changes.push(
+                                self.settle_tile(moves, is_due, replies, open, cells, &mut fresh),
+                            );
+                        }
+                        changes
+                    },
+                )
+            })
+            .collect();
+
+        own.news.fill(0);
+        for (place, changes) in changes.iter().enumerate() {
+            for (changed, news) in changes.iter().zip(enemy.news.chunks_mut(LANES)) {
+                changed.for_each(|lane| news[lane] |= 1 << (place % 64));
+            }
+        }
+        changes.iter().flatten().any(|changed| changed.any())
+    }
+
+    /// Returns the rows of `cells` that have changed. `fresh` is empty before and after.
+    #[inline(always)]
+    fn settle_tile(
+        self,
+        moves: &StripMoves,
+        is_due: impl Fn(usize) -> bool,
+        replies: &[Cell],
+        open: &mut Tile,
+        cells: &mut [Cell],
+        fresh: &mut [Tile; 2],
+    ) -> Bits {
+        let (mut changed, mut is_dense) = (Bits::NONE, false);
+        for (lane, (open, ends)) in open.iter_mut().zip(moves.starts.windows(2)).enumerate() {
+            if !is_due(lane) || !open.any() {
+                continue;
+            }
+            let Cell { won, lost } =
+                self.value(&moves.rows[ends[0] as usize..ends[1] as usize], replies);
+            let new = (won | lost) & *open;
+            if !new.any() {
+                continue;
+            }
+            (*open, changed) = (*open & !new, changed | new);
+            if !is_dense && new.count() < SPARSE {
+                (won & new).for_each(|row| cells[row].won.set(lane));
+                (lost & new).for_each(|row| cells[row].lost.set(lane));
+            } else {
+                (fresh[0][lane], fresh[1][lane], is_dense) = (won & new, lost & new, true);
+            }
+        }
+        if is_dense {
+            let [won, lost] = fresh;
+            transpose(won);
+            transpose(lost);
+            for ((cell, won), lost) in cells.iter_mut().zip(won).zip(lost) {
+                *cell = Cell {
+                    won: cell.won | std::mem::take(won),
+                    lost: cell.lost | std::mem::take(lost),
+                };
+            }
+        }
+        changed
+    }
+
+    /// A move to a loss wins, and only moves to wins lose. A gap is an enemy piece in the way.
+    #[inline(always)]
+    fn value(self, moves: &[u32], replies: &[Cell]) -> Cell {
+        let [mut wins, mut holds, mut can_move, mut is_legal] = [Bits::NONE; 4];
+        for &next in moves {
+            let reply = replies[next as usize / 2];
+            is_legal = (is_legal | Bits::all_if(next % 2 == 0)) & !reply.gaps();
+            wins = wins | is_legal & reply.lost;
+            holds = holds | is_legal & !reply.won;
+            can_move = can_move | is_legal;
+        }
+        let is_stuck_a_win = Bits::all_if(self.rules.goal == Goal::NoMove) & !can_move;
+        Cell { won: wins | is_stuck_a_win, lost: !(holds | is_stuck_a_win) }
+    }
+}
