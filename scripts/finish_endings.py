@@ -41,25 +41,33 @@ def main() -> None:
     parser.add_argument("--pieces", type=int, default=4, choices=range(2, 9))
     parser.add_argument("--count", type=int, default=1000, help="of wins that no count can spoil")
     parser.add_argument("--unaided", action="store_true", help="attack without the tables")
+    parser.add_argument("--attack-with", metavar="FOLDER", help="attack with these other tables")
     parser.add_argument("--move-time", type=float, default=0.1)
     parser.add_argument("--concurrency", type=int, default=1, choices=range(1, 65), metavar="N")
     options = parser.parse_args()
     engine = [str(options.engine or this_build()), f"--variant={options.variant}"]
     aided = [*engine, f"--tables={options.tables}"]
-    attacking = [*engine, "--tables="] if options.unaided else aided
+    attackers_tables = "" if options.unaided else options.attack_with or options.tables
+    attacking = [*engine, f"--tables={attackers_tables}"]
 
     # A score above 90 says that the win comes before any move count runs out.
     endings: list[tuple[str, bool]] = []
+    counted = 0
     with Engine(*aided) as oracle:
         for fen in random_fens(options.pieces, 32 if options.variant == "english" else 50, 1):
-            if sum(is_certain for _, is_certain in endings) >= options.count:
+            if counted >= options.count:
                 break
             value = oracle.ask(f"pos fen={fen}\nprobe\nping", "pong")[-2]
             if "value=unknown" in value:
                 parser.error(f"the tables do not hold {fen}")
-            if "value=win" in value:
+            if "value=win" in value and "plies=" not in value:
+                # Without a distance, nobody can tell.
+                endings.append((fen, False))
+                counted += 1
+            elif "value=win" in value:
                 score = float(find(r"score=(\S+)", oracle.ask("go think", "done")[-2]))
                 endings.append((fen, score > 90))
+                counted += score > 90
 
     def play(share: int) -> Counter[tuple[bool, bool]]:
         with Engine(*attacking) as attacker, Engine(*aided) as defender:

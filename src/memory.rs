@@ -1,9 +1,39 @@
 //! How much memory the machine has. Linux grants far more than that, and kills whoever uses it.
 
+use std::path::Path;
+
 /// The smaller of the physical memory and the container's limit, where the system tells.
 pub(crate) fn total_bytes() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let total = Some(system.total_memory()).filter(|&total| total > 0)?;
-    Some(system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)))
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    Some(cgroup_limit(Path::new("/sys/fs/cgroup"), &groups).map_or(total, |limit| limit.min(total)))
+}
+
+/// The tightest limit of this process's own groups and those above them. `sysinfo` sees only the root.
+fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
+    let paths = groups.lines().filter_map(|line| Some(Path::new(line.split_once(":/")?.1)));
+    let files = |group| {
+        [
+            mount.join(group).join("memory.max"),
+            mount.join("memory").join(group).join("memory.limit_in_bytes"),
+        ]
+    };
+    let limit = |file| std::fs::read_to_string(file).ok()?.trim().parse().ok();
+    paths.flat_map(Path::ancestors).flat_map(files).filter_map(limit).min()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_limit_between_the_root_and_our_group_counts() {
+        let mount = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(mount.path().join("user/job")).unwrap();
+        for (group, limit) in [("", "9000\n"), ("user", "2000\n"), ("user/job", "max\n")] {
+            std::fs::write(mount.path().join(group).join("memory.max"), limit).unwrap();
+        }
+        assert_eq!(super::cgroup_limit(mount.path(), "0::/user/job\n"), Some(2000));
+        assert_eq!(super::cgroup_limit(mount.path(), "0::/\n"), Some(9000));
+    }
 }

@@ -147,6 +147,10 @@ impl Variant {
         Position::new(men(Color::White), men(Color::Black), Bitboard::EMPTY, rules.opener)
     }
 
+    pub(crate) fn after(self, position: &Position, played: Move) -> Position {
+        with_rules!(self, |rules| position.after(rules, played))
+    }
+
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<Move> {
         self.legal_moves_unless(position, &mut || false).unwrap_or_default()
     }

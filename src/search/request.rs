@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Algorithm, Limits, Options};
 use crate::eval::Evaluation;
-use crate::rules::{Game, Variant};
-use crate::tablebase::TableSet;
+use crate::rules::{Game, Move, Variant};
+use crate::tablebase::{TableSet, Wdl};
 
 pub(super) struct Request<'a> {
     pub(super) game: &'a Game,
@@ -15,6 +15,8 @@ pub(super) struct Request<'a> {
     pub(super) threads: usize,
     pub(super) seed: u64,
     pub(super) knowledge: Knowledge,
+    /// Each move with its value, if the tables know those but not the way to win.
+    pub(super) move_values: Vec<(Move, Wdl)>,
 }
 
 /// What the scores of a search rest on. They are of no use to a search with other knowledge.
@@ -49,6 +51,7 @@ impl<'a> Request<'a> {
             game,
             options,
             limits,
+            move_values: Vec::new(),
             threads: if is_full { options.threads } else { 1 },
             seed: if wants_surprise { RandomState::new().hash_one(()) } else { options.seed },
             knowledge: Knowledge { variant, algorithm, evaluation, tables, table_pieces },

@@ -128,7 +128,9 @@ impl<'a> Root<'a> {
         let (time, statistics) = (timer.elapsed(), self.tree.worker().control.progress().totals());
         let info = |(root_move, rank): (&RootMove, usize)| Info {
             depth: root_move.depth,
-            score: root_move.bonus.taken_from(root_move.score),
+            score: self
+                .request
+                .shown_score(root_move.line[0], root_move.bonus.taken_from(root_move.score)),
             pv: root_move.line.clone(),
             rank: (self.request.options.multi_pv > 1).then_some(rank),
             time,

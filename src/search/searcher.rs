@@ -95,6 +95,7 @@ impl Searcher {
         let start = monitor.now();
         let mut request = Request::new(game, &self.options, limits);
         let is_handicapped = skill::handicap(&mut request);
+        request.look_up_moves();
         let is_stale = self.knowledge.as_ref() != Some(&request.knowledge);
         if is_stale {
             self.knowledge = Some(request.knowledge.clone());
@@ -134,7 +135,7 @@ fn best_lines<'a>(
         timer.report(&lines);
         return lines;
     }
-    let moves = &request.game.legal_moves();
+    let moves = &request.root_moves();
     if moves.is_empty() {
         return Vec::new();
     }

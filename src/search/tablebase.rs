@@ -80,6 +80,11 @@ impl Worker<'_> {
     ) -> Option<Score> {
         let value = self.tablebase?.stored_value(&position)?;
         self.counts.table_hits += 1;
+        let for_mover = |winners: Score| if value == Wdl::Win { winners } else { -winners };
+        // With no capture on the way, a table's win would show no way to make progress.
+        if value != Wdl::Draw && position.occupied().len() == self.root_pieces {
+            return (depth <= 0).then(|| for_mover(self.progress(&position, value)));
+        }
         self.counts.count_leaf(ply);
         let is_cheap = depth < EXACT_DEPTH;
         let win = Score::SLOWEST_TABLE_WIN;
@@ -89,10 +94,13 @@ impl Worker<'_> {
             Wdl::Loss if is_cheap && -win <= window.alpha => return Some(-win),
             _ => {}
         }
+        let Some(distance) = self.tablebase?.distance(&position) else {
+            return Some(for_mover(self.win_without_distance(&position, value, ply)));
+        };
         let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
         let node =
             Node { position, clocks: clocks.unwrap_or_else(fresh), ply, last: MoveCode::NONE };
-        let mut proof = self.start_proof(node, self.tablebase?.distance(&position)?);
+        let mut proof = self.start_proof(node, distance);
         let last_node = self.counts.nodes + (LEAF_PROOF_NODES << depth.min(EXACT_DEPTH));
         while proof.can_improve() && self.improve(&mut proof, last_node).is_ok() {}
         self.poll_soon();

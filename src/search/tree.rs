@@ -51,12 +51,13 @@ pub(super) struct Worker<'a> {
     pub(super) draws: Draws,
     /// The node count at which the present quiescence search has to end its lines.
     pub(super) quiescence_limit: u64,
-    evaluator: Evaluator,
+    pub(super) evaluator: Evaluator,
     pub(super) algorithm: Algorithm,
     without: Option<Technique>,
     pub(super) tablebase: Option<&'a TableSet>,
     /// Only positions with at most this many pieces are looked up there.
     pub(super) table_pieces: u32,
+    pub(super) root_pieces: u32,
     pub(super) control: Control<'a>,
     thread: usize,
     next_poll: u64,
@@ -86,11 +87,8 @@ impl<'a> Worker<'a> {
             algorithm: request.options.algorithm,
             without: request.options.without,
             tablebase: request.knowledge.tables.as_deref(),
-            // With no capture on the way, a table's win would show no way to make progress.
-            table_pieces: request
-                .knowledge
-                .table_pieces
-                .min(request.game.position().occupied().len().saturating_sub(1)),
+            table_pieces: request.probed_pieces(),
+            root_pieces: request.game.position().occupied().len(),
             control,
             thread,
             next_poll: 0,

@@ -62,6 +62,13 @@ pub enum Wdl {
     Loss,
 }
 
+impl Wdl {
+    /// For the other side.
+    pub(crate) fn reversed(self) -> Self {
+        [Self::Draw, Self::Loss, Self::Win][self as usize]
+    }
+}
+
 /// A value with its distance: the steps to the end, which are odd for a win and even for a loss.
 /// A step is a ply. Where the side without a move wins, one more step is counted for that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -131,7 +131,7 @@ impl TableSet {
         let mut best =
             if moves.is_empty() { Distance::at_the_end(self.goal).value() } else { Wdl::Loss };
         for played in moves {
-            match self.value(&with_rules!(self.variant, |rules| position.after(rules, played)))? {
+            match self.value(&self.variant.after(position, played))? {
                 Wdl::Loss => return Some(Wdl::Win),
                 Wdl::Draw => best = Wdl::Draw,
                 Wdl::Win => {}

@@ -22,11 +22,11 @@ fn with_tables(commands: &str) -> Vec<String> {
     script(format!("set-param name=tables value=\"{}\"\n{commands}", *FOUR_PIECES))
 }
 
-fn rows(table: &'static str) -> Vec<Vec<&'static str>> {
+pub fn rows(table: &'static str) -> Vec<Vec<&'static str>> {
     table.lines().skip(1).map(|line| line.split('\t').collect()).collect()
 }
 
-fn verified(report: &Value, slice: &str) -> [String; 4] {
+pub fn verified(report: &Value, slice: &str) -> [String; 4] {
     let table =
         report["tables"].as_array().unwrap().iter().find(|table| table["slice"] == slice).unwrap();
     ["wins", "draws", "losses", "longest-win"].map(|key| table[key].to_string())

@@ -5,6 +5,7 @@
 mod analysis;
 mod bad_input;
 mod command_line;
+mod compact_tables;
 mod dxp;
 mod endgames;
 mod experiments;

@@ -30,6 +30,13 @@ fn movetext(text: &str) -> String {
 }
 
 #[test]
+fn a_tag_is_written_once_so_that_it_starts_no_other_game() {
+    let text = rewritten("[White \"a\"x\n[Black \"b\"]\n[White \"a\"x\n[Black \"c 32-28 *");
+    assert_eq!((read(&text).len(), text.matches("[White").count()), (1, 1), "{text}");
+    assert!(text.contains("{Black: c"), "{text}");
+}
+
+#[test]
 fn one_game_may_be_written_in_many_ways() {
     for text in [
         "1. 32-28 19-23 2. 28x19 14x23",

@@ -129,14 +129,14 @@ impl Cell {
 }
 
 /// [`LANES`] columns, with an entry for each row.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Strip {
     pub(super) cells: Vec<Cell>,
     /// The positions in which no capture is due. It is emptied once the slice has been saved.
     pub(super) quiet: Vec<Bits>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Grid {
     pub(super) strips: Vec<Strip>,
 }

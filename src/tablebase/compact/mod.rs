@@ -19,5 +19,8 @@ mod solve;
 #[cfg(feature = "build")]
 mod workspace;
 
+#[cfg(all(test, feature = "build"))]
+mod tests;
+
 #[cfg(feature = "build")]
 pub(super) use workspace::Workspace;

@@ -12,7 +12,6 @@ use crate::tablebase::index::place;
 const PADDING: usize = 63;
 
 pub(super) struct Placements {
-    pub(super) material: Material,
     pub(super) index: SideIndex,
     /// The squares of each one, by its number.
     pub(super) occupied: Vec<Bitboard>,
@@ -71,7 +70,7 @@ impl Placements {
             .filter(|(_, pieces)| (**pieces & far_row).any())
             .map(|(number, _)| number)
             .collect();
-        Self { material, index, occupied, men, on_square, joined, just_crowned }
+        Self { index, occupied, men, on_square, joined, just_crowned }
     }
 
     pub(super) fn len(&self) -> usize {

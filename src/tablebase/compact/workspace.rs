@@ -86,6 +86,7 @@ impl<'a> Workspace<'a> {
     /// larger slices will need them.
     pub(in crate::tablebase) fn build(&mut self, slice: Slice, keeps: bool) -> Result<u64> {
         let mut written = 0;
+        self.make_room(&[slice, slice.mirror()]);
         for (slice, grid) in self.solve(slice)? {
             let columns = SideIndex::new(self.variant, Material::of(slice)[0]).len;
             let (lengths, pages) =
@@ -106,6 +107,7 @@ impl<'a> Workspace<'a> {
         keeps: bool,
     ) -> Result<Vec<(Slice, Result<[u64; 3]>)>> {
         let mut results = Vec::new();
+        self.make_room(&[slice, slice.mirror()]);
         for (slice, grid) in self.solve(slice)? {
             let mut wrong = 0;
             let compared = self.read(slice, |row, word, value, columns| {
@@ -142,14 +144,13 @@ impl<'a> Workspace<'a> {
         pair.sort_by_key(|&slice| {
             std::cmp::Reverse(SideIndex::new(self.variant, Material::of(slice)[0]).len)
         });
-        self.make_room(&pair);
-        let mut promoted = [None, None];
-        for (promoted, next) in promoted.iter_mut().zip(pair.map(after_promotion)) {
-            *promoted = next.map(|next| self.rows_after_promotion(next)).transpose()?;
-        }
+        let mut promoted_for =
+            |slice| after_promotion(slice).map(|next| self.rows_after_promotion(next)).transpose();
+        let first = promoted_for(pair[0])?;
+        let promoted =
+            [if pair[0] == pair[1] { first.clone() } else { promoted_for(pair[1])? }, first];
         let mut grids = [Grid::default(), Grid::default()];
-        for ((grid, slice), promoted) in grids.iter_mut().zip(pair).zip(promoted.into_iter().rev())
-        {
+        for ((grid, slice), promoted) in grids.iter_mut().zip(pair).zip(promoted) {
             *grid = self.with_captures(
                 slice,
                 promoted.as_ref().map_or(0, |rows| rows.strips[0].cells.len()),
@@ -202,27 +203,38 @@ impl<'a> Workspace<'a> {
     }
 
     fn rows_after_promotion(&mut self, slice: Slice) -> Result<Grid> {
-        if !self.after_promotion.contains_key(&slice) {
-            let grid = self.load(slice)?;
-            self.keep(slice, grid, false);
+        if let Some(rows) = self.after_promotion.remove(&slice) {
+            return Ok(rows);
         }
-        Ok(self.after_promotion.remove(&slice).expect("it has just been kept"))
+        let waiting = Material::of(slice)[1];
+        self.hold(slice)?;
+        self.list(waiting);
+        let rows = self.whole[&slice].only(&self.placements[&waiting].just_crowned);
+        if grid_bytes(self.variant, slice) > SPARE_BYTES / 8 {
+            self.whole.remove(&slice);
+        }
+        Ok(rows)
     }
 
-    /// A finished slice. One that has distances is small, and quicker to solve than to convert.
+    /// Brings in a finished slice. One that has distances is small, and quicker to solve than to convert.
+    fn hold(&mut self, slice: Slice) -> Result<()> {
+        let grids = if self.whole.contains_key(&slice) {
+            Vec::new()
+        } else if !slice.has_table(self.variant) {
+            vec![(slice, self.lost_at_once(slice))]
+        } else if crate::tablebase::file::path(self.folder, self.variant, slice).exists() {
+            self.solve(slice)?
+        } else {
+            vec![(slice, self.load(slice)?)]
+        };
+        for (slice, mut grid) in grids {
+            grid.strips.iter_mut().for_each(|strip| strip.quiet = Vec::new());
+            self.whole.insert(slice, grid);
+        }
+        Ok(())
+    }
+
     fn load(&mut self, slice: Slice) -> Result<Grid> {
-        if !slice.has_table(self.variant) {
-            return Ok(self.lost_at_once(slice));
-        }
-        if !file::path(self.folder, self.variant, slice).exists() {
-            let solved = Self::new(self.folder, self.variant).solve(slice)?;
-            Material::of(slice).into_iter().for_each(|side| self.list(side));
-            return Ok(solved
-                .into_iter()
-                .find(|solved| solved.0 == slice)
-                .expect("it is of the pair")
-                .1);
-        }
         let mut grid = self.with_captures(slice, 0)?;
         self.read(slice, |row, word, value, columns| {
             let Strip { cells, quiet } = &mut grid.strips[word / 4];
@@ -259,13 +271,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn with_captures(&mut self, slice: Slice, spare_rows: usize) -> Result<Grid> {
-        for next in after_captures(slice) {
-            if !self.whole.contains_key(&next) {
-                let mut grid = self.load(next)?;
-                grid.strips.iter_mut().for_each(|strip| strip.quiet = Vec::new());
-                self.whole.insert(next, grid);
-            }
-        }
+        after_captures(slice).into_iter().try_for_each(|next| self.hold(next))?;
         let ([mover, waiting], rules) = (Material::of(slice), self.variant.rules());
         [mover, waiting].into_iter().chain(mover.crowned()).for_each(|side| self.list(side));
         let crowned = mover.crowned().map(|crowned| &self.placements[&crowned]);

@@ -1,0 +1,150 @@
+use std::path::Path;
+
+use rand::RngExt;
+
+use super::file::{self, CompactFile};
+use super::grid::{Bits, Cell, Grid, LANES, Strip, transpose};
+use super::runs;
+use crate::cpu::Portable;
+use crate::rules::Variant;
+use crate::tablebase::index::{InverseIndex, SliceIndex};
+use crate::tablebase::slice::Slice;
+use crate::tablebase::source::Source;
+use crate::tablebase::{Builder, Extent, TableSet, Verifier, Wdl};
+use crate::work::random_stream;
+
+fn build(folder: &Path, variant: Variant, pieces: u32, distances: u32) {
+    Builder::new(folder, variant, Extent { distances, ..Extent::new(pieces) })
+        .run(&|_| {})
+        .unwrap();
+}
+
+#[test]
+fn a_tile_is_transposed() {
+    let (mut random, [mut tile, mut expected]) = (random_stream(1, 0), [[Bits::NONE; LANES]; 2]);
+    for _ in 0..20_000 {
+        let [row, column] = [(); 2].map(|()| random.random_range(0..LANES));
+        tile[row].set(column);
+        expected[column].set(row);
+    }
+    transpose(&mut tile);
+    assert!(tile == expected);
+}
+
+#[test]
+fn in_every_game_both_kinds_of_table_agree_on_every_position() {
+    for &variant in Variant::ALL {
+        let folders = [3, 0].map(|distances| {
+            let folder = tempfile::tempdir().unwrap();
+            build(folder.path(), variant, 3, distances);
+            folder
+        });
+        let [with_distances, compact] =
+            folders.each_ref().map(|folder| TableSet::open(folder.path(), variant));
+        for index in
+            Slice::of_game(variant, 3).into_iter().map(|slice| SliceIndex::new(variant, slice))
+        {
+            let positions = InverseIndex::new(index);
+            for position in (0..index.len()).filter_map(|number| positions.get(number)) {
+                assert_eq!(
+                    compact.value(&position).unwrap(),
+                    with_distances.value(&position).unwrap(),
+                    "{variant} {position:?}"
+                );
+            }
+        }
+    }
+}
+
+/// The builder follows routes in its own way, and the verifier asks the move generator.
+#[test]
+fn in_every_game_captures_of_several_pieces_follow_the_rules() {
+    for &variant in Variant::ALL {
+        let folder = tempfile::tempdir().unwrap();
+        let pieces = if [Variant::ITALIAN, Variant::RUSSIAN].contains(&variant) { 5 } else { 4 };
+        build(folder.path(), variant, pieces, 2);
+        let checked =
+            Verifier::new(folder.path(), variant, pieces).collect::<Result<Vec<_>, _>>().unwrap();
+        assert_eq!(checked.len(), Slice::of_game(variant, pieces).len());
+    }
+}
+
+/// Two kings against two, with runs of about this length and half of the entries needed.
+fn random_grid(run: u32, seed: u64) -> Grid {
+    let (mut random, mut value) = (random_stream(seed, 0), 0);
+    let mut strips =
+        vec![Strip { cells: vec![Cell::default(); 496], quiet: vec![Bits::NONE; 496] }; 2];
+    for (row, column) in (0..496).flat_map(|row| (0..496).map(move |column| (row, column))) {
+        let Strip { cells, quiet } = &mut strips[column / LANES];
+        value = if random.random_ratio(1, run) { random.random_range(0..3) } else { value };
+        match value {
+            1 => cells[row].won.set(column),
+            2 => cells[row].lost.set(column),
+            _ => {}
+        }
+        if random.random() {
+            quiet[row].set(column);
+        }
+    }
+    Grid { strips }
+}
+
+fn stored(grid: &Grid) -> Vec<u8> {
+    let (lengths, pages) = runs::encode(Portable, grid, 496);
+    file::to_bytes(Variant::ENGLISH, Slice([0, 2, 0, 2]), &lengths, &pages)
+}
+
+fn opened(bytes: Vec<u8>) -> crate::error::Result<CompactFile> {
+    CompactFile::new(Source::from_bytes(&file::FORMAT, bytes)?)
+}
+
+#[test]
+fn runs_of_any_length_read_back_and_any_damage_is_noticed() {
+    for (run, seed) in [1, 3, 40, 2000, 100_000, u32::MAX].into_iter().zip(0..) {
+        let (grid, mut seen) = (random_grid(run, seed), 0);
+        let check = |row: usize, word: usize, value: Wdl, columns: u64| {
+            let Strip { cells, quiet } = &grid.strips[word / 4];
+            let needed = columns & quiet[row].0[word % 4];
+            let found = [cells[row].won, cells[row].lost].map(|bits| bits.0[word % 4] & needed);
+            assert_eq!(found, [Wdl::Win, Wdl::Loss].map(|it| if it == value { needed } else { 0 }));
+            seen += columns.count_ones();
+        };
+        runs::decode(&opened(stored(&grid)).unwrap(), 496, check).unwrap();
+        assert_eq!(seen, 496 * 496);
+
+        let (whole, mut random) = (stored(&grid), random_stream(seed, 1));
+        for _ in 0..100 {
+            let mut bytes = whole.clone();
+            bytes[random.random_range(0..whole.len())] ^= 16;
+            assert!(opened(bytes).and_then(|table| table.check_all()).is_err());
+        }
+    }
+}
+
+#[test]
+fn verifying_finds_wrong_values_behind_right_checksums() {
+    let (folder, slice) = (tempfile::tempdir().unwrap(), Slice([0, 2, 0, 2]));
+    build(folder.path(), Variant::ENGLISH, 4, 0);
+    std::fs::write(file::path(folder.path(), Variant::ENGLISH, slice), stored(&random_grid(9, 1)))
+        .unwrap();
+    let first = Verifier::new(folder.path(), Variant::ENGLISH, 4).find_map(Result::err).unwrap();
+    assert!(first.to_string().contains("0202 of english is wrong"), "{first}");
+}
+
+#[test]
+fn a_file_that_shrinks_in_use_is_named_and_left_out() {
+    use crate::tablebase::table::Table;
+    let (variant, slice) = (Variant::ENGLISH, Slice([0, 2, 0, 2]));
+    let [first, last] = ["W:WK1,K2:BK31,K32", "B:WK1,K2:BK5,K9"]
+        .map(|fen| *crate::Game::from_fen(variant, fen).unwrap().position());
+    for (distances, name) in [(4, "english-0202.table"), (0, "english-0202.wdl")] {
+        let (folder, mut tables) = (tempfile::tempdir().unwrap(), TableSet::new(variant));
+        build(folder.path(), variant, 4, distances);
+        tables.insert(Table::open(folder.path(), variant, slice, &mut 0).unwrap().unwrap());
+        assert!(tables.value(&first).is_some());
+        std::fs::write(folder.path().join(name), "").unwrap();
+        assert_eq!((tables.value(&last), tables.value(&first)), (None, None));
+        let problems = tables.take_problems();
+        assert!(problems.len() == 1 && problems[0].to_string().contains(name), "{problems:?}");
+    }
+}
