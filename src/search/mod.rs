@@ -13,6 +13,7 @@ mod limits;
 mod node;
 mod options;
 mod ordering;
+mod probe_cache;
 mod pruning;
 mod pvs;
 mod quiescence;

@@ -78,7 +78,9 @@ impl Worker<'_> {
         window: Window,
         depth: i32,
     ) -> Option<Score> {
-        let value = self.tablebase?.stored_value(&position)?;
+        let tables = self.tablebase?;
+        let value =
+            self.memory.probe_cache.get_or(position.key(), || tables.stored_value(&position))?;
         self.counts.table_hits += 1;
         let for_mover = |winners: Score| if value == Wdl::Win { winners } else { -winners };
         // With no capture on the way, a table's win would show no way to make progress.
@@ -94,7 +96,7 @@ impl Worker<'_> {
             Wdl::Loss if is_cheap && -win <= window.alpha => return Some(-win),
             _ => {}
         }
-        let Some(distance) = self.tablebase?.distance(&position) else {
+        let Some(distance) = tables.distance(&position) else {
             return Some(for_mover(self.win_without_distance(&position, value, ply)));
         };
         let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));

@@ -5,6 +5,7 @@ use super::draws::Draws;
 use super::eval_cache::EvalCache;
 use super::node::{MAX_PLY, Node, across};
 use super::ordering::{HistoryTable, MovePicker};
+use super::probe_cache::ProbeCache;
 use super::tt::TtView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
@@ -26,6 +27,7 @@ pub(super) type Searched = Result<Score, Stopped>;
 pub(super) struct ThreadState {
     pub(super) history: HistoryTable,
     pub(super) eval_cache: EvalCache,
+    pub(super) probe_cache: ProbeCache,
     /// The best line found from each ply of the present path.
     lines: Vec<Vec<Move>>,
 }
@@ -35,6 +37,7 @@ impl Default for ThreadState {
         Self {
             history: HistoryTable::default(),
             eval_cache: EvalCache::default(),
+            probe_cache: ProbeCache::default(),
             lines: vec![Vec::new(); MAX_PLY + 1],
         }
     }

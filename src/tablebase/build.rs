@@ -104,9 +104,9 @@ impl<'a> Builder<'a> {
 
     /// `None` if there is no table that will do. One with distances always does.
     fn find(&self, slice: Slice) -> Option<Result<()>> {
-        match Table::open(self.folder, self.variant, slice, &mut 0)? {
+        match Table::open(self.folder, self.variant, slice, &mut { usize::MAX })? {
             Ok(Table::Compact(_)) if !self.is_compact(slice) => None,
-            table => Some(table.and_then(|table| table.check_all())),
+            table => Some(table.map(drop)),
         }
     }
 

@@ -64,11 +64,4 @@ impl Table {
             Self::Compact(table) => &table.source,
         }
     }
-
-    pub(super) fn check_all(&self) -> Result<()> {
-        match self {
-            Self::WithDistances(table) => table.check_all(),
-            Self::Compact(table) => table.check_all(),
-        }
-    }
 }

@@ -98,10 +98,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
                 || self.solve_row(first + lane, merits, scratch, row),
             );
         });
-        let mut result = Strip {
-            cells: Vec::with_capacity(waiting.len() + spare),
-            quiet: Vec::with_capacity(waiting.len()),
-        };
+        let mut cells = Vec::with_capacity(waiting.len() + spare);
         self.isa.run(
             #[inline(always)]
             || {
@@ -114,15 +111,12 @@ impl<I: Isa> CaptureSolver<'_, I> {
                     transpose(&mut high);
                     for ((&pieces, low), high) in enemies.iter().zip(low).zip(high) {
                         let gaps = self.mover.gaps(strip, pieces);
-                        result
-                            .cells
-                            .push(Cell { won: low & high | gaps, lost: low & !high | gaps });
-                        result.quiet.push(!(low | high | gaps));
+                        cells.push(Cell { won: low & high | gaps, lost: low & !high | gaps });
                     }
                 }
             },
         );
-        result
+        cells
     }
 
     #[inline(always)]
@@ -265,7 +259,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
             let words =
                 going_on.as_chunks_mut::<64>().0.iter_mut().zip(stopping.as_chunks_mut::<64>().0);
             for (place, (going_on, stopping)) in words.enumerate() {
-                let Cell { won, lost } = &values.strips[place / 4].cells[row];
+                let Cell { won, lost } = &values.strips[place / 4][row];
                 let sixteens =
                     going_on.as_chunks_mut().0.iter_mut().zip(stopping.as_chunks_mut().0);
                 for (shift, (going_on, stopping)) in [0, 16, 32, 48].into_iter().zip(sixteens) {

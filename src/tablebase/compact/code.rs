@@ -22,7 +22,7 @@ pub(super) const SIZES: [(u32, u8); 40] = {
 /// A symbol is a size, times two, plus one if the value is two on in [`VALUES`] and not one.
 pub(super) const SYMBOLS: usize = 2 * SIZES.len();
 /// Runs are read from the start of a line, so this bounds the cost of a probe.
-pub(super) const LINE_BYTES: usize = 64;
+pub(super) const LINE_BYTES: usize = 32;
 
 /// For each value, the bits of each symbol that can follow it.
 pub(super) type CodeLengths = [[u8; SYMBOLS]; 3];
@@ -40,21 +40,20 @@ pub(super) fn codes(lengths: &[u8; SYMBOLS]) -> Option<[u16; SYMBOLS]> {
     (are_in_range && next <= 1 << LONGEST_CODE).then_some(codes)
 }
 
-/// By the last value and the next bits: from the top, the least length in 20 bits, the new value
-/// in 2, the bits that are added to the length in 6, and those of the code in 4.
-pub(super) struct RunDecoder(Box<[u32; 4 << LONGEST_CODE]>);
+/// By the last value and the next bits: from the top, the size in 6 bits, the new value in 2, and
+/// the bits that the run takes in 8. A search goes through many such tables, so they are small.
+pub(super) struct RunDecoder(Box<[u16; 4 << LONGEST_CODE]>);
 
 impl RunDecoder {
     pub(super) fn new(lengths: &CodeLengths) -> Option<Self> {
-        // Bits that are no code are read as one that is too long for a line.
-        let mut table = Box::new([0x3ff; 4 << LONGEST_CODE]);
+        // Bits that are no code have no size.
+        let mut table = Box::new([u16::MAX; 4 << LONGEST_CODE]);
         for (last, (lengths, table)) in
             lengths.iter().zip(table.chunks_mut(1 << LONGEST_CODE)).enumerate()
         {
             for (symbol, (code, &length)) in codes(lengths)?.into_iter().zip(lengths).enumerate() {
-                let ((least, bits), value) = (SIZES[symbol / 2], (last + 1 + symbol % 2) % 3);
-                let entry =
-                    least << 12 | (value as u32) << 10 | u32::from(bits) << 4 | u32::from(length);
+                let (size, value) = (symbol / 2, (last + 1 + symbol % 2) % 3);
+                let entry = (size << 10 | value << 8) as u16 | u16::from(length + SIZES[size].1);
                 table[code.into()..].iter_mut().step_by(1 << length).for_each(|slot| *slot = entry);
             }
         }
@@ -66,15 +65,19 @@ impl RunDecoder {
     pub(super) fn runs(&self, line: &[u8; LINE_BYTES]) -> impl Iterator<Item = (Wdl, u64)> {
         let mut padded = [0; LINE_BYTES + 8];
         padded[..LINE_BYTES].copy_from_slice(line);
-        let (mut place, mut value) = (2, usize::from(line[0] & 3));
+        let (mut place, mut value, mut ahead) =
+            (2, usize::from(line[0] & 3), u64::from_le_bytes(line.as_chunks().0[0]) >> 2);
         std::iter::from_fn(move || {
+            // The next code is in the bits that were read for the last run, so it waits for no load.
+            let entry = usize::from(
+                self.0[value << LONGEST_CODE | ahead as usize & ((1 << LONGEST_CODE) - 1)],
+            );
             let bits = u64::from_le_bytes(*padded.get(place / 8..)?.first_chunk()?) >> (place % 8);
-            let entry = self.0[value << LONGEST_CODE | bits as usize & ((1 << LONGEST_CODE) - 1)];
-            let (code_bits, added_bits) = (entry & 15, entry >> 4 & 63);
-            (place, value) = (place + (code_bits + added_bits) as usize, entry as usize >> 10 & 3);
+            let (&(least, added), taken) = (SIZES.get(entry >> 10)?, entry & 0xff);
+            (place, value, ahead) = (place + taken, entry >> 8 & 3, bits >> taken);
             Some((
                 *VALUES.get(value)?,
-                u64::from(entry >> 12) + (bits >> code_bits & ((1 << added_bits) - 1)),
+                u64::from(least) + (bits >> (taken - usize::from(added)) & ((1 << added) - 1)),
             ))
         })
     }

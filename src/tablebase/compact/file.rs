@@ -15,8 +15,9 @@ use crate::tablebase::source::{HEADER_BYTES, Source, seal_header};
 
 pub(in crate::tablebase) const FORMAT: Format =
     Format { name: "endgame table", magic: *b"DAMETABW", version: 1, most_bytes: u64::MAX };
-pub(super) const LINES: usize = 15;
-const PAGE_BYTES: usize = (LINES + 1) * LINE_BYTES;
+pub(super) const LINES: usize = 28;
+const PAGE_BYTES: usize = 1024;
+const FIRST_LINE: usize = PAGE_BYTES - LINES * LINE_BYTES;
 const CODE_BYTES: usize = 3 * SYMBOLS;
 
 pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
@@ -31,7 +32,7 @@ impl Page {
         let mut bytes = [u8::MAX; PAGE_BYTES];
         for ((start, line), place) in lines.zip(1..) {
             bytes[4 * place..][..4].copy_from_slice(&start.to_le_bytes());
-            bytes[LINE_BYTES * place..][..LINE_BYTES].copy_from_slice(&line);
+            bytes[FIRST_LINE + LINE_BYTES * (place - 1)..][..LINE_BYTES].copy_from_slice(&line);
         }
         let checksum = crc32fast::hash(&bytes[4..]);
         bytes[..4].copy_from_slice(&checksum.to_le_bytes());
@@ -40,10 +41,10 @@ impl Page {
 }
 
 #[inline(always)]
-fn lines(page: &[u8]) -> impl DoubleEndedIterator<Item = (u64, &[u8; LINE_BYTES])> {
+fn lines(page: &[u8]) -> impl Iterator<Item = (u64, &[u8; LINE_BYTES])> {
     let starts =
-        page[4..LINE_BYTES].as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes).into());
-    starts.zip(page[LINE_BYTES..].as_chunks().0)
+        page[4..][..4 * LINES].as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes).into());
+    starts.zip(page[FIRST_LINE..].as_chunks().0)
 }
 
 pub(in crate::tablebase) struct CompactFile {
@@ -87,17 +88,24 @@ impl CompactFile {
             + mover.of_side(position, position.turn) as u64;
         let page = starts.partition_point(|&start| start <= number) - 1;
         let in_page = number - starts[page];
-        let read = |bytes: &[u8]| {
-            let (mut reached, line) = lines(bytes).rfind(|&(start, _)| start <= in_page)?;
-            let holds_it = |&(_, length): &(Wdl, u64)| {
-                reached += length;
-                reached > in_page
-            };
-            Some(decoder.runs(line).find(holds_it)?.0)
-        };
-        cache
-            .with((self.source.slice.id(), page), || self.page(page), read)?
-            .ok_or_else(|| self.source.damaged())
+        let value = cache.with(
+            (self.source.slice.id(), page),
+            || self.page(page),
+            #[inline(always)]
+            |bytes| {
+                let place =
+                    lines(bytes).filter(|&(start, _)| start <= in_page).count().checked_sub(1)?;
+                let (mut reached, line) = lines(bytes).nth(place)?;
+                for (value, length) in decoder.runs(line) {
+                    reached += length;
+                    if reached > in_page {
+                        return Some(value);
+                    }
+                }
+                None
+            },
+        );
+        value?.ok_or_else(|| self.source.damaged())
     }
 
     /// Calls `visit` with the value and the length of each run.

@@ -123,18 +123,18 @@ pub(super) struct Cell {
 
 impl Cell {
     #[inline(always)]
+    pub(super) fn add(&mut self, known: Self) {
+        (self.won, self.lost) = (self.won | known.won, self.lost | known.lost);
+    }
+
+    #[inline(always)]
     pub(super) fn gaps(self) -> Bits {
         self.won & self.lost
     }
 }
 
 /// [`LANES`] columns, with an entry for each row.
-#[derive(Clone, Default)]
-pub(super) struct Strip {
-    pub(super) cells: Vec<Cell>,
-    /// The positions in which no capture is due. It is emptied once the slice has been saved.
-    pub(super) quiet: Vec<Bits>,
-}
+pub(super) type Strip = Vec<Cell>;
 
 #[derive(Clone, Default)]
 pub(super) struct Grid {
@@ -144,19 +144,15 @@ pub(super) struct Grid {
 impl Grid {
     /// A copy of the values in these rows.
     pub(super) fn only(&self, rows: &[u32]) -> Self {
-        let copy = |strip: &Strip| Strip {
-            cells: rows.iter().map(|&row| strip.cells[row as usize]).collect(),
-            quiet: Vec::new(),
-        };
+        let copy = |strip: &Strip| rows.iter().map(|&row| strip[row as usize]).collect();
         Self { strips: self.strips.par_iter().map(copy).collect() }
     }
 
     /// The wins, draws and losses.
     pub(super) fn census(&self) -> [u64; 3] {
         let count = |kind: fn(&Cell) -> Bits| {
-            let in_strip = |strip: &Strip| {
-                strip.cells.iter().map(|cell| u64::from(kind(cell).count())).sum::<u64>()
-            };
+            let in_strip =
+                |strip: &Strip| strip.iter().map(|cell| u64::from(kind(cell).count())).sum::<u64>();
             self.strips.par_iter().map(in_strip).sum()
         };
         [

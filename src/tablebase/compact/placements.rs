@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::grid::{Bits, LANES};
 use super::material::{Material, SideIndex};
 use crate::board::{Bitboard, Color};
-use crate::rules::Variant;
+use crate::rules::{Range, Rules, Variant};
 use crate::tablebase::index::place;
 
 /// No square has this bit, so it can stand for the lanes past the last placement.
@@ -16,8 +16,9 @@ pub(super) struct Placements {
     /// The squares of each one, by its number.
     pub(super) occupied: Vec<Bitboard>,
     men: Vec<Bitboard>,
-    /// For each strip and square, the placements that have a piece there.
-    on_square: Vec<[Bits; 64]>,
+    rules: &'static Rules,
+    /// For each strip and square, the placements that have a piece there, and those that have a king.
+    on_square: Vec<[[Bits; 2]; 64]>,
     /// For a man and a king on each square: the number of each placement of the other pieces, once
     /// that one has joined them.
     pub(super) joined: [Vec<Vec<u32>>; 2],
@@ -36,15 +37,17 @@ impl Placements {
                 occupied.push(all)
             });
         });
-        let by_square = |strip: &[Bitboard]| {
-            let mut on_square = [Bits::NONE; 64];
-            (strip.len()..LANES).for_each(|lane| on_square[PADDING].set(lane));
-            for (lane, pieces) in strip.iter().enumerate() {
-                pieces.squares().for_each(|square| on_square[square.index()].set(lane));
+        let by_square = |(strip, lanes): (usize, &[Bitboard])| {
+            let mut on_square = [[Bits::NONE; 2]; 64];
+            (lanes.len()..LANES).for_each(|lane| on_square[PADDING][0].set(lane));
+            for (lane, &pieces) in lanes.iter().enumerate() {
+                let kings = pieces ^ men[(strip * LANES + lane) / index.king_ways];
+                pieces.squares().for_each(|square| on_square[square.index()][0].set(lane));
+                kings.squares().for_each(|square| on_square[square.index()][1].set(lane));
             }
             on_square
         };
-        let on_square = occupied.par_chunks(LANES).map(by_square).collect();
+        let on_square = occupied.par_chunks(LANES).enumerate().map(by_square).collect();
         let joined = [false, true].map(|is_king| {
             let allowed = if is_king { index.board.squares } else { index.men_squares };
             let with = |square: usize| {
@@ -70,7 +73,7 @@ impl Placements {
             .filter(|(_, pieces)| (**pieces & far_row).any())
             .map(|(number, _)| number)
             .collect();
-        Self { index, occupied, men, on_square, joined, just_crowned }
+        Self { index, occupied, men, rules: variant.rules(), on_square, joined, just_crowned }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -97,8 +100,44 @@ impl Placements {
     #[inline(always)]
     pub(super) fn gaps(&self, strip: usize, pieces: Bitboard) -> Bits {
         let on_square = &self.on_square[strip];
-        pieces.squares().fold(on_square[PADDING], |gaps, square| {
-            gaps | on_square[self.index.board.turned(square).index()]
+        pieces.squares().fold(on_square[PADDING][0], |gaps, square| {
+            gaps | on_square[self.index.board.turned(square).index()][0]
         })
+    }
+
+    /// The lanes of a strip that are a position with no capture due, against one placement of `enemy`.
+    #[inline(always)]
+    pub(super) fn quiet(&self, strip: usize, enemy: &Self, number: usize) -> Bits {
+        let (Rules { board, men_capture_backward, men_capture_kings, .. }, on_square) =
+            (*self.rules, &self.on_square[strip]);
+        let victims = board.turned_set(enemy.occupied[number]);
+        let immune = if men_capture_kings {
+            Bitboard::EMPTY
+        } else {
+            board.turned_set(enemy.get(number)[1])
+        };
+        let (open, mut captures) =
+            (board.squares ^ victims, self.gaps(strip, enemy.occupied[number]));
+        for &direction in self.rules.capture_directions {
+            let (back, men_go) = (
+                direction.reversed(),
+                men_capture_backward || direction.is_forward_for(Color::White),
+            );
+            for victim in (victims & open.step(direction) & open.step(back)).squares() {
+                let (mut from, mut is_clear) =
+                    (victim.behind(direction), !on_square[victim.behind(back).index()][0]);
+                let [pieces, kings] = on_square[from.index()];
+                captures = captures
+                    | is_clear & if men_go && !immune.contains(victim) { pieces } else { kings };
+                while self.rules.king_captures == Range::Flying
+                    && (from.bit().step(back) & open).any()
+                {
+                    (is_clear, from) =
+                        (is_clear & !on_square[from.index()][0], from.behind(direction));
+                    captures = captures | is_clear & on_square[from.index()][1];
+                }
+            }
+        }
+        !captures
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::code::{CodeLengths, LINE_BYTES, LONGEST_CODE, SIZES, SYMBOLS, codes};
 use super::file::{CompactFile, LINES, Page};
-use super::grid::{Grid, LANES};
+use super::grid::{Bits, Cell, Grid, LANES};
 use crate::cpu::Isa;
 use crate::error::Result;
 use crate::tablebase::Wdl;
@@ -26,17 +26,19 @@ struct Run {
     ends: Range<u64>,
 }
 
-/// The code's lengths, and each page with the number of its first entry.
+/// The code's lengths, and each page with the number of its first entry. `quiet` takes a strip and a row,
+/// and gives the entries that matter.
 pub(super) fn encode(
     isa: impl Isa,
     grid: &Grid,
     columns: usize,
+    quiet: impl Fn(usize, usize) -> Bits + Sync,
 ) -> (CodeLengths, Vec<(u64, Page)>) {
-    let rows = grid.strips[0].quiet.len();
+    let rows = grid.strips[0].len();
     let runs_of = |rows: Range<usize>| {
         isa.run(
             #[inline(always)]
-            || runs(grid, columns, rows),
+            || runs(grid, columns, &quiet, rows),
         )
     };
     let (sampled, stride) = ((4096 / columns).max(1), (rows * columns / SAMPLE_ENTRIES) | 1);
@@ -60,11 +62,18 @@ pub(super) fn encode(
 }
 
 #[inline(always)]
-fn runs(grid: &Grid, columns: usize, rows: Range<usize>) -> Vec<Run> {
+fn runs(
+    grid: &Grid,
+    columns: usize,
+    quiet: impl Fn(usize, usize) -> Bits,
+    rows: Range<usize>,
+) -> Vec<Run> {
     let (mut runs, mut value, mut needed_until) = (Vec::new(), None, 0);
     for row in rows.clone() {
-        for (strip, first) in grid.strips.iter().zip(((row * columns) as u64..).step_by(LANES)) {
-            let (quiet, cell) = (&strip.quiet[row], &strip.cells[row]);
+        for ((place, strip), first) in
+            grid.strips.iter().enumerate().zip(((row * columns) as u64..).step_by(LANES))
+        {
+            let (quiet, cell) = (quiet(place, row), &strip[row]);
             for (word, first) in (0..4).zip((first..).step_by(64)) {
                 let (mut rest, won, lost) = (quiet.0[word], cell.won.0[word], cell.lost.0[word]);
                 let with_value = [!(won | lost), won, lost];
@@ -185,7 +194,7 @@ impl<'a> Chooser<'a> {
         let page = |lines: &[(u64, _)]| {
             (
                 lines[0].0,
-                Page::new(lines.iter().map(|(first, words): &(u64, [u64; 9])| {
+                Page::new(lines.iter().map(|(first, words): &(u64, [u64; LINE_BYTES / 8 + 1])| {
                     ((first - lines[0].0) as u32, bytes(words))
                 })),
             )
@@ -194,18 +203,23 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Calls `visit` with a row, a word of 64 columns, a value, and the columns there that have it.
+/// Calls `visit` with each strip and row, and what the table has there.
 pub(super) fn decode(
     table: &CompactFile,
     columns: usize,
-    mut visit: impl FnMut(usize, usize, Wdl, u64),
+    mut visit: impl FnMut(usize, usize, Cell),
 ) -> Result<()> {
-    let (mut row, mut column) = (0, 0);
+    let (mut row, mut column, mut cell) = (0, 0, Cell::default());
     table.for_each_run(|value, mut length| {
         while length > 0 {
             let count = (length as usize).min(64 - column % 64).min(columns - column);
-            visit(row, column / 64, value, u64::MAX >> (64 - count) << (column % 64));
+            let (word, run) = (column / 64 % 4, u64::MAX >> (64 - count) << (column % 64));
+            cell.won.0[word] |= if value == Wdl::Win { run } else { 0 };
+            cell.lost.0[word] |= if value == Wdl::Loss { run } else { 0 };
             (length, column) = (length - count as u64, column + count);
+            if column % LANES == 0 || column == columns {
+                visit((column - 1) / LANES, row, std::mem::take(&mut cell));
+            }
             if column == columns {
                 (row, column) = (row + 1, 0);
             }

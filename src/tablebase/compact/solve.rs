@@ -20,12 +20,12 @@ const BLOCK_SIDE: usize = 2048;
 /// Fewer new values than this in a row are written one by one, and not by transposing a tile.
 const SPARSE: u32 = 4;
 
-/// One of the two sides, and the slice in which it is to move.
+/// One of the two sides.
+#[derive(Clone, Copy)]
 pub(super) struct Mover<'a> {
     pub(super) placements: &'a Placements,
     /// With a man crowned. The mirror has their rows [`Placements::just_crowned`] after its own.
     pub(super) crowned: Option<&'a Placements>,
-    pub(super) grid: &'a mut Grid,
 }
 
 /// The quiet moves of the placements of one strip, whatever stands in their way.
@@ -53,23 +53,56 @@ pub(super) struct QuietSolver<I> {
 }
 
 impl<I: Isa> QuietSolver<I> {
-    /// The moves of the side with fewer placements are kept throughout, so that one comes second.
-    pub(super) fn solve(self, [large, small]: [Mover; 2]) {
+    /// `grids` has the slice in which each side is to move, or one that is its own mirror. The moves
+    /// of the side with fewer placements are kept throughout, so that one comes second.
+    pub(super) fn solve(self, [large, small]: [Mover; 2], grids: &mut [Grid]) {
         let small_moves = self.moves(&small, 0..small.placements.strips());
         let side = BLOCK_SIDE.max(BLOCK_SIDE.pow(2) / small.placements.len());
-        for rows in self.blocks(large.placements, side) {
-            let large_moves = self.moves(&large, rows.clone());
-            for columns in self.blocks(small.placements, BLOCK_SIDE) {
-                let mut first = self.half(large.grid, rows.clone(), &columns, &large_moves);
-                let mut second =
-                    self.half(small.grid, columns.clone(), &rows, &small_moves[columns]);
-                self.step(&mut first, &mut second, large.grid, small.grid, true);
-                let mut has_news = self.step(&mut second, &mut first, small.grid, large.grid, true);
-                while has_news && self.step(&mut first, &mut second, large.grid, small.grid, false)
-                {
-                    has_news = self.step(&mut second, &mut first, small.grid, large.grid, false);
+        let small_side = if grids.len() == 1 { side } else { BLOCK_SIDE };
+        for (place, rows) in self.blocks(large.placements, side).enumerate() {
+            let (large_moves, count) = (
+                self.moves(&large, rows.clone()),
+                if grids.len() == 1 { place + 1 } else { usize::MAX },
+            );
+            for columns in self.blocks(small.placements, small_side).take(count) {
+                let first = self.half(
+                    large.placements,
+                    rows.clone(),
+                    small.placements,
+                    &columns,
+                    &large_moves,
+                );
+                let second = self.half(
+                    small.placements,
+                    columns.clone(),
+                    large.placements,
+                    &rows,
+                    &small_moves[columns.clone()],
+                );
+                // A slice that is its own mirror can need one strip on both sides.
+                let (last, is_shared) = (grids.len() - 1, |strip| rows.contains(&strip));
+                let lend = |strip| match &mut grids[last].strips[strip] {
+                    shared if last == 0 && is_shared(strip) => shared.clone(),
+                    own => std::mem::take(own),
+                };
+                let mut lent: Vec<_> = columns.clone().map(lend).collect();
+                self.solve_block([first, second], [&mut grids[0].strips[rows.clone()], &mut lent]);
+                for (strip, lent) in grids[last].strips[columns].iter_mut().zip(lent) {
+                    for (cell, other) in
+                        std::mem::replace(strip, lent).into_iter().zip(strip.iter_mut())
+                    {
+                        other.add(cell);
+                    }
                 }
             }
+        }
+    }
+
+    fn solve_block(self, [mut first, mut second]: [Half; 2], [strips, mirror]: [&mut [Strip]; 2]) {
+        self.step(&mut first, &mut second, strips, mirror, true);
+        let mut has_news = self.step(&mut second, &mut first, mirror, strips, true);
+        while has_news && self.step(&mut first, &mut second, strips, mirror, false) {
+            has_news = self.step(&mut second, &mut first, mirror, strips, false);
         }
     }
 
@@ -143,27 +176,34 @@ impl<I: Isa> QuietSolver<I> {
 
     fn half<'a>(
         self,
-        grid: &Grid,
+        own: &Placements,
         strips: Span<usize>,
-        enemy: &Span<usize>,
+        enemy: &Placements,
+        columns: &Span<usize>,
         moves: &'a [StripMoves],
     ) -> Half<'a> {
-        let open_tiles = |strip: &Strip| {
+        let open_tile = |strip, column: usize| {
             self.isa.run(
                 #[inline(always)]
                 || {
-                    let mut tiles = vec![[Bits::NONE; LANES]; enemy.len()];
-                    for (tile, quiet) in
-                        tiles.iter_mut().zip(strip.quiet[enemy.start * LANES..].chunks(LANES))
-                    {
-                        tile[..quiet.len()].copy_from_slice(quiet);
-                        transpose(tile);
+                    let mut tile = [Bits::NONE; LANES];
+                    for (open, number) in tile.iter_mut().zip(column * LANES..enemy.len()) {
+                        *open = own.quiet(strip, enemy, number);
                     }
-                    tiles
+                    transpose(&mut tile);
+                    tile
                 },
             )
         };
-        let open = grid.strips[strips.clone()].par_iter().map(open_tiles).collect();
+        let open_tiles = |strip| {
+            columns
+                .clone()
+                .into_par_iter()
+                .with_min_len(16)
+                .map(|column| open_tile(strip, column))
+                .collect()
+        };
+        let open = strips.clone().into_par_iter().map(open_tiles).collect();
         Half { news: vec![0; strips.len() * LANES], strips, moves, open }
     }
 
@@ -172,12 +212,12 @@ impl<I: Isa> QuietSolver<I> {
         self,
         own: &mut Half,
         enemy: &mut Half,
-        grid: &mut Grid,
-        mirror: &Grid,
+        strips: &mut [Strip],
+        mirror: &[Strip],
         is_first: bool,
     ) -> bool {
         let (first_row, news) = (own.strips.start * LANES, &own.news);
-        let work = grid.strips[own.strips.clone()].par_iter_mut().zip(&mut own.open).zip(own.moves);
+        let work = strips.par_iter_mut().zip(&mut own.open).zip(own.moves);
         let changes: Vec<Vec<Bits>> = work
             .map(|((strip, open), moves)| {
                 self.isa.run(
@@ -199,8 +239,7 @@ impl<I: Isa> QuietSolver<I> {
                         for (place, (open, column)) in
                             open.iter_mut().zip(enemy.strips.clone()).enumerate()
                         {
-                            let (replies, cells) =
-                                (&mirror.strips[column].cells, &mut strip.cells[column * LANES..]);
+                            let (replies, cells) = (&mirror[place], &mut strip[column * LANES..]);
                             let is_due = |lane: usize| due[lane] >> (place % 64) & 1 != 0;
                             changes.push(
                                 self.settle_tile(moves, is_due, replies, open, cells, &mut fresh),
@@ -256,10 +295,7 @@ impl<I: Isa> QuietSolver<I> {
             transpose(won);
             transpose(lost);
             for ((cell, won), lost) in cells.iter_mut().zip(won).zip(lost) {
-                *cell = Cell {
-                    won: cell.won | std::mem::take(won),
-                    lost: cell.lost | std::mem::take(lost),
-                };
+                cell.add(Cell { won: std::mem::take(won), lost: std::mem::take(lost) });
             }
         }
         changed

@@ -3,14 +3,14 @@ use std::path::Path;
 use rand::RngExt;
 
 use super::file::{self, CompactFile};
-use super::grid::{Bits, Cell, Grid, LANES, Strip, transpose};
+use super::grid::{Bits, Cell, Grid, LANES, transpose};
 use super::runs;
 use crate::cpu::Portable;
 use crate::rules::Variant;
 use crate::tablebase::index::{InverseIndex, SliceIndex};
 use crate::tablebase::slice::Slice;
 use crate::tablebase::source::Source;
-use crate::tablebase::{Builder, Extent, TableSet, Verifier, Wdl};
+use crate::tablebase::{Builder, Extent, TableSet, Verifier};
 use crate::work::random_stream;
 
 fn build(folder: &Path, variant: Variant, pieces: u32, distances: u32) {
@@ -69,28 +69,29 @@ fn in_every_game_captures_of_several_pieces_follow_the_rules() {
     }
 }
 
-/// Two kings against two, with runs of about this length and half of the entries needed.
+/// Two kings against two, with runs of about this length.
 fn random_grid(run: u32, seed: u64) -> Grid {
-    let (mut random, mut value) = (random_stream(seed, 0), 0);
-    let mut strips =
-        vec![Strip { cells: vec![Cell::default(); 496], quiet: vec![Bits::NONE; 496] }; 2];
+    let (mut random, mut value, mut strips) =
+        (random_stream(seed, 0), 0, vec![vec![Cell::default(); 496]; 2]);
     for (row, column) in (0..496).flat_map(|row| (0..496).map(move |column| (row, column))) {
-        let Strip { cells, quiet } = &mut strips[column / LANES];
         value = if random.random_ratio(1, run) { random.random_range(0..3) } else { value };
         match value {
-            1 => cells[row].won.set(column),
-            2 => cells[row].lost.set(column),
+            1 => strips[column / LANES][row].won.set(column),
+            2 => strips[column / LANES][row].lost.set(column),
             _ => {}
-        }
-        if random.random() {
-            quiet[row].set(column);
         }
     }
     Grid { strips }
 }
 
+/// Half of the entries matter, and the second strip has 240 columns.
+fn needed(strip: usize, row: usize) -> Bits {
+    let Bits([a, b, c, d]) = Bits(random_stream(strip as u64, row as u64).random());
+    Bits([a, b, c, d >> (16 * strip)])
+}
+
 fn stored(grid: &Grid) -> Vec<u8> {
-    let (lengths, pages) = runs::encode(Portable, grid, 496);
+    let (lengths, pages) = runs::encode(Portable, grid, 496, needed);
     file::to_bytes(Variant::ENGLISH, Slice([0, 2, 0, 2]), &lengths, &pages)
 }
 
@@ -102,15 +103,14 @@ fn opened(bytes: Vec<u8>) -> crate::error::Result<CompactFile> {
 fn runs_of_any_length_read_back_and_any_damage_is_noticed() {
     for (run, seed) in [1, 3, 40, 2000, 100_000, u32::MAX].into_iter().zip(0..) {
         let (grid, mut seen) = (random_grid(run, seed), 0);
-        let check = |row: usize, word: usize, value: Wdl, columns: u64| {
-            let Strip { cells, quiet } = &grid.strips[word / 4];
-            let needed = columns & quiet[row].0[word % 4];
-            let found = [cells[row].won, cells[row].lost].map(|bits| bits.0[word % 4] & needed);
-            assert_eq!(found, [Wdl::Win, Wdl::Loss].map(|it| if it == value { needed } else { 0 }));
-            seen += columns.count_ones();
+        let check = |strip: usize, row: usize, read: Cell| {
+            let what_matters =
+                |cell: Cell| [cell.won, cell.lost].map(|bits| (bits & needed(strip, row)).0);
+            assert_eq!(what_matters(read), what_matters(grid.strips[strip][row]));
+            seen += 1;
         };
         runs::decode(&opened(stored(&grid)).unwrap(), 496, check).unwrap();
-        assert_eq!(seen, 496 * 496);
+        assert_eq!(seen, 2 * 496);
 
         let (whole, mut random) = (stored(&grid), random_stream(seed, 1));
         for _ in 0..100 {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::captures::{CaptureSolver, Remnant, ranks};
 use super::file::{self, CompactFile};
-use super::grid::{Bits, Cell, Grid, LANES, Strip};
+use super::grid::{Bits, Cell, Grid, LANES};
 use super::material::{Material, SideIndex};
 use super::placements::Placements;
 use super::runs;
@@ -14,11 +14,11 @@ use crate::cpu::{Cpu, with_bit_isa};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
 use crate::store;
-use crate::tablebase::Wdl;
 use crate::tablebase::slice::Slice;
 use crate::tablebase::source::Source;
 
-/// Slices that are not needed just now are kept up to this many bytes, since they soon may be.
+/// Finished slices that are not needed just now are kept up to this many bytes, since they soon may
+/// be. Reading one again takes half as long as solving it.
 const SPARE_BYTES: u64 = 1 << 30;
 
 pub(in crate::tablebase) struct Workspace<'a> {
@@ -29,6 +29,7 @@ pub(in crate::tablebase) struct Workspace<'a> {
     whole: HashMap<Slice, Grid>,
     /// For those to which a promotion leads, the rows [`Placements::just_crowned`].
     after_promotion: HashMap<Slice, Grid>,
+    in_use: Vec<Slice>,
 }
 
 /// The slices to which the captures of this one lead, those in which the game is over too.
@@ -64,33 +65,43 @@ impl<'a> Workspace<'a> {
             variant,
             placements: HashMap::new(),
             whole: HashMap::new(),
+            in_use: Vec::new(),
             after_promotion: HashMap::new(),
         }
     }
 
     /// About the most memory that a slice and its mirror take.
     pub(in crate::tablebase) fn bytes_for(variant: Variant, slice: Slice) -> u64 {
-        /// For its list, its lanes and its joins, and those of its neighbours.
-        const PLACEMENT_BYTES: u64 = 60;
-        let [own, smaller] =
-            [vec![slice, slice.mirror()], [slice, slice.mirror()].map(after_captures).concat()]
-                .map(|slices| {
-                    slices.into_iter().map(|slice| grid_bytes(variant, slice)).sum::<u64>()
-                });
+        /// For its list, its lanes, its joins and its moves, and those of its neighbours.
+        const PLACEMENT_BYTES: u64 = 100;
+        let bytes = |slices: Vec<Slice>| {
+            slices.into_iter().map(|slice| grid_bytes(variant, slice)).sum::<u64>()
+        };
+        let crowned = |next: Slice| {
+            grid_bytes(variant, next) * u64::from(next.0[3]) / u64::from(variant.size())
+        };
+        let own = bytes(slice.pair().collect())
+            + slice.pair().filter_map(after_promotion).map(crowned).sum::<u64>();
+        let smaller = slice.pair().map(|slice| bytes(after_captures(slice))).max().unwrap_or(0);
         let placements: u64 =
             Material::of(slice).iter().map(|&side| SideIndex::new(variant, side).len as u64).sum();
-        own * 9 / 4 + (8 * smaller).min(SPARE_BYTES).max(smaller) + PLACEMENT_BYTES * placements
+        own + smaller + (2 * own).min(SPARE_BYTES) + PLACEMENT_BYTES * placements
     }
 
     /// Solves and saves a slice and its mirror, and returns the bytes written. `keeps` says whether
     /// larger slices will need them.
     pub(in crate::tablebase) fn build(&mut self, slice: Slice, keeps: bool) -> Result<u64> {
         let mut written = 0;
-        self.make_room(&[slice, slice.mirror()]);
+        self.drop_placements(slice);
         for (slice, grid) in self.solve(slice)? {
-            let columns = SideIndex::new(self.variant, Material::of(slice)[0]).len;
-            let (lengths, pages) =
-                with_bit_isa!(Cpu::fastest(), |isa| runs::encode(isa, &grid, columns));
+            let [mover, waiting] = self.sides(slice);
+            let (lengths, pages) = with_bit_isa!(Cpu::fastest(), |isa| runs::encode(
+                isa,
+                &grid,
+                mover.len(),
+                #[inline(always)]
+                |strip, row| mover.quiet(strip, waiting, row)
+            ));
             let bytes = file::to_bytes(self.variant, slice, &lengths, &pages);
             store::save(&file::path(self.folder, self.variant, slice), &bytes)?;
             written += bytes.len() as u64;
@@ -107,16 +118,16 @@ impl<'a> Workspace<'a> {
         keeps: bool,
     ) -> Result<Vec<(Slice, Result<[u64; 3]>)>> {
         let mut results = Vec::new();
-        self.make_room(&[slice, slice.mirror()]);
+        self.drop_placements(slice);
         for (slice, grid) in self.solve(slice)? {
             let mut wrong = 0;
-            let compared = self.read(slice, |row, word, value, columns| {
-                let Strip { cells, quiet } = &grid.strips[word / 4];
-                let [won, lost] = [cells[row].won, cells[row].lost].map(|bits| bits.0[word % 4]);
-                wrong += (columns
-                    & quiet[row].0[word % 4]
-                    & ![!(won | lost), won, lost][value as usize])
-                    .count_ones() as u64;
+            let compared = self.read(slice, |strip, row, stored, quiet| {
+                let solved = grid.strips[strip][row];
+                let differs = |a: Bits, b: Bits| a & !b | b & !a;
+                wrong += u64::from(
+                    (quiet & (differs(solved.won, stored.won) | differs(solved.lost, stored.lost)))
+                        .count(),
+                );
             });
             results.push((slice, compared.and_then(|()| match wrong {
                 0 => Ok(grid.census()),
@@ -127,77 +138,89 @@ impl<'a> Workspace<'a> {
         Ok(results)
     }
 
-    fn keep(&mut self, slice: Slice, mut grid: Grid, is_whole: bool) {
-        grid.strips.iter_mut().for_each(|strip| strip.quiet = Vec::new());
-        let waiting = Material::of(slice)[1];
-        if waiting.kings > 0 {
-            self.after_promotion.insert(slice, grid.only(&self.placements[&waiting].just_crowned));
+    fn keep(&mut self, slice: Slice, grid: Grid, is_whole: bool) {
+        if Material::of(slice)[1].kings > 0 && grid_bytes(self.variant, slice) <= SPARE_BYTES {
+            self.after_promotion.insert(slice, grid.only(&self.sides(slice)[1].just_crowned));
         }
         if is_whole {
             self.whole.insert(slice, grid);
         }
     }
 
+    fn sides(&self, slice: Slice) -> [&Placements; 2] {
+        Material::of(slice).map(|side| &self.placements[&side])
+    }
+
     /// One entry for a slice that is its own mirror, and otherwise two.
     fn solve(&mut self, slice: Slice) -> Result<Vec<(Slice, Grid)>> {
-        let mut pair = [slice, slice.mirror()];
+        let mut pair: Vec<_> = slice.pair().collect();
         pair.sort_by_key(|&slice| {
             std::cmp::Reverse(SideIndex::new(self.variant, Material::of(slice)[0]).len)
         });
-        let mut promoted_for =
-            |slice| after_promotion(slice).map(|next| self.rows_after_promotion(next)).transpose();
-        let first = promoted_for(pair[0])?;
-        let promoted =
-            [if pair[0] == pair[1] { first.clone() } else { promoted_for(pair[1])? }, first];
-        let mut grids = [Grid::default(), Grid::default()];
-        for ((grid, slice), promoted) in grids.iter_mut().zip(pair).zip(promoted) {
-            *grid = self.with_captures(
-                slice,
-                promoted.as_ref().map_or(0, |rows| rows.strips[0].cells.len()),
-            )?;
-            for (strip, rows) in grid.strips.iter_mut().zip(promoted.unwrap_or_default().strips) {
-                strip.cells.extend(rows.cells);
-            }
+        // A slice gets the rows to which the promotions of its mirror lead.
+        let promoted_for = |slice: &Slice| {
+            after_promotion(slice.mirror())
+                .map_or(Ok(Grid::default()), |next| self.rows_after_promotion(next))
+        };
+        let promoted: Vec<_> = pair.iter().map(promoted_for).collect::<Result<_>>()?;
+        let mut grids = Vec::new();
+        for (&slice, promoted) in pair.iter().zip(promoted) {
+            let mut grid =
+                self.with_captures(slice, promoted.strips.first().map_or(0, Vec::len))?;
+            grid.strips
+                .iter_mut()
+                .zip(promoted.strips)
+                .for_each(|(strip, rows)| strip.extend(rows));
+            grids.push(grid);
         }
-        let sides = Material::of(pair[0]);
-        let mut grids_left = grids.iter_mut();
-        let movers = sides.map(|side| Mover {
+        Material::of(slice)
+            .into_iter()
+            .flat_map(|side| [Some(side), side.crowned()])
+            .flatten()
+            .for_each(|side| self.list(side));
+        let movers = Material::of(pair[0]).map(|side| Mover {
             placements: &self.placements[&side],
             crowned: side.crowned().map(|crowned| &self.placements[&crowned]),
-            grid: grids_left.next().expect("each side has one"),
         });
         with_bit_isa!(Cpu::fastest(), |isa| QuietSolver { isa, rules: self.variant.rules() }
-            .solve(movers));
-        grids
-            .iter_mut()
-            .flat_map(|grid| &mut grid.strips)
-            .for_each(|strip| strip.cells.truncate(strip.quiet.len()));
-        Ok(pair.into_iter().zip(grids).take(if pair[0] == pair[1] { 1 } else { 2 }).collect())
+            .solve(movers, &mut grids));
+        for (grid, &slice) in grids.iter_mut().zip(&pair) {
+            grid.strips.iter_mut().for_each(|strip| strip.truncate(self.sides(slice)[1].len()));
+        }
+        Ok(pair.into_iter().zip(grids).collect())
     }
 
-    /// Drops what this pair can do without, the largest first.
-    fn make_room(&mut self, pair: &[Slice; 2]) {
-        let needed = pair.map(after_captures).concat();
-        let mut held: Vec<_> = self
-            .whole
-            .keys()
-            .map(|&slice| (!needed.contains(&slice), grid_bytes(self.variant, slice), slice))
-            .collect();
-        held.sort();
-        let mut bytes = 0;
-        for (is_spare, size, slice) in held {
-            bytes += size;
-            if is_spare && bytes > SPARE_BYTES {
-                self.whole.remove(&slice);
+    /// Drops finished slices that are not in use, the largest first.
+    fn make_room(&mut self) {
+        let bytes = |grid: &Grid| {
+            grid.strips.iter().map(|strip| size_of_val(&strip[..]) as u64).sum::<u64>()
+        };
+        let mut room = SPARE_BYTES;
+        for (grids, needed) in
+            [(&mut self.after_promotion, &[][..]), (&mut self.whole, &self.in_use[..])]
+        {
+            let mut spare: Vec<_> = grids
+                .iter()
+                .filter(|(slice, _)| !needed.contains(slice))
+                .map(|(&slice, grid)| (bytes(grid), slice))
+                .collect();
+            spare.sort();
+            for (size, slice) in spare {
+                match room.checked_sub(size) {
+                    Some(left) => room = left,
+                    None => drop(grids.remove(&slice)),
+                }
             }
         }
-        // A promotion keeps the number of pieces on each side.
-        let counts = |slice: Slice| Material::of(slice).map(|side| side.men + side.kings);
-        self.after_promotion.retain(|&slice, _| pair.map(counts).contains(&counts(slice)));
-        let sides = Material::of(pair[0]);
-        let most = counts(pair[0]).into_iter().max().unwrap_or(0);
+    }
+
+    /// Drops what only served pairs with other numbers of pieces, or another large side.
+    fn drop_placements(&mut self, slice: Slice) {
+        let (sides, most) = (Material::of(slice), slice.larger_side());
+        self.after_promotion
+            .retain(|held, _| (held.pieces(), held.larger_side()) == (slice.pieces(), most));
         self.placements.retain(|&material, _| {
-            material.men + material.kings < most
+            u32::from(material.men + material.kings) < most
                 || sides.iter().any(|&side| side == material || side.crowned() == Some(material))
         });
     }
@@ -227,51 +250,52 @@ impl<'a> Workspace<'a> {
         } else {
             vec![(slice, self.load(slice)?)]
         };
-        for (slice, mut grid) in grids {
-            grid.strips.iter_mut().for_each(|strip| strip.quiet = Vec::new());
-            self.whole.insert(slice, grid);
-        }
+        self.whole.extend(grids);
         Ok(())
     }
 
     fn load(&mut self, slice: Slice) -> Result<Grid> {
         let mut grid = self.with_captures(slice, 0)?;
-        self.read(slice, |row, word, value, columns| {
-            let Strip { cells, quiet } = &mut grid.strips[word / 4];
-            let columns = columns & quiet[row].0[word % 4];
-            cells[row].won.0[word % 4] |= if value == Wdl::Win { columns } else { 0 };
-            cells[row].lost.0[word % 4] |= if value == Wdl::Loss { columns } else { 0 };
+        self.read(slice, |strip, row, stored, quiet| {
+            grid.strips[strip][row].add(Cell { won: stored.won & quiet, lost: stored.lost & quiet })
         })?;
         Ok(grid)
     }
 
-    fn read(&self, slice: Slice, visit: impl FnMut(usize, usize, Wdl, u64)) -> Result<()> {
+    /// Calls `visit` with each strip and row, what the file has there, and the entries that matter.
+    fn read(&self, slice: Slice, mut visit: impl FnMut(usize, usize, Cell, Bits)) -> Result<()> {
         let source = Source::open(
             &file::FORMAT,
             file::path(self.folder, self.variant, slice),
             self.variant,
             slice,
         )?;
-        runs::decode(
-            &CompactFile::new(source.held()?)?,
-            SideIndex::new(self.variant, Material::of(slice)[0]).len,
-            visit,
-        )
+        let [mover, waiting] = self.sides(slice);
+        runs::decode(&CompactFile::new(source.held()?)?, mover.len(), |strip, row, stored| {
+            visit(strip, row, stored, mover.quiet(strip, waiting, row))
+        })
     }
 
     /// Where the first king wins, the slices in which the waiting side has it.
     fn lost_at_once(&mut self, slice: Slice) -> Grid {
         Material::of(slice).into_iter().for_each(|side| self.list(side));
-        let [mover, waiting] = Material::of(slice).map(|side| &self.placements[&side]);
+        let [mover, waiting] = self.sides(slice);
         let strip = |strip| {
             let cell = |&pieces| Cell { won: mover.gaps(strip, pieces), lost: !Bits::NONE };
-            Strip { cells: waiting.occupied.iter().map(cell).collect(), quiet: Vec::new() }
+            waiting.occupied.iter().map(cell).collect()
         };
         Grid { strips: (0..mover.strips()).map(strip).collect() }
     }
 
     fn with_captures(&mut self, slice: Slice, spare_rows: usize) -> Result<Grid> {
-        after_captures(slice).into_iter().try_for_each(|next| self.hold(next))?;
+        let needed = after_captures(slice);
+        let earlier = self.in_use.len();
+        self.in_use.extend(&needed);
+        self.make_room();
+        let outcome = needed.into_iter().try_for_each(|next| self.hold(next));
+        self.make_room();
+        self.in_use.truncate(earlier);
+        outcome?;
         let ([mover, waiting], rules) = (Material::of(slice), self.variant.rules());
         [mover, waiting].into_iter().chain(mover.crowned()).for_each(|side| self.list(side));
         let crowned = mover.crowned().map(|crowned| &self.placements[&crowned]);
