@@ -11,8 +11,8 @@ use crate::error::{Result, refuse};
 use crate::memory;
 
 /// With distances, and compact.
-const CORE_NANOSECONDS_PER_ENTRY: [f64; 2] = [250.0, 20.0];
-const DISK_BYTES_PER_ENTRY: [f64; 2] = [0.6, 0.04];
+const CORE_NANOSECONDS_PER_ENTRY: [f64; 2] = [250.0, 16.0];
+const DISK_BYTES_PER_ENTRY: [f64; 2] = [0.6, 0.021];
 const BASE_MEMORY: u64 = 64 << 20;
 
 /// An estimate for a [`Builder`].

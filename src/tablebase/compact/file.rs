@@ -60,6 +60,9 @@ struct Directory {
     decoder: RunDecoder,
     /// The first entry of each page.
     starts: Vec<u64>,
+    /// The page of each multiple of `1 << shift`. It spares a probe most of a binary search.
+    landmarks: Vec<u32>,
+    shift: u32,
 }
 
 impl CompactFile {
@@ -83,10 +86,13 @@ impl CompactFile {
         position: &Position,
         cache: &BlockCache,
     ) -> Result<Wdl> {
-        let ([mover, waiting], Directory { decoder, starts }) = (&self.sides, self.directory()?);
+        let ([mover, waiting], Directory { decoder, starts, landmarks, shift }) =
+            (&self.sides, self.directory()?);
         let number = waiting.of_side(position, !position.turn) as u64 * mover.len as u64
             + mover.of_side(position, position.turn) as u64;
-        let page = starts.partition_point(|&start| start <= number) - 1;
+        let [first, last] =
+            [0, 1].map(|next| landmarks[(number >> shift) as usize + next] as usize);
+        let page = first + starts[first + 1..=last].partition_point(|&start| start <= number);
         let in_page = number - starts[page];
         let value = cache.with(
             (self.source.slice.id(), page),
@@ -110,7 +116,7 @@ impl CompactFile {
 
     /// Calls `visit` with the value and the length of each run.
     pub(in crate::tablebase) fn for_each_run(&self, mut visit: impl FnMut(Wdl, u64)) -> Result<()> {
-        let (Directory { decoder, starts }, mut reached) = (self.directory()?, 0);
+        let (Directory { decoder, starts, .. }, mut reached) = (self.directory()?, 0);
         for (page, &first) in starts.iter().enumerate() {
             let (bytes, last) =
                 (self.page(page)?, starts.get(page + 1).copied().unwrap_or(self.entries()));
@@ -158,7 +164,12 @@ impl CompactFile {
             let decoder =
                 RunDecoder::new(lengths.as_chunks().0.try_into().expect("there are three"))
                     .filter(|_| is_in_order);
-            Ok(Directory { decoder: decoder.ok_or_else(|| self.source.damaged())?, starts })
+            let decoder = decoder.ok_or_else(|| self.source.damaged())?;
+            let shift = (4 * self.entries() / self.pages as u64).max(1).ilog2();
+            let page_of =
+                |mark: u64| starts.partition_point(|&start| start <= mark << shift) as u32 - 1;
+            let landmarks = (0..=(self.entries() >> shift) + 1).map(page_of).collect();
+            Ok(Directory { decoder, starts, landmarks, shift })
         };
         self.directory.get_or_init(read).as_ref().map_err(Clone::clone)
     }

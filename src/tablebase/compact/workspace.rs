@@ -73,7 +73,7 @@ impl<'a> Workspace<'a> {
     /// About the most memory that a slice and its mirror take.
     pub(in crate::tablebase) fn bytes_for(variant: Variant, slice: Slice) -> u64 {
         /// For its list, its lanes, its joins and its moves, and those of its neighbours.
-        const PLACEMENT_BYTES: u64 = 100;
+        const PLACEMENT_BYTES: u64 = 160;
         let bytes = |slices: Vec<Slice>| {
             slices.into_iter().map(|slice| grid_bytes(variant, slice)).sum::<u64>()
         };
