@@ -12,6 +12,11 @@ pub(super) struct ProbeCache(Vec<u64>);
 
 impl ProbeCache {
     #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        self.0.get(key as usize % ENTRIES).into_iter().for_each(crate::cpu::prefetch);
+    }
+
+    #[inline(always)]
     pub(super) fn get_or(&mut self, key: u64, probe: impl FnOnce() -> Option<Wdl>) -> Option<Wdl> {
         self.0.resize(ENTRIES, 0);
         let entry = &mut self.0[key as usize % ENTRIES];

@@ -78,9 +78,12 @@ impl Worker<'_> {
         window: Window,
         depth: i32,
     ) -> Option<Score> {
-        let tables = self.tablebase?;
-        let value =
-            self.memory.probe_cache.get_or(position.key(), || tables.stored_value(&position))?;
+        let (tables, key) = (self.tablebase?, position.key());
+        self.memory.probe_cache.prefetch(key);
+        if tables.leaves_to_search(&position) {
+            return None;
+        }
+        let value = self.memory.probe_cache.get_or(key, || tables.stored_value(&position))?;
         self.counts.table_hits += 1;
         let for_mover = |winners: Score| if value == Wdl::Win { winners } else { -winners };
         // With no capture on the way, a table's win would show no way to make progress.

@@ -112,6 +112,17 @@ impl TableSet {
         ))
     }
 
+    /// Whether a capture is due in a compact table, which therefore has no entry.
+    pub(crate) fn leaves_to_search(&self, position: &Position) -> bool {
+        with_bit_isa!(self.cpu, |isa| isa.run(
+            #[inline(always)]
+            || {
+                let table = self.tables[Slice::of(position).id()].as_deref();
+                matches!(table, Some((Table::Compact(_), _))) && self.must_capture(position)
+            }
+        ))
+    }
+
     #[inline(never)]
     fn must_capture(&self, position: &Position) -> bool {
         with_rules!(self.variant, |rules| capture::exists(rules, position))

@@ -44,9 +44,11 @@ impl Client for StandardStreams {
     fn await_reading(&mut self, patience: Duration) {
         /// A prompt reader needs far less than this, and is not slept on.
         const EAGER: Duration = Duration::from_micros(200);
+        /// On a busy machine a yield gives away a whole time slice, which a low clock cannot spare.
+        const TIME_SLICE: Duration = Duration::from_millis(10);
         let start = Instant::now();
         while self.is_pipe && system::has_unread_bytes() && start.elapsed() < patience {
-            if start.elapsed() < EAGER {
+            if start.elapsed() < EAGER && patience > TIME_SLICE {
                 std::thread::yield_now();
             } else if self.is_gone() {
                 return;

@@ -67,18 +67,22 @@ impl RunDecoder {
         padded[..LINE_BYTES].copy_from_slice(line);
         let (mut place, mut value, mut ahead) =
             (2, usize::from(line[0] & 3), u64::from_le_bytes(line.as_chunks().0[0]) >> 2);
-        std::iter::from_fn(move || {
-            // The next code is in the bits that were read for the last run, so it waits for no load.
-            let entry = usize::from(
-                self.0[value << LONGEST_CODE | ahead as usize & ((1 << LONGEST_CODE) - 1)],
-            );
-            let bits = u64::from_le_bytes(*padded.get(place / 8..)?.first_chunk()?) >> (place % 8);
-            let (&(least, added), taken) = (SIZES.get(entry >> 10)?, entry & 0xff);
-            (place, value, ahead) = (place + taken, entry >> 8 & 3, bits >> taken);
-            Some((
-                *VALUES.get(value)?,
-                u64::from(least) + (bits >> (taken - usize::from(added)) & ((1 << added) - 1)),
-            ))
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                // The next code is in the bits that were read for the last run, so it waits for no load.
+                let entry = usize::from(
+                    self.0[value << LONGEST_CODE | ahead as usize & ((1 << LONGEST_CODE) - 1)],
+                );
+                let bits =
+                    u64::from_le_bytes(*padded.get(place / 8..)?.first_chunk()?) >> (place % 8);
+                let (&(least, added), taken) = (SIZES.get(entry >> 10)?, entry & 0xff);
+                (place, value, ahead) = (place + taken, entry >> 8 & 3, bits >> taken);
+                Some((
+                    *VALUES.get(value)?,
+                    u64::from(least) + (bits >> (taken - usize::from(added)) & ((1 << added) - 1)),
+                ))
+            },
+        )
     }
 }
