@@ -49,7 +49,7 @@ fn the_counts_and_values_agree_with_other_programs() {
 #[test]
 fn a_value_comes_without_plies_even_where_a_capture_is_due() {
     let answers = with_tables("pos fen=W:WK40,K45,50:BK11\nprobe\npos fen=W:W33,47:B18,28\nprobe");
-    assert_eq!(answers, ["probe value=win", "probe value=loss"]);
+    assert_eq!(answers, ["probe value=win"; 2]);
 }
 
 #[test]

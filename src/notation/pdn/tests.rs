@@ -31,9 +31,8 @@ fn movetext(text: &str) -> String {
 
 #[test]
 fn a_tag_is_written_once_so_that_it_starts_no_other_game() {
-    let text = rewritten("[White \"a\"x\n[Black \"b\"]\n[White \"a\"x\n[Black \"c 32-28 *");
-    assert_eq!((read(&text).len(), text.matches("[White").count()), (1, 1), "{text}");
-    assert!(text.contains("{Black: c"), "{text}");
+    let text = rewritten(r#"[White "a"] [White "c"] [Black "b"] [Black "b"] 32-28 *"#);
+    assert!(text.starts_with("[White \"a\"]\n[Black \"b\"]\n\n{White: c}"), "{text}");
 }
 
 #[test]
