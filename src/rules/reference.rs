@@ -6,43 +6,46 @@ use super::ruleset::{Goal, Priority, Range, Removal, Rules};
 use crate::board::Color;
 
 /// Row and column.
-pub(super) type Cell = (i32, i32);
+pub(super) type ReferenceCell = (i32, i32);
 /// The owner of each piece, and whether it is a king.
-pub(super) type Grid = BTreeMap<Cell, (Color, bool)>;
+pub(super) type ReferenceGrid = BTreeMap<ReferenceCell, (Color, bool)>;
 /// From, to, and the captured cells in order.
-pub(super) type Effect = (Cell, Cell, Vec<Cell>);
+pub(super) type Effect = (ReferenceCell, ReferenceCell, Vec<ReferenceCell>);
 
-const DIAGONALS: [Cell; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
-const STRAIGHTS: [Cell; 4] = [(-2, 0), (2, 0), (0, -2), (0, 2)];
+const DIAGONALS: [ReferenceCell; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+const STRAIGHTS: [ReferenceCell; 4] = [(-2, 0), (2, 0), (0, -2), (0, 2)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct State {
-    pub(super) grid: Grid,
+    pub(super) grid: ReferenceGrid,
     pub(super) turn: Color,
     /// The piece that has had its half of the turn.
-    pub(super) spent: Option<Cell>,
+    pub(super) spent: Option<ReferenceCell>,
     /// For each king that made its side's last quiet moves, how many.
-    pub(super) streaks: BTreeMap<Cell, u8>,
+    pub(super) streaks: BTreeMap<ReferenceCell, u8>,
 }
 
-pub(super) struct Generator<'a> {
+pub(super) struct ReferenceGenerator<'a> {
     pub(super) rules: &'a Rules,
     pub(super) promotion_rows: i32,
-    pub(super) hill: Vec<Cell>,
+    pub(super) hill: Vec<ReferenceCell>,
 }
 
 /// One way to move a piece.
 #[derive(Clone)]
 struct GridRoute {
     /// The start and each landing.
-    path: Vec<Cell>,
-    taken: Vec<Cell>,
+    path: Vec<ReferenceCell>,
+    taken: Vec<ReferenceCell>,
     is_king: bool,
 }
 
-impl Generator<'_> {
+impl ReferenceGenerator<'_> {
     /// Every legal move, with the position that it leads to and the landings of its legal routes.
-    pub(super) fn moves(&self, state: &State) -> BTreeMap<Effect, (State, BTreeSet<Vec<Cell>>)> {
+    pub(super) fn moves(
+        &self,
+        state: &State,
+    ) -> BTreeMap<Effect, (State, BTreeSet<Vec<ReferenceCell>>)> {
         let mut moves = BTreeMap::new();
         for route in self.routes(state) {
             let mut taken = route.taken.clone();
@@ -84,8 +87,8 @@ impl Generator<'_> {
     }
 
     /// Compared from the front.
-    fn merit(&self, grid: &Grid, route: &GridRoute) -> Vec<i32> {
-        let is_king = |cell: &Cell| i32::from(grid[cell].1);
+    fn merit(&self, grid: &ReferenceGrid, route: &GridRoute) -> Vec<i32> {
+        let is_king = |cell: &ReferenceCell| i32::from(grid[cell].1);
         let (pieces, by_king) = (route.taken.len() as i32, is_king(&route.path[0]));
         let kinds: Vec<_> = route.taken.iter().map(is_king).collect();
         let kings = kinds.iter().sum();
@@ -100,7 +103,7 @@ impl Generator<'_> {
     }
 
     /// The complete captures that go on from `route`.
-    fn captures(&self, grid: &Grid, turn: Color, route: &GridRoute) -> Vec<GridRoute> {
+    fn captures(&self, grid: &ReferenceGrid, turn: Color, route: &GridRoute) -> Vec<GridRoute> {
         let (rules, at) = (self.rules, *route.path.last().unwrap());
         let flies = route.is_king && rules.king_captures == Range::Flying;
         let mut all = Vec::new();
@@ -135,7 +138,13 @@ impl Generator<'_> {
         all
     }
 
-    fn free_run(&self, grid: &Grid, start: Cell, way: Cell, flies: bool) -> Vec<Cell> {
+    fn free_run(
+        &self,
+        grid: &ReferenceGrid,
+        start: ReferenceCell,
+        way: ReferenceCell,
+        flies: bool,
+    ) -> Vec<ReferenceCell> {
         let size = self.rules.board.size as i32;
         (1..=if flies { size } else { 1 })
             .map(|step| (start.0 + step * way.0, start.1 + step * way.1))
@@ -144,7 +153,7 @@ impl Generator<'_> {
             .collect()
     }
 
-    fn crowns(&self, (row, _): Cell, turn: Color) -> bool {
+    fn crowns(&self, (row, _): ReferenceCell, turn: Color) -> bool {
         let last_row = if turn == Color::White { 0 } else { self.rules.board.size as i32 - 1 };
         (row - last_row).abs() < self.promotion_rows
     }
@@ -172,6 +181,6 @@ impl Generator<'_> {
     }
 }
 
-fn is_forward((rows, _): Cell, turn: Color) -> bool {
+fn is_forward((rows, _): ReferenceCell, turn: Color) -> bool {
     (rows < 0) == (turn == Color::White)
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::board::Square;
 use crate::testing::{game_after, played_game, scattered_game, seeded};
 
-fn cell(game: &Game, square: Square) -> reference::Cell {
+fn cell(game: &Game, square: Square) -> reference::ReferenceCell {
     let (row, column) = game.variant().board().coordinates(square);
     (row as i32, column as i32)
 }
@@ -32,7 +32,7 @@ fn assert_matches_reference(game: &Game) {
         squares.map(|square| cell(game, square)).collect()
     };
     let (variant, context) = (game.variant(), format!("{} {}", game.variant(), game.fen()));
-    let generator = reference::Generator {
+    let generator = reference::ReferenceGenerator {
         rules: variant.rules(),
         promotion_rows: variant.house.promotion_rows as i32,
         hill: cells(&mut variant.house.hill.squares()),

@@ -25,9 +25,9 @@ pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) 
 }
 
 /// A checksum, where each line starts among the page's entries, and the lines.
-pub(super) struct Page([u8; PAGE_BYTES]);
+pub(super) struct RunPage([u8; PAGE_BYTES]);
 
-impl Page {
+impl RunPage {
     pub(super) fn new(lines: impl Iterator<Item = (u32, [u8; LINE_BYTES])>) -> Self {
         let mut bytes = [u8::MAX; PAGE_BYTES];
         for ((start, line), place) in lines.zip(1..) {
@@ -179,7 +179,7 @@ pub(super) fn to_bytes(
     variant: Variant,
     slice: Slice,
     lengths: &CodeLengths,
-    pages: &[(u64, Page)],
+    pages: &[(u64, RunPage)],
 ) -> Vec<u8> {
     let mut directory = lengths.as_flattened().to_vec();
     directory.extend(pages.iter().flat_map(|(start, _)| start.to_le_bytes()));

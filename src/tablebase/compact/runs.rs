@@ -7,7 +7,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::code::{CodeLengths, LINE_BYTES, LONGEST_CODE, SIZES, SYMBOLS, codes};
-use super::file::{CompactFile, LINES, Page};
+use super::file::{CompactFile, LINES, RunPage};
 use super::grid::{Bits, Cell, Grid, LANES};
 use crate::cpu::Isa;
 use crate::error::Result;
@@ -33,7 +33,7 @@ pub(super) fn encode(
     grid: &Grid,
     columns: usize,
     quiet: impl Fn(usize, usize) -> Bits + Sync,
-) -> (CodeLengths, Vec<(u64, Page)>) {
+) -> (CodeLengths, Vec<(u64, RunPage)>) {
     let rows = grid.strips[0].len();
     let runs_of = |rows: Range<usize>| {
         isa.run(
@@ -166,7 +166,7 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn pages(&self, first: u64, runs: &[Run]) -> Vec<(u64, Page)> {
+    fn pages(&self, first: u64, runs: &[Run]) -> Vec<(u64, RunPage)> {
         let codes =
             self.lengths.each_ref().map(|lengths| codes(lengths).expect("they were fitted"));
         let (mut lines, mut used) =
@@ -194,9 +194,11 @@ impl<'a> Chooser<'a> {
         let page = |lines: &[(u64, _)]| {
             (
                 lines[0].0,
-                Page::new(lines.iter().map(|(first, words): &(u64, [u64; LINE_BYTES / 8 + 1])| {
-                    ((first - lines[0].0) as u32, bytes(words))
-                })),
+                RunPage::new(lines.iter().map(
+                    |(first, words): &(u64, [u64; LINE_BYTES / 8 + 1])| {
+                        ((first - lines[0].0) as u32, bytes(words))
+                    },
+                )),
             )
         };
         lines.chunks(LINES).map(page).collect()
