@@ -24,6 +24,20 @@ fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
     paths.flat_map(Path::ancestors).flat_map(files).filter_map(limit).min()
 }
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// `aligned` starts on a [`HUGE_PAGE`]. Other systems than Linux want a privilege for it.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub(crate) fn ask_for_huge_pages<T>(aligned: &[T]) {
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    // SAFETY: the range is ours, and this advice changes nothing that a program can observe.
+    let _ = unsafe {
+        let start = aligned.as_ptr().cast_mut().cast();
+        rustix::mm::madvise(start, size_of_val(aligned), rustix::mm::Advice::LinuxHugepage)
+    };
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

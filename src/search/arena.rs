@@ -6,7 +6,8 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-const HUGE_PAGE: usize = 2 << 20;
+use crate::memory::{HUGE_PAGE, ask_for_huge_pages};
+
 const SMALL_PAGE: usize = 4 << 10;
 
 pub(super) type CacheLine = [AtomicU64; 8];
@@ -26,14 +27,8 @@ impl Arena {
         let words = bytemuck::try_zeroed_slice_box::<AtomicU64>((bytes + alignment) / 8).ok()?;
         let first = words.as_ptr().addr().wrapping_neg() % alignment / 8;
         let arena = Self { words, used: first..first + bytes / 8, warm: AtomicUsize::new(0) };
-        #[cfg(target_os = "linux")]
-        #[allow(unsafe_code)]
         if alignment == HUGE_PAGE {
-            use rustix::mm::{Advice, madvise};
-            // SAFETY: the range is ours, and this advice changes nothing that a program can observe.
-            let _ = unsafe {
-                madvise(arena.lines().as_ptr().cast_mut().cast(), bytes, Advice::LinuxHugepage)
-            };
+            ask_for_huge_pages(arena.lines());
         }
         arena.warm_next();
         Some(arena)

@@ -2,20 +2,21 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::page::Page;
 use crate::error::Result;
 
 /// A slice's id, and a block's number within it.
 type BlockId = (usize, usize);
 
-type CachedBlock = Mutex<Option<(BlockId, Vec<u8>)>>;
+type CachedBlock<B> = Mutex<Option<(BlockId, B)>>;
 
-pub(super) struct BlockCache {
+pub(super) struct BlockCache<B = Page> {
     size: usize,
     /// A game that never reaches its tables does not pay for them.
-    slots: OnceLock<Vec<CachedBlock>>,
+    slots: OnceLock<Vec<CachedBlock<B>>>,
 }
 
-impl BlockCache {
+impl<B: From<Vec<u8>> + AsRef<[u8]>> BlockCache<B> {
     /// `size` is a power of two.
     pub(super) fn new(size: usize) -> Self {
         Self { size, slots: OnceLock::new() }
@@ -34,8 +35,8 @@ impl BlockCache {
         let mut slot =
             slots[(slice * 40_503 + block) & (self.size - 1)].lock().expect("no thread panics");
         Ok(read(match &mut *slot {
-            Some((held, bytes)) if *held == id => bytes,
-            slot => &slot.insert((id, load()?)).1,
+            Some((held, bytes)) if *held == id => B::as_ref(bytes),
+            slot => slot.insert((id, load()?.into())).1.as_ref(),
         }))
     }
 }

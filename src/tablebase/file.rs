@@ -70,7 +70,12 @@ impl TableFile {
     }
 
     /// `value` is that of the same entry.
-    pub(super) fn distance(&self, number: u64, value: Wdl, cache: &BlockCache) -> Result<Distance> {
+    pub(super) fn distance(
+        &self,
+        number: u64,
+        value: Wdl,
+        cache: &BlockCache<Vec<u8>>,
+    ) -> Result<Distance> {
         let (block, place) = (number as usize / BLOCK, number as usize % BLOCK);
         if value == Wdl::Draw {
             return Ok(Distance::DRAW);

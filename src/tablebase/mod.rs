@@ -28,6 +28,7 @@ mod handle;
 mod index;
 #[cfg(feature = "build")]
 mod loaded;
+mod page;
 mod probe;
 #[cfg(feature = "build")]
 mod retrograde;

@@ -28,7 +28,7 @@ pub(crate) struct TableSet {
     goal: Goal,
     cpu: Cpu,
     values: BlockCache,
-    distances: BlockCache,
+    distances: BlockCache<Vec<u8>>,
     problems: Mutex<Vec<Error>>,
 }
 

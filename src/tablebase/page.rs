@@ -1,0 +1,46 @@
+//! The memory for cached blocks of values.
+//!
+//! Probes jump about in up to 128 MB, so on small pages each would also wait for its address to be
+//! translated. Huge pages are taken one at a time, and are kept for the next tables.
+
+use std::sync::Mutex;
+
+use crate::memory::{HUGE_PAGE, ask_for_huge_pages};
+
+const BYTES: usize = 1024;
+
+static SPARE: Mutex<Vec<&'static mut [u8]>> = Mutex::new(Vec::new());
+
+/// One block, which has 1 KB in either kind of table.
+pub(super) struct Page(&'static mut [u8]);
+
+impl From<Vec<u8>> for Page {
+    fn from(block: Vec<u8>) -> Self {
+        let mut spare = SPARE.lock().expect("no thread panics");
+        if spare.is_empty() {
+            // What lies outside the aligned part is never touched, and so takes no memory.
+            let room = vec![0_u8; 2 * HUGE_PAGE].leak();
+            let first = room.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+            let aligned = &mut room[first..][..HUGE_PAGE];
+            ask_for_huge_pages(aligned);
+            spare.extend(aligned.chunks_mut(BYTES));
+        }
+        let page = spare.pop().expect("it has been filled");
+        drop(spare);
+        page.copy_from_slice(&block);
+        Self(page)
+    }
+}
+
+impl AsRef<[u8]> for Page {
+    #[inline(always)]
+    fn as_ref(&self) -> &[u8] {
+        self.0
+    }
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        SPARE.lock().expect("no thread panics").push(std::mem::take(&mut self.0));
+    }
+}
