@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
 use super::gradient::Gradient;
 use super::model::Model;
-use super::samples::{Sample, Samples};
+use super::samples::Samples;
 use crate::error::{Result, refuse};
 use crate::eval::Net;
 use crate::rules::Variant;
@@ -38,6 +37,8 @@ pub struct Trainer {
     pub hindsight: f32,
     /// Decides the first weights and the order of the positions.
     pub seed: u64,
+    /// About the most that the positions take. With more, they are shuffled a part at a time.
+    pub memory_bytes: u64,
 }
 
 impl Default for Trainer {
@@ -50,6 +51,7 @@ impl Default for Trainer {
             rate: 0.01,
             hindsight: 0.85,
             seed: 0,
+            memory_bytes: 2 << 30,
         }
     }
 }
@@ -92,9 +94,6 @@ impl Trainer {
     ) -> Result<()> {
         let (variant, positions) = (samples.variant, samples.positions());
         self.check(variant)?;
-        let Ok(count) = u32::try_from(positions) else {
-            refuse!(Resources, "{positions} positions are too many; the most is {}", u32::MAX);
-        };
         let model = match &self.start {
             Some(start) => Model { variant, ..Model::dequantise(start.nnue.weights()) },
             None => Model::initial(variant, &mut random_stream(self.seed, u64::MAX)),
@@ -108,12 +107,10 @@ impl Trainer {
         }
         // Finds out now, and not after an epoch, if the folder cannot be written.
         state.save(&path, &recipe)?;
-        advance(u64::from(state.epochs_done) * u64::from(count));
+        advance(u64::from(state.epochs_done) * positions as u64);
 
         while state.epochs_done < self.epochs {
-            let mut order: Vec<u32> = (0..count).collect();
-            order.shuffle(&mut random_stream(self.seed, state.epochs_done.into()));
-            let error = self.epoch(&mut state, &samples.training, &order, advance);
+            let error = self.epoch(&mut state, samples, advance)?;
             state.epochs_done += 1;
             state.save(&path, &recipe)?;
             let (held_out, model) = (&samples.held_out, &state.model);
@@ -121,7 +118,7 @@ impl Trainer {
             let errors: Vec<_> = held_out.par_chunks(self.batch).map(error_on).collect();
             report(Epoch {
                 number: state.epochs_done,
-                training_error: error / f64::from(count),
+                training_error: error / positions as f64,
                 held_out_error: (!held_out.is_empty())
                     .then(|| errors.iter().sum::<f64>() / held_out.len() as f64),
             });
@@ -134,44 +131,51 @@ impl Trainer {
     }
 
     fn recipe(&self, samples: &Samples) -> String {
-        let mut targets = crc32fast::Hasher::new();
-        samples.training.iter().for_each(|sample| targets.update(&sample.target.to_le_bytes()));
         let Self { epochs, batch, rate, seed, .. } = self;
         format!(
             "epochs={epochs} batch={batch} rate={rate} seed={seed} from={:08x} data={:08x}",
             self.start.as_ref().map_or(0, |net| net.nnue.weights().fingerprint()),
-            targets.finalize()
+            samples.checksum
         )
     }
 
-    /// One pass over the samples in `order`. Returns the summed error.
+    /// One pass over the samples. Returns the summed error.
     fn epoch(
         &self,
         state: &mut Checkpoint,
-        samples: &[Sample],
-        order: &[u32],
+        samples: &Samples,
         advance: &dyn Fn(u64),
-    ) -> f64 {
-        let steps_per_epoch = order.len().div_ceil(self.batch);
+    ) -> Result<f64> {
+        let steps_per_epoch = samples.positions().div_ceil(self.batch);
         let mut gradients: [Gradient; SLICES] =
             std::array::from_fn(|_| Gradient::zeros(&state.model));
-        let mut error = 0.0;
-        for (batch, step) in
-            order.chunks(self.batch).zip(state.epochs_done as usize * steps_per_epoch..)
-        {
-            let slices = batch.par_chunks(batch.len().div_ceil(SLICES)).zip(&mut gradients);
-            let errors = slices.map(|(slice, gradient)| {
-                let chosen: Vec<_> = slice.iter().map(|&index| samples[index as usize]).collect();
-                state.model.error(&chosen, gradient)
-            });
-            let errors: Vec<_> = errors.collect();
-            error += errors.iter().sum::<f64>();
+        let (mut error, mut step) = (0.0, state.epochs_done as usize * steps_per_epoch);
+        samples.shuffled(
+            &mut random_stream(self.seed, state.epochs_done.into()),
+            |part, order| {
+                for batch in order.chunks(self.batch) {
+                    let slices = batch.par_chunks(batch.len().div_ceil(SLICES)).zip(&mut gradients);
+                    let errors = slices.map(|(slice, gradient)| {
+                        let chosen: Vec<_> =
+                            slice.iter().map(|&index| part[index as usize]).collect();
+                        state.model.error(&chosen, gradient)
+                    });
+                    let errors: Vec<_> = errors.collect();
+                    error += errors.iter().sum::<f64>();
 
-            let progress = step as f32 / (steps_per_epoch as f32 * self.epochs as f32);
-            let rate = self.rate * (1.0 - progress) * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0);
-            state.optimiser.apply(&mut state.model, &gradients[..errors.len()], rate, step);
-            advance(batch.len() as u64);
-        }
-        error
+                    let rate = self.rate_at(step, steps_per_epoch);
+                    state.optimiser.apply(&mut state.model, &gradients[..errors.len()], rate, step);
+                    step += 1;
+                    advance(batch.len() as u64);
+                }
+            },
+        )?;
+        Ok(error)
+    }
+
+    fn rate_at(&self, step: usize, steps_per_epoch: usize) -> f32 {
+        // The short last batch of each part makes a few more steps than were planned.
+        let progress = (step as f32 / (steps_per_epoch as f32 * self.epochs as f32)).min(1.0);
+        self.rate * (1.0 - progress) * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::Trainer;
@@ -10,9 +11,12 @@ use crate::board::{Bitboard, Color};
 use crate::error::{Result, refuse};
 use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
 use crate::rules::{Game, Variant, capture, with_rules};
+use crate::work::Random;
 
 /// One game in this many is kept out of training, to show how well the net generalises.
 const HELD_OUT_EVERY: usize = 50;
+/// A sample, its place in the order, and its share of those that are held out.
+const BYTES_PER_POSITION: u64 = size_of::<Sample>() as u64 + 5;
 
 /// From the log-odds of winning to the expected share of the points.
 pub(super) fn sigmoid(logit: f32) -> f32 {
@@ -30,9 +34,17 @@ pub(super) struct Sample {
     pub(super) target: f32,
 }
 
-/// The positions of some games, each with what a net should say about it.
+/// The positions of some games, each with what a net should say about it. If they are too many to
+/// keep, they are read again for each epoch.
 pub struct Samples {
-    pub(super) training: Vec<Sample>,
+    /// Each with the number of its positions that are learnt from.
+    files: Vec<(PathBuf, usize)>,
+    hindsight: f32,
+    most_kept: usize,
+    /// All those positions, or none.
+    kept: Vec<Sample>,
+    /// Of their targets.
+    pub(super) checksum: u32,
     pub(super) held_out: Vec<Sample>,
     /// The game that they are of.
     pub variant: Variant,
@@ -43,51 +55,104 @@ pub struct Samples {
 impl Trainer {
     /// Reads files of self-play games, and counts them to `advance`.
     pub fn read(&self, files: &[PathBuf], advance: &(dyn Fn(u64) + Sync)) -> Result<Samples> {
-        /// Files are read this many at a time, so that no second copy of all samples is needed.
-        const GROUP: usize = 64;
         let Some(first) = files.first() else { refuse!(Value, "there are no games to learn from") };
         let played = Batch::load(first)?.variant;
         let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
         self.check(variant)?;
-        let mut all = Samples::new(variant);
-        for group in files.chunks(GROUP) {
-            let parts =
-                group.par_iter().map(|file| Samples::of_file(file, variant, self.hindsight));
-            for part in parts.collect::<Vec<_>>() {
-                let mut part = part?;
-                if all.training.try_reserve(part.training.len()).is_err() {
-                    refuse!(
-                        Resources,
-                        "the memory ran out after {} positions; name fewer games",
-                        all.positions()
-                    );
-                }
-                all.training.append(&mut part.training);
+        let most_kept = (self.memory_bytes / BYTES_PER_POSITION).clamp(1, u32::MAX.into()) as usize;
+        let mut all = Samples {
+            files: Vec::new(),
+            hindsight: self.hindsight,
+            most_kept,
+            kept: Vec::new(),
+            checksum: 0,
+            held_out: Vec::new(),
+            variant,
+            games: 0,
+        };
+        let (mut targets, mut positions) = (crc32fast::Hasher::new(), 0);
+        for_each_file(files, variant, self.hindsight, |file, mut part| {
+            part.training.iter().for_each(|sample| targets.update(&sample.target.to_le_bytes()));
+            all.files.push((file.into(), part.training.len()));
+            all.games += part.games;
+            positions += part.training.len();
+            if positions <= most_kept {
+                all.kept.append(&mut part.training);
                 all.held_out.append(&mut part.held_out);
-                all.games += part.games;
+            } else {
+                all.kept = Vec::new();
             }
-            advance(group.len() as u64);
-        }
-        if all.training.is_empty() {
+            advance(1);
+        })?;
+        if positions == 0 {
             refuse!(Value, "the games hold no quiet position to learn from");
         }
-        Ok(all)
+        Ok(Samples { checksum: targets.finalize(), ..all })
     }
 }
 
-impl Samples {
-    fn new(variant: Variant) -> Self {
-        Self { training: Vec::new(), held_out: Vec::new(), variant, games: 0 }
+/// Reads a few files at a time in parallel, and visits them in order.
+fn for_each_file(
+    files: &[PathBuf],
+    variant: Variant,
+    hindsight: f32,
+    mut visit: impl FnMut(&Path, FileSamples),
+) -> Result<()> {
+    for group in files.chunks(4 * rayon::current_num_threads()) {
+        let parts = group.par_iter().map(|file| FileSamples::read(file, variant, hindsight));
+        for (file, part) in group.iter().zip(parts.collect::<Vec<_>>()) {
+            visit(file, part?);
+        }
     }
+    Ok(())
+}
 
+impl Samples {
     /// How many are learnt from.
     pub fn positions(&self) -> usize {
-        self.training.len()
+        self.files.iter().map(|(_, positions)| positions).sum()
     }
 
+    /// Passes them all to `visit`, in parts that fit the memory, each with a random order.
+    pub(super) fn shuffled(
+        &self,
+        random: &mut Random,
+        mut visit: impl FnMut(&[Sample], &[u32]),
+    ) -> Result<()> {
+        let mut visit_part = |part: &[Sample], random: &mut Random| {
+            let mut order: Vec<u32> = (0..part.len() as u32).collect();
+            order.shuffle(random);
+            visit(part, &order);
+        };
+        if !self.kept.is_empty() {
+            visit_part(&self.kept, random);
+            return Ok(());
+        }
+        let mut files: Vec<_> = self.files.iter().map(|(file, _)| file.clone()).collect();
+        files.shuffle(random);
+        let mut part = Vec::new();
+        for group in files.chunks(files.len().div_ceil(self.positions().div_ceil(self.most_kept))) {
+            part.clear();
+            for_each_file(group, self.variant, self.hindsight, |_, mut read| {
+                part.append(&mut read.training);
+            })?;
+            visit_part(&part, random);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct FileSamples {
+    training: Vec<Sample>,
+    held_out: Vec<Sample>,
+    games: usize,
+}
+
+impl FileSamples {
     /// A target is `hindsight` parts the next ply's target, and for the rest the search's score.
     /// After the last ply comes the game's result. This is TD(lambda).
-    fn of_file(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
+    fn read(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
         if batch.variant.kind != variant.kind {
             refuse!(
@@ -97,7 +162,7 @@ impl Samples {
                 batch.variant
             );
         }
-        let mut samples = Self { games: batch.games.len(), ..Self::new(variant) };
+        let mut samples = Self { games: batch.games.len(), ..Self::default() };
         for (ScoredGame { mut game, scores, winner }, number) in batch.games.into_iter().zip(1..) {
             let is_held_out = number % HELD_OUT_EVERY == 0;
             let list = if is_held_out { &mut samples.held_out } else { &mut samples.training };

@@ -87,3 +87,18 @@ fn files_of_every_format_version_still_open() {
     );
     assert!(resumed["players"][0]["wins"] == 2 && resumed["players"][0]["time"] == 0.150489);
 }
+
+#[test]
+fn games_that_outgrow_the_memory_teach_as_much() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("{SELFPLAY} --games 2000 --out games"));
+    let fit = |more: &str| folder.json(&format!("train games --epochs 3 --batch 512 {more}"));
+    let (kept, streamed) = (fit("--out kept.net"), fit("--memory 1 --out streamed.net"));
+    assert!(
+        kept["positions"] == streamed["positions"] && kept["positions"].as_u64() > Some(40_000)
+    );
+    let [kept, streamed] = [kept, streamed].map(|run| run["epochs"][2]["error"].as_f64().unwrap());
+    assert!(kept != streamed && (streamed / kept - 1.0).abs() < 0.1, "{kept} {streamed}");
+    fit("--memory 1 --threads 1 --out again.net");
+    assert!(folder.bytes("again.net") == folder.bytes("streamed.net"));
+}

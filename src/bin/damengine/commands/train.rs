@@ -45,6 +45,9 @@ pub(super) struct Train {
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// The memory for positions. If they need more, the files are read again in each epoch
+    #[arg(long, value_name = "MB", default_value_t = 2048, value_parser = value_parser!(u32).range(1..))]
+    memory: u32,
     /// How many threads to use [default: every core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -75,6 +78,7 @@ impl Train {
         (trainer.epochs, trainer.batch, trainer.seed) =
             (self.epochs, self.batch as usize, self.seed);
         (trainer.rate, trainer.hindsight) = (self.rate, self.hindsight);
+        trainer.memory_bytes = u64::from(self.memory) << 20;
         let bar = progress("Reading", files.len() as u64);
         let samples = trainer.read(&files, &|files| bar.inc(files))?;
         drop(bar);
