@@ -20,13 +20,14 @@
 //! | search on your own thread, or on the engine's | [`Searcher`] or [`Engine`], with [`Options`] |
 //! | play a game out between two players | [`Adjudicator`] |
 //! | speak the Hub protocol | [`hub`] |
-//! | load a net or endgame tables | [`Net`], [`tablebase`] |
-//! | make them, with the feature `build` | `train`, `tablebase::Builder` |
+//! | load a net, a book or endgame tables | [`Net`], [`book`], [`tablebase`] |
+//! | make them, with the feature `build` | `train`, `book::Grower`, `tablebase::Builder` |
 
 // The code that writes nets and tables shares its formats with the code that reads them.
 #![cfg_attr(not(feature = "build"), allow(dead_code, unused_imports))]
 
 mod board;
+pub mod book;
 mod cpu;
 mod engine;
 mod error;

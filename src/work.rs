@@ -31,6 +31,15 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub(crate) fn count(self) -> u64 {
+        u64::from(self.others) + 1
+    }
+
+    /// Whether the piece of work with this number is its own.
+    pub(crate) fn has(self, number: u64) -> bool {
+        number % self.count() == self.earlier.into()
+    }
+
     /// Cuts `0..total` into blocks of `size`, deals them out, and returns this shard's.
     pub fn blocks(self, total: u64, size: u32) -> impl Iterator<Item = Range<u64>> + Send {
         let [earlier, others, size] = [self.earlier, self.others, size.max(1)].map(u64::from);

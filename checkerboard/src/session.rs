@@ -30,12 +30,10 @@ impl GuiSession {
         let bare = self.kind.game(board, color)?;
         let game =
             self.history.clone().filter(|game| game.position() == bare.position()).unwrap_or(bare);
-        let notice = self
-            .settings
-            .problem
-            .as_ref()
-            .map(|problem| format!("{problem}; "))
-            .unwrap_or_default();
+        let of_book =
+            self.settings.options.book_problem(game.variant()).map(|error| error.to_string());
+        let problems = self.settings.problem.iter().chain(&of_book);
+        let notice = problems.map(|problem| format!("{problem}; ")).collect();
         Ok(Task { kind: self.kind, game, options: self.settings.options.clone(), notice })
     }
 
@@ -91,9 +89,15 @@ impl GuiSession {
                 let bits = bits.ok_or("hashsize must be a whole number of megabytes, from 1")?;
                 self.set("tt-size", &(bits + ENTRIES_PER_MEGABYTE).to_string())
             }
-            // There is no book, but variety serves the same end.
-            ("get", "book") => Ok(u8::from(options.variety).to_string()),
-            ("set", "book") => self.set("variety", &(value != "0").to_string()),
+            ("get", "book") => Ok(u8::from(options.book).to_string()),
+            // Variety serves the same end in the games that have no book.
+            ("set", "book") => {
+                let is_on = !["0", "false"].contains(&value);
+                self.set("variety", &is_on.to_string())?;
+                self.set("book", &is_on.to_string())
+            }
+            ("get", "bookfile") => self.get("book-file"),
+            ("set", "bookfile") => self.set("book-file", value),
             ("get", "dbpath") => self.get("tables"),
             ("set", "dbpath") => self.set("tables", value),
             ("set", name) => self.set(name, value),

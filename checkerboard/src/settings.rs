@@ -24,7 +24,6 @@ impl Settings {
         let bytes = file.as_ref().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
         let mut settings =
             Self { options: Options::default(), problem: None, given: BTreeMap::new(), file };
-        settings.options.variety = true;
         let text = String::from_utf8_lossy(&bytes);
         for (name, value) in
             text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_once('='))
@@ -32,6 +31,13 @@ impl Settings {
             let (name, value) = (name.trim(), value.trim());
             settings.problem = settings.apply(name, value).err().or(settings.problem);
             settings.given.insert(name.into(), value.into());
+        }
+        // Unless they are set, both are on. A file that has only turned `variety` off meant the book.
+        if !settings.given.contains_key("variety") {
+            settings.options.variety = true;
+        }
+        if !settings.given.contains_key("book") {
+            settings.options.book = settings.options.variety;
         }
         settings
     }

@@ -50,7 +50,7 @@ impl Task {
 }
 
 impl Monitor for Gui<'_> {
-    fn report(&mut self, Info { depth, score, pv, time, statistics, .. }: &Info) {
+    fn report(&mut self, Info { depth, score, pv, time, statistics, is_book, .. }: &Info) {
         let Task { kind, game, notice, .. } = self.task;
         let line = Notation::standard(kind.variant).write_line(game, pv).join(" ");
         let (line, nodes, time) = (
@@ -58,9 +58,11 @@ impl Monitor for Gui<'_> {
             statistics.nodes,
             time.as_secs_f64(),
         );
-        (self.show)(&format!(
-            "{notice}score {score}, depth {depth}, {nodes} nodes, {time:.2} s, pv {line}"
-        ));
+        let effort = match is_book {
+            true => "book move".into(),
+            false => format!("depth {depth}, {nodes} nodes, {time:.2} s"),
+        };
+        (self.show)(&format!("{notice}score {score}, {effort}, pv {line}"));
     }
 
     fn should_stop(&mut self) -> bool {

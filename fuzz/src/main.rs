@@ -12,6 +12,7 @@ mod values;
 
 use std::sync::LazyLock;
 
+use damengine::book::Book;
 use damengine::pdn::Reader;
 use damengine::tablebase::Tablebase;
 use damengine::{Game, Net, Notation, Options, Variant, hub, train};
@@ -30,6 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "pdn" => pdn(bytes),
         "dxp" => dxp(variant, bytes),
         "stored" => stored(bytes.to_vec()),
+        "checkpoint" => checkpoint(bytes),
         other => panic!("there is no parser {other}"),
     }
 });
@@ -113,6 +115,14 @@ fn stored(mut bytes: Vec<u8>) {
     let Some((content, checksum)) = bytes[..end].split_last_chunk_mut() else { return };
     *checksum = crc32fast::hash(content).to_le_bytes();
     let _ = Net::from_bytes(&bytes);
+    if let Ok(book) = Book::from_bytes(&bytes) {
+        let written = book.to_bytes().expect("a book that was read is not too large");
+        let again = Book::from_bytes(&written).expect("we read what we write");
+        assert_eq!(
+            again.moves(&Game::new(book.variant())).len(),
+            book.moves(&Game::new(book.variant())).len()
+        );
+    }
     let file = tempfile::NamedTempFile::new().expect("there is room for a file");
     std::fs::write(&file, &bytes).expect("there is room for a file");
     let _ = train::read_games(file.path());
@@ -125,5 +135,32 @@ fn stored(mut bytes: Vec<u8>) {
                 tables.probe(&game);
             }
         }
+    }
+}
+
+/// A checkpoint is too large to be an input, so each input is XORed into the start of a sound one.
+fn checkpoint(start: &[u8]) {
+    static RUN: LazyLock<(train::Trainer, train::Samples, Vec<u8>)> = LazyLock::new(|| {
+        let (mut trainer, folder) =
+            (train::Trainer::default(), tempfile::tempdir().expect("there is room"));
+        trainer.epochs = 1;
+        let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/data/formats/v1.games");
+        let samples = trainer.read(&[games.into()], &|_| {}).expect("the games are sound");
+        let mut sound = Vec::new();
+        let keep = &mut |_| {
+            sound = std::fs::read(folder.path().join("net.checkpoint")).expect("it was saved")
+        };
+        trainer.fit(&samples, &folder.path().join("net"), &|_| {}, keep).expect("there is room");
+        (trainer, samples, sound)
+    });
+    let (trainer, samples, sound) = &*RUN;
+    let mut bytes = sound.clone();
+    bytes.iter_mut().zip(start).for_each(|(byte, change)| *byte ^= change);
+    let (content, checksum) = bytes.split_last_chunk_mut().expect("it has a checksum");
+    *checksum = crc32fast::hash(content).to_le_bytes();
+    let folder = tempfile::tempdir().expect("there is room for a folder");
+    std::fs::write(folder.path().join("net.checkpoint"), bytes).expect("there is room for a file");
+    if trainer.fit(samples, &folder.path().join("net"), &|_| {}, &mut |_| {}).is_ok() {
+        Net::load(&folder.path().join("net")).expect("we read what we write");
     }
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::book::BookFile;
 use crate::cpu::Cpu;
 use crate::error::{Result, choose, name_of, names, quote, refuse};
 use crate::eval::{Net, Rating};
@@ -14,6 +15,8 @@ use crate::tablebase::Tablebase;
 use crate::values::{integer, real, switch};
 
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
+const BOOK_PLIES: RangeInclusive<u64> = 0..=1000;
+const BOOK_MARGINS: RangeInclusive<u64> = 0..=10_000;
 const OVERHEAD: RangeInclusive<f64> = 0.0..=60.0;
 
 /// The values that a [`Parameter`] takes.
@@ -61,7 +64,7 @@ impl Parameter {
     /// Every parameter.
     pub const ALL: &[Self] = PARAMETERS;
     /// Clients send these to Scan whether or not they are declared, so they are no error.
-    pub const IGNORED: &[&str] = &["book", "book-ply", "book-margin", "bb-size", "initial-time"];
+    pub const IGNORED: &[&str] = &["bb-size", "initial-time"];
 
     /// What it is set to.
     pub fn value(&self, options: &Options) -> String {
@@ -193,6 +196,39 @@ const PARAMETERS: &[Parameter] = &[
         domain: Domain::Int(SEEDS),
         get: |p| p.seed.to_string(),
         set: |p, name, text| integer(name, text, SEEDS).map(|seed| p.seed = seed),
+    },
+    Parameter {
+        name: "book",
+        help: "Whether to play from the opening book",
+        domain: Domain::Bool,
+        get: |p| p.book.to_string(),
+        set: |p, name, text| switch(name, text).map(|book| p.book = book),
+    },
+    Parameter {
+        name: "book-ply",
+        help: "For how many plies a book move is drawn at random",
+        domain: Domain::Int(BOOK_PLIES),
+        get: |p| p.book_ply.to_string(),
+        set: |p, name, text| integer(name, text, BOOK_PLIES).map(|plies| p.book_ply = plies as u32),
+    },
+    Parameter {
+        name: "book-margin",
+        help: "By how many hundredths of a man such a move may be worse than the best",
+        domain: Domain::Int(BOOK_MARGINS),
+        get: |p| p.book_margin.to_string(),
+        set: |p, name, text| {
+            integer(name, text, BOOK_MARGINS).map(|margin| p.book_margin = margin as u32)
+        },
+    },
+    Parameter {
+        name: "book-file",
+        help: "A book to use in place of the built-in one",
+        domain: Domain::Text,
+        get: |p| p.book_file.as_ref().map(|file| file.path.clone()).unwrap_or_default(),
+        set: |p, _, path| {
+            p.book_file = (!path.is_empty()).then(|| BookFile::load(path));
+            Ok(())
+        },
     },
     Parameter {
         name: "tables",

@@ -52,6 +52,7 @@ pub(super) fn info(info: &Info, notation: Notation) -> LineBuilder {
         .with("ebf", format_args!("{:.2}", info.branching_factor()))
         .with("table-hits", counts.table_hits)
         .maybe("multi-pv", info.rank)
+        .maybe("book", info.is_book.then_some(1))
         .quoted("pv", pv.join(" "))
 }
 

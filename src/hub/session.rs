@@ -27,8 +27,8 @@ pub struct Session {
     level: Level,
     /// Once a `go` has used the level, the next `level` replaces it and does not add to it.
     level_is_used: bool,
-    /// A net for another game is reported when it is first needed, since `variant` may follow it.
-    net_is_checked: bool,
+    /// A net or a book for another game is reported when it is first needed, since `variant` may follow it.
+    files_are_checked: bool,
 }
 
 /// Lines that are all there from the start, and the answers to them.
@@ -54,7 +54,7 @@ impl Session {
             setup: Setup::INITIAL,
             level: Level::default(),
             level_is_used: false,
-            net_is_checked: false,
+            files_are_checked: false,
         })
     }
 
@@ -176,7 +176,7 @@ impl Session {
 
     fn set_param(&mut self, name: &str, value: &str) -> Result<()> {
         self.searcher.set_param(name, value)?;
-        self.net_is_checked = false;
+        self.files_are_checked = false;
         let variant = self.options().variant;
         match self.game.as_ref().map(Game::variant) {
             Some(old) if old.kind != variant.kind => self.set_position(Ok(Setup::INITIAL)),
@@ -202,15 +202,15 @@ impl Session {
         Ok(())
     }
 
-    /// Names a net or a table that cannot be used.
+    /// Names a net, a book or a table that cannot be used.
     fn check_knowledge(&mut self, peer: &mut Connection) {
-        if let Err(error) = self.options().check(self.options().variant)
-            && !std::mem::replace(&mut self.net_is_checked, true)
-        {
-            peer.complain(&Error::new(
-                error.kind(),
-                format!("{error}; the built-in net plays instead"),
-            ));
+        if !std::mem::replace(&mut self.files_are_checked, true) {
+            let options = self.options();
+            let of_net = options.check(options.variant).err().map(|error| {
+                Error::new(error.kind(), format!("{error}; the built-in net plays instead"))
+            });
+            let problems = of_net.into_iter().chain(options.book_problem(options.variant));
+            problems.for_each(|problem| peer.complain(&problem));
         }
         self.check_tables(peer);
     }

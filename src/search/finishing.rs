@@ -19,12 +19,8 @@ impl Request<'_> {
             let with_value = |next| {
                 Some((next, tables.value(&game.variant().after(position, next))?.reversed()))
             };
-            self.move_values = game
-                .legal_moves()
-                .into_iter()
-                .map(with_value)
-                .collect::<Option<_>>()
-                .unwrap_or_default();
+            self.move_values =
+                self.moves().into_iter().map(with_value).collect::<Option<_>>().unwrap_or_default();
         }
     }
 
@@ -37,7 +33,7 @@ impl Request<'_> {
     /// The moves worth searching.
     pub(super) fn root_moves(&self) -> Vec<Move> {
         let Some(best) = self.root_value().filter(|_| self.options.multi_pv == 1) else {
-            return self.game.legal_moves();
+            return self.moves();
         };
         self.move_values
             .iter()

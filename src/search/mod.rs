@@ -13,6 +13,8 @@ mod limits;
 mod node;
 mod options;
 mod ordering;
+#[cfg(feature = "build")]
+mod pool;
 mod probe_cache;
 mod pruning;
 mod pvs;
@@ -42,6 +44,8 @@ pub(crate) use control::system_time;
 pub use limits::{Limits, Mode};
 pub use options::{Algorithm, Options, Technique};
 pub(crate) use options::{LINES, SKILLS, TABLE_PIECES, THREADS, TT_SIZES};
+#[cfg(feature = "build")]
+pub(crate) use pool::SearcherPool;
 pub use report::{Answer, Info, Statistics};
 use request::Request;
 pub(crate) use searcher::STACK_BYTES;

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::book::BookFile;
 use crate::cpu::Cpu;
 use crate::error::{Result, name_of, refuse};
 use crate::eval::nnue::Nnue;
@@ -115,6 +116,13 @@ pub struct Options {
     pub variety: bool,
     /// Unless 0, shuffles the moves, and so decides between those of equal value.
     pub seed: u64,
+    /// Whether to play from the book. [`Mode::Analyze`](crate::Mode::Analyze) never does.
+    pub book: bool,
+    /// For this many plies, a book move is drawn from those that are nearly the best,
+    pub book_ply: u32,
+    /// which is within this many hundredths of a man.
+    pub book_margin: u32,
+    pub(crate) book_file: Option<BookFile>,
     pub(crate) cpu: Cpu,
 }
 
@@ -137,6 +145,10 @@ impl Default for Options {
             skill: Self::FULL_SKILL,
             variety: false,
             seed: 0,
+            book: false,
+            book_ply: 4,
+            book_margin: 4,
+            book_file: None,
             cpu: Cpu::fastest(),
         }
     }

@@ -7,6 +7,7 @@
 use super::node::{MAX_PLY, across};
 use super::ordering::{MoveCode, MovePicker};
 use super::tree::{Searched, Tree};
+use super::tt::TtEntry;
 use super::tuning::{parry_gain, parry_loss};
 use super::window::Window;
 use crate::cpu::Isa;
@@ -88,7 +89,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let captures = self.generate_captures(position)?;
         let may_parry = may_parry && captures > 0;
         let mut picker = MovePicker::new(MoveCode::NONE, MoveCode::NONE, first_capture, captures);
-        let mut best = -Score::INFINITE;
+        let (mut best, asked) = (-Score::INFINITE, window);
         while let Some(next) = self.pick(&mut picker, position) {
             if window.is_pv() {
                 self.worker.clear_pv(ply + 1);
@@ -97,7 +98,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             let score =
                 self.quiesce(child, across(self.rules, &child, window), ply + 1, may_parry)?;
             let score = across(self.rules, &child, score);
-            best = best.max(score);
+            if score > best {
+                (best, picker.best) = (score, picker.latest());
+            }
             if score >= window.beta {
                 self.worker.counts.count_cutoff(picker.tried_before(), picker.untried());
                 break;
@@ -108,6 +111,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             }
         }
         self.worker.captures.truncate(first_capture);
+        // The next search may need this step of a proof, and have no time to find it.
+        if best > asked.alpha.max(Score::DRAW) && best.is_forced() {
+            self.worker.tt.store(position.key(), ply, TtEntry::new(best, asked, 0, picker.best));
+        }
         Ok(best)
     }
 }

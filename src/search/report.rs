@@ -85,6 +85,8 @@ pub struct Info {
     pub time: Duration,
     /// The counts since the search began.
     pub statistics: Statistics,
+    /// Whether the line comes from the book, with no search.
+    pub is_book: bool,
 }
 
 impl Info {
@@ -96,6 +98,7 @@ impl Info {
             rank: None,
             time: Duration::ZERO,
             statistics: Statistics::default(),
+            is_book: false,
         }
     }
 
@@ -133,6 +136,8 @@ impl Answer {
     pub(super) fn new(info: Info, lines: Vec<Info>) -> Self {
         // lidraughts-bot would ponder on the finished game, and fail at the bare `done`.
         let ponder = info.pv.get(1).copied().filter(|_| info.score.plies_to_end() != Some(2));
+        // The next move may be in the book too, and a ponder search would not look there.
+        let ponder = ponder.filter(|_| !info.is_book);
         Self { best: info.pv.first().copied(), ponder, info, lines }
     }
 }

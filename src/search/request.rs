@@ -12,6 +12,8 @@ pub(super) struct Request<'a> {
     pub(super) game: &'a Game,
     pub(super) options: &'a Options,
     pub(super) limits: Limits,
+    /// The moves of the root that are searched. Empty for all.
+    pub(super) among: &'a [Move],
     pub(super) threads: usize,
     pub(super) seed: u64,
     pub(super) knowledge: Knowledge,
@@ -51,10 +53,20 @@ impl<'a> Request<'a> {
             game,
             options,
             limits,
+            among: &[],
             move_values: Vec::new(),
             threads: if is_full { options.threads } else { 1 },
             seed: if wants_surprise { RandomState::new().hash_one(()) } else { options.seed },
             knowledge: Knowledge { variant, algorithm, evaluation, tables, table_pieces },
         }
+    }
+
+    pub(super) fn allows(&self, first: Move) -> bool {
+        self.among.is_empty() || self.among.contains(&first)
+    }
+
+    /// The legal moves that it [allows](Self::allows).
+    pub(super) fn moves(&self) -> Vec<Move> {
+        self.game.legal_moves().into_iter().filter(|&first| self.allows(first)).collect()
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct Root<'a> {
     pub(super) moves: Vec<RootMove>,
     /// The lines that the search would answer with now, best first.
     pub(super) answer: Vec<RootMove>,
+    /// A win that an earlier search has proved, which a hurried one must not lose.
+    proof: Option<(Move, Score)>,
     /// The node count at the last report.
     reported: Option<u64>,
 }
@@ -64,7 +66,8 @@ impl<'a> Root<'a> {
         };
         let moves: Vec<_> = moves.into_iter().map(unsearched).collect();
         let answer = Vec::from_iter(moves.iter().min_by_key(|first| Reverse(first.score)).cloned());
-        Self { request, tree, node, moves, answer, reported: None }
+        let proof = tree.worker().proved_win(&node, request);
+        Self { request, tree, node, moves, answer, proof, reported: None }
     }
 
     /// Fills the table for the main thread.
@@ -124,7 +127,17 @@ impl<'a> Root<'a> {
         timer.report(&lines);
     }
 
+    fn keep_proof(&mut self) {
+        if let Some((first, score)) = self.proof.filter(|&(_, score)| score > self.answer[0].score)
+        {
+            let mut line = vec![first];
+            self.tree.worker().finish_pv(&self.node, &mut line, score);
+            self.answer[0] = RootMove { line, score, ..self.answer[0] };
+        }
+    }
+
     fn infos(&mut self, timer: &Timer) -> Vec<Info> {
+        self.keep_proof();
         let (time, statistics) = (timer.elapsed(), self.tree.worker().control.progress().totals());
         let info = |(root_move, rank): (&RootMove, usize)| Info {
             depth: root_move.depth,
@@ -135,6 +148,7 @@ impl<'a> Root<'a> {
             rank: (self.request.options.multi_pv > 1).then_some(rank),
             time,
             statistics,
+            is_book: false,
         };
         self.answer.iter().zip(1..).map(info).collect()
     }

@@ -5,10 +5,10 @@ use super::request::Knowledge;
 use super::root::Root;
 use super::tree::{ThreadState, Worker};
 use super::tt::TranspositionTable;
-use super::{Algorithm, Answer, Info, Limits, Monitor, Options, Request, skill};
+use super::{Algorithm, Answer, Info, Limits, Mode, Monitor, Options, Request, skill};
 use crate::error::Result;
 use crate::eval::Score;
-use crate::rules::Game;
+use crate::rules::{Game, Move};
 
 /// Enough for the deepest line in a build without optimisation.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
@@ -61,6 +61,8 @@ impl Searcher {
 
     /// A few milliseconds of [`Self::warm_up`]. Returns whether there is more to do.
     pub(crate) fn warm_a_little(&mut self) -> bool {
+        // The built-in book is unpacked on first use.
+        self.options.book_for(self.options.variant);
         self.tt.warm_next()
     }
 
@@ -76,9 +78,31 @@ impl Searcher {
         limits: Limits,
         monitor: &mut dyn Monitor,
     ) -> Result<Answer> {
+        self.search_among(game, &[], limits, monitor)
+    }
+
+    /// [`Self::search_with`] for some of the legal moves, or for all if none is named.
+    ///
+    /// ```
+    /// use damengine::{Game, Info, Limits, Options, Searcher, Variant};
+    ///
+    /// let (game, mut searcher) = (Game::new(Variant::NORMAL), Searcher::new(Options::default())?);
+    /// let edge = game.parse_move("35-30")?;
+    /// let answer = searcher.search_among(&game, &[edge], Limits::new().depth(6), &mut |_: &Info| {})?;
+    /// assert_eq!(answer.best, Some(edge));
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn search_among(
+        &mut self,
+        game: &Game,
+        moves: &[Move],
+        limits: Limits,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Answer> {
         self.options.check(game.variant())?;
+        moves.iter().try_for_each(|&named| game.restarted().play(named))?;
         self.resize()?;
-        Ok(self.run(game, limits, monitor))
+        Ok(self.run_among(game, moves, limits, monitor))
     }
 
     /// Gives the transposition table the size that the options ask for.
@@ -92,8 +116,27 @@ impl Searcher {
 
     /// [`Self::search_with`] for options that are known to be in range.
     pub(crate) fn run(&mut self, game: &Game, limits: Limits, monitor: &mut dyn Monitor) -> Answer {
+        self.run_among(game, &[], limits, monitor)
+    }
+
+    /// The same for some moves, which are known to be legal.
+    pub(crate) fn run_among(
+        &mut self,
+        game: &Game,
+        among: &[Move],
+        limits: Limits,
+        monitor: &mut dyn Monitor,
+    ) -> Answer {
         let start = monitor.now();
-        let mut request = Request::new(game, &self.options, limits);
+        if limits.mode == Mode::Think
+            && among.is_empty()
+            && let Some(book) = self.options.book_for(game.variant())
+            && let Some(line) = book.choose(game, &self.options)
+        {
+            monitor.report(&line);
+            return Answer::new(line.clone(), vec![line]);
+        }
+        let mut request = Request { among, ..Request::new(game, &self.options, limits) };
         let is_handicapped = skill::handicap(&mut request);
         request.look_up_moves();
         let is_stale = self.knowledge.as_ref() != Some(&request.knowledge);

@@ -6,9 +6,9 @@ use super::control::Control;
 use super::node::Node;
 use super::tablebase::Proof;
 use super::tree::Worker;
-use super::{Info, Request};
+use super::{Algorithm, Info, Request};
 use crate::eval::Score;
-use crate::rules::Move;
+use crate::rules::{Move, with_rules};
 use crate::tablebase::{Distance, Wdl};
 
 /// The most nodes that go into finding out what the draw rules do to the root's wins and losses,
@@ -26,7 +26,8 @@ impl Worker<'_> {
         let Control::Main(_, timer) = self.control else { return None };
         let is_allowed = root.position.occupied().len() <= request.knowledge.table_pieces;
         self.tablebase.filter(|_| is_allowed)?.distance(&root.position)?;
-        let moves = self.ranked_moves(&root).filter(|moves| !moves.is_empty())?;
+        let mut moves = self.ranked_moves(&root).filter(|moves| !moves.is_empty())?;
+        moves.retain(|&(first, ..)| request.allows(first));
         let start = |(first, child, distance)| {
             self.counts.count_leaf(1);
             (first, self.start_proof(child, distance))
@@ -45,7 +46,8 @@ impl Worker<'_> {
             let (score, mut pv) = (-proof.score(), vec![first]);
             self.finish_pv(&root, &mut pv, score);
             let (rank, time) = ((wanted > 1).then_some(rank), timer.elapsed());
-            infos.push(Info { depth: 1, score, pv, rank, time, statistics: self.counts });
+            let statistics = self.counts;
+            infos.push(Info { depth: 1, score, pv, rank, time, statistics, is_book: false });
         }
         let Info { time, statistics, .. } = *infos.last()?;
         Some(infos.into_iter().map(|info| Info { time, statistics, ..info }).collect())
@@ -64,6 +66,18 @@ impl Worker<'_> {
             (distance.merit(), Reverse(replies.iter().filter(loses).count()), replies.len())
         });
         Some(moves)
+    }
+
+    /// The winning move and its score, if the transposition table has a proof for the root.
+    pub(super) fn proved_win(&mut self, root: &Node, request: &Request) -> Option<(Move, Score)> {
+        let is_wanted = request.options.multi_pv == 1 && self.algorithm == Algorithm::Full;
+        let entry = self.tt.probe(root.position.key(), 0)?;
+        let is_win = is_wanted && entry.is_proof() && entry.score > Score::DRAW;
+        let first = is_win.then(|| entry.best.among(&request.game.legal_moves()))??;
+        let is_in_time = with_rules!(self.variant, |rules| {
+            self.draws.ends_in_time(rules, root, entry.score, entry.plies_left)
+        });
+        (is_in_time && request.allows(first)).then_some((first, entry.score))
     }
 
     /// Extends a line that ends in the tables, or in a proof from an earlier search.

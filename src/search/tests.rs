@@ -233,3 +233,32 @@ fn a_seed_decides_between_equal_moves() {
     assert_eq!(choice(1), choice(1));
     assert!((2..10).any(|seed| choice(seed) != choice(1)));
 }
+
+/// Plays the line's first move, and answers every defence with no time to think.
+fn assert_is_finished(game: &Game, line: &Info, searcher: &mut Searcher) {
+    let next = game.after(line.pv[0]);
+    let defences = next.legal_moves().into_iter().map(|reply| next.after(reply));
+    for after in defences.filter(|after| after.outcome().is_none()) {
+        let hurried = searcher.search(&after, Limits::new().nodes(1)).unwrap().info;
+        assert!(hurried.score > line.score, "{}: {hurried:?}", after.fen());
+        assert_is_finished(&after, &hurried, searcher);
+    }
+}
+
+#[test]
+fn a_proved_win_is_finished_with_no_time_to_think() {
+    for (variant, fen) in [
+        ("bt", "W:W23,25,28,30,32,35,36,37,38,39,44,49:B5,8,10,12,14,15,16,18,19,20,24,26"),
+        ("losing", "W:W6,21,32,33,39,40,41,43,44,47,48:B1,4,8,9,10,12,19,30,36"),
+        ("losing", "B:WK3,K15,16,30,34,37,40,41,43,47,48,49,50:B2,6,7,8,12,17,39"),
+        ("losing", "B:W27,28,29,31,33,41,43,47,49:B8,11,16,17,19,30"),
+        ("normal", "B:WK2:B1,K3,34,K35,K50"),
+        ("russian", "W:WK23,K26,K29:B21,K31"),
+    ] {
+        let game = Game::from_fen(variant.parse().unwrap(), fen).unwrap();
+        let mut searcher = Searcher::new(Options { tt_size: 18, ..Options::default() }).unwrap();
+        let mut lines = (1..30).map(|depth| searcher.search(&game, to_depth(depth)).unwrap().info);
+        let proof = lines.find(|line| line.score.is_forced()).unwrap();
+        assert_is_finished(&game, &proof, &mut searcher);
+    }
+}

@@ -1,7 +1,6 @@
 //! Playing games against ourselves, a file at a time.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
@@ -12,7 +11,7 @@ use crate::error::{Error, Result, refuse};
 use crate::eval::Evaluation;
 use crate::play::Adjudicator;
 use crate::rules::Goal;
-use crate::search::{Limits, Options, Searcher};
+use crate::search::{Limits, Options, Searcher, SearcherPool};
 use crate::work::{Shard, random_stream};
 
 /// A kill loses at most this many games.
@@ -25,6 +24,8 @@ const DEAD_MOVES: u32 = 6;
 /// A lead this large for this many moves is called a win.
 const DECISIVE_MEN: f64 = 2.5;
 const DECISIVE_MOVES: u32 = 2;
+/// Larger tables label a game but do not end it: most users lack them, so the net has to learn those endings.
+const SETTLED_PIECES: u32 = 4;
 /// This share of the games goes on after such a lead or into the tables, to teach the finish.
 const FINISHED_SHARE: f64 = 0.125;
 /// An iteration that is cut off is mostly wasted, so one may take this many times the nodes.
@@ -72,19 +73,10 @@ impl<'a> SelfPlay<'a> {
 
     /// Plays the games that the folder does not hold yet, and counts them to `advance` as they end.
     pub fn run(&self, advance: &(dyn Fn(u64) + Sync)) -> Result<Played> {
-        self.options.check(self.options.variant)?;
+        let searchers = SearcherPool::new(self.options)?;
         std::fs::create_dir_all(self.folder)
             .map_err(|error| Error::io("create the folder", self.folder, error))?;
-        let searcher = |_| {
-            Searcher::new(Options { threads: 1, multi_pv: 1, ..self.options.clone() })
-                .map(Mutex::new)
-        };
-        let searchers =
-            (0..rayon::current_num_threads()).map(searcher).collect::<Result<Vec<_>>>()?;
-        let play = |number| {
-            let own = &searchers[rayon::current_thread_index().unwrap_or(0)];
-            self.play(number, &mut own.lock().expect("no thread panics")).inspect(|_| advance(1))
-        };
+        let play = |number| searchers.with(|own| self.play(number, own)).inspect(|_| advance(1));
 
         let (mut played, recipe) = (Played::default(), self.recipe());
         for games in self.files() {
@@ -151,12 +143,11 @@ impl<'a> SelfPlay<'a> {
         let (variant, mut random) =
             (self.options.variant, random_stream(self.options.seed, number));
         searcher.options.seed = random.next_u64();
-        searcher.clear();
         let mut game = opening::varied(variant, &mut random, searcher);
         let mut lenient = Adjudicator::default().draw(DEAD_MEN, DEAD_MOVES, 0);
         (lenient.draw_pieces, lenient.trusts_proofs) = (Some(DEAD_PIECES), true);
         let mut strict = lenient.clone().tablebase(self.options.tablebase.clone());
-        strict.table_pieces = Some(self.options.table_pieces);
+        strict.table_pieces = Some(self.options.table_pieces.min(SETTLED_PIECES));
         // Where the aim is to lose pieces, a lead by a rating means nothing.
         if variant.rules().goal != Goal::NoMove {
             strict = strict.resign(DECISIVE_MEN, DECISIVE_MOVES, 0);

@@ -88,7 +88,7 @@ fn a_net_may_come_before_its_variant_but_not_play_another() {
 
 #[test]
 fn scans_parameters_are_ignored() {
-    for name in ["book", "book-ply", "book-margin", "bb-size", "initial-time"] {
+    for name in ["book-ply", "book-margin", "bb-size", "initial-time"] {
         assert_eq!(script(format!("set-param name={name} value=4\ninit")), ["ready"]);
     }
 }

@@ -4,6 +4,7 @@
 
 mod analysis;
 mod bad_input;
+mod book;
 mod command_line;
 mod compact_tables;
 mod dxp;
@@ -16,6 +17,7 @@ mod library;
 mod manual;
 #[cfg(unix)]
 mod misbehaving_engines;
+mod openings;
 mod pdn;
 mod play;
 mod referee;

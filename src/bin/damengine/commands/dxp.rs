@@ -10,7 +10,7 @@ use damengine::pdn::Record;
 use damengine::{Color, Engine, Game, Notation, Options};
 use serde_json::{Value, json};
 
-use super::options::{Effort, Presets, seconds};
+use super::options::{Effort, Presets, seconds, warn_of_files};
 use crate::appender::Appender;
 use crate::dxp::{self, Agenda, Challenge, Finished, Link, News};
 use crate::output::{print, warn};
@@ -75,7 +75,7 @@ impl Dxp {
         let options = self.presets.for_playing()?;
         let notation = Notation::new(options.variant, options.numbering);
         dxp::check_variant(options.variant)?;
-        options.tablebase.take_problems(options.variant).iter().for_each(warn);
+        warn_of_files(&options);
         let agenda = self.agenda(&options)?;
         let mut engine = Engine::with_options(options)?;
         let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;

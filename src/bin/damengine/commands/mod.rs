@@ -2,7 +2,9 @@
 
 mod analyze;
 mod bench;
+mod book;
 mod dxp;
+mod openings;
 mod options;
 mod pdn;
 mod perft;
@@ -48,10 +50,13 @@ enum Action {
     Selfplay(selfplay::Selfplay),
     Train(train::Train),
     Match(referee::MatchCommand),
+    Openings(openings::OpeningsCommand),
     Dxp(dxp::Dxp),
     Playtest(study::Playtest),
     Pruning(study::Pruning),
     Tournament(study::Tournament),
+    #[command(subcommand)]
+    Book(book::BookCommand),
     #[command(subcommand)]
     Pdn(pdn::Pdn),
     #[command(subcommand)]
@@ -91,10 +96,12 @@ fn run(CommandLine { command, presets }: CommandLine) -> Result<()> {
         Some(Action::Selfplay(command)) => command.run(),
         Some(Action::Train(command)) => command.run(),
         Some(Action::Match(command)) => command.run(),
+        Some(Action::Openings(command)) => command.run(),
         Some(Action::Dxp(command)) => command.run(),
         Some(Action::Playtest(command)) => command.run(),
         Some(Action::Pruning(command)) => command.run(),
         Some(Action::Tournament(command)) => command.run(),
+        Some(Action::Book(command)) => command.run(),
         Some(Action::Tables(command)) => command.run(),
         Some(Action::Pdn(command)) => command.run(),
     }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use damengine::tablebase::Tablebase;
-use damengine::{Domain, Limits, Options, Parameter, Variant};
+use damengine::{Domain, Game, Limits, Notation, Options, Parameter, Variant};
 
+use crate::board::pasted_moves;
 use crate::files::usual_tables;
 
 /// `--name=value` for each engine parameter.
@@ -16,6 +17,10 @@ pub(super) struct Presets(Vec<(&'static str, String)>);
 impl Presets {
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(super) fn get(&self, wanted: &str) -> Option<&str> {
+        self.0.iter().rfind(|(name, _)| *name == wanted).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn given(&self) -> &[(&'static str, String)] {
@@ -37,20 +42,26 @@ impl Presets {
         self.apply(with_usual_tables())
     }
 
-    /// A table that is not sound is named on stderr.
+    /// A table or a book that is not sound is named on stderr.
     pub(super) fn applied_to(&self, defaults: Options) -> Result<Options> {
         let options = self.apply(defaults)?;
-        options.tablebase.take_problems(options.variant).iter().for_each(crate::output::warn);
+        warn_of_files(&options);
         Ok(options)
     }
 
-    fn apply(&self, mut options: Options) -> Result<Options> {
+    /// Names no file that is not sound.
+    pub(super) fn apply(&self, mut options: Options) -> Result<Options> {
         for (name, value) in &self.0 {
             options.set(name, value)?;
         }
         options.check(options.variant)?;
         Ok(options)
     }
+}
+
+pub(super) fn warn_of_files(options: &Options) {
+    let problems = options.tablebase.take_problems(options.variant).into_iter();
+    problems.chain(options.book_problem(options.variant)).for_each(crate::output::warn);
 }
 
 /// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
@@ -120,6 +131,29 @@ impl RuleOptions {
             }
         }
         Ok(variant)
+    }
+}
+
+/// A position, by a FEN or by moves, or both.
+#[derive(Args)]
+pub(super) struct Setup {
+    /// A position, such as W:W31-50:B1-20 [default: the start]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves from there, such as "32-28 19-23", with or without their numbers
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<String>,
+}
+
+impl Setup {
+    pub(super) fn game(&self, variant: Variant) -> Result<Game> {
+        let from_fen = |fen| Game::from_fen(variant, fen);
+        let mut game = self.fen.as_deref().map_or(Ok(Game::new(variant)), from_fen)?;
+        for (text, ply) in pasted_moves(self.moves.as_deref().unwrap_or_default()).zip(1..) {
+            let played = Notation::printed(variant).read_move(&game, text);
+            game.play(played.with_context(|| format!("--moves, ply {ply}"))?)?;
+        }
+        Ok(game)
     }
 }
 

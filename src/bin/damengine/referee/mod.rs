@@ -8,6 +8,7 @@ mod journal;
 mod openings;
 mod pairs;
 mod player;
+pub(crate) mod random_opening;
 mod result;
 mod schedule;
 mod spec;

@@ -5,11 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use damengine::pdn::{Encoding, Reader, decoded};
-use damengine::{Game, Limits, Options, Searcher, Variant};
-use rand::RngExt;
-use rand::seq::{IndexedRandom, SliceRandom};
+use damengine::{Game, Variant};
+use rand::seq::SliceRandom;
 
-use crate::board::after;
+use super::random_opening::{LEVEL, random_opening};
 use crate::frames::Frames;
 use crate::random::random_stream;
 
@@ -17,11 +16,6 @@ const MOST_OPENINGS: usize = 1_000_000;
 const LONGEST_FEN: usize = 1000;
 /// So many bytes show whether a file is a list of FENs.
 const SAMPLE_BYTES: u64 = 1 << 20;
-
-const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 8..=11;
-/// A random move stands only if a search of this many nodes finds the game this level after it.
-const CHECK_NODES: u64 = 1000;
-const MOST_LEAD: f64 = 1.0 / 3.0;
 
 pub(crate) struct Openings {
     pub(crate) variant: Variant,
@@ -127,33 +121,8 @@ impl Openings {
     pub(crate) fn game(&self, number: u64) -> Result<Game> {
         match self.count() {
             Some(count) => Ok(self.listed[(number % count) as usize].clone()),
-            None => self.invent(number),
+            None => random_opening(self.variant, &LEVEL, &mut random_stream(self.seed, number)),
         }
-    }
-
-    /// Random moves that keep the game level. It ends early if there are no more of those.
-    fn invent(&self, number: u64) -> Result<Game> {
-        const MOST_ATTEMPTS: usize = 200;
-        let mut options = Options::default();
-        options.tt_size = 12;
-        let mut searcher = Searcher::new(options)?;
-        let mut random = random_stream(self.seed, number);
-        let plies = random.random_range(RANDOM_PLIES);
-        let mut game = Game::new(self.variant);
-        for _ in 0..MOST_ATTEMPTS {
-            let next = after(&game, *game.legal_moves().choose(&mut random).expect("not over"));
-            let line = searcher.search(&next, Limits::new().nodes(CHECK_NODES))?.info;
-            if next.outcome().is_none() && line.score.men().abs() <= MOST_LEAD {
-                game = next;
-                if game.history().len() >= plies
-                    && !line.pv[0].is_capture()
-                    && !game.position().is_mid_turn()
-                {
-                    break;
-                }
-            }
-        }
-        Ok(game)
     }
 }
 

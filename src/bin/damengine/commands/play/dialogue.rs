@@ -136,9 +136,10 @@ impl Dialogue {
     /// Plays the engine's moves, if it has the turn, and shows the board.
     fn answer(&mut self) -> Result<()> {
         while !self.state.is_over() && self.state.game.turn() != self.state.person {
-            let best = self.search(Mode::Think)?.pv[0];
+            let Info { pv, is_book, .. } = self.search(Mode::Think)?;
+            let (best, source) = (pv[0], if is_book { " That is from its book." } else { "" });
             let text = self.notation.write_path(&self.state.game, best);
-            self.say(format_args!("damengine plays {text}."))?;
+            self.say(format_args!("damengine plays {text}.{source}"))?;
             self.state.game.play(best)?;
         }
         self.show()

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use damengine::{Color, Game, Limits};
 use serde_json::json;
 
-use super::options::{Effort, Presets, with_usual_tables};
+use super::options::{Effort, Presets, warn_of_files, with_usual_tables};
 use crate::input::Decoding;
 use crate::output::print;
 use dialogue::Dialogue;
@@ -25,7 +25,7 @@ const MOVE_TIME: Duration = Duration::from_secs(1);
 /// Play a game against the engine in the terminal
 #[derive(clap::Args)]
 #[command(
-    after_help = "Unless they are named, --skill is 4, --variety is true and --move-time is 1."
+    after_help = "Unless they are named, --skill is 4, --book and --variety are true, and --move-time is 1."
 )]
 pub(super) struct Play {
     /// Your colour [default: the side to move]
@@ -53,7 +53,8 @@ impl Play {
         let mut defaults = with_usual_tables();
         (defaults.skill, defaults.variety, defaults.seed) =
             (SKILL, true, RandomState::new().hash_one(()));
-        let mut options = self.presets.applied_to(defaults)?;
+        defaults.book = true;
+        let mut options = self.presets.apply(defaults)?;
         let mut state = match (&self.resume, &self.fen) {
             (Some(path), _) => {
                 let variant = self.presets.names_rules().then_some(options.variant);
@@ -63,7 +64,7 @@ impl Play {
             _ => PlayState::new(Game::new(options.variant), options.skill),
         };
         ensure!(self.fen.is_none() || state.game.outcome().is_none(), "that game is already over");
-        if self.presets.given().iter().any(|(name, _)| *name == "skill") {
+        if self.presets.get("skill").is_some() {
             state.skill = options.skill;
         }
         if let Some(color) = &self.color {
@@ -71,6 +72,7 @@ impl Play {
         }
         options.variant = state.game.variant();
         options.check(options.variant)?;
+        warn_of_files(&options);
 
         let limits = self.effort.limits().unwrap_or(Limits::new().move_time(MOVE_TIME));
         let state = Dialogue::new(state, options, limits, self.json)?.run()?;

@@ -1,0 +1,113 @@
+//! Playing from a book.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand::seq::IndexedRandom;
+
+use super::{Book, BookMove, HUNDREDTH};
+use crate::error::{Error, Result, error};
+use crate::eval::Score;
+use crate::rules::{Game, Move, Variant};
+use crate::search::{Info, Options, Statistics};
+use crate::work::random_stream;
+
+/// With such a lead the opening is over, and a search sees further than the book.
+pub(super) const DECISIVE: Score = Score(3 * Score::MAN);
+/// The book knows nothing of move counts, so it is left long before one can run out.
+const MOST_REVERSIBLE_PLIES: u16 = 6;
+
+/// The parameter `book-file`. One that cannot be read leaves the engine with no book.
+#[derive(Clone)]
+pub(crate) struct BookFile {
+    pub(crate) path: String,
+    book: Result<Arc<Book>>,
+}
+
+impl BookFile {
+    pub(crate) fn load(path: &str) -> Self {
+        Self { path: path.into(), book: Book::load(Path::new(path)).map(Arc::new) }
+    }
+
+    fn book_for(&self, variant: Variant) -> Result<&Arc<Book>> {
+        let book = self.book.as_ref().map_err(Error::clone)?;
+        let named =
+            |error: Error| if self.path.is_empty() { error } else { error.within(&self.path) };
+        book.check(variant).map_err(named)?;
+        if book.searched == 0 {
+            return Err(named(error!(Mismatch, "the book has no scores, which `book build` adds")));
+        }
+        Ok(book)
+    }
+}
+
+impl Options {
+    /// Puts a book in place of the built-in one, as `book-file` does.
+    pub fn set_book(&mut self, book: Book) {
+        self.book_file = Some(BookFile { path: String::new(), book: Ok(Arc::new(book)) });
+    }
+
+    /// Why the book that was given cannot be played from in this game.
+    pub fn book_problem(&self, variant: Variant) -> Option<Error> {
+        let error = self.book_file.as_ref()?.book_for(variant).err()?;
+        Some(Error::new(error.kind(), format!("{error}; play goes on without a book")))
+    }
+
+    pub(crate) fn book_for(&self, variant: Variant) -> Option<Arc<Book>> {
+        match &self.book_file {
+            _ if !self.book => None,
+            Some(file) => file.book_for(variant).ok().cloned(),
+            None => Book::built_in(variant),
+        }
+    }
+}
+
+impl Book {
+    /// A move to play with the book's line after it, or `None` if it is time to search.
+    pub(crate) fn choose(&self, game: &Game, options: &Options) -> Option<Info> {
+        let moves = self.moves(game);
+        let best = moves.first()?.score.filter(|best| best.0.abs() < DECISIVE.0)?;
+        let repeats = |known: &BookMove| {
+            let next = self.variant.after(game.position(), known.played);
+            game.earlier_positions().any(|earlier| *earlier == next)
+        };
+        if game.clocks().reversible > MOST_REVERSIBLE_PLIES || moves.iter().any(repeats) {
+            return None;
+        }
+        let is_early = u32::from(self.entry(game.position())?.ply) < options.book_ply;
+        let margin = if is_early { options.book_margin.min(10_000) as i32 * HUNDREDTH } else { 0 };
+        let candidates: Vec<_> = moves
+            .iter()
+            .filter_map(|known| Some((known.score?, self.line(game, known.played))))
+            .filter(|(score, line)| *score >= best - margin && line.len() > self.untried_plies())
+            .collect();
+        // A lesser move would stand in for a best one that is still untried.
+        candidates.first().filter(|(score, _)| *score == best)?;
+
+        let seed = if options.seed == 0 { RandomState::new().hash_one(()) } else { options.seed };
+        let among = if is_early { &candidates[..] } else { &candidates[..1] };
+        let (score, pv) = among.choose(&mut random_stream(seed, game.position().key()))?.clone();
+        let (depth, time, statistics) = (pv.len() as u32, Duration::ZERO, Statistics::default());
+        Some(Info { depth, score, pv, rank: None, time, statistics, is_book: true })
+    }
+
+    /// The last plies of a line rest on little more than one short search. The larger a book is, the
+    /// more of them it can afford to leave unplayed.
+    fn untried_plies(&self) -> usize {
+        self.searched.max(1).ilog10().saturating_sub(2) as usize
+    }
+
+    /// `first`, and then the best moves for as long as the book has any.
+    fn line(&self, game: &Game, first: Move) -> Vec<Move> {
+        let (mut game, mut line) = (game.after(first), vec![first]);
+        while let Some(best) = self.moves(&game).first().filter(|best| best.score.is_some())
+            && game.outcome().is_none()
+        {
+            line.push(best.played);
+            game.play_legal(best.played);
+        }
+        line
+    }
+}

@@ -1,0 +1,163 @@
+//! The searched positions of a book as a graph: their values, and where the book should grow.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use super::choice::DECISIVE;
+use super::{Book, HUNDREDTH, across};
+use crate::eval::Score;
+use crate::rules::Position;
+
+/// A line's cost says how late it is looked at. This is that of a ply which offers a choice,
+const PLY_COST: u32 = 10;
+/// and these are added for each hundredth of a man that we give away, and that the opponent does.
+const OWN_COST: u32 = 8;
+const OPPONENT_COST: u32 = 2;
+/// In the first plies we may have any move to play, since tournaments draw their openings.
+const MOST_EARLY_COST: u32 = 2 * PLY_COST;
+/// Lines that share this many plies belong to one shard.
+const SHARED_PLIES: u32 = 4;
+
+/// A move with a score.
+struct Edge {
+    child: Position,
+    /// The child's place in the graph, unless the line ends here.
+    place: Option<usize>,
+    score: Score,
+}
+
+struct Vertex {
+    position: Position,
+    choices: usize,
+    edges: Vec<Edge>,
+}
+
+impl Vertex {
+    fn value(&self) -> Score {
+        self.edges.iter().map(|edge| edge.score).max().unwrap_or(Score::DRAW)
+    }
+}
+
+/// What can be reached from some roots, nearest first.
+pub(super) struct Graph(Vec<Vertex>);
+
+/// A position on the cheapest line to it.
+#[derive(Clone, Copy)]
+pub(super) struct Reached {
+    pub(super) position: Position,
+    pub(super) cost: u32,
+    plies: u32,
+    /// The key that decides its shard. Every shard has the positions without one.
+    pub(super) branch: Option<u64>,
+}
+
+impl Graph {
+    pub(super) fn of(book: &Book, roots: &[Position]) -> Self {
+        let (mut vertices, mut places) = (Vec::new(), HashMap::new());
+        let mut place_of = |position: Position, vertices: &mut Vec<_>| {
+            book.is_searched(&position).then(|| {
+                *places.entry(position.key()).or_insert_with(|| {
+                    let choices = book.variant.legal_moves(&position).len();
+                    vertices.push(Vertex { position, choices, edges: Vec::new() });
+                    vertices.len() - 1
+                })
+            })
+        };
+        for &root in roots {
+            place_of(root, &mut vertices);
+        }
+        let mut next = 0;
+        while let Some(&Vertex { position, .. }) = vertices.get(next) {
+            for known in book.entry(&position).into_iter().flat_map(|entry| &entry.moves) {
+                let Some(score) = known.score else { break };
+                let child = book.variant.after(&position, known.played);
+                let place = place_of(child, &mut vertices);
+                vertices[next].edges.push(Edge { child, place, score });
+            }
+            next += 1;
+        }
+        Self(vertices)
+    }
+
+    /// Gives each move the value of the position after it, here and in `book`.
+    ///
+    /// Moves within the book start as draws, and sweeps go on until nothing changes. So a circle stays
+    /// a draw unless a side can force a better way out of it, as the rule of repetition has it.
+    pub(super) fn back_up(&mut self, book: &mut Book) {
+        let edges = self.0.iter_mut().flat_map(|vertex| &mut vertex.edges);
+        edges.filter(|edge| edge.place.is_some()).for_each(|edge| edge.score = Score::DRAW);
+        while self.sweep() {}
+        for Vertex { position, edges, .. } in &self.0 {
+            let entry = book.entries.get_mut(&position.key()).expect("the graph is of this book");
+            entry
+                .moves
+                .iter_mut()
+                .zip(edges)
+                .for_each(|(known, edge)| known.score = Some(edge.score));
+            entry.sort();
+        }
+    }
+
+    /// Returns whether a score has changed.
+    fn sweep(&mut self) -> bool {
+        let mut has_changed = false;
+        for parent in (0..self.0.len()).rev() {
+            for edge in 0..self.0[parent].edges.len() {
+                let Edge { child, place: Some(place), score } = self.0[parent].edges[edge] else {
+                    continue;
+                };
+                let value = across(&child, self.0[place].value());
+                has_changed |= value != score;
+                self.0[parent].edges[edge].score = value;
+            }
+        }
+        has_changed
+    }
+
+    /// The positions in which every scored move leads on, though there are other moves.
+    pub(super) fn without_way_out(&self) -> impl Iterator<Item = Position> {
+        let is_closed = |vertex: &&Vertex| {
+            vertex.edges.len() < vertex.choices
+                && vertex.edges.iter().all(|edge| edge.place.is_some())
+        };
+        self.0.iter().filter(is_closed).map(|vertex| vertex.position)
+    }
+
+    /// The searched positions and the ends of the lines from the first root, by Dijkstra's algorithm.
+    /// We play the side to move there, or else the other. All moves of `wide_plies` count as playable.
+    pub(super) fn cheapest_lines(&self, we_start: bool, wide_plies: u32) -> [Vec<Reached>; 2] {
+        let (mut inside, mut ends) = (Vec::new(), Vec::new());
+        let mut is_done = vec![false; self.0.len()];
+        let mut queue = BinaryHeap::from_iter(self.0.first().map(|_| Reverse((0, 0, 0, None))));
+        while let Some(Reverse((cost, plies, place, branch))) = queue.pop() {
+            if std::mem::replace(&mut is_done[place], true) {
+                continue;
+            }
+            let vertex = &self.0[place];
+            inside.push(Reached { position: vertex.position, cost, plies, branch });
+            let is_ours = (vertex.position.turn == self.0[0].position.turn) == we_start;
+            let (best, is_early) = (vertex.value(), plies < wide_plies);
+            for edge in &vertex.edges {
+                let given_away = ((best.0 - edge.score.0) / HUNDREDTH) as u32;
+                let price = given_away * if is_ours { OWN_COST } else { OPPONENT_COST };
+                let price = if is_early { price.min(MOST_EARLY_COST) } else { price };
+                let (cost, plies) =
+                    (cost + price + PLY_COST * u32::from(vertex.choices > 1), plies + 1);
+                let branch = branch.or((plies >= SHARED_PLIES).then(|| edge.child.key()));
+                match edge.place {
+                    Some(place) => queue.push(Reverse((cost, plies, place, branch))),
+                    None if edge.score.0.abs() >= DECISIVE.0 && !is_early => {}
+                    None => ends.push(Reached { position: edge.child, cost, plies, branch }),
+                }
+            }
+        }
+        [inside, ends]
+    }
+}
+
+impl Reached {
+    /// The cheapest first, in an order that depends on nothing else.
+    pub(super) fn rank(&self) -> (u32, u32, u64) {
+        (self.cost, self.plies, self.position.key())
+    }
+}

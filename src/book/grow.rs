@@ -1,0 +1,157 @@
+//! Growing a book by drop-out expansion (Lincke, 2000).
+//!
+//! Each position has the moves that lead on within the book, and the best one that drops out of it.
+//! The cheapest of those is followed next. That takes a search of the new position, and one of the
+//! moves that its parent has left.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::graph::{Graph, Reached};
+use super::{Book, HUNDREDTH};
+use crate::error::{Result, refuse};
+use crate::eval::Score;
+use crate::rules::{Game, Move, Position, Variant};
+use crate::search::{Info, Limits, Mode, Options, SearcherPool};
+use crate::work::Shard;
+
+/// A round adds this part of what there is, so that few positions are chosen by stale values.
+const ROUND_PART: usize = 40;
+const ROUND_SIZES: std::ops::RangeInclusive<usize> = 4..=1000;
+const BETWEEN_SAVES: Duration = Duration::from_secs(2);
+const USUAL_NODES: u64 = 100_000;
+
+/// Grows the book in a file, on the threads of rayon's pool. The result does not depend on their number.
+///
+/// ```
+/// use damengine::book::{Book, Grower};
+/// use damengine::Options;
+///
+/// let (folder, mut options) = (tempfile::tempdir()?, Options::default());
+/// options.tt_size = 12;
+/// let (mut grower, path) = (Grower::new(&options), folder.path().join("my.book"));
+/// grower.nodes = Some(500);
+/// assert_eq!(grower.grow(&path, 10, &|_positions| {})?.positions(), 10);
+/// assert_eq!(grower.grow(&path, 25, &|_positions| {})?.positions(), 25);
+/// assert_eq!(Book::load(&path)?.variant(), options.variant);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Grower<'a> {
+    options: &'a Options,
+    /// The nodes of each search. By default those that the book was last grown with, or 100,000.
+    pub nodes: Option<u64>,
+    /// Only the lines from here grow. By default it is the start of [`Options::variant`].
+    pub root: Position,
+    /// The part of the lines to grow. Shards may share a file, or be [merged](Book::merge).
+    pub shard: Shard,
+}
+
+impl<'a> Grower<'a> {
+    /// The searches have these options.
+    pub fn new(options: &'a Options) -> Self {
+        Self {
+            options,
+            nodes: None,
+            root: options.variant.start_position(),
+            shard: Shard::default(),
+        }
+    }
+
+    /// Goes on until `positions` have been searched from the root, by all shards together, or until
+    /// every line is decided. `report` hears how many there are.
+    pub fn grow(&self, path: &Path, positions: usize, report: &dyn Fn(usize)) -> Result<Book> {
+        let variant = self.options.variant;
+        if Game::from_position(variant, self.root)?.outcome().is_some() || self.root.is_mid_turn() {
+            refuse!(Position, "a book cannot start after the game's end, or within a turn");
+        }
+        let searchers = SearcherPool::new(self.options)?;
+        let mut book = Book::new(variant);
+        // Finds out now if the file is something else, or cannot be written.
+        book.sync(path)?;
+        book.nodes =
+            self.nodes.or(Some(book.nodes).filter(|&nodes| nodes > 0)).unwrap_or(USUAL_NODES);
+        book.start_at(&self.root);
+
+        let mut due = Vec::from_iter((!book.is_searched(&self.root)).then_some(self.root));
+        let mut last_save = Instant::now();
+        loop {
+            let graph = self.settle(&mut book, due, &searchers)?;
+            let (done, ends) = self.survey(&graph);
+            report(done.min(positions));
+            let round = (done / ROUND_PART).clamp(*ROUND_SIZES.start(), *ROUND_SIZES.end());
+            let wanted = positions.saturating_sub(done).div_ceil(self.shard.count() as usize);
+            let mut seen = HashSet::new();
+            let goes_on = |end: &Position| Game::starting_from(variant, *end).outcome().is_none();
+            let ends = ends.into_iter().filter(|end| seen.insert(*end)).filter(goes_on);
+            due = ends.take(round.min(wanted)).collect();
+            if due.is_empty() || last_save.elapsed() >= BETWEEN_SAVES {
+                book.sync(path)?;
+                last_save = Instant::now();
+            }
+            if due.is_empty() {
+                return Ok(book);
+            }
+        }
+    }
+
+    /// Searches the `due` positions, and then those that are left with no move out of the book.
+    fn settle(
+        &self,
+        book: &mut Book,
+        mut due: Vec<Position>,
+        pool: &SearcherPool,
+    ) -> Result<Graph> {
+        loop {
+            let found = due.par_iter().map(|position| book.best_of_the_rest(position, pool));
+            for (position, (played, score)) in due.iter().zip(found.collect::<Result<Vec<_>>>()?) {
+                book.searched += usize::from(!book.is_searched(position));
+                let entry = book.entries.entry(position.key()).or_default();
+                entry.of(played).score = Some(score);
+                entry.sort();
+            }
+            let mut graph = Graph::of(book, &[self.root]);
+            due = graph.without_way_out().collect();
+            if due.is_empty() {
+                graph.back_up(book);
+                return Ok(graph);
+            }
+        }
+    }
+
+    /// How many positions there would be if every shard had as many as this one, and the ends of its
+    /// lines, cheapest first.
+    fn survey(&self, graph: &Graph) -> (usize, Vec<Position>) {
+        let wide_plies = if self.options.variant == Variant::ENGLISH { 3 } else { 2 };
+        let [[inside, mut ends], [_, more]] =
+            [true, false].map(|we_start| graph.cheapest_lines(we_start, wide_plies));
+        let is_own = |reached: &Reached| reached.branch.is_none_or(|key| self.shard.has(key));
+        let weight = |reached: &Reached| reached.branch.map_or(1, |_| self.shard.count() as usize);
+        ends.extend(more);
+        ends.retain(is_own);
+        ends.sort_unstable_by_key(Reached::rank);
+        let done = inside.iter().filter(|reached| is_own(reached)).map(weight).sum();
+        (done, ends.iter().map(|end| end.position).collect())
+    }
+}
+
+impl Book {
+    /// The best move that has no score yet.
+    fn best_of_the_rest(&self, position: &Position, pool: &SearcherPool) -> Result<(Move, Score)> {
+        let game = Game::starting_from(self.variant, *position);
+        let (known, mut rest) = (self.moves(&game), game.legal_moves());
+        rest.retain(|&legal| {
+            !known.iter().any(|known| known.played == legal && known.score.is_some())
+        });
+        let limits = Limits::new().nodes(self.nodes).mode(Mode::Analyze);
+        let Info { pv, score, .. } = pool
+            .with(|searcher| searcher.search_among(&game, &rest, limits, &mut |_: &Info| {}))?
+            .info;
+        Ok((
+            pv[0],
+            Score::estimate((f64::from(score.0) / f64::from(HUNDREDTH)).round() as i32 * HUNDREDTH),
+        ))
+    }
+}

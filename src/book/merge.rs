@@ -1,0 +1,84 @@
+//! Uniting books, and sharing one file between processes.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::Book;
+use super::graph::Graph;
+use crate::error::{Error, Result, refuse};
+use crate::store;
+
+impl Book {
+    /// Adds the scores of another book of the same game. Its counts are taken too, if its games include
+    /// ours. It fails if each has games that the other lacks, since shared ones would count twice.
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        other.check(self.variant)?;
+        let takes_counts = !self.has_games_of(&other);
+        if takes_counts && !other.has_games_of(self) {
+            refuse!(Mismatch, "both books have counted games of their own; import them into one");
+        }
+        for (key, theirs) in other.entries {
+            let entry = self.entries.entry(key).or_insert_with(|| theirs.clone());
+            for their in theirs.moves {
+                let own = entry.of(their.played);
+                own.score = own.score.or(their.score);
+                if takes_counts {
+                    (own.games, own.results) = (their.games, their.results);
+                }
+            }
+            entry.ply = entry.ply.min(theirs.ply);
+            entry.sort();
+        }
+        if takes_counts {
+            (self.counted_plies, self.counted_games) = (other.counted_plies, other.counted_games);
+        }
+        let mut known: std::collections::HashSet<_> = self.roots.iter().copied().collect();
+        self.roots.extend(other.roots.into_iter().filter(|&root| known.insert(root)));
+        self.nodes = if self.nodes == 0 { other.nodes } else { self.nodes };
+        self.searched = self.entries.values().filter(|entry| entry.score().is_some()).count();
+        Ok(())
+    }
+
+    fn has_games_of(&self, other: &Self) -> bool {
+        let mut own = self.counted_games.iter();
+        other.counted_games.iter().all(|theirs| own.any(|game| game == theirs))
+    }
+
+    /// [Merges](Self::merge) the book in a file into this one, if there is one, and saves the result
+    /// there. So nothing in the file is lost, even if another process is adding to it.
+    pub fn sync(&mut self, path: &Path) -> Result<()> {
+        let _lock = lock_beside(path)?;
+        if path.exists() {
+            self.merge(Self::load(path)?).map_err(|error| error.within(path.display()))?;
+        }
+        Graph::of(self, &self.roots).back_up(self);
+        store::save(path, &self.to_bytes()?)
+    }
+}
+
+/// Removes its file before it lets go.
+struct Lock(std::path::PathBuf, #[allow(dead_code, reason = "it holds the lock")] File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+    }
+}
+
+/// The book's own file cannot be locked, since each save replaces it.
+fn lock_beside(path: &Path) -> Result<Lock> {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".lock");
+    loop {
+        let file = File::options().write(true).create(true).truncate(false).open(&name);
+        let file = file.map_err(|error| Error::io("write", path, error))?;
+        // The holder that we waited for has removed its file.
+        let is_in_place = |file: &File| {
+            let handle = file.try_clone().and_then(same_file::Handle::from_file).ok();
+            handle.is_some() && handle == same_file::Handle::from_path(&name).ok()
+        };
+        if file.lock().is_err() || is_in_place(&file) {
+            return Ok(Lock(name.into(), file));
+        }
+    }
+}
