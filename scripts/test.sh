@@ -57,7 +57,10 @@ shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests
 "$target/venvs/linters/bin/ruff" format --check scripts tests
 "$target/venvs/linters/bin/mypy" --strict scripts
-npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings src/bin/damengine/review/*.{js,css}
+# The report's scripts share one scope, so the linter gets them joined.
+cat web/{board,moves,graph,report}.js >"$target/report.js"
+npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings "$target/report.js" web/*.css
+npm exec --yes --package typescript@5.9.3 -- tsc --project web
 
 step "Rust tests"
 cargo test --locked --workspace

@@ -9,12 +9,16 @@ use crate::eval::Score;
 use crate::rules::Position;
 
 /// A line's cost says how late it is looked at. This is that of a ply which offers a choice,
-const PLY_COST: u32 = 10;
-/// and these are added for each hundredth of a man that we give away, and that the opponent does.
-const OWN_COST: u32 = 8;
-const OPPONENT_COST: u32 = 2;
-/// In the first plies we may have any move to play, since tournaments draw their openings.
-const MOST_EARLY_COST: u32 = 2 * PLY_COST;
+const PLY_COST: u32 = 2;
+/// and these are added for a move other than the best, and for each hundredth of a man that it gives
+/// away: by us, and by the opponent.
+const OWN_COSTS: [u32; 2] = [12, 6];
+const OPPONENT_COSTS: [u32; 2] = [5, 2];
+/// In the first plies we may have any move to play, since tournaments draw their openings,
+const MOST_EARLY_COST: u32 = 6;
+/// and by default we choose at random among those this near the best.
+const RANDOM_PLIES: u32 = 4;
+const RANDOM_MARGIN: u32 = 4;
 /// Lines that share this many plies belong to one shard.
 const SHARED_PLIES: u32 = 4;
 
@@ -137,10 +141,16 @@ impl Graph {
             inside.push(Reached { position: vertex.position, cost, plies, branch });
             let is_ours = (vertex.position.turn == self.0[0].position.turn) == we_start;
             let (best, is_early) = (vertex.value(), plies < wide_plies);
-            for edge in &vertex.edges {
+            let first_best = vertex.edges.iter().position(|edge| edge.score == best);
+            for (rank, edge) in vertex.edges.iter().enumerate() {
                 let given_away = ((best.0 - edge.score.0) / HUNDREDTH) as u32;
-                let price = given_away * if is_ours { OWN_COST } else { OPPONENT_COST };
-                let price = if is_early { price.min(MOST_EARLY_COST) } else { price };
+                let [fixed, each] = if is_ours { OWN_COSTS } else { OPPONENT_COSTS };
+                let price = match fixed + each * given_away {
+                    _ if Some(rank) == first_best => 0,
+                    _ if plies < RANDOM_PLIES && given_away <= RANDOM_MARGIN => given_away / 2,
+                    price if is_early => price.min(MOST_EARLY_COST),
+                    price => price,
+                };
                 let (cost, plies) =
                     (cost + price + PLY_COST * u32::from(vertex.choices > 1), plies + 1);
                 let branch = branch.or((plies >= SHARED_PLIES).then(|| edge.child.key()));

@@ -177,6 +177,13 @@ const PARAMETERS: &[Parameter] = &[
         set: |p, name, text| integer(name, text, LINES).map(|lines| p.multi_pv = lines as usize),
     },
     Parameter {
+        name: "wdl",
+        help: "Whether info has the chances of a win, a draw and a loss",
+        domain: Domain::Bool,
+        get: |p| p.wdl.to_string(),
+        set: |p, name, text| switch(name, text).map(|wdl| p.wdl = wdl),
+    },
+    Parameter {
         name: "skill",
         help: "How well to play, from 1 for a beginner to 10 for full strength",
         domain: Domain::Int(SKILLS),

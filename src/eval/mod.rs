@@ -1,5 +1,6 @@
 //! Judging a position without searching it.
 
+mod chances;
 pub(crate) mod nnue;
 mod rating;
 mod score;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use crate::cpu::{Cpu, with_isa};
 use crate::error::Result;
 use crate::rules::{Game, Position, Ruleset, Variant, with_rules};
+pub use chances::Chances;
 use nnue::{Accumulator, Nnue, Weights};
 pub use rating::Rating;
 pub use score::Score;

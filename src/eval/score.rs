@@ -10,7 +10,7 @@ use std::ops::{Add, Neg, Sub};
 ///
 /// assert_eq!(format!("{} {:+}", -Score::WON, Score::DRAW), "-100.00 +0.00");
 /// assert_eq!((Score::WON.men(), Score::WON.plies_to_end()), (100.0, Some(0)));
-/// assert_eq!(Score::DRAW.expected_points(), 0.5);
+/// assert!(Score::WON.is_decided() && !Score::DRAW.is_decided());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub(crate) i32);
@@ -48,9 +48,9 @@ impl Score {
         Self(self.0 - (Self::WIN - Self::TABLE_WIN)).max(Self::SLOWEST_TABLE_WIN)
     }
 
-    /// Whether this is a win or a loss of either kind, and not an estimate.
+    /// Whether this is a win or a loss that search or tables have shown, and not an estimate.
     #[inline(always)]
-    pub(crate) const fn is_decided(self) -> bool {
+    pub const fn is_decided(self) -> bool {
         self.0.abs() >= 80 * Self::MAN
     }
 
@@ -92,11 +92,6 @@ impl Score {
             Some(plies) => f64::from(self.0.signum()) * f64::from(10_000 - plies) / 100.0,
             None => f64::from(self.0) / f64::from(Self::MAN),
         }
-    }
-
-    /// From 0 for a certain loss to 1 for a certain win, on the curve that the nets are fitted to.
-    pub fn expected_points(self) -> f64 {
-        1.0 / (1.0 + (-f64::from(self.0) / f64::from(super::nnue::SCORE_PER_LOGIT)).exp())
     }
 
     /// For a forced win or loss, the plies until the game is over.

@@ -1,39 +1,41 @@
 //! The arguments of one command.
 
 use super::syntax::Field;
-use crate::error::{Result, error, quote, refuse};
+use crate::error::{Error, Result, error, quote, refuse};
 
 /// The fields of a line, all of them known to its command.
-pub(super) struct Arguments<'a>(&'a [Field<'a>]);
+pub(super) struct Arguments<'a>(Vec<&'a Field<'a>>);
 
 impl<'a> Arguments<'a> {
-    /// In `allowed`, a trailing `=` asks for a value.
-    pub(super) fn checked(fields: &'a [Field<'a>], allowed: &[&str]) -> Result<Self> {
-        for (place, Field { key, value }) in fields.iter().enumerate() {
+    /// In `allowed`, a trailing `=` asks for a value. What is not among them goes to `unknown`, which
+    /// may pass it over.
+    pub(super) fn checked(
+        fields: &'a [Field<'a>],
+        allowed: &[&str],
+        mut unknown: impl FnMut(Error) -> Result<()>,
+    ) -> Result<Self> {
+        let mut known = Self(Vec::new());
+        for field @ Field { key, value } in fields {
             let is_meant = |name: &&&str| name.trim_end_matches('=').eq_ignore_ascii_case(key);
             match allowed.iter().find(is_meant).map(|name| name.ends_with('=')) {
                 None if allowed.is_empty() => {
-                    refuse!(Syntax, "it takes no argument, and got {}", quote(key))
+                    unknown(error!(Syntax, "it takes no argument, and got {}", quote(key)))?;
                 }
-                None => refuse!(
-                    Syntax,
-                    "unknown argument {}; valid arguments: {}",
-                    quote(key),
-                    allowed.join(" ")
-                ),
+                None => {
+                    let (key, valid) = (quote(key), allowed.join(" "));
+                    unknown(error!(Syntax, "unknown argument {key}; valid arguments: {valid}"))?;
+                }
                 Some(true) if value.is_none() => refuse!(Syntax, "{} needs a value", quote(key)),
                 Some(false) if value.is_some() => refuse!(Syntax, "{} takes no value", quote(key)),
-                Some(_) if Self(&fields[..place]).has(key) => {
-                    refuse!(Syntax, "{} is given twice", quote(key))
-                }
-                Some(_) => {}
+                Some(_) if known.has(key) => refuse!(Syntax, "{} is given twice", quote(key)),
+                Some(_) => known.0.push(field),
             }
         }
-        Ok(Self(fields))
+        Ok(known)
     }
 
     fn find(&self, key: &str) -> Option<&Field<'a>> {
-        self.0.iter().find(|field| field.key.eq_ignore_ascii_case(key))
+        self.0.iter().copied().find(|field| field.key.eq_ignore_ascii_case(key))
     }
 
     pub(super) fn has(&self, key: &str) -> bool {

@@ -8,7 +8,9 @@ use super::inbox::Inbox;
 use super::reply;
 use super::syntax::LineBuilder;
 use crate::error::Error;
+use crate::eval::Chances;
 use crate::notation::Notation;
+use crate::rules::Game;
 use crate::search::{Info, Monitor, system_time};
 
 /// How often a silent session checks that its client is still there.
@@ -130,13 +132,16 @@ impl<'a> Connection<'a> {
 pub(super) struct Listener<'a, 'b> {
     pub(super) connection: &'a mut Connection<'b>,
     pub(super) notation: Notation,
+    /// The game, if its chances are wanted.
+    pub(super) with_chances: Option<&'a Game>,
     pub(super) is_endless: bool,
     pub(super) is_ponder: bool,
 }
 
 impl Monitor for Listener<'_, '_> {
     fn report(&mut self, info: &Info) {
-        self.connection.send(&reply::info(info, self.notation));
+        let chances = self.with_chances.map(|game| Chances::of(game, info.score));
+        self.connection.send(&reply::info(info, self.notation, chances));
     }
 
     /// A search that only input could end also ends when none can come.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::arguments::Arguments;
+use super::help::meant;
 use super::level::Level;
 use super::syntax::Line;
 use crate::error::{Error, Result, choose, error, quote, refuse};
@@ -26,7 +27,7 @@ pub(super) enum Command {
     Pos(Result<Setup>),
     Level(Level),
     /// A `go` that is wrong still gets its `done`.
-    Go(Result<Mode>),
+    Go(Result<Go>),
     Stop,
     PonderHit,
     Ping,
@@ -38,7 +39,18 @@ pub(super) enum Command {
     },
     Eval,
     Probe,
+    Help,
+    Board,
     Wrong(Error),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Go {
+    pub(super) mode: Mode,
+    /// In place of the session's, for this search alone.
+    pub(super) level: Option<Level>,
+    /// Empty for all.
+    pub(super) moves: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +72,21 @@ pub(super) enum Start {
 
 type Build = fn(&Arguments) -> Result<Command>;
 
+const GO_ARGUMENTS: &[&str] = &[
+    "think",
+    "ponder",
+    "analyze",
+    "searchmoves=",
+    "depth=",
+    "nodes=",
+    "move-time=",
+    "moves=",
+    "time=",
+    "inc=",
+    "infinite",
+];
+const LIMITS: &[&str] = GO_ARGUMENTS.split_at(4).1;
+
 /// Each command with its arguments, where a trailing `=` asks for a value.
 const COMMANDS: &[(&str, (&[&str], Build))] = &[
     ("hub", (&[], |_| Ok(Command::Hub))),
@@ -67,8 +94,8 @@ const COMMANDS: &[(&str, (&[&str], Build))] = &[
     ("set-param", (&["name=", "value="], set_param)),
     ("new-game", (&[], |_| Ok(Command::NewGame))),
     ("pos", (&["start", "pos=", "fen=", "moves="], pos)),
-    ("level", (Level::ARGUMENTS, |given| Level::read(given).map(Command::Level))),
-    ("go", (&["think", "ponder", "analyze"], go)),
+    ("level", (LIMITS, level)),
+    ("go", (GO_ARGUMENTS, go)),
     ("stop", (&[], |_| Ok(Command::Stop))),
     ("ponder-hit", (&[], |_| Ok(Command::PonderHit))),
     ("ping", (&[], |_| Ok(Command::Ping))),
@@ -78,11 +105,14 @@ const COMMANDS: &[(&str, (&[&str], Build))] = &[
     ("perft", (&["depth="], perft)),
     ("eval", (&[], |_| Ok(Command::Eval))),
     ("probe", (&[], |_| Ok(Command::Probe))),
+    ("help", (&[], |_| Ok(Command::Help))),
+    ("board", (&[], |_| Ok(Command::Board))),
 ];
 
 impl Command {
-    /// `None` for a blank line or a comment.
-    pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
+    /// `None` for a blank line or a comment. With `passed_over`, the first unknown argument is noted
+    /// there, and the command stands without any such.
+    pub(super) fn parse(bytes: &[u8], passed_over: Option<&mut Option<Error>>) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
         if bytes.len() > LONGEST_LINE {
             let error = error!(Syntax, "the line is too long: the limit is {LONGEST_LINE} bytes");
@@ -90,7 +120,8 @@ impl Command {
         }
         log::debug!("< {}", bytes.escape_ascii());
         let is_utf8 = matches!(text, Cow::Borrowed(_));
-        Self::read(&text, is_utf8).unwrap_or_else(|error| Some(Self::refused(&text, error)))
+        let read = Self::read(&text, is_utf8, passed_over);
+        read.unwrap_or_else(|error| Some(Self::refused(&text, with_hint(error, &text))))
     }
 
     /// What becomes of a line that starts with `text` and cannot be read.
@@ -102,7 +133,11 @@ impl Command {
         }
     }
 
-    fn read(text: &str, is_utf8: bool) -> Result<Option<Self>> {
+    fn read(
+        text: &str,
+        is_utf8: bool,
+        passed_over: Option<&mut Option<Error>>,
+    ) -> Result<Option<Self>> {
         let line = Line::parse(text);
         // A comment may be in any encoding.
         let is_garbled = |line: &Line| {
@@ -115,9 +150,29 @@ impl Command {
         }
         let Some(line) = line? else { return Ok(None) };
         let (allowed, build) = choose("command", line.command, COMMANDS)?;
-        let built = Arguments::checked(&line.fields, allowed).and_then(|given| build(&given));
-        built.map(Some).map_err(|error| error.within(line.command.to_ascii_lowercase()))
+        let name = line.command.to_ascii_lowercase();
+        // Nothing may be answered for the wrong position.
+        let mut passed_over = passed_over.filter(|_| name != "pos");
+        let unknown = |error: Error| {
+            let Some(first) = &mut passed_over else { return Err(error) };
+            first.get_or_insert_with(|| with_hint(error.within(&name), text));
+            Ok(())
+        };
+        let built =
+            Arguments::checked(&line.fields, allowed, unknown).and_then(|given| build(&given));
+        built.map(Some).map_err(|error| error.within(name))
     }
+}
+
+fn with_hint(error: Error, text: &str) -> Error {
+    // A value in quotes cannot hold any.
+    let hint = meant(text).map(|form| format!("; try: {}", form.replace('"', "'")));
+    Error::new(error.kind(), format!("{error}{}", hint.unwrap_or_default()))
+}
+
+fn level(given: &Arguments) -> Result<Command> {
+    let missing = || error!(Value, "it needs at least one of: {}", LIMITS.join(" "));
+    Level::read(given)?.map(Command::Level).ok_or_else(missing)
 }
 
 fn set_param(given: &Arguments) -> Result<Command> {
@@ -136,12 +191,14 @@ fn pos(given: &Arguments) -> Result<Command> {
 }
 
 fn go(given: &Arguments) -> Result<Command> {
-    Ok(Command::Go(Ok(match (given.has("think"), given.has("ponder"), given.has("analyze")) {
+    let mode = match (given.has("think"), given.has("ponder"), given.has("analyze")) {
         (_, false, false) => Mode::Think,
         (false, true, false) => Mode::Ponder,
         (false, false, true) => Mode::Analyze,
         _ => refuse!(Syntax, "give only one of think, ponder and analyze"),
-    })))
+    };
+    let moves = given.value("searchmoves").unwrap_or_default().into();
+    Ok(Command::Go(Ok(Go { mode, level: Level::read(given)?, moves })))
 }
 
 fn perft(given: &Arguments) -> Result<Command> {

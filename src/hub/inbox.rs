@@ -16,6 +16,8 @@ struct Waiting {
 
 pub(super) struct Inbox {
     is_terminal: bool,
+    /// Whether `hub` has come. From then on, as that protocol asks, an unknown argument spoils no command.
+    pub(super) is_greeted: bool,
     /// Whether `quit` or the end of the input has come.
     has_ended: bool,
     waiting: VecDeque<Waiting>,
@@ -34,6 +36,7 @@ impl Inbox {
     pub(super) fn new(is_terminal: bool) -> Self {
         Self {
             is_terminal,
+            is_greeted: false,
             has_ended: false,
             waiting: VecDeque::new(),
             waiting_bytes: 0,
@@ -52,7 +55,12 @@ impl Inbox {
     /// Takes in a line, or the end of the input. Returns whether it is a `ping`, which the caller
     /// answers at once.
     pub(super) fn accept(&mut self, line: Option<&[u8]>) -> bool {
-        match line.map_or(Some(Command::Quit), Command::parse) {
+        let (mut unknown, bytes) = (None, line.map_or(0, <[u8]>::len));
+        let parse = |line| Command::parse(line, self.is_greeted.then_some(&mut unknown));
+        let command = line.map_or(Some(Command::Quit), parse);
+        self.is_greeted |= command == Some(Command::Hub);
+        unknown.into_iter().for_each(|error| self.queue(Command::Wrong(error), bytes));
+        match command {
             None => {}
             Some(Command::Ping) => return true,
             Some(Command::Stop) => self.stopped_through = self.latest,
@@ -64,17 +72,19 @@ impl Inbox {
                     self.stopped_through = self.latest;
                 }
             }
-            Some(command) => {
-                self.latest += 1;
-                if matches!(command, Command::Go(_)) {
-                    self.latest_go = self.latest;
-                }
-                let bytes = line.map_or(0, <[u8]>::len) + size_of::<Waiting>();
-                self.waiting_bytes += bytes;
-                self.waiting.push_back(Waiting { command, bytes, number: self.latest });
-            }
+            Some(command) => self.queue(command, bytes),
         }
         false
+    }
+
+    fn queue(&mut self, command: Command, line_bytes: usize) {
+        self.latest += 1;
+        if matches!(command, Command::Go(_)) {
+            self.latest_go = self.latest;
+        }
+        let bytes = line_bytes + size_of::<Waiting>();
+        self.waiting_bytes += bytes;
+        self.waiting.push_back(Waiting { command, bytes, number: self.latest });
     }
 
     /// The command whose turn it is.

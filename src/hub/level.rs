@@ -20,10 +20,8 @@ pub(super) struct Level {
 }
 
 impl Level {
-    pub(super) const ARGUMENTS: &[&str] =
-        &["depth=", "nodes=", "move-time=", "moves=", "time=", "inc=", "infinite"];
-
-    pub(super) fn read(given: &Arguments) -> Result<Self> {
+    /// `None` if no limit is given.
+    pub(super) fn read(given: &Arguments) -> Result<Option<Self>> {
         let seconds = |key| given.value(key).map(|text| real(key, text)).transpose();
         let whole = |key, least| given.value(key).map(|text| integer(key, text, least..=u32::MAX));
         let level = Self {
@@ -41,10 +39,7 @@ impl Level {
         if let Some(negative) = level.move_time.filter(|&time| time < 0.0) {
             refuse!(Value, "move-time must be 0 or more, not {negative}");
         }
-        if level == Self::default() {
-            refuse!(Value, "it needs at least one of: {}", Self::ARGUMENTS.join(" "));
-        }
-        Ok(level)
+        Ok(Some(level).filter(|level| *level != Self::default()))
     }
 
     /// Both lines together. Where both speak, the later one holds.

@@ -16,6 +16,7 @@
 mod arguments;
 mod client;
 mod command;
+mod help;
 mod inbox;
 mod level;
 mod reply;

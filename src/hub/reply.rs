@@ -3,6 +3,7 @@
 use super::syntax::LineBuilder;
 use crate::engine::{Domain, Parameter};
 use crate::error::Error;
+use crate::eval::Chances;
 use crate::notation::Notation;
 use crate::rules::Game;
 use crate::search::{Answer, Info, Options};
@@ -32,7 +33,8 @@ pub(super) fn introduction(options: &Options) -> impl Iterator<Item = LineBuilde
     }))
 }
 
-pub(super) fn info(info: &Info, notation: Notation) -> LineBuilder {
+pub(super) fn info(info: &Info, notation: Notation, chances: Option<Chances>) -> LineBuilder {
+    let wdl = chances.map(|chances| chances.thousandths().map(|part| part.to_string()).join(" "));
     let (counts, seconds) = (&info.statistics, info.time.as_secs_f64());
     let pv: Vec<_> = info.pv.iter().map(|&step| notation.write_move(step)).collect();
     LineBuilder::new("info")
@@ -51,6 +53,7 @@ pub(super) fn info(info: &Info, notation: Notation) -> LineBuilder {
         .with("forward-pruned", counts.forward_pruned)
         .with("ebf", format_args!("{:.2}", info.branching_factor()))
         .with("table-hits", counts.table_hits)
+        .maybe("wdl", wdl)
         .maybe("multi-pv", info.rank)
         .maybe("book", info.is_book.then_some(1))
         .quoted("pv", pv.join(" "))
@@ -72,6 +75,15 @@ pub(super) fn status(game: &Game) -> LineBuilder {
         .with("result", result)
         .with("reason", reason)
         .quoted("fen", game.fen())
+}
+
+/// One line for each row, and one for the rest of the position.
+pub(super) fn board(game: &Game) -> Vec<LineBuilder> {
+    let (variant, cell) = (game.variant(), |_, letter| format!(" {letter} "));
+    let rows = Notation::printed(variant).diagram(game.position(), variant.opener(), cell);
+    let rows = rows.into_iter().map(|row| LineBuilder::new("board").quoted("row", row));
+    rows.chain([LineBuilder::new("board").with("turn", game.turn()).quoted("fen", game.fen())])
+        .collect()
 }
 
 pub(super) fn probe(found: Option<Probe>) -> LineBuilder {

@@ -5,7 +5,8 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::client::{Client, Connection, Listener, TICK};
-use super::command::{Command, Setup, Start};
+use super::command::{Command, Go, Setup, Start};
+use super::help::HELP;
 use super::level::Level;
 use super::reply;
 use super::syntax::LineBuilder;
@@ -29,6 +30,7 @@ pub struct Session {
     level_is_used: bool,
     /// A net or a book for another game is reported when it is first needed, since `variant` may follow it.
     files_are_checked: bool,
+    is_greeted: bool,
 }
 
 /// Lines that are all there from the start, and the answers to them.
@@ -55,6 +57,7 @@ impl Session {
             level: Level::default(),
             level_is_used: false,
             files_are_checked: false,
+            is_greeted: false,
         })
     }
 
@@ -69,6 +72,7 @@ impl Session {
     /// Answers a client until `quit` or the end of its input. It may be called again after that.
     pub fn serve(&mut self, client: &mut dyn Client) -> io::Result<()> {
         let mut peer = Connection::new(client);
+        peer.inbox.is_greeted = self.is_greeted;
         while peer.health.is_ok() {
             if let Some(command) = peer.inbox.take() {
                 self.obey(command, &mut peer).unwrap_or_else(|error| peer.complain(&error));
@@ -78,6 +82,7 @@ impl Session {
                 peer.listen(TICK);
             }
         }
+        self.is_greeted = peer.inbox.is_greeted;
         peer.health
     }
 
@@ -100,8 +105,8 @@ impl Session {
                 let is_fresh = std::mem::take(&mut self.level_is_used);
                 self.level = if is_fresh { level } else { self.level.followed_by(level) };
             }
-            Command::Go(mode) => {
-                if let Err(error) = self.go(mode, peer) {
+            Command::Go(go) => {
+                if let Err(error) = self.go(go, peer) {
                     peer.complain(&error);
                     peer.send_closing(&LineBuilder::new("done"), LONGEST_WAIT);
                 }
@@ -125,6 +130,11 @@ impl Session {
                 self.check_tables(peer);
                 peer.send(&reply::probe(found));
             }
+            Command::Help => {
+                let line = |text: &&'static str| LineBuilder::new("help").followed_by(text);
+                HELP.iter().map(line).for_each(|line| peer.send(&line));
+            }
+            Command::Board => reply::board(self.game()?).iter().for_each(|line| peer.send(line)),
             Command::Wrong(error) => return Err(error),
             Command::Stop | Command::PonderHit | Command::Ping | Command::Quit => {
                 unreachable!("the inbox acts on these at once")
@@ -133,14 +143,20 @@ impl Session {
         Ok(())
     }
 
-    fn go(&mut self, mode: Result<Mode>, peer: &mut Connection) -> Result<()> {
+    fn go(&mut self, go: Result<Go>, peer: &mut Connection) -> Result<()> {
         self.level_is_used = true;
         self.check_knowledge(peer);
-        let (limits, game, notation) =
-            (self.level.limits(mode?), self.game()?.clone(), self.notation());
+        let (Go { mode, level, moves }, game, notation) =
+            (go?, self.game()?.clone(), self.notation());
+        let among = moves.split_whitespace().map(|text| notation.read_move(&game, text));
+        let among: Vec<_> =
+            among.collect::<Result<_>>().map_err(|error| error.within("searchmoves"))?;
+        let limits = level.unwrap_or(self.level).limits(mode);
         let (is_endless, is_ponder) = (limits.is_endless(), limits.mode == Mode::Ponder);
-        let mut listener = Listener { connection: peer, notation, is_endless, is_ponder };
-        let answer = self.searcher.run(&game, limits, &mut listener);
+        let with_chances = self.options().wdl.then_some(&game);
+        let mut listener =
+            Listener { connection: peer, notation, with_chances, is_endless, is_ponder };
+        let answer = self.searcher.run_among(&game, &among, limits, &mut listener);
         // Half the overhead leaves room for the client's own delay. A low clock can spare less.
         let overhead = self.options().move_overhead;
         let on_clock = limits.clock.map(|clock| (overhead / 2).min(clock.left / 100));

@@ -111,6 +111,11 @@ impl LineBuilder {
         }
     }
 
+    /// Our own words for a person, as a comment that no client has to parse.
+    pub(super) fn followed_by(self, text: &'static str) -> Self {
+        Self(format!("{} # {text}", self.0))
+    }
+
     pub(super) fn as_str(&self) -> &str {
         &self.0
     }

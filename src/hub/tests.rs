@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::command::Command;
+use super::command::{Command, Go};
 use super::syntax::{Field, Line, LineBuilder};
 use crate::search::{Limits, Mode};
 use crate::testing::seeded;
 
 fn parse(text: &str) -> Option<Command> {
-    Command::parse(text.as_bytes())
+    Command::parse(text.as_bytes(), None)
 }
 
 fn limits(lines: &[&str], mode: Mode) -> Limits {
@@ -22,9 +22,13 @@ fn limits(lines: &[&str], mode: Mode) -> Limits {
 #[test]
 fn typed_input_means_the_same() {
     for typed in ["\u{feff}go analyze", "  GO\tAnalyze  ", "go analyze # a \"comment"] {
-        assert_eq!(parse(typed), Some(Command::Go(Ok(Mode::Analyze))), "{typed}");
+        assert_eq!(
+            parse(typed),
+            Some(Command::Go(Ok(Go { mode: Mode::Analyze, level: None, moves: String::new() }))),
+            "{typed}"
+        );
     }
-    assert_eq!(Command::parse(b"ping # caf\xe9"), Some(Command::Ping));
+    assert_eq!(Command::parse(b"ping # caf\xe9", None), Some(Command::Ping));
     assert_eq!((parse(""), parse(" \t"), parse("#go think")), (None, None, None));
 }
 
@@ -87,7 +91,7 @@ proptest! {
 
     #[test]
     fn every_line_with_a_word_becomes_a_command(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
-        prop_assert!(Command::parse(&[b"x", &bytes[..]].concat()).is_some());
+        prop_assert!(Command::parse(&[b"x", &bytes[..]].concat(), None).is_some());
     }
 
     #[test]

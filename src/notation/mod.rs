@@ -1,5 +1,6 @@
 //! Squares, positions, moves and games as text.
 
+mod diagram;
 mod explain;
 mod fen;
 pub(crate) mod house;

@@ -110,6 +110,8 @@ pub struct Options {
     pub move_overhead: Duration,
     /// How many of the best moves get an exact score.
     pub multi_pv: usize,
+    /// Whether a session adds the [`Chances`](crate::Chances) to each `info`.
+    pub wdl: bool,
     /// From 1 to [`Self::FULL_SKILL`].
     pub skill: u32,
     /// Whether an opening move may be slightly worse than the best.
@@ -142,6 +144,7 @@ impl Default for Options {
             ponder: false,
             move_overhead: Duration::from_millis(50),
             multi_pv: 1,
+            wdl: false,
             skill: Self::FULL_SKILL,
             variety: false,
             seed: 0,

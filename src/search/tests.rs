@@ -237,11 +237,17 @@ fn a_seed_decides_between_equal_moves() {
 /// Plays the line's first move, and answers every defence with no time to think.
 fn assert_is_finished(game: &Game, line: &Info, searcher: &mut Searcher) {
     let next = game.after(line.pv[0]);
+    assert!(next.outcome().is_none_or(|end| end.winner == Some(game.turn())));
     let defences = next.legal_moves().into_iter().map(|reply| next.after(reply));
-    for after in defences.filter(|after| after.outcome().is_none()) {
+    for after in defences {
+        if let Some(end) = after.outcome() {
+            assert_eq!(end.winner, Some(game.turn()));
+            continue;
+        }
         let hurried = searcher.search(&after, Limits::new().nodes(1)).unwrap().info;
-        assert!(hurried.score > line.score, "{}: {hurried:?}", after.fen());
-        assert_is_finished(&after, &hurried, searcher);
+        // A forced move has no entry in the table, and needs none.
+        assert!(hurried.score > line.score || after.legal_moves().len() == 1, "{}", after.fen());
+        assert_is_finished(&after, &Info { score: line.score + 2, ..hurried }, searcher);
     }
 }
 

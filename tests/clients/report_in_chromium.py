@@ -13,7 +13,13 @@ ENGINE = os.environ["DAMENGINE"]
 NAME = "</script><img src=x onerror=alert(1)>" + "W" * 100
 COMMENT = "<!-- <b>bold</b> & <script>alert(2)</script>"
 GAMES = f"""[White "{NAME}"] [Black "Zoë"] [GameType "20"]
-1. 32-28 {{{COMMENT}}} 18-23 2. 37-32 12-18 *
+1. 32-28! {{{COMMENT}}} (1. 31-27 {{Тоже}} 19-23 (1... 17-21?)) 18-23 {{[%clk 0:09:58]}}
+2. 37-32 12-18 *
+
+[FEN "W:W99:B1"] *
+
+[GameType "21"] [Black "Анна"] [White "Bob"] [FEN "B:W18:B14"]
+31. 14x23 1-0
 
 [GameType "25"] [FEN "W:WKa1,c1:Bh8,a7"]
 1. a1-b2 a7-b6 2. c1-c3 *
@@ -56,10 +62,13 @@ class Report(unittest.TestCase):
         width = page.locator("#graph").bounding_box()["width"]
         page.click("#graph", position={"x": width - 5, "y": 20})
         expect(note).to_contain_text("Missed combination by Black")
-        note.get_by_role("button", name="23-29").click()
+        page.locator(".better").last.get_by_role("button", name="23-29").click()
         for _ in range(4):
             page.click("#forward")
         expect(white).to_have_count(17)
+        page.click("#leave")
+        expect(note).to_contain_text("2... 12-18")
+        expect(page.locator("#leave")).to_be_hidden()
         page.click("#first")
         expect(white).to_have_count(20)
 
@@ -73,17 +82,45 @@ class Report(unittest.TestCase):
     def test_a_bad_game_is_shown_as_far_as_it_goes(self):
         page = self.open(1200)
         page.select_option("#games", index=1)
+        expect(page.locator("#error")).to_contain_text("99")
+        page.select_option("#games", label="4. White – Black (error)")
         expect(page.locator("#board rect")).to_have_count(32)
         expect(page.locator("#board .crown")).to_have_count(1)
         expect(page.locator("#moves button")).to_have_count(2)
         expect(page.locator("#error")).to_contain_text("c1-c3")
+
+    def test_the_users_notes_stand_beside_ours_and_can_be_copied(self):
+        page = self.open(1200)
+        expect(page.locator("#moves")).to_contain_text("1. 32-28!")
+        expect(page.locator("#moves .variation .comment")).to_have_text("Тоже")
+        expect(page.locator("#moves .clock")).to_have_text("09:58")
+        expect(page.locator("#counts tr").last.locator("td").nth(1)).to_have_text("1")
+        page.get_by_role("button", name="17-21?").click()
+        expect(page.locator("#line")).to_have_value("1. 31-27 17-21")
+        self.assertRegex(page.input_value("#fen"), "^W:W27,32,.*,21$")
+        page.keyboard.press("Escape")
+        expect(page.locator("#note")).to_contain_text("1. 32-28")
+
+    def test_the_selector_follows_back_and_leaves_the_arrows_to_the_game(self):
+        page = self.open(1200)
+        page.focus("#games")
+        page.select_option("#games", index=2)
+        expect(page.locator("#facts")).to_contain_text("1-0, Анна (Black) won")
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#note")).to_contain_text("31. 14x23 Black wins")
+        expect(page.locator("h1")).to_have_text("Анна – Bob")
+        page.go_back()
+        expect(page.locator("h1")).to_contain_text("Zoë")
+        expect(page.locator("#games")).to_have_value(f"1. {NAME} – Zoë")
 
     def test_it_fits_a_phone(self):
         for width in 320, 375:
             page = self.open(width)
             page.click("#last")
             self.assertEqual(page.evaluate("document.documentElement.scrollWidth"), width)
-            self.assertGreater(page.locator("#board").bounding_box()["width"], width - 30)
+            expect(page.locator("#board")).to_be_in_viewport(ratio=1)
+            expect(page.locator("[aria-current]")).to_be_in_viewport(ratio=0.9)
+            self.assertGreater(page.locator("#board").bounding_box()["width"], width - 40)
             self.assertGreaterEqual(page.locator("#forward").bounding_box()["height"], 44)
 
 

@@ -50,7 +50,7 @@ fn the_users_tags_marks_comments_and_variations_stay() {
         "[White \"Zoë\"] [Club \"x\"] [GameType \"20,W,10,10,N2,0\"] [Annotator \"damengine ",
         "{An old trap} 1. 32-28 {mine} {S} ( 1. 31-27 {also good} 19-23 ) 1... 18-23 {S}",
         "2. 37-32?? {S Blunder; ",
-        "12-18! $1 {calm} {S Missed combination; 23-29 scores S} ( 2... 13-18 ) ( 2... 23-29 3. ",
+        "12-18! $1 {calm} {S Missed combination ??; 23-29 scores S} ( 2... 13-18 ) ( 2... 23-29 3. ",
     ] {
         assert!(written.contains(part), "{part}\nis not in\n{written}");
     }
@@ -58,12 +58,73 @@ fn the_users_tags_marks_comments_and_variations_stay() {
 }
 
 #[test]
-fn a_second_analysis_repeats_no_note() {
+fn a_second_analysis_replaces_our_notes_and_no_others() {
     let folder = Folder::new();
-    folder.write("a.pdn", GAME);
-    folder.succeeds("analyze a.pdn --nodes 20000 --pdn b.pdn");
-    folder.succeeds("analyze b.pdn --nodes 20000 --pdn c.pdn");
-    assert_eq!(folder.text("b.pdn"), folder.text("c.pdn"));
+    folder.write(
+        "a.pdn",
+        format!("[Annotator \"Ann\"]\n{GAME}\n[FEN \"W:W28,32:B18\"]\n1. 28-23 18x29 *"),
+    );
+    for (from, to, limit) in [("a", "b", 20000), ("b", "c", 1), ("c", "d", 20000), ("a", "e", 1)] {
+        folder.succeeds(&format!(
+            "analyze {from}.pdn --variant normal --nodes {limit} --pdn {to}.pdn"
+        ));
+    }
+    assert!(
+        folder.text("b.pdn") != folder.text("c.pdn")
+            && folder.text("b.pdn").contains("Ann; damengine")
+    );
+    assert_eq!(folder.text("b.pdn"), folder.text("d.pdn"));
+    assert_eq!(folder.text("c.pdn"), folder.text("e.pdn"));
+
+    folder.write("own.pdn", "1. 32-28 {+0.30} 18-23 *");
+    folder.succeeds("analyze own.pdn --depth 1 --pdn kept.pdn");
+    assert!(folder.text("kept.pdn").contains("{+0.30}"));
+}
+
+#[test]
+fn players_are_summed_up_over_files_in_every_form() {
+    let folder = Folder::new();
+    folder.write("a.pdn", GAME.replace("[Club \"x\"]", "[Black \"=cmd|' /c, \\\"x\\\"'\"]"));
+    let report = folder.json("analyze a.pdn a.pdn --nodes 20000 --csv a.csv");
+    let zoe = &report["players"][0];
+    assert!(
+        zoe["name"] == "Zoë" && zoe["moves"] == 4 && zoe["blunders"] == 2 && zoe["mistakes"] == 0
+    );
+    assert!((30.0..=50.0).contains(&zoe["accuracy"].as_f64().unwrap()), "{zoe}");
+
+    let lines = folder.succeeds("analyze a.pdn a.pdn --nodes 20000 --json-lines");
+    let games: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(&games, report["games"].as_array().unwrap());
+    assert!(
+        lines
+            .split('.')
+            .skip(1)
+            .all(|tail| tail.chars().take_while(char::is_ascii_digit).count() <= 2)
+    );
+
+    let sheet = folder.text("a.csv");
+    assert_eq!(sheet.lines().count(), 9);
+    assert!(
+        sheet.contains("a.pdn,1,Zoë,\"'=cmd|' /c, \"\"x\"\"'\",3,2.,white,Zoë,37-32,-1."),
+        "{sheet}"
+    );
+}
+
+#[test]
+fn a_lost_game_has_a_marked_move_even_without_a_blunder() {
+    let folder = Folder::new();
+    folder.succeeds("match --variant killer --games 6 --engine nodes=4000 --engine nodes=400 --pdn a.pdn --resign 'score=2 movecount=2'");
+    let report = folder.json("analyze a.pdn --nodes 4000 --tt-size 14");
+    let mut slides = 0;
+    for game in report["games"].as_array().unwrap() {
+        let moves = game["moves"].as_array().unwrap();
+        let last = moves[moves.len() - 1]["score"].as_f64().unwrap();
+        let loser = if last > 0.0 { "black" } else { "white" };
+        let is_marked = |row: &Value| row["side"] == loser && !row["fault"].is_null();
+        assert!(last.abs() < 1.0 || moves.iter().any(is_marked), "{game}");
+        slides += faults(game).iter().filter(|fault| fault.ends_with("slow slide")).count();
+    }
+    assert!(slides > 0);
 }
 
 #[test]
@@ -126,5 +187,8 @@ fn a_position_gets_its_board_and_its_best_lines() {
     let lines = &folder.json("analyze --fen B:W31-50:B1 --depth 4")["lines"];
     assert!(lines.as_array().unwrap().len() == 2 && lines[0]["score"].as_f64() > Some(3.0));
     assert!(folder.succeeds("analyze --fen B:W31:B").ends_with("white: there is no move left.\n"));
+    let won = folder.succeeds("analyze --fen W:W28,33:B18 --moves '1. 28-22' --depth 9");
+    assert!(won.contains("With black to move") && won.contains("18x27"), "{won}");
+    assert!(folder.succeeds("analyze --fen W:W28:B23 --depth 2").contains("White wins in 1"));
     folder.fails("analyze --fen W:W51:B1", "there is no square '51'");
 }

@@ -156,3 +156,27 @@ fn a_table_that_cannot_be_allocated_leaves_the_old_one() {
     assert!(lines.iter().any(|line| line.starts_with("param name=tt-size value=22 ")));
     assert_eq!(final_infos(&lines).len(), 1);
 }
+
+#[test]
+fn a_usual_slip_is_shown_its_right_form() {
+    for (typed, form) in [
+        ("W:W31-50:B1-20", "pos fen=W:W31-50:B1-20"),
+        ("[FEN \"B:W32:BK1\"]", "pos fen=B:W32:BK1"),
+        ("perft 3", "perft depth=3"),
+        ("go analyse", "go analyze"),
+        ("go depth 10", "go depth=10"),
+        ("go movetime 500", "go move-time=0.5"),
+        ("32-28 19-23", "pos moves='32-28 19-23'"),
+    ] {
+        assert!(script(typed)[0].ends_with(&format!("try: {form}\"")), "{:?}", script(typed));
+    }
+}
+
+#[test]
+fn after_hub_an_unknown_argument_spoils_nothing_but_a_position() {
+    let lines =
+        script("hub\nlevel depth=2 colour=red\ngo think fast\npos fen=W:W28:B1 frame=x\nstatus");
+    let errors = with_command(&lines, "error");
+    assert!(errors.len() == 4 && errors[0].contains("'colour'") && errors[1].contains("'fast'"));
+    assert!(field(final_infos(&lines)[0], "depth") == "2" && errors[3].contains("no position"));
+}

@@ -48,7 +48,10 @@ fn games_are_counted_once_and_keep_the_scores() {
     let folder = Folder::new();
     folder.write("games.pdn", GAMES);
     folder.succeeds("book build --nodes 100 --positions 1 --moves 32-28 --out book");
-    assert_eq!(folder.json("book import games.pdn --plies 2 --out book")["added"], 4);
+    assert_eq!(
+        folder.json("book import games.pdn --variant normal --plies 2 --out book")["added"],
+        4
+    );
     let start = folder.json("book show --book-file book");
     assert_eq!(counts(&start), [json!(["32-28", 3, 1, 1, 0]), json!(["33-29", 1, 0, 0, 1])]);
     let next = folder.json("book show --book-file book --moves '1. 32-28'");
@@ -58,7 +61,7 @@ fn games_are_counted_once_and_keep_the_scores() {
     assert_eq!(folder.json("book show --book-file book --moves '32-28 18-23'")["moves"], json!([]));
 
     folder.write("games.pdn", format!("{GAMES}[Round \"5\"]\n1. 33-29 2-0\n"));
-    let again = folder.json("book import games.pdn --out book");
+    let again = folder.json("book import games.pdn --variant normal --out book");
     assert_eq!([&again["added"], &again["known"], &again["games"]], [1, 4, 5]);
     assert!(folder.succeeds("book show --book-file book").contains("33-29"));
     folder.fails("book import games.pdn --plies 3 --out book", "has counted 2 plies");

@@ -86,7 +86,7 @@ fn bench_counts_what_it_counted_before() {
             .as_u64()
             .unwrap()
     };
-    assert_eq!(["normal", "english", "continental"].map(nodes), [1_137_933, 382_222, 1_763_383]);
+    assert_eq!(["normal", "english", "continental"].map(nodes), [1_137_922, 382_215, 1_763_381]);
 }
 
 #[test]

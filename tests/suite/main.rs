@@ -20,6 +20,7 @@ mod misbehaving_engines;
 mod openings;
 mod pdn;
 mod play;
+mod problems;
 mod referee;
 mod reference_data;
 mod released_api;

@@ -61,3 +61,34 @@ fn saving_never_replaces_other_content() {
     folder.write("bad.pdn", "[GameType \"20\"] 1. 32-26");
     folder.fails("play --resume bad.pdn", "illegal move '32-26'");
 }
+
+#[test]
+fn pasted_moves_are_played_whole_or_not_at_all_and_can_be_redone() {
+    let typed = "1. 32-28 19-23 2. 28-22\n1. 32-28 19-23 2. 28x19 14x23\nfen\nundo\nundo\nredo\nredo\nredo\neval\n";
+    let (said, game) = play(&Folder::new(), "", typed);
+    for part in ["No: you have to capture", "W:W31,33,34", "nothing to redo", "% to draw"] {
+        assert!(said.contains(part), "{part}\nis not in\n{said}");
+    }
+    assert_eq!(game["moves"], serde_json::json!(["32-28", "19-23", "28x19", "14x23"]));
+}
+
+#[test]
+fn a_draw_is_taken_only_when_it_is_fair_and_a_new_game_starts_afresh() {
+    let (said, game) = play(&Folder::new(), "", "draw\n32-28\nnew\n");
+    assert!(
+        said.contains("declines")
+            && said.contains("from its book")
+            && game["moves"] == serde_json::json!([]),
+        "{said}"
+    );
+    let (said, game) = play(&Folder::new(), "--fen W:W31-35:B1", "draw\n");
+    assert!(said.contains("accepts") && game["result"] == "1-1", "{said}");
+}
+
+#[test]
+fn a_fallen_flag_loses() {
+    let (said, game) = play(&Folder::new(), "--clock 0.000001", "32-28\n");
+    assert!(said.contains("flag of white") && game["result"] == "0-2", "{said}");
+    let (said, game) = play(&Folder::new(), "--clock 36000+5", "32-28\nclock\n");
+    assert!(said.contains("Clocks: white 600:") && game["result"] == "*", "{said}");
+}

@@ -227,3 +227,32 @@ fn a_name_from_a_file_reaches_the_terminal_as_text() {
         assert!(shown.contains("deep") && !shown.contains(['\u{1b}', '\u{9b}']), "{shown:?}");
     }
 }
+
+#[test]
+fn an_engine_can_join_a_finished_gauntlet() {
+    let folder = Folder::new();
+    let gauntlet = "match --variant english --gauntlet --games 4 --tt-size 10 --engine 'name=a depth=3' --engine 'name=b depth=1'";
+    let (third, fourth) = ("--engine 'name=c depth=2'", "--engine 'name=d depth=4'");
+    folder.succeeds(&format!("{gauntlet} --pdn grown.pdn"));
+    let before = folder.text("grown.pdn");
+    folder.succeeds(&format!("{gauntlet} {third} --pdn grown.pdn"));
+    let grown = folder.json(&format!("{gauntlet} {third} {fourth} --pdn grown.pdn"));
+    assert!(folder.text("grown.pdn").starts_with(&before));
+    assert_eq!(folder.text("grown.pdn").matches("[Event").count(), 12);
+    assert_eq!(grown["pairings"], folder.json(&format!("{gauntlet} {third} {fourth}"))["pairings"]);
+    folder.fails(&format!("{gauntlet} {fourth} --pdn grown.pdn"), "other engines");
+}
+
+#[test]
+fn the_arguments_of_fastchess_give_the_same_match() {
+    let folder = Folder::new();
+    let ours = "match --variant english --engine 'name=\"a b\" depth=3' --engine 'name=c depth=1' --each option.tt-size=10 \
+        --games 4 --seed 7 --resign 'score=2 movecount=2' --pdn a.pdn";
+    let theirs = "match -variant english -engine 'name=a b' plies=3 -engine name=c depth=1 -each option.tt-size=10 \
+        -rounds 2 -games 2 -repeat -srand 7 -concurrency 2 -resign score=200 movecount=2 -pgnout file=a.pdn";
+    assert_eq!(folder.json(ours)["players"], folder.json(theirs)["players"]);
+    folder.fails(
+        "match -engine name=a -engine name=b -openings file=a plies=8",
+        "'plies=8' is not supported",
+    );
+}

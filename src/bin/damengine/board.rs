@@ -1,6 +1,6 @@
 //! Views of a game that several commands need.
 
-use damengine::{Color, Game, Move, Notation, Piece, Square};
+use damengine::{Game, Move, Notation, Square};
 
 /// The game after a legal move.
 pub(crate) fn after(game: &Game, legal: Move) -> Game {
@@ -19,15 +19,6 @@ pub(crate) fn drawn_squares(notation: Notation) -> impl Iterator<Item = (u32, u3
     let size = notation.variant().size();
     let places = (0..size * size).map(move |place| (place / size, place % size));
     places.filter_map(move |(row, column)| Some((row, column, notation.drawn_at(row, column)?)))
-}
-
-pub(crate) fn letter(piece: Piece) -> char {
-    match piece {
-        Piece::Man(Color::White) => 'w',
-        Piece::Man(Color::Black) => 'b',
-        Piece::King(Color::White) => 'W',
-        Piece::King(Color::Black) => 'B',
-    }
 }
 
 /// The moves in text such as `1. 32-28 19-23! 2.28x19 *`, without numbers, marks and a result.

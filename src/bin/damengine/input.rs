@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use damengine::Variant;
 use damengine::pdn::{Encoding, Reader, Record};
 use tempfile::NamedTempFile;
@@ -39,6 +39,15 @@ pub(crate) fn is_same_file(input: &Path, output: &Path) -> bool {
     input == output && !is_stdin(input)
         || is_file
             && handle().is_ok_and(|input| Handle::from_path(output).is_ok_and(|out| out == input))
+}
+
+/// Fails unless a file may be written without loss.
+pub(crate) fn check_output(path: &Path, inputs: &[PathBuf], overwrite: bool) -> Result<()> {
+    let (name, is_input) = (path.display(), inputs.iter().any(|input| is_same_file(input, path)));
+    ensure!(!is_input, "{name} is the input, which is never overwritten");
+    let is_full = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+    ensure!(overwrite || !is_full, "{name} exists; add --overwrite to replace it");
+    Ok(())
 }
 
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {

@@ -1,10 +1,12 @@
 //! The `damengine` program. It is a client of the library, and can use nothing but its public API.
 
+mod analyst;
 mod appender;
 mod board;
 mod commands;
 mod diagram;
 mod dxp;
+mod fen_list;
 mod files;
 mod frames;
 mod input;
@@ -12,6 +14,7 @@ mod output;
 mod random;
 mod referee;
 mod review;
+mod solver;
 mod stdio;
 mod study;
 mod values;

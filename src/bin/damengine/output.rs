@@ -5,12 +5,55 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, presets};
-use damengine::{Outcome, Reason};
+use damengine::{Color, Outcome, Reason, Score};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
 
 /// Prints lines with nothing in them that a terminal would obey.
 pub(crate) fn print(lines: impl std::fmt::Display) -> Result<()> {
     print_styled(escaped(&lines.to_string()))
+}
+
+/// One line of JSON, with no number longer than it need be.
+pub(crate) fn print_json(value: Value) -> Result<()> {
+    print(rounded(value))
+}
+
+pub(crate) fn rounded(value: Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().map(|real| round(real, 6)).into()
+        }
+        Value::Array(items) => items.into_iter().map(rounded).collect(),
+        Value::Object(items) => items.into_iter().map(|(key, item)| (key, rounded(item))).collect(),
+        other => other,
+    }
+}
+
+pub(crate) fn round(number: f64, decimals: i32) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
+}
+
+/// A score for a program.
+pub(crate) fn men(score: Score) -> f64 {
+    round(score.men(), 2)
+}
+
+/// A score for a person. One that is no estimate says who wins, and in how many moves if that is known.
+pub(crate) fn score_text(side: Color, score: Score) -> String {
+    if !score.is_decided() {
+        return format!("{score:+}");
+    }
+    let winner = side_name(if score > Score::DRAW { side } else { !side });
+    match score.plies_to_end().filter(|&plies| plies > 0) {
+        Some(plies) => format!("{winner} wins in {}", plies.div_ceil(2)),
+        None => format!("{winner} wins"),
+    }
+}
+
+pub(crate) fn side_name(side: Color) -> &'static str {
+    if side == Color::White { "White" } else { "Black" }
 }
 
 /// Each control character but a line end or a tab becomes an escape that JSON reads too.

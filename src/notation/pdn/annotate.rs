@@ -1,5 +1,7 @@
 //! Adding notes to the main line of a [`GameText`], and leaving all that it had in place.
 
+use std::ops::Range;
+
 use super::{FORCED, GameText, Item, Replay};
 use crate::rules::Move;
 
@@ -67,6 +69,49 @@ impl GameText {
         self.items = items;
     }
 
+    /// Takes out each comment on a move of `main` that `ours` knows, with the mark and the variation
+    /// that it names.
+    pub(super) fn remove_notes(
+        &mut self,
+        main: &Replay,
+        ours: impl Fn(&str) -> Option<[String; 2]>,
+    ) {
+        let mut is_kept = vec![true; self.items.len()];
+        for step in &main.steps {
+            let (trail, kept) = (self.trail_of(step.last_item), &mut is_kept[step.last_item + 1..]);
+            let outside: Vec<_> = outside_variations(trail).collect();
+            for &(place, item) in &outside {
+                let Item::Comment(text) = item else { continue };
+                let Some([mark, first]) = ours(text) else { continue };
+                kept[place] = false;
+                let has_mark = |(_, item): &&(usize, &Item)| matches!(item, Item::Mark(own) if mark.split(' ').any(|mark| mark == own));
+                outside.iter().filter(has_mark).take(1).for_each(|&(place, _)| kept[place] = false);
+                // Ours came last, and holds nothing but moves.
+                let is_ours = |span: &Range<usize>| {
+                    let is_move = |item: &Item| matches!(item, Item::Move { .. });
+                    let inside = &trail[span.clone()];
+                    kept[span.end]
+                        && inside.iter().all(is_move)
+                        && matches!(inside.first(), Some(Item::Move { text, .. }) if is_same_move(text, &first))
+                };
+                if let Some(span) = variation_spans(trail).into_iter().rfind(is_ours) {
+                    kept[span.start - 1..=span.end].fill(false);
+                }
+            }
+        }
+        let mut is_kept = is_kept.into_iter();
+        self.items.retain(|_| is_kept.next() == Some(true));
+    }
+
+    /// The `!`, `?` and glyphs on the move that ends with `item`.
+    pub(super) fn marks_after(&self, item: usize) -> String {
+        let marks = outside_variations(self.trail_of(item)).filter_map(|(_, item)| match item {
+            Item::Mark(mark) if mark != FORCED => Some(mark.as_str()),
+            _ => None,
+        });
+        marks.collect::<Vec<_>>().join(" ")
+    }
+
     /// The comments on the move that ends with `item`, or else those before the first move.
     pub(super) fn comment_after(&self, item: Option<usize>) -> String {
         let first =
@@ -81,12 +126,8 @@ impl GameText {
 
     /// The items inside each variation on the move that ends with `item`.
     pub(super) fn variations_after(&self, item: usize) -> Vec<&[Item]> {
-        let (trail, mut next) = (self.trail_of(item), 0);
-        let inside = |(place, item): (usize, &Item)| {
-            let open = std::mem::replace(&mut next, place + 1);
-            (*item == Item::Close).then(|| &trail[open + 1..place])
-        };
-        outside_variations(trail).filter_map(inside).collect()
+        let trail = self.trail_of(item);
+        variation_spans(trail).into_iter().map(|span| &trail[span]).collect()
     }
 
     /// The items between a move of the main line and the next.
@@ -95,6 +136,23 @@ impl GameText {
         let next = outside_variations(rest).find(|(_, item)| matches!(item, Item::Move { .. }));
         &rest[..next.map_or(rest.len(), |(place, _)| place)]
     }
+}
+
+/// What lies between the brackets of each variation.
+fn variation_spans(trail: &[Item]) -> Vec<Range<usize>> {
+    let mut next = 0;
+    let inside = |(place, item): (usize, &Item)| {
+        let open = std::mem::replace(&mut next, place + 1);
+        (*item == Item::Close).then_some(open + 1..place)
+    };
+    outside_variations(trail).filter_map(inside).collect()
+}
+
+/// Writing may have changed the sign of a capture, or left out the squares between its ends.
+fn is_same_move(one: &str, other: &str) -> bool {
+    let signs = ['-', 'x', ':'];
+    one.split(signs).next() == other.split(signs).next()
+        && one.rsplit(signs).next() == other.rsplit(signs).next()
 }
 
 /// Writing may have broken the comment's lines.

@@ -22,6 +22,9 @@ use crate::rules::{Game, Move, Variant};
 /// record.annotate([Note::new("Solid").marked("!").with_variation(vec![other])]);
 /// let text = record.to_pdn(Some(SquareForm::Numeric)).unwrap();
 /// assert!(text.contains("1. 22-18! {Solid} ( 1. 23-18 )"), "{text}");
+///
+/// record.remove_notes(|comment| (comment == "Solid").then(|| ["!".into(), "e3-d4".into()]));
+/// assert!(record.plies()[0].marks.is_empty() && record.variations(0).is_empty());
 /// # Ok::<(), damengine::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -43,6 +46,8 @@ pub struct Ply {
     pub played: Move,
     /// `12.` or `12...`.
     pub number: String,
+    /// Its marks, such as `!?` or `$4`.
+    pub marks: String,
     /// Its comments, joined.
     pub comment: String,
 }
@@ -165,6 +170,7 @@ impl Record {
         moves
             .map(|(legal, step)| Ply {
                 number: legal.number(),
+                marks: self.text.marks_after(step.last_item),
                 comment: self.text.comment_after(Some(step.last_item)),
                 before: legal.before,
                 played: legal.played,
@@ -195,8 +201,18 @@ impl Record {
 
     /// Adds one note to each of the [`Self::plies`] in turn, unless the move has that note already.
     pub fn annotate(&mut self, notes: impl IntoIterator<Item = Note>) {
+        self.edit(|text, main| text.annotate(main, notes.into_iter()));
+    }
+
+    /// Undoes [`Self::annotate`]. For a comment that is to go, `ours` gives the marks that may have
+    /// come with it, separated by spaces, and the first move of its variation. Either may be empty.
+    pub fn remove_notes(&mut self, ours: impl Fn(&str) -> Option<[String; 2]>) {
+        self.edit(|text, main| text.remove_notes(main, ours));
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut GameText, &Replay)) {
         if let Ok(main) = &mut self.replay {
-            self.text.annotate(main, notes.into_iter());
+            change(&mut self.text, main);
             let replay = self.text.replay_line(main.notation, main.start.clone(), 0);
             *main = Replay { is_guess: self.is_guess, ..replay };
         }

@@ -4,13 +4,16 @@ mod analyze;
 mod bench;
 mod book;
 mod dxp;
+mod fastchess;
 mod openings;
 mod options;
 mod pdn;
 mod perft;
 mod play;
+mod puzzles;
 mod referee;
 mod selfplay;
+mod solve;
 mod standings;
 mod study;
 mod tables;
@@ -44,6 +47,8 @@ enum Action {
     Hub(Presets),
     Play(play::Play),
     Analyze(analyze::Analyze),
+    Solve(solve::Solve),
+    Puzzles(puzzles::Puzzles),
     Perft(perft::PerftCommand),
     Bench(bench::Bench),
     Tactics(tactics::Tactics),
@@ -70,7 +75,11 @@ enum Action {
 /// Runs the program with the process's arguments.
 pub(crate) fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let arguments = match CommandLine::try_parse() {
+    let given = match fastchess::translated(std::env::args_os().collect()) {
+        Ok(given) => given,
+        Err(error) => return output::fail(&format!("{error:#} (see --help)"), 2),
+    };
+    let arguments = match CommandLine::try_parse_from(given) {
         Ok(arguments) => arguments,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => return output::fail(&usage_problem(&error), 2),
@@ -90,6 +99,8 @@ fn run(CommandLine { command, presets }: CommandLine) -> Result<()> {
         Some(Action::Play(command)) => command.run(),
         Some(Action::Analyze(command)) => command.run(),
         Some(Action::Completions { shell }) => completions(shell),
+        Some(Action::Solve(command)) => command.run(),
+        Some(Action::Puzzles(command)) => command.run(),
         Some(Action::Perft(command)) => command.run(),
         Some(Action::Bench(command)) => command.run(),
         Some(Action::Tactics(command)) => command.run(),

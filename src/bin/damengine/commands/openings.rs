@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::options::{Presets, every_core, on_threads};
 use crate::board::restarted;
-use crate::output::{print, progress};
+use crate::output::{print, progress, round};
 use crate::random::random_stream;
 use crate::referee::random_opening::{LEVEL, Lead, random_opening};
 use crate::values::{quote, real};
@@ -69,7 +69,7 @@ impl OpeningsCommand {
                     );
                     continue;
                 };
-                let score = (men * 100.0).round() / 100.0;
+                let score = round(men, 2);
                 let line =
                     if self.json { json!({ "fen": fen, "score": score }).to_string() } else { fen };
                 bar.suspend(|| print(line))?;

@@ -32,7 +32,10 @@ An engine is a list of key=value, with quotes around a value that has spaces:
 
 Example:
   damengine match --games 100 --concurrency 2 --pdn games.pdn \\
-      --engine name=net --engine 'name=basic option.eval=basic' --each nodes=5000";
+      --engine name=net --engine 'name=basic option.eval=basic' --each nodes=5000
+
+The forms of fastchess work too:
+  damengine match -engine name=a -engine cmd=./old name=b -each tc=1+0.01 -rounds 50 -pgnout file=a.pdn";
 
 /// Referee a match between engines. Run it again to resume after a kill
 #[derive(clap::Args)]

@@ -15,16 +15,16 @@ pub(super) struct Limit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct TimeControl {
+pub(crate) struct TimeControl {
     /// `time` is given again after this many moves.
     pub(super) moves: Option<u32>,
     pub(super) time: Duration,
-    pub(super) increment: Duration,
+    pub(crate) increment: Duration,
 }
 
 impl TimeControl {
     /// Reads `[MOVES/]SECONDS[+INC]`.
-    pub(super) fn read(text: &str) -> Result<Self> {
+    pub(crate) fn read(text: &str) -> Result<Self> {
         let read = || {
             let (moves, rest) =
                 text.split_once('/').map_or((None, text), |(moves, rest)| (Some(moves), rest));
@@ -42,24 +42,24 @@ impl TimeControl {
 
 /// As in Hub, the increment is added before each move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Clock {
-    pub(super) control: TimeControl,
+pub(crate) struct Clock {
+    pub(crate) control: TimeControl,
     /// Without the increment for the coming move.
     pub(super) left: Duration,
-    pub(super) moves_to_go: Option<u32>,
+    pub(crate) moves_to_go: Option<u32>,
 }
 
 impl Clock {
-    pub(super) fn new(control: TimeControl) -> Self {
+    pub(crate) fn new(control: TimeControl) -> Self {
         Self { control, left: control.time, moves_to_go: control.moves }
     }
 
     /// The longest that the coming move may take.
-    pub(super) fn allowance(&self) -> Duration {
+    pub(crate) fn allowance(&self) -> Duration {
         self.left + self.control.increment
     }
 
-    pub(super) fn spend(&mut self, used: Duration) {
+    pub(crate) fn spend(&mut self, used: Duration) {
         self.left = self.allowance().saturating_sub(used);
         self.moves_to_go = self.moves_to_go.map(|moves| moves - 1);
         if self.moves_to_go == Some(0) {

@@ -60,14 +60,14 @@ fn starts_as_ours(path: &Path, offset: u64) -> bool {
     found.is_some_and(|found| expected.as_bytes().starts_with(&found))
 }
 
-/// Opens the file of match `id` and counts the games that it already holds.
-pub(super) fn resume(path: &Path, id: &str, standings: &mut Standings) -> Result<Appender> {
+/// Opens the file of a match that has had one of these `ids`, and counts the games that it already holds.
+pub(super) fn resume(path: &Path, ids: &[String], standings: &mut Standings) -> Result<Appender> {
     let mut file = Appender::open(path)?;
     if file.is_empty() {
         return Ok(file);
     }
     let torn = read(MatchFile { name: path, path, encoding: None }, |played, _| {
-        if played.match_id != id {
+        if !ids.contains(&played.match_id) {
             bail!("{} holds a match with other engines, openings or settings", path.display());
         }
         standings.add(&played);

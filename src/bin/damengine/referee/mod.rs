@@ -1,7 +1,7 @@
 //! Matches between engines. `docs/match.md` is the manual.
 
 mod adjudication;
-mod clock;
+pub(crate) mod clock;
 mod elo;
 mod game;
 mod journal;

@@ -3,19 +3,16 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use damengine::pdn::{Encoding, Reader, decoded};
 use damengine::{Game, Variant};
 use rand::seq::SliceRandom;
 
 use super::random_opening::{LEVEL, random_opening};
-use crate::frames::Frames;
+use crate::fen_list::{numbered_lines, sniff};
 use crate::random::random_stream;
 
 const MOST_OPENINGS: usize = 1_000_000;
-const LONGEST_FEN: usize = 1000;
-/// So many bytes show whether a file is a list of FENs.
-const SAMPLE_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Openings {
     pub(crate) variant: Variant,
@@ -41,12 +38,9 @@ impl Openings {
         seed: u64,
     ) -> Result<Self> {
         let mut openings = Self::own(variant.unwrap_or(Variant::NORMAL), seed);
-        for (name, mut source) in files {
-            let (mut start, count) = (Vec::new(), openings.listed.len());
-            let sampled = source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start);
-            sampled.map_err(|error| anyhow!("cannot read {}: {error}", name.display()))?;
-            let whole = start.chain(source);
-            let read = if is_fen_list(name, decoded(&start[..], encoding)) {
+        for (name, source) in files {
+            let ((is_list, whole), count) = (sniff(name, source, encoding)?, openings.listed.len());
+            let read = if is_list {
                 openings.read_fens(decoded(whole, encoding))
             } else {
                 openings.read_pdn(Reader::new(whole, variant, encoding))
@@ -63,7 +57,7 @@ impl Openings {
     }
 
     fn read_fens(&mut self, text: impl BufRead) -> Result<()> {
-        for (line, number) in lines(text).zip(1..).filter(|(line, _)| !is_blank(line)) {
+        for (line, number) in numbered_lines(text) {
             let game = Game::from_fen(self.variant, &line).map_err(Error::from);
             game.and_then(|game| self.add(game)).with_context(|| format!("line {number}"))?;
         }
@@ -124,20 +118,4 @@ impl Openings {
             None => random_opening(self.variant, &LEVEL, &mut random_stream(self.seed, number)),
         }
     }
-}
-
-fn lines(text: impl BufRead) -> impl Iterator<Item = String> {
-    let lines = Frames::lines(text, LONGEST_FEN);
-    lines.map(|line| String::from_utf8_lossy(&line).replace(['\u{feff}', '\0'], ""))
-}
-
-fn is_blank(line: &str) -> bool {
-    line.trim().is_empty() || line.trim_start().starts_with('#')
-}
-
-fn is_fen_list(name: &Path, start: impl BufRead) -> bool {
-    let first = lines(start).find(|line| !is_blank(line)).unwrap_or_default();
-    let side_to_move = first.split_once(':').map(|(side, _)| side.trim());
-    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fen"))
-        || matches!(side_to_move, Some("W" | "B" | "w" | "b" | "?"))
 }

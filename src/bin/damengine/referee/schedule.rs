@@ -19,7 +19,7 @@ use super::openings::Openings;
 use super::player::Conditions;
 use super::result::{GameResult, MATCH_TAG};
 use super::spec::EngineSpec;
-use super::standings::Standings;
+use super::standings::{GameSet, Standings};
 use crate::appender::Appender;
 
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
@@ -50,20 +50,34 @@ struct Pair {
 impl Match {
     /// Everything that decides what a game of a given number is. How many are played, and where,
     /// does not, so a match can be extended and sharded.
-    fn id(&self) -> String {
+    fn id(&self, engines: usize) -> String {
         let mut hasher = crc32fast::Hasher::new();
         let mut note = |text: String| hasher.update((text + "\n").as_bytes());
         self.openings.describe(&mut note);
-        self.engines.iter().for_each(|engine| note(engine.to_string()));
+        self.engines[..engines].iter().for_each(|engine| note(engine.to_string()));
         note(format!("{} {}", self.is_gauntlet, self.adjudication));
         format!("{:08x}", hasher.finalize())
     }
 
+    /// Those among the first so many engines.
+    fn pairings(&self, engines: usize) -> Vec<(usize, usize)> {
+        let firsts = if self.is_gauntlet { 1 } else { engines };
+        (0..firsts).flat_map(|a| (a + 1..engines).map(move |b| (a, b))).collect()
+    }
+
+    /// Whether a game was played before the last engines were added, or since. `ids` are those of the
+    /// match with two engines, with three, and so on, and each numbers its games in its own way.
+    fn is_played(&self, pair: &Pair, half: u64, ids: &[String], played: &GameSet) -> bool {
+        ids.iter().zip(2..).filter(|(id, _)| played.has_any(id)).any(|(id, engines)| {
+            let pairings = self.pairings(engines);
+            let place = pairings.iter().position(|&pairing| pairing == pair.engines);
+            let first = |place| 2 * (pair.opening * pairings.len() as u64 + place as u64);
+            place.is_some_and(|place| played.has(id, first(place) + half))
+        })
+    }
+
     fn pairs(&self) -> impl Iterator<Item = Pair> + Send {
-        let count = self.engines.len();
-        let firsts = if self.is_gauntlet { 1 } else { count };
-        let pairings: Vec<_> =
-            (0..firsts).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect();
+        let pairings = self.pairings(self.engines.len());
         let (per_round, games) = (pairings.len() as u64, self.games);
         self.shard.blocks(games.div_ceil(2) * per_round, 1).map(
             move |Range { start: pair, .. }| {
@@ -91,13 +105,14 @@ impl Match {
         interrupt: &AtomicBool,
         report: &mut dyn FnMut(&Standings),
     ) -> Result<Standings> {
-        let (id, mut standings) = (self.id(), Standings::default());
+        let ids: Vec<_> = (2..=self.engines.len()).map(|engines| self.id(engines)).collect();
+        let (id, mut standings) = (&ids[ids.len() - 1], Standings::default());
         for engine in &self.engines {
             standings.enter(&engine.name);
         }
         let mut file = match pdn {
             Some((path, true)) => Some(Appender::create(path, true)?),
-            Some((path, false)) => Some(journal::resume(path, &id, &mut standings)?),
+            Some((path, false)) => Some(journal::resume(path, &ids, &mut standings)?),
             None => None,
         };
         let resumed = standings.counted();
@@ -110,9 +125,10 @@ impl Match {
             let (finished, records) = bounded(self.concurrency);
             for _ in 0..self.concurrency {
                 let (finished, called_off) = (finished.clone(), called_off.clone());
-                let (id, resumed, next_pair) = (&id, &resumed, &next_pair);
+                let (ids, resumed, next_pair) = (&ids, &resumed, &next_pair);
                 let work = move || {
-                    let is_wanted = |number| !resumed.has(id, number);
+                    let is_wanted =
+                        |pair: &Pair, number| !self.is_played(pair, number % 2, ids, resumed);
                     if let Err(error) = self.work(id, next_pair, &is_wanted, &called_off, &finished)
                     {
                         let _ = finished.send(Err(error));
@@ -156,7 +172,7 @@ impl Match {
         &self,
         id: &str,
         next_pair: &dyn Fn() -> Option<Pair>,
-        is_wanted: &dyn Fn(u64) -> bool,
+        is_wanted: &dyn Fn(&Pair, u64) -> bool,
         called_off: &Receiver<()>,
         finished: &Sender<Result<Record>>,
     ) -> Result<()> {
@@ -166,7 +182,8 @@ impl Match {
         let adjudicator = self.adjudication.adjudicator();
         let mut contestants: Vec<_> = self.engines.iter().map(Contestant::new).collect();
         while let Some(pair) = next_pair() {
-            let wanted: Vec<_> = pair.games.filter(|&number| is_wanted(number)).collect();
+            let wanted: Vec<_> =
+                pair.games.clone().filter(|&number| is_wanted(&pair, number)).collect();
             if wanted.is_empty() {
                 continue;
             }

@@ -68,6 +68,10 @@ impl GameSet {
         word.is_some_and(|word| word >> (number % 64) & 1 != 0)
     }
 
+    pub(super) fn has_any(&self, match_id: &str) -> bool {
+        self.0.contains_key(match_id)
+    }
+
     fn insert(&mut self, match_id: &str, number: u64) {
         *self.0.entry(match_id.into()).or_default().entry(number / 64).or_default() |=
             1 << (number % 64);

@@ -10,7 +10,7 @@ use damengine::{Options, Shard};
 
 use super::{existing, facts, summary};
 use crate::commands::options::{Presets, Setup, every_core, on_threads};
-use crate::output::{print, progress, warn};
+use crate::output::{print, print_json, progress, warn};
 
 /// Grow a book by search. Run it again to resume after a kill, or to go on to more positions
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ impl Build {
             warn("every line is decided, so the book has stopped growing");
         }
         let mut facts = facts(&book, &self.out);
-        facts["time"] = (began.elapsed().as_millis() as f64 / 1000.0).into();
-        if self.json { print(facts) } else { print(summary(&book, &self.out)) }
+        facts["time"] = began.elapsed().as_secs_f64().into();
+        if self.json { print_json(facts) } else { print(summary(&book, &self.out)) }
     }
 }

@@ -3,32 +3,47 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use damengine::{Color, Info, Limits, Mode, Notation, Options, Searcher};
+use anyhow::{Context, Result, bail, ensure};
+use damengine::{Chances, Color, Game, Info, Limits, Mode, Notation, Options, Searcher};
 
-use super::game::PlayState;
+use super::clocks::Clocks;
+use super::game::{Ending, PlayState};
 use super::prompt::Prompt;
+use crate::board::pasted_moves;
 use crate::diagram::diagram;
-use crate::output::{escaped, outcome_text, print_styled, printable};
+use crate::output::{escaped, outcome_text, print_styled, printable, score_text};
 use crate::values::quote;
+
+const MOVE_TIME: Duration = Duration::from_secs(1);
+/// A draw is taken from this ply on, and before it only from a worse position.
+const FIRST_LEVEL_DRAW: usize = 40;
 
 const COMMANDS: &[(&str, &str)] = &[
     ("moves", "list the legal moves"),
     ("hint", "ask for the best move"),
+    ("eval", "ask who stands better"),
     ("undo", "take your last move back"),
+    ("redo", "put it back again"),
+    ("fen", "print the position, to copy"),
     ("skill N", "set the engine's level, from 1 to 10"),
     ("board", "show the board again"),
     ("flip", "turn it round"),
     ("save FILE", "save the game; go on later with: damengine play --resume FILE"),
+    ("clock", "show the time left"),
+    ("draw", "offer a draw"),
     ("resign", "give up"),
+    ("new", "start another game"),
     ("help", "show this list"),
     ("quit", "leave"),
 ];
 
 pub(super) struct Dialogue {
     state: PlayState,
-    limits: Limits,
+    /// Those that the user has named.
+    limits: Option<Limits>,
+    clocks: Option<Clocks>,
     searcher: Searcher,
     notation: Notation,
     /// The side at the bottom of the board.
@@ -40,12 +55,13 @@ impl Dialogue {
     pub(super) fn new(
         state: PlayState,
         options: Options,
-        limits: Limits,
+        limits: Option<Limits>,
+        clocks: Option<Clocks>,
         talks_on_stderr: bool,
     ) -> Result<Self> {
         let (searcher, notation) =
             (Searcher::new(options)?, Notation::printed(state.game.variant()));
-        Ok(Self { near: state.person, state, limits, searcher, notation, talks_on_stderr })
+        Ok(Self { near: state.person, state, limits, clocks, searcher, notation, talks_on_stderr })
     }
 
     pub(super) fn run(mut self) -> Result<PlayState> {
@@ -72,18 +88,24 @@ impl Dialogue {
                 },
             }
         }
+        self.print_if_unsaved()?;
+        Ok(self.state)
+    }
+
+    fn print_if_unsaved(&self) -> Result<()> {
         if self.state.is_unsaved() && !self.talks_on_stderr {
             self.say(format_args!(
                 "The game is not saved. Here it is:\n\n{}",
                 self.state.text().trim_end()
             ))?;
         }
-        Ok(self.state)
+        Ok(())
     }
 
     fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
         let is_bare = COMMANDS.iter().any(|(command, _)| *command == word);
         ensure!(!is_bare || rest.is_empty(), "{word} takes nothing after it");
+        self.watch_flag()?;
         match word {
             "" => Ok(()),
             "help" | "?" => self.help(),
@@ -94,8 +116,23 @@ impl Dialogue {
             }
             "undo" => {
                 ensure!(self.state.undo(), "you have made no move");
+                self.clocks.iter_mut().for_each(Clocks::restart);
                 self.show()
             }
+            "redo" => {
+                ensure!(
+                    self.state.ending.is_none() && self.state.redo(),
+                    "there is nothing to redo"
+                );
+                self.answer()
+            }
+            "fen" => self.say(self.state.game.fen()),
+            "clock" => {
+                let clocks =
+                    self.clocks.as_ref().context("there is no clock; start with --clock 300+5")?;
+                self.say(clocks.text(self.state.game.turn()))
+            }
+            "new" => self.start_again(),
             "skill" => {
                 self.searcher.options.set("skill", rest)?;
                 self.state.skill = self.searcher.options.skill;
@@ -110,26 +147,96 @@ impl Dialogue {
                 let path = self.state.save((!name.is_empty()).then_some(Path::new(name)))?;
                 self.say(format_args!("Saved in {}.", printable(&path.to_string_lossy())))
             }
-            _ if self.state.is_over() => bail!("the game is over; you can undo, save or quit"),
+            _ if self.state.is_over() => {
+                bail!("the game is over; you can undo, save or quit, or start a new one")
+            }
             "moves" => self.say(self.legal_moves().join(" ")),
             "hint" => {
                 let Info { pv, score, .. } = self.search(Mode::Analyze)?;
                 let best = self.notation.write_path(&self.state.game, pv[0]);
-                self.say(format_args!("Try {best}, which scores {score:+} for you."))
+                let text = score_text(self.state.person, score);
+                self.say(match score.is_decided() {
+                    true => format!("Try {best}. {text}."),
+                    false => format!("Try {best}, which scores {text} for you."),
+                })
             }
-            "resign" => {
-                self.state.has_resigned = true;
-                self.say(format_args!("You resign: {}.", self.state.result()))
-            }
+            "eval" => self.judge(),
+            "draw" => self.weigh_draw(),
+            "resign" => self.end(Ending::Resigned, "You resign"),
             _ if !word.contains(|c: char| c.is_ascii_digit()) => {
                 bail!("{} is no move and no command; try help", quote(word))
             }
-            _ => {
-                let played =
-                    self.notation.read_typed_move(&self.state.game, &format!("{word} {rest}"))?;
-                self.state.game.play(played)?;
-                self.answer()
+            _ => self.play_typed(&format!("{word} {rest}")),
+        }
+    }
+
+    /// One move, or the pasted moves of both sides. They are played only if all are legal.
+    fn play_typed(&mut self, text: &str) -> Result<()> {
+        let mut words: Vec<_> = pasted_moves(text).map(String::from).collect();
+        if !words.iter().all(|word| word.len() > 2 && word.contains(['-', 'x', ':'])) {
+            words = vec![words.join(" ")];
+        }
+        ensure!(!words.is_empty(), "{} holds no move", quote(text.trim()));
+        let mut game = self.state.game.clone();
+        for word in &words {
+            ensure!(game.outcome().is_none(), "the game is over before {}", quote(word));
+            game.play(self.notation.read_typed_move(&game, word)?)?;
+        }
+        self.clocks.iter_mut().for_each(|clocks| clocks.press(self.state.person));
+        let known = self.state.game.history().len();
+        game.history().skip(known).try_for_each(|(_, played)| self.state.play(played))?;
+        self.answer()
+    }
+
+    fn start_again(&mut self) -> Result<()> {
+        self.print_if_unsaved()?;
+        let PlayState { person, skill, ref game, .. } = self.state;
+        self.state = PlayState::new(game.start(), skill);
+        self.state.person = person;
+        self.searcher.clear();
+        self.searcher.options.seed = self.searcher.options.seed.wrapping_add(1);
+        self.clocks.iter_mut().for_each(Clocks::reset);
+        self.answer()
+    }
+
+    fn judge(&mut self) -> Result<()> {
+        let score = self.search(Mode::Analyze)?.score;
+        let (text, chances) =
+            (score_text(self.state.person, score), Chances::of(&self.state.game, score));
+        let [win, draw, loss] =
+            [chances.win, chances.draw, chances.loss].map(|part| (100.0 * part).round());
+        self.say(match score.is_decided() {
+            true => format!("{text}."),
+            false => {
+                format!("{text} men for you: {win}% to win, {draw}% to draw, {loss}% to lose.")
             }
+        })
+    }
+
+    fn weigh_draw(&mut self) -> Result<()> {
+        let score = self.search(Mode::Analyze)?.score;
+        let game = &self.state.game;
+        let is_late = game.history().len() >= FIRST_LEVEL_DRAW
+            || game.start().position() != Game::new(game.variant()).position();
+        match Chances::of(game, score).points() >= if is_late { 0.47 } else { 0.55 } {
+            true => self.end(Ending::Agreed, "damengine accepts the draw"),
+            false => self.say("damengine declines the draw."),
+        }
+    }
+
+    fn end(&mut self, ending: Ending, why: &str) -> Result<()> {
+        self.state.ending = Some(ending);
+        self.say(format_args!("{why}: {}.", self.state.result()))
+    }
+
+    /// A prompt cannot be interrupted, so a fallen flag is seen with the next line.
+    fn watch_flag(&mut self) -> Result<()> {
+        let side = self.state.game.turn();
+        match !self.state.is_over()
+            && self.clocks.as_ref().is_some_and(|clocks| clocks.has_fallen(side))
+        {
+            true => self.end(Ending::FlagFell(side), &format!("The flag of {side} has fallen")),
+            false => Ok(()),
         }
     }
 
@@ -140,7 +247,8 @@ impl Dialogue {
             let (best, source) = (pv[0], if is_book { " That is from its book." } else { "" });
             let text = self.notation.write_path(&self.state.game, best);
             self.say(format_args!("damengine plays {text}.{source}"))?;
-            self.state.game.play(best)?;
+            self.clocks.iter_mut().for_each(|clocks| clocks.press(!self.state.person));
+            self.state.play(best)?;
         }
         self.show()
     }
@@ -151,6 +259,7 @@ impl Dialogue {
             "\n{}\n",
             diagram(game, self.near, game.history().next_back().map(|(_, last)| last))
         ))?;
+        self.clocks.iter().try_for_each(|clocks| self.say(clocks.text(game.turn())))?;
         if let Some(outcome) = game.outcome() {
             self.say(format_args!("{} {}", outcome_text(outcome), self.state.result()))
         } else if game.legal_moves()[0].is_capture() {
@@ -172,7 +281,11 @@ impl Dialogue {
 
     fn search(&mut self, mode: Mode) -> Result<Info> {
         self.searcher.options.skill = self.state.skill;
-        Ok(self.searcher.search(&self.state.game, self.limits.mode(mode))?.info)
+        let limits = match self.clocks.as_ref().filter(|_| mode == Mode::Think) {
+            Some(clocks) => clocks.limit(self.limits.unwrap_or_default(), self.state.game.turn()),
+            None => self.limits.unwrap_or(Limits::new().move_time(MOVE_TIME)),
+        };
+        Ok(self.searcher.search(&self.state.game, limits.mode(mode))?.info)
     }
 
     fn legal_moves(&self) -> Vec<String> {

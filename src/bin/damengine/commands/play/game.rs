@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use damengine::pdn::{Record, result_text};
-use damengine::{Color, Game, Notation, Options};
+use damengine::{Color, Game, Move, Notation, Options};
 
 use crate::files;
 use crate::input::{FileSummary, is_plain_file};
@@ -12,18 +12,28 @@ use crate::input::{FileSummary, is_plain_file};
 const ENGINE: &str = "damengine";
 const SKILL_TAG: &str = "Skill";
 
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    Resigned,
+    Agreed,
+    FlagFell(Color),
+}
+
 pub(super) struct PlayState {
     pub(super) person: Color,
     pub(super) skill: u32,
-    pub(super) has_resigned: bool,
+    /// How the game has ended, if not on the board.
+    pub(super) ending: Option<Ending>,
     pub(super) game: Game,
+    /// The moves that each `undo` has taken back.
+    undone: Vec<Vec<Move>>,
     /// The file that holds nothing but this game, and its text.
     saved: Option<(PathBuf, String)>,
 }
 
 impl PlayState {
     pub(super) fn new(game: Game, skill: u32) -> Self {
-        Self { person: game.turn(), skill, has_resigned: false, game, saved: None }
+        Self { person: game.turn(), skill, ending: None, game, undone: Vec::new(), saved: None }
     }
 
     /// Goes on with `first`, the first game of the file at `path`.
@@ -52,21 +62,31 @@ impl PlayState {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.has_resigned || self.game.outcome().is_some()
+        self.ending.is_some() || self.game.outcome().is_some()
     }
 
-    /// Goes back to before the person's last move or resignation, if there is one.
+    pub(super) fn play(&mut self, played: Move) -> Result<()> {
+        self.undone.clear();
+        Ok(self.game.play(played)?)
+    }
+
+    /// Returns whether there was an `undo` to take back.
+    pub(super) fn redo(&mut self) -> bool {
+        let Some(moves) = self.undone.pop() else { return false };
+        moves.into_iter().rev().all(|played| self.game.play(played).is_ok())
+    }
+
+    /// Goes back to before the person's last move, or to before an ending off the board.
     pub(super) fn undo(&mut self) -> bool {
-        if std::mem::take(&mut self.has_resigned) {
+        if self.ending.take().is_some() {
             return true;
         }
         let Some(ply) = self.game.history().rposition(|(before, _)| before.turn() == self.person)
         else {
             return false;
         };
-        while self.game.history().len() > ply {
-            self.game.undo();
-        }
+        let later = ply..self.game.history().len();
+        self.undone.push(later.filter_map(|_| self.game.undo()).collect());
         true
     }
 
@@ -78,7 +98,11 @@ impl PlayState {
     /// `Some(None)` for a draw.
     fn winner(&self) -> Option<Option<Color>> {
         let winner = self.game.outcome().map(|outcome| outcome.winner);
-        winner.or(self.has_resigned.then_some(Some(!self.person)))
+        winner.or(self.ending.map(|ending| match ending {
+            Ending::Resigned => Some(!self.person),
+            Ending::Agreed => None,
+            Ending::FlagFell(side) => Some(!side),
+        }))
     }
 
     pub(super) fn result(&self) -> &'static str {

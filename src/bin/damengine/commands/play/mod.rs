@@ -1,26 +1,27 @@
 //! `damengine play`.
 
+mod clocks;
 mod dialogue;
 mod game;
 mod prompt;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use damengine::{Color, Game, Limits};
+use damengine::{Color, Game};
 use serde_json::json;
 
 use super::options::{Effort, Presets, warn_of_files, with_usual_tables};
 use crate::input::Decoding;
 use crate::output::print;
+use crate::referee::clock::TimeControl;
+use clocks::Clocks;
 use dialogue::Dialogue;
 use game::PlayState;
 
 /// Most people who play are no match for more.
 const SKILL: u32 = 4;
-const MOVE_TIME: Duration = Duration::from_secs(1);
 
 /// Play a game against the engine in the terminal
 #[derive(clap::Args)]
@@ -39,6 +40,9 @@ pub(super) struct Play {
     resume: Option<PathBuf>,
     #[command(flatten)]
     decoding: Decoding,
+    /// A clock for each side, such as 300+5
+    #[arg(long, visible_alias = "tc", value_name = "[MOVES/]SECONDS[+INC]", value_parser = TimeControl::read)]
+    clock: Option<TimeControl>,
     #[command(flatten)]
     effort: Effort,
     /// Talk on stderr, and print one JSON object at the end
@@ -74,8 +78,9 @@ impl Play {
         options.check(options.variant)?;
         warn_of_files(&options);
 
-        let limits = self.effort.limits().unwrap_or(Limits::new().move_time(MOVE_TIME));
-        let state = Dialogue::new(state, options, limits, self.json)?.run()?;
+        let clocks = self.clock.map(Clocks::new);
+        let state =
+            Dialogue::new(state, options, self.effort.limits(), clocks, self.json)?.run()?;
         if !self.json {
             return Ok(());
         }

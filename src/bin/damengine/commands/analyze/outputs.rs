@@ -1,0 +1,74 @@
+//! The files that an analysis of games is saved in.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Analyze;
+use super::rows::{CSV_HEADER, Reviewed};
+use crate::appender::Appender;
+use crate::input::{check_output, is_same_file};
+use crate::output::warn;
+use crate::review::{Judged, html};
+
+const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
+
+pub(super) struct Outputs {
+    pdn: Option<Appender>,
+    html: Option<Appender>,
+    csv: Option<Appender>,
+}
+
+impl Analyze {
+    /// Nothing is emptied unless all of them can be.
+    pub(super) fn create_outputs(&self) -> Result<Outputs> {
+        let named = [("--pdn", &self.pdn), ("--html", &self.html), ("--csv", &self.csv)];
+        let mut opened: Vec<(&str, &Path)> = Vec::new();
+        let [pdn, html, csv] = named.map(|(flag, path)| {
+            let Some(path) = path.as_deref() else { return Ok(None) };
+            check_output(path, &self.files, self.overwrite)?;
+            for (earlier, other) in &opened {
+                ensure!(!is_same_file(other, path), "{earlier} and {flag} name the same file");
+            }
+            opened.push((flag, path));
+            Appender::open(path).map(Some)
+        });
+        let mut files = [pdn?, html?, csv?];
+        for (file, start) in files.iter_mut().zip(["", html::PAGE, CSV_HEADER]) {
+            file.iter_mut()
+                .try_for_each(|file| file.cut_to(0).and_then(|()| file.append(start)))?;
+        }
+        let [pdn, html, csv] = files;
+        Ok(Outputs { pdn, html, csv })
+    }
+}
+
+impl Outputs {
+    pub(super) fn save(
+        &mut self,
+        game @ Reviewed { file, number, record, review }: &Reviewed,
+    ) -> Result<()> {
+        if let Some(page) = &mut self.html {
+            page.append(&html::game(file, *number, record, review.as_ref()))?;
+        }
+        if let Some(sheet) = &mut self.csv {
+            sheet.append(&game.csv()?)?;
+        }
+        match (&mut self.pdn, review) {
+            (Some(pdn), Some(review)) if record.is_readable() => {
+                let mut annotated = record.clone();
+                annotated.annotate(review.moves.iter().map(Judged::note));
+                let others =
+                    record.tag("Annotator").into_iter().flat_map(|names| names.split("; "));
+                let others =
+                    others.filter(|name| !name.is_empty() && !name.starts_with("damengine "));
+                annotated
+                    .set_tag("Annotator", others.chain([ANNOTATOR]).collect::<Vec<_>>().join("; "));
+                pdn.append_record(&annotated)?;
+            }
+            (Some(_), _) => warn(format_args!("game {number} is bad, and is left out of the PDN")),
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! A reviewed game as a table, as JSON and as CSV.
+
+use std::path::Path;
+
+use anyhow::Result;
+use damengine::Color;
+use damengine::pdn::Record;
+use serde_json::{Value, json};
+
+use crate::output::{men, printable, round};
+use crate::review::players::{Players, player_name};
+use crate::review::{Fault, Judged, Review};
+
+/// Without the byte order mark, Excel garbles every name that is not ASCII.
+pub(super) const CSV_HEADER: &str = "\u{feff}file,game,white,black,ply,number,side,player,move,score,win,draw,loss,cost,mark,fault,better,better_score,fen\n";
+
+pub(super) struct Reviewed<'a> {
+    pub(super) file: &'a Path,
+    pub(super) number: u64,
+    pub(super) record: Record,
+    /// `None` if the game has no start.
+    pub(super) review: Option<Review>,
+}
+
+impl Reviewed<'_> {
+    fn moves(&self) -> &[Judged] {
+        self.review.as_ref().map_or(&[], |review| &review.moves)
+    }
+
+    pub(super) fn players(&self) -> Option<Players> {
+        self.review.as_ref().map(|review| Players::of(&self.record, review))
+    }
+
+    /// Only the faults, unless it is `in_full`.
+    pub(super) fn table(&self, in_full: bool) -> String {
+        let Self { record, number, .. } = self;
+        let [white, black] =
+            [Color::White, Color::Black].map(|side| printable(player_name(record, side)));
+        let guess = if record.is_guess() { ", which is a guess" } else { "" };
+        let rules = record.variant().map(|variant| format!(" ({}{guess})", variant.label()));
+        let mut lines =
+            vec![format!("Game {number}: {white} - {black}{}", rules.unwrap_or_default())];
+        for judged in self.moves().iter().filter(|judged| in_full || judged.fault.is_some()) {
+            let (mark, verdict) = judged.fault.as_ref().map_or(("", String::new()), |fault| {
+                let (score, line) = (fault.standing.text(), judged.better_texts().join(" "));
+                (fault.mark, format!("  {}; better ({score}): {line}", fault.name))
+            });
+            let (text, score) = (judged.text() + mark, judged.standing.text());
+            lines.push(format!("  {:<6} {text:<12} {score:>7}{verdict}", judged.ply.number));
+        }
+        if self.review.is_some() {
+            let faults = self.moves().iter().filter(|judged| judged.fault.is_some()).count();
+            let moves = self.moves().len();
+            lines.push(format!(
+                "  {faults} of {moves} moves are marked. Scores are in men, for white."
+            ));
+        }
+        lines.extend(
+            record.error().map(|error| format!("  error: {}", printable(&error.to_string()))),
+        );
+        lines.join("\n")
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let row = |judged: &Judged| {
+            let fault = |fault: &Fault| {
+                json!({
+                    "kind": fault.name.to_lowercase(),
+                    "mark": fault.mark,
+                    "score": men(fault.standing.score),
+                    "moves": judged.better_texts(),
+                })
+            };
+            json!({
+                "side": judged.side().to_string(),
+                "move": judged.text(),
+                "score": men(judged.standing.score),
+                "wdl": judged.standing.chances.thousandths(),
+                "fault": judged.fault.as_ref().map(fault),
+            })
+        };
+        let Self { file, number, record, .. } = self;
+        json!({
+            "file": file.display().to_string(),
+            "game": number,
+            "white": record.tag("White"),
+            "black": record.tag("Black"),
+            "variant": record.variant().map(|variant| variant.to_string()),
+            "guessed": record.is_guess(),
+            "guessed_encoding": record.guessed_encoding().map(|encoding| encoding.to_string()),
+            "error": record.error().map(ToString::to_string),
+            "moves": self.moves().iter().map(row).collect::<Vec<_>>(),
+            "players": self.players().unwrap_or_default().json(),
+        })
+    }
+
+    pub(super) fn csv(&self) -> Result<String> {
+        let mut sheet = csv::Writer::from_writer(Vec::new());
+        let name = |side| inert(player_name(&self.record, side));
+        for (judged, ply) in self.moves().iter().zip(1..) {
+            let (file, fault) = (inert(&self.file.display().to_string()), judged.fault.as_ref());
+            sheet.serialize((
+                (file, self.number, name(Color::White), name(Color::Black)),
+                (
+                    ply,
+                    &judged.ply.number,
+                    judged.side().to_string(),
+                    name(judged.side()),
+                    judged.text(),
+                ),
+                (men(judged.standing.score), judged.standing.chances.thousandths()),
+                judged.cost.map(|cost| round(cost, 3)),
+                (fault.map(|fault| fault.mark), fault.map(|fault| fault.name.to_lowercase())),
+                (judged.better_texts().join(" "), fault.map(|fault| men(fault.standing.score))),
+                judged.ply.before.fen(),
+            ))?;
+        }
+        Ok(String::from_utf8(sheet.into_inner()?)?)
+    }
+}
+
+/// Users' text, which a spreadsheet must not take for a formula.
+fn inert(text: &str) -> String {
+    let text = printable(text);
+    let is_formula = text != "-" && text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text }
+}

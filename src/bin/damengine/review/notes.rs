@@ -1,0 +1,76 @@
+//! Our notes in PDN: writing them, and knowing them again.
+//!
+//! A comment is a score, and for a fault goes on as in `-1.62 Blunder; 38-32 scores +0.00`. If the move
+//! has a mark of the user's, ours stands in the comment and not on the move.
+
+use damengine::pdn::{Note, Record};
+use nom::branch::alt;
+use nom::bytes::complete::{is_a, tag, take_till1};
+use nom::character::complete::{digit1, one_of};
+use nom::combinator::{all_consuming, opt, recognize};
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::{Fault, Judged};
+
+impl Judged {
+    pub(crate) fn note(&self) -> Note {
+        let Some(Fault { name, mark, moves, standing, .. }) = &self.fault else {
+            return Note::new(self.standing.text());
+        };
+        let inside = if self.ply.marks.is_empty() { String::new() } else { format!(" {mark}") };
+        let (better, link) =
+            (&self.better_texts()[0], if standing.score.is_decided() { "and" } else { "scores" });
+        let (own, other) = (self.standing.text(), standing.text());
+        let comma = if self.standing.score.is_decided() { "." } else { "" };
+        let comment = format!("{own}{comma} {name}{inside}; {better} {link} {other}");
+        Note::new(comment).marked(mark).with_variation(moves.clone())
+    }
+}
+
+/// Takes out what an earlier analysis has added.
+pub(crate) fn remove_ours(record: &mut Record) {
+    let is_ours = record.tag("Annotator").is_some_and(|names| names.contains("damengine"));
+    let read = |comment: &str| {
+        let comment = comment.split_whitespace().collect::<Vec<_>>().join(" ");
+        note(&comment).ok().map(|(_, parts)| parts.map(String::from))
+    };
+    // Release 0.1.0 left another annotator's name alone, but wrote a score after every move.
+    let has_score =
+        |ply: &damengine::pdn::Ply| ply.comment.split_whitespace().any(|word| number(word).is_ok());
+    if is_ours || record.ply_count() > 1 && record.plies().iter().all(has_score) {
+        record.remove_notes(read);
+    }
+}
+
+fn number(text: &str) -> IResult<&str, &str> {
+    recognize((one_of("+-"), digit1, tag("."), one_of("0123456789"), one_of("0123456789")))
+        .parse(text)
+}
+
+fn score(text: &str) -> IResult<&str, &str> {
+    alt((
+        number,
+        recognize((alt((tag("White wins"), tag("Black wins"))), opt((tag(" in "), digit1)))),
+    ))
+    .parse(text)
+}
+
+/// The mark that we put on the move, and the better move.
+fn note(text: &str) -> IResult<&str, [&str; 2]> {
+    let name = alt((tag("Blunder"), tag("Mistake"), tag("Missed combination"), tag("Slow slide")));
+    let better = delimited(
+        tag("; "),
+        take_till1(|c| c == ' '),
+        (alt((tag(" scores "), tag(" and "))), score),
+    );
+    let fault = (preceded((opt(tag(".")), tag(" ")), name), opt((tag(" "), is_a("?"))), better);
+    let (rest, fault) = all_consuming(preceded(score, opt(fault))).parse(text)?;
+    let parts = fault.map_or(["", ""], |(name, inside, better)| match (name, inside) {
+        (_, Some(_)) => ["", better],
+        ("Blunder", _) => ["??", better],
+        ("Missed combination", _) => ["? ??", better],
+        _ => ["?", better],
+    });
+    Ok((rest, parts))
+}

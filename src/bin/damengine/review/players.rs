@@ -1,0 +1,115 @@
+//! Summing up each player.
+
+use std::collections::HashMap;
+
+use damengine::Color;
+use damengine::pdn::Record;
+use serde_json::{Value, json};
+
+use super::Review;
+use crate::output::{columns, printable, round, side_name};
+
+/// A move that throws away this much of the point has no accuracy left.
+const WHOLE_COST: f64 = 0.25;
+
+#[derive(Clone, Default)]
+struct Player {
+    name: String,
+    games: u64,
+    moves: u64,
+    mistakes: u64,
+    blunders: u64,
+    /// The moves that offered a choice, and the sum of their accuracies.
+    choices: u64,
+    accuracies: f64,
+}
+
+impl Player {
+    fn accuracy(&self) -> f64 {
+        if self.choices == 0 {
+            100.0
+        } else {
+            round(100.0 * self.accuracies / self.choices as f64, 1)
+        }
+    }
+}
+
+/// In the order in which they came up.
+#[derive(Default)]
+pub(crate) struct Players {
+    all: Vec<Player>,
+    places: HashMap<String, usize>,
+}
+
+/// The colour stands in for a name that is missing.
+pub(crate) fn player_name(record: &Record, side: Color) -> &str {
+    let given = record.tag(side_name(side)).map(str::trim);
+    given.filter(|name| !["", "?"].contains(name)).unwrap_or(side_name(side))
+}
+
+impl Players {
+    /// White and Black of one game, even if they have the same name.
+    pub(crate) fn of(record: &Record, review: &Review) -> Self {
+        let player = |side| {
+            let mut player =
+                Player { name: player_name(record, side).into(), games: 1, ..Player::default() };
+            for judged in review.moves.iter().filter(|judged| judged.side() == side) {
+                let mark = judged.fault.as_ref().map(|fault| fault.mark);
+                player.moves += 1;
+                player.mistakes += u64::from(mark == Some("?"));
+                player.blunders += u64::from(mark == Some("??"));
+                player.choices += u64::from(judged.cost.is_some());
+                player.accuracies +=
+                    judged.cost.map_or(0.0, |cost| (1.0 - cost / WHOLE_COST).max(0.0));
+            }
+            player
+        };
+        Self { all: [Color::White, Color::Black].map(player).into(), places: HashMap::new() }
+    }
+
+    pub(crate) fn add(&mut self, more: &Self) {
+        for new in &more.all {
+            let place = *self.places.entry(new.name.clone()).or_insert(self.all.len());
+            let Some(player) = self.all.get_mut(place) else {
+                self.all.push(new.clone());
+                continue;
+            };
+            player.games += new.games;
+            player.moves += new.moves;
+            player.mistakes += new.mistakes;
+            player.blunders += new.blunders;
+            player.choices += new.choices;
+            player.accuracies += new.accuracies;
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        let row = |player @ Player { name, games, moves, mistakes, blunders, .. }: &Player| {
+            json!({
+                "name": name,
+                "games": games,
+                "moves": moves,
+                "mistakes": mistakes,
+                "blunders": blunders,
+                "accuracy": player.accuracy(),
+            })
+        };
+        self.all.iter().map(row).collect()
+    }
+
+    pub(crate) fn table(&self) -> String {
+        let header =
+            ["Player", "Games", "Moves", "Mistakes", "Blunders", "Accuracy"].map(String::from);
+        let row = |player: &Player| {
+            let counts = [player.games, player.moves, player.mistakes, player.blunders]
+                .map(|n| n.to_string());
+            let ends = [printable(&player.name), format!("{:.1}%", player.accuracy())];
+            [&ends[..1], &counts, &ends[1..]].concat()
+        };
+        columns([header.into()].into_iter().chain(self.all.iter().map(row)))
+    }
+}

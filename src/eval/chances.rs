@@ -1,0 +1,88 @@
+//! From a score to the chances of a win, a draw and a loss.
+
+use super::Score;
+use crate::rules::Game;
+
+/// For each game, as `scripts/fit_chances.py` fits and writes them: the lead in men that wins every
+/// second game, and the spread around it; each on an empty board and on a full one.
+#[rustfmt::skip]
+const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
+    ("normal", [0.7, 0.5], [0.2, 0.2]),
+    ("english", [0.7, 0.5], [0.2, 0.2]),
+    ("continental", [0.7, 0.5], [0.2, 0.2]),
+    ("killer", [0.7, 0.5], [0.2, 0.2]),
+    ("bt", [0.7, 0.5], [0.2, 0.2]),
+    ("losing", [0.7, 0.5], [0.2, 0.2]),
+    ("frisian", [0.7, 0.5], [0.2, 0.2]),
+    ("frysk", [0.7, 0.5], [0.2, 0.2]),
+    ("russian", [0.7, 0.5], [0.2, 0.2]),
+    ("brazilian", [0.7, 0.5], [0.2, 0.2]),
+    ("pool", [0.7, 0.5], [0.2, 0.2]),
+    ("italian", [0.7, 0.5], [0.2, 0.2]),
+    ("spanish", [0.7, 0.5], [0.2, 0.2]),
+    ("czech", [0.7, 0.5], [0.2, 0.2]),
+];
+
+/// How a game between two equal engines would end, for one side. The three add up to 1.
+///
+/// ```
+/// use damengine::{Chances, Game, Score, Variant};
+///
+/// let game = Game::new(Variant::NORMAL);
+/// let level = Chances::of(&game, Score::DRAW);
+/// assert!(level.win == level.loss && level.draw > 0.5 && level.points() == 0.5);
+/// assert_eq!(Chances::of(&game, Score::WON).thousandths(), [1000, 0, 0]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Chances {
+    pub win: f64,
+    pub draw: f64,
+    pub loss: f64,
+}
+
+impl Chances {
+    /// Those of the side that has `score` in `game`. House rules count as their plain game.
+    pub fn of(game: &Game, score: Score) -> Self {
+        let (variant, name) = (game.variant(), game.variant().to_string());
+        let (_, lead, spread) = FITTED.iter().find(|row| row.0 == name).expect("all are fitted");
+        let pieces = f64::from(game.position().occupied().len());
+        let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);
+        let [lead, spread] = [lead, spread].map(|[empty, full]| empty + fullness * (full - empty));
+        let wins = |men: f64| 1.0 / (1.0 + ((lead - men) / spread).exp());
+        let (win, loss) = (wins(score.men()), wins(-score.men()));
+        Self { win, draw: (1.0 - win - loss).max(0.0), loss }
+    }
+
+    /// The expected share of the game's point.
+    pub fn points(self) -> f64 {
+        0.5 + (self.win - self.loss) / 2.0
+    }
+
+    /// Win, draw and loss, rounded so that they add up to 1,000.
+    pub fn thousandths(self) -> [u32; 3] {
+        let win = (self.win * 1000.0).round() as u32;
+        let loss = ((self.loss * 1000.0).round() as u32).min(1000 - win);
+        [win, 1000 - win - loss, loss]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{played_game, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_higher_score_is_never_worse(game in played_game(), units in -3000..3000, more in 0..500) {
+            let [low, high] = [units, units + more].map(|units| Chances::of(&game, Score(units)));
+            prop_assert!(low.win <= high.win && low.loss >= high.loss);
+            prop_assert!((low.win + low.draw + low.loss - 1.0).abs() < 1e-9);
+            prop_assert_eq!(low.win, Chances::of(&game, Score(-units)).loss);
+        }
+    }
+}
