@@ -79,7 +79,9 @@ def miss(model: list[float], samples: Samples) -> float:
 
 def log_loss_without_scores(fitted: Samples, unseen: Samples) -> float:
     draws = (1 + sum(count for key, count in fitted.items() if key[2] == 1)) / (2 + fitted.total())
-    total = sum(n * math.log(draws if key[2] == 1 else (1 - draws) / 2) for key, n in unseen.items())
+    total = sum(
+        n * math.log(draws if key[2] == 1 else (1 - draws) / 2) for key, n in unseen.items()
+    )
     return -total / unseen.total()
 
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the archives for Linux on x86-64 and aarch64 and for Windows, with their checksums, in
-# target/dist. It runs on x86-64 Debian or Ubuntu. `check-release.sh` then tries them.
+# Builds the archives for Linux on x86-64 and aarch64 and for Windows, and one of the page, with their
+# checksums, in target/dist. It runs on x86-64 Debian or Ubuntu. `check-release.sh` then tries them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
@@ -60,6 +60,10 @@ gather windows-x86_64 $windows damengine.exe
 cp "$target/$windows/release/damengine_checkerboard.dll" "$dist/$folder/damengine-english.dll"
 printf '@"%%~dp0damengine.exe" play %%*\r\n@pause\r\n' >"$dist/$folder/play.cmd"
 (cd "$dist" && zip --quiet --recurse-paths --move "$folder.zip" "$folder")
+
+scripts/web.sh
+cp -r "$target/web" "$dist/damengine-$version-web"
+(cd "$dist" && zip --quiet --recurse-paths --move "damengine-$version-web.zip" "damengine-$version-web")
 
 cargo package --quiet --locked --no-verify --allow-dirty
 if (($(wc -c <"$target/package/damengine-$version.crate") >= most_crate_bytes)); then

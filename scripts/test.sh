@@ -48,32 +48,45 @@ step "Linters"
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 cargo clippy --locked --all-targets --no-default-features -- -D warnings
-rustfmt --edition 2024 --check {fuzz,tests/dependent}/src/main.rs
-for crate in fuzz tests/dependent; do
+rustfmt --edition 2024 --check {fuzz,tests/dependent}/src/main.rs web/engine/src/lib.rs
+for crate in fuzz tests/dependent web/engine; do
     cp Cargo.lock "$crate"
     cargo clippy --manifest-path "$crate/Cargo.toml" --target-dir "$target" -- -D warnings
 done
 shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
-"$target/venvs/linters/bin/ruff" check scripts tests
-"$target/venvs/linters/bin/ruff" format --check scripts tests
-"$target/venvs/linters/bin/mypy" --strict scripts
-# The report's scripts share one scope, so the linter gets them joined.
-cat web/{board,moves,graph,report}.js >"$target/report.js"
-npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings "$target/report.js" web/*.css
-npm exec --yes --package typescript@5.9.3 -- tsc --project web
+"$target/venvs/linters/bin/ruff" check scripts tests python
+"$target/venvs/linters/bin/ruff" format --check scripts tests python
+"$target/venvs/linters/bin/mypy" --strict scripts python/backend.py python/damengine
+# The scripts of a bundle share one scope, so they are checked joined.
+mkdir -p "$target/bundles"
+while read -r -a names; do
+    (cd web && cat "${names[@]:1}") >"$target/bundles/${names[0]}"
+done <web/bundles.txt
+npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings "$target"/bundles/*
+tsc=(npm exec --yes --package typescript@5.9.3 -- tsc --checkJs --noEmit --strict --target es2023 --moduleDetection force)
+"${tsc[@]}" --lib es2023,dom,dom.iterable "$target"/bundles/{page,report}.js
+"${tsc[@]}" --lib es2023,webworker "$target/bundles/damengine.js"
 
 step "Rust tests"
 cargo test --locked --workspace
 cargo run --quiet --manifest-path tests/dependent/Cargo.toml --target-dir "$target/dependent"
 
+step "The page and the Python package, unoptimised"
+scripts/web.sh --debug
+environment python maturin==1.9.6
+CARGO_TARGET_DIR=$target/dependent CARGO_PROFILE_DEV_OPT_LEVEL=0 DAMENGINE_PROFILE=dev PATH=$target/venvs/python/bin:$PATH \
+    pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall ./python
+
 step "Real clients, the terminal and the browser"
-export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES=
+export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES= DAMENGINE_PAGE=$target/web-debug
 parallel --quote --colsep ' ' "$target/venvs/{1}/bin/python" 'tests/clients/{2}.py' --verbose <<'TESTS'
 pydraughts through_pydraughts
 pydraughts every_game
 pydraughts-old every_game
 py-draughts through_py_draughts
 browser report_in_chromium
+browser page_in_chromium
+python in_python
 browser play_in_a_terminal
 TESTS
 

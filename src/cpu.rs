@@ -57,6 +57,19 @@ instruction_set!(Avx512, is_x86_feature_detected:
 #[cfg(target_arch = "aarch64")]
 instruction_set!(Neon, is_aarch64_feature_detected: "neon");
 
+/// A module that uses it does not load where it is missing, so there is nothing to detect.
+#[cfg(target_feature = "simd128")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Simd128;
+
+#[cfg(target_feature = "simd128")]
+impl Isa for Simd128 {
+    #[inline(never)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cpu {
@@ -66,6 +79,8 @@ pub(crate) enum Cpu {
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(Simd128),
     Portable(Portable),
 }
 
@@ -79,6 +94,8 @@ impl Cpu {
             Avx2::detect().map(|isa| ("avx2", Self::Avx2(isa))),
             #[cfg(target_arch = "aarch64")]
             Neon::detect().map(|isa| ("neon", Self::Neon(isa))),
+            #[cfg(target_feature = "simd128")]
+            Some(("simd128", Self::Simd128(Simd128))),
             Some(("portable", Self::Portable(Portable))),
         ];
         sets.into_iter().flatten().collect()
@@ -107,6 +124,8 @@ macro_rules! with_isa {
             $crate::cpu::Cpu::Avx2($isa) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Cpu::Neon($isa) => $body,
+            #[cfg(target_feature = "simd128")]
+            $crate::cpu::Cpu::Simd128($isa) => $body,
             $crate::cpu::Cpu::Portable($isa) => $body,
         }
     };

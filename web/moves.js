@@ -7,6 +7,7 @@
  * @property {string} [marks] the user's
  * @property {string} [comment]
  * @property {string} [score]
+ * @property {string} [note] ours, as a comment for PDN
  * @property {[number, number]} [chances] of a win for White, and for Black
  * @property {Line[]} [variations] in place of this move
  * @property {?{name: string, mark: string, side: string, score: string, moves: Step[]}} [fault]
@@ -19,6 +20,8 @@
  *
  * @typedef {Diagram & Notes & Links} Step a position, and the move that has led to it
  * @typedef {{moves: Step[], comment?: string, error?: ?string}} Line
+ * @typedef {{name: string, mistakes: number, blunders: number, accuracy: number}} Player
+ * @typedef {{layout: Layout, start: Step, moves: Step[], players: Player[]}} Review
  */
 
 const GLYPHS = ["", "!", "?", "!!", "??", "!?", "?!"];
@@ -123,4 +126,21 @@ function copyField(id) {
   const field = /** @type {HTMLInputElement} */ (byId(id));
   field.select();
   navigator.clipboard?.writeText(field.value).catch(() => {});
+}
+
+/** @type {Record<string, string>} */
+const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", Escape: "leave" };
+
+/**
+ * The keys step through the game from anywhere but a field of text, so they change no selector.
+ * @param {(name: string) => unknown} act
+ */
+function watchKeys(act) {
+  document.onkeydown = (event) => {
+    const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
+    if (event.key in KEYS && !isTyping && !event.altKey && !event.metaKey) {
+      event.preventDefault();
+      act(KEYS[event.key]);
+    }
+  };
 }

@@ -1,8 +1,6 @@
 // The report of `analyze --html`.
 
 /**
- * @typedef {{name: string, mistakes: number, blunders: number, accuracy: number}} Player
- * @typedef {{layout: Layout, start: Step, moves: Step[], players: Player[]}} Review
  * @typedef {object} Listed
  * @property {?string} file
  * @property {number} number
@@ -105,9 +103,6 @@ const actions = {
     return step;
   },
 };
-/** @type {Record<string, string>} */
-const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", Escape: "leave" };
-
 /** @param {string} name */
 function act(name) {
   if (view) show(actions[name](view.step, view.review) ?? view.step);
@@ -115,13 +110,7 @@ function act(name) {
 
 for (const name of Object.keys(actions)) byId(name).onclick = () => act(name);
 for (const id of ["fen", "line"]) byId(`copy-${id}`).onclick = () => copyField(id);
-document.onkeydown = (event) => {
-  const isTyping = event.target instanceof HTMLInputElement;
-  if (event.key in KEYS && !isTyping && !event.altKey && !event.metaKey) {
-    event.preventDefault();
-    act(KEYS[event.key]);
-  }
-};
+watchKeys(act);
 
 const hasSeveralFiles = reports.some(({ file }) => file !== reports[0].file);
 for (const report of reports) {

@@ -10,7 +10,9 @@ use super::help::HELP;
 use super::level::Level;
 use super::reply;
 use super::syntax::LineBuilder;
+use crate::book::Book;
 use crate::error::{Error, Result, error};
+use crate::eval::Net;
 use crate::notation::Notation;
 use crate::rules::Game;
 use crate::search::{Mode, Options, Searcher};
@@ -177,8 +179,16 @@ impl Session {
         Ok(())
     }
 
-    fn options(&self) -> &Options {
+    /// The parameters, as the client has set them.
+    pub fn options(&self) -> &Options {
         &self.searcher.options
+    }
+
+    /// Gives it a net and a book that have come from elsewhere than a file.
+    pub fn supply(&mut self, net: Option<Net>, book: Option<Book>) {
+        let options = &mut self.searcher.options;
+        (options.net, options.book_file) = (net, None);
+        book.into_iter().for_each(|book| options.set_book(book));
     }
 
     fn notation(&self) -> Notation {

@@ -194,8 +194,16 @@ impl Position {
     }
 }
 
+/// Both halves of the full product, XORed.
 #[inline(always)]
 pub(super) fn fold(a: u64, b: u64) -> u64 {
+    // There a wide product would be a call.
+    if cfg!(target_family = "wasm") {
+        let [(a_low, a_high), (b_low, b_high)] = [a, b].map(|n| (n & 0xffff_ffff, n >> 32));
+        let first = a_high * b_low + ((a_low * b_low) >> 32);
+        let second = a_low * b_high + (first & 0xffff_ffff);
+        return a.wrapping_mul(b) ^ (a_high * b_high + (first >> 32) + (second >> 32));
+    }
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

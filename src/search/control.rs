@@ -43,7 +43,7 @@ pub trait Monitor {
         false
     }
 
-    /// The time since any fixed moment. The default reads the system's clock.
+    /// The time since any fixed moment. The default reads the system's clock, which a browser lacks.
     fn now(&mut self) -> Duration {
         system_time()
     }
@@ -57,7 +57,7 @@ impl<F: FnMut(&Info)> Monitor for F {
 
 pub(crate) fn system_time() -> Duration {
     static FIRST_CALL: LazyLock<Instant> = LazyLock::new(Instant::now);
-    FIRST_CALL.elapsed()
+    if cfg!(target_os = "unknown") { Duration::ZERO } else { FIRST_CALL.elapsed() }
 }
 
 /// Stopping is a value, so that an interrupted score cannot reach the table by accident.

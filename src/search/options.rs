@@ -196,6 +196,7 @@ impl Options {
             (_, Some(net)) if net.variant().kind == variant.kind => {
                 Evaluation::Nnue(net.nnue.clone())
             }
+            _ if cfg!(feature = "unbundled") => Evaluation::Rating(Rating::Basic),
             _ => Evaluation::Nnue(Nnue::built_in(variant)),
         }
     }

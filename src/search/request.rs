@@ -55,7 +55,7 @@ impl<'a> Request<'a> {
             limits,
             among: &[],
             move_values: Vec::new(),
-            threads: if is_full { options.threads } else { 1 },
+            threads: if is_full && !cfg!(target_family = "wasm") { options.threads } else { 1 },
             seed: if wants_surprise { RandomState::new().hash_one(()) } else { options.seed },
             knowledge: Knowledge { variant, algorithm, evaluation, tables, table_pieces },
         }

@@ -6,7 +6,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use positioned_io::{RandomAccessFile, ReadAt};
+#[cfg(any(unix, windows))]
+use positioned_io::RandomAccessFile;
+use positioned_io::ReadAt;
 
 use super::slice::Slice;
 use crate::error::{Error, Result, error, refuse};
@@ -15,6 +17,24 @@ use crate::store::Format;
 
 /// The header is padded to this length, so that it can be found before it has been read.
 pub(super) const HEADER_BYTES: usize = 128;
+
+/// Where there are no files, tables can still be given as bytes.
+#[cfg(not(any(unix, windows)))]
+struct RandomAccessFile;
+
+#[cfg(not(any(unix, windows)))]
+impl RandomAccessFile {
+    fn open(_: &Path) -> std::io::Result<Self> {
+        Err(std::io::ErrorKind::Unsupported.into())
+    }
+}
+
+#[cfg(not(any(unix, windows)))]
+impl ReadAt for RandomAccessFile {
+    fn read_at(&self, _: u64, _: &mut [u8]) -> std::io::Result<usize> {
+        Ok(0)
+    }
+}
 
 pub(super) struct Source {
     pub(super) variant: Variant,

@@ -18,6 +18,7 @@ mod solver;
 mod stdio;
 mod study;
 mod values;
+mod wording;
 
 fn main() -> std::process::ExitCode {
     commands::main()

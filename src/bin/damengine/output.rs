@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, presets};
-use damengine::{Color, Outcome, Reason, Score};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
+
+use crate::wording::round;
 
 /// Prints lines with nothing in them that a terminal would obey.
 pub(crate) fn print(lines: impl std::fmt::Display) -> Result<()> {
@@ -28,32 +29,6 @@ pub(crate) fn rounded(value: Value) -> Value {
         Value::Object(items) => items.into_iter().map(|(key, item)| (key, rounded(item))).collect(),
         other => other,
     }
-}
-
-pub(crate) fn round(number: f64, decimals: i32) -> f64 {
-    // Adding zero turns a negative zero into a plain one.
-    (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
-}
-
-/// A score for a program.
-pub(crate) fn men(score: Score) -> f64 {
-    round(score.men(), 2)
-}
-
-/// A score for a person. One that is no estimate says who wins, and in how many moves if that is known.
-pub(crate) fn score_text(side: Color, score: Score) -> String {
-    if !score.is_decided() {
-        return format!("{score:+}");
-    }
-    let winner = side_name(if score > Score::DRAW { side } else { !side });
-    match score.plies_to_end().filter(|&plies| plies > 0) {
-        Some(plies) => format!("{winner} wins in {}", plies.div_ceil(2)),
-        None => format!("{winner} wins"),
-    }
-}
-
-pub(crate) fn side_name(side: Color) -> &'static str {
-    if side == Color::White { "White" } else { "Black" }
 }
 
 /// Each control character but a line end or a tab becomes an escape that JSON reads too.
@@ -84,17 +59,6 @@ pub(crate) fn warn(message: impl std::fmt::Display) {
 /// Users' text on one line, with nothing that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-pub(crate) fn outcome_text(Outcome { winner, reason, .. }: Outcome) -> String {
-    let why = match reason {
-        Reason::NoMove => "there is no move left",
-        Reason::Repetition => "the position has arisen three times",
-        Reason::MoveCount => "the moves that the rules allow are used up",
-        Reason::Promotion => "a man has been crowned",
-        _ => "it has been adjudicated",
-    };
-    winner.map_or(format!("A draw: {why}."), |winner| format!("A win for {winner}: {why}."))
 }
 
 pub(crate) fn fail(message: &str, status: u8) -> ExitCode {

@@ -71,7 +71,7 @@ impl Kernel for Portable {
 }
 
 /// Implements [`Kernel`] with an expression for each operation on one vector of a line.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! vectorised {
     ($isa:ty, $vectors:ty: $($name:ident($($line:ident),+) => $value:expr;)*) => {
         impl Kernel for $isa {$(
@@ -81,7 +81,9 @@ macro_rules! vectorised {
                 for (place, vector) in result.iter_mut().enumerate() {
                     $(let $line = cast::<_, $vectors>($line)[place];)+
                     // SAFETY: `self` proves that the CPU has these instructions.
-                    *vector = unsafe { $value };
+                    #[allow(unused_unsafe, reason = "those of WebAssembly are safe")]
+                    let value = unsafe { $value };
+                    *vector = value;
                 }
                 cast(result)
             }
@@ -138,5 +140,24 @@ mod arm {
             let lower = vmull_s16(vget_low_s16(a), vget_low_s16(b));
             cast(vaddq_s32(cast(sums), vpaddq_s32(lower, vmull_high_s16(a, b))))
         };
+    }
+}
+
+#[cfg(target_feature = "simd128")]
+mod wasm {
+    use std::arch::wasm32::*;
+
+    use super::*;
+    use crate::cpu::Simd128;
+
+    vectorised! { Simd128, [v128; 4]:
+        add(a, b) => i16x8_add(a, b);
+        subtract(a, b) => i16x8_sub(a, b);
+        multiply(a, b) => i16x8_mul(a, b);
+        least(a, b) => i16x8_min(a, b);
+        greatest(a, b) => i16x8_max(a, b);
+        upper_byte(a) => i16x8_shr(a, 8);
+        quarter(a) => u16x8_shr(a, 2);
+        add_products(sums, a, b) => i32x4_add(sums, i32x4_dot_i16x8(a, b));
     }
 }

@@ -10,10 +10,11 @@ use serde_json::json;
 
 use super::options::{Presets, every_core, on_threads};
 use crate::board::restarted;
-use crate::output::{print, progress, round};
+use crate::output::{print, progress};
 use crate::random::random_stream;
 use crate::referee::random_opening::{LEVEL, Lead, random_opening};
 use crate::values::{quote, real};
+use crate::wording::round;
 
 /// Openings are tried this many at a time.
 const ROUND: u64 = 32;

@@ -14,8 +14,9 @@ use crate::analyst::{Analyst, Line};
 use crate::appender::Appender;
 use crate::board::{after, restarted};
 use crate::input::{Decoding, FileSummary, check_output};
-use crate::output::{men, print, print_json, progress, warn};
+use crate::output::{print, print_json, progress, warn};
 use crate::review::players::player_name;
+use crate::wording::men;
 
 const NODES: u64 = 500_000;
 const TT_SIZE: u32 = 20;

@@ -13,8 +13,9 @@ use super::options::{Effort, Presets, every_core, on_threads, with_usual_tables}
 use crate::analyst::Analyst;
 use crate::fen_list::{numbered_lines, sniff};
 use crate::input::{Decoding, is_plain_file, open, unreadable};
-use crate::output::{men, print, print_json, printable, score_text, side_name};
+use crate::output::{print, print_json, printable};
 use crate::solver::Solution;
+use crate::wording::{men, score_text, side_name};
 
 const NODES: u64 = 4_000_000;
 const TT_SIZE: u32 = 21;

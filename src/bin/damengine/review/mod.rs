@@ -6,6 +6,7 @@
 pub(crate) mod html;
 pub(crate) mod notes;
 pub(crate) mod players;
+pub(crate) mod steps;
 
 use anyhow::Result;
 use damengine::pdn::{Ply, Record};
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::analyst::{Analyst, Line};
 use crate::board::{after, restarted};
-use crate::output::score_text;
+use crate::wording::score_text;
 
 /// The parts of a game's point that a move has to throw away.
 const MISTAKE: f64 = 0.15;

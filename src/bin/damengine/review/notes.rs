@@ -15,16 +15,17 @@ use super::{Fault, Judged};
 
 impl Judged {
     pub(crate) fn note(&self) -> Note {
-        let Some(Fault { name, mark, moves, standing, .. }) = &self.fault else {
-            return Note::new(self.standing.text());
-        };
+        let (note, fault) = (Note::new(self.comment()), self.fault.iter());
+        fault.fold(note, |note, fault| note.marked(fault.mark).with_variation(fault.moves.clone()))
+    }
+
+    pub(crate) fn comment(&self) -> String {
+        let own = self.standing.text();
+        let Some(Fault { name, mark, standing, .. }) = &self.fault else { return own };
+        let stop = if self.standing.score.is_decided() { "." } else { "" };
         let inside = if self.ply.marks.is_empty() { String::new() } else { format!(" {mark}") };
-        let (better, link) =
-            (&self.better_texts()[0], if standing.score.is_decided() { "and" } else { "scores" });
-        let (own, other) = (self.standing.text(), standing.text());
-        let comma = if self.standing.score.is_decided() { "." } else { "" };
-        let comment = format!("{own}{comma} {name}{inside}; {better} {link} {other}");
-        Note::new(comment).marked(mark).with_variation(moves.clone())
+        let link = if standing.score.is_decided() { "and" } else { "scores" };
+        format!("{own}{stop} {name}{inside}; {} {link} {}", self.better_texts()[0], standing.text())
     }
 }
 

@@ -7,25 +7,25 @@ use damengine::pdn::Record;
 use serde_json::{Value, json};
 
 use super::Review;
-use crate::output::{columns, printable, round, side_name};
+use crate::wording::{round, side_name};
 
 /// A move that throws away this much of the point has no accuracy left.
 const WHOLE_COST: f64 = 0.25;
 
 #[derive(Clone, Default)]
-struct Player {
-    name: String,
-    games: u64,
-    moves: u64,
-    mistakes: u64,
-    blunders: u64,
+pub(crate) struct Player {
+    pub(crate) name: String,
+    pub(crate) games: u64,
+    pub(crate) moves: u64,
+    pub(crate) mistakes: u64,
+    pub(crate) blunders: u64,
     /// The moves that offered a choice, and the sum of their accuracies.
     choices: u64,
     accuracies: f64,
 }
 
 impl Player {
-    fn accuracy(&self) -> f64 {
+    pub(crate) fn accuracy(&self) -> f64 {
         if self.choices == 0 {
             100.0
         } else {
@@ -37,7 +37,7 @@ impl Player {
 /// In the order in which they came up.
 #[derive(Default)]
 pub(crate) struct Players {
-    all: Vec<Player>,
+    pub(crate) all: Vec<Player>,
     places: HashMap<String, usize>,
 }
 
@@ -83,10 +83,6 @@ impl Players {
         }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.all.is_empty()
-    }
-
     pub(crate) fn json(&self) -> Value {
         let row = |player @ Player { name, games, moves, mistakes, blunders, .. }: &Player| {
             json!({
@@ -99,17 +95,5 @@ impl Players {
             })
         };
         self.all.iter().map(row).collect()
-    }
-
-    pub(crate) fn table(&self) -> String {
-        let header =
-            ["Player", "Games", "Moves", "Mistakes", "Blunders", "Accuracy"].map(String::from);
-        let row = |player: &Player| {
-            let counts = [player.games, player.moves, player.mistakes, player.blunders]
-                .map(|n| n.to_string());
-            let ends = [printable(&player.name), format!("{:.1}%", player.accuracy())];
-            [&ends[..1], &counts, &ends[1..]].concat()
-        };
-        columns([header.into()].into_iter().chain(self.all.iter().map(row)))
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use damengine::Limits;
 
 use super::Analyze;
-use super::rows::Reviewed;
+use super::rows::{Reviewed, players_table};
 use crate::analyst::Analyst;
 use crate::commands::options::{every_core, on_threads, with_usual_tables};
 use crate::input::FileSummary;
@@ -40,8 +40,8 @@ impl Analyze {
         // What has been printed stays one whole object, even after a failure.
         if self.json && has_begun {
             self.show(format!("],\"players\":{}}}\n", players.json()))?;
-        } else if self.is_for_people() && !players.is_empty() {
-            self.show(format!("\n{}\n", players.table()))?;
+        } else if self.is_for_people() && !players.all.is_empty() {
+            self.show(format!("\n{}\n", players_table(&players)))?;
         }
         FileSummary::verdict(&summaries?)
     }

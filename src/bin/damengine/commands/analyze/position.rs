@@ -11,9 +11,10 @@ use super::Analyze;
 use crate::analyst::Line;
 use crate::commands::options::with_usual_tables;
 use crate::diagram::diagram;
-use crate::output::{men, outcome_text, print, print_json, print_styled};
+use crate::output::{print, print_json, print_styled};
 use crate::review::Standing;
 use crate::solver::played_out;
+use crate::wording::{men, outcome_text};
 
 const LINES: usize = 3;
 const NODES: u64 = 10_000_000;

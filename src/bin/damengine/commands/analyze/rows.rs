@@ -7,9 +7,10 @@ use damengine::Color;
 use damengine::pdn::Record;
 use serde_json::{Value, json};
 
-use crate::output::{men, printable, round};
-use crate::review::players::{Players, player_name};
+use crate::output::{columns, printable};
+use crate::review::players::{Player, Players, player_name};
 use crate::review::{Fault, Judged, Review};
+use crate::wording::{men, round};
 
 /// Without the byte order mark, Excel garbles every name that is not ASCII.
 pub(super) const CSV_HEADER: &str = "\u{feff}file,game,white,black,ply,number,side,player,move,score,win,draw,loss,cost,mark,fault,better,better_score,fen\n";
@@ -117,6 +118,16 @@ impl Reviewed<'_> {
         }
         Ok(String::from_utf8(sheet.into_inner()?)?)
     }
+}
+
+pub(super) fn players_table(players: &Players) -> String {
+    let header = ["Player", "Games", "Moves", "Mistakes", "Blunders", "Accuracy"].map(String::from);
+    let row = |player: &Player| {
+        let counts =
+            [player.games, player.moves, player.mistakes, player.blunders].map(|n| n.to_string());
+        [&[printable(&player.name)][..], &counts, &[format!("{:.1}%", player.accuracy())]].concat()
+    };
+    columns([header.into()].into_iter().chain(players.all.iter().map(row)))
 }
 
 /// Users' text, which a spreadsheet must not take for a formula.

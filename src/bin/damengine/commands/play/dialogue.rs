@@ -13,8 +13,9 @@ use super::game::{Ending, PlayState};
 use super::prompt::Prompt;
 use crate::board::pasted_moves;
 use crate::diagram::diagram;
-use crate::output::{escaped, outcome_text, print_styled, printable, score_text};
+use crate::output::{escaped, print_styled, printable};
 use crate::values::quote;
+use crate::wording::{outcome_text, score_text};
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
 /// A draw is taken from this ply on, and before it only from a worse position.

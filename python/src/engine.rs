@@ -1,0 +1,248 @@
+//! `Engine`, and what a search answers.
+
+use std::ffi::CString;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use damengine::tablebase::Wdl;
+use damengine::{Chances, Info, Limits, Mode, Monitor, Options, Searcher};
+use pyo3::exceptions::PyRuntimeWarning;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict};
+
+use crate::game::Game;
+use crate::refusal;
+
+const USUAL_TIME: Duration = Duration::from_secs(1);
+/// How often a waiting search looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(20);
+/// Python's own threads may have too little for the deepest line.
+const STACK_BYTES: usize = 8 << 20;
+
+/// One line of play. The score is in men, and it and `wdl` are those of the side to move.
+#[pyclass(module = "damengine", frozen, get_all)]
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    score: f64,
+    pv: Vec<String>,
+    wdl: (f64, f64, f64),
+    depth: u32,
+    nodes: u64,
+    time: f64,
+    rank: usize,
+    is_book: bool,
+}
+
+impl Line {
+    fn of(game: &damengine::Game, info: &Info) -> Self {
+        let Chances { win, draw, loss } = Chances::of(game, info.score);
+        Self {
+            score: (info.score.men() * 100.0).round() / 100.0 + 0.0,
+            pv: info.pv.iter().map(|&played| game.move_text(played)).collect(),
+            wdl: (win, draw, loss),
+            depth: info.depth,
+            nodes: info.statistics.nodes,
+            time: info.time.as_secs_f64(),
+            rank: info.rank.unwrap_or(1),
+            is_book: info.is_book,
+        }
+    }
+}
+
+#[pymethods]
+impl Line {
+    fn __repr__(&self) -> String {
+        format!("<Line score={} depth={} pv={}>", self.score, self.depth, self.pv.join(" "))
+    }
+}
+
+/// The result of a search. `best` is `None` if there is no legal move.
+#[pyclass(module = "damengine", frozen, get_all)]
+pub(crate) struct Answer {
+    best: Option<String>,
+    ponder: Option<String>,
+    score: f64,
+    pv: Vec<String>,
+    depth: u32,
+    nodes: u64,
+    lines: Vec<Line>,
+}
+
+#[pymethods]
+impl Answer {
+    fn __repr__(&self) -> String {
+        format!("<Answer score={} depth={} pv={}>", self.score, self.depth, self.pv.join(" "))
+    }
+}
+
+/// Takes the protocol's parameters, with `_` for `-`: `Engine(threads=2, tt_size=24, tables="tables")`.
+#[pyclass(module = "damengine")]
+pub(crate) struct Engine(Searcher);
+
+struct Relay<'a>(Sender<Info>, &'a AtomicBool);
+
+impl Monitor for Relay<'_> {
+    fn report(&mut self, info: &Info) {
+        let _ = self.0.send(info.clone());
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.1.load(Relaxed)
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (**parameters))]
+    fn new(parameters: Option<&Bound<PyDict>>) -> PyResult<Self> {
+        let mut engine = Self(Searcher::new(Options::default()).map_err(refusal)?);
+        engine.configure(parameters).map(|()| engine)
+    }
+
+    /// Sets parameters for later searches.
+    #[pyo3(signature = (**parameters))]
+    fn configure(&mut self, parameters: Option<&Bound<PyDict>>) -> PyResult<()> {
+        for (name, value) in parameters.into_iter().flatten() {
+            let text = value.str()?.to_string();
+            let text = if value.is_instance_of::<PyBool>() { text.to_lowercase() } else { text };
+            self.0.set_param(&name.to_string().replace('_', "-"), &text).map_err(refusal)?;
+        }
+        Ok(())
+    }
+
+    /// Forgets earlier searches, so that the next one is repeatable.
+    fn new_game(&mut self) {
+        self.0.clear();
+    }
+
+    /// Searches until the first limit, or for a second if none is given. `callback` gets each new `Line`,
+    /// and stops the search by returning `False`. Other threads run meanwhile, and Ctrl-C interrupts it.
+    #[pyo3(signature = (game, *, depth = None, nodes = None, time = None, lines = None, moves = None, analyze = false, callback = None))]
+    #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn search(
+        &mut self,
+        game: &Bound<Game>,
+        depth: Option<i64>,
+        nodes: Option<i64>,
+        time: Option<f64>,
+        lines: Option<i64>,
+        moves: Option<Vec<String>>,
+        analyze: bool,
+        callback: Option<Py<PyAny>>,
+    ) -> PyResult<Answer> {
+        let (py, game) = (game.py(), game.try_borrow()?.game.clone());
+        let limits =
+            limits(depth, nodes, time)?.mode(if analyze { Mode::Analyze } else { Mode::Think });
+        let among = moves.iter().flatten().map(|text| game.parse_move(text));
+        let among: Vec<_> = among.collect::<Result<_, _>>().map_err(refusal)?;
+        let usual_lines = self.0.options.multi_pv;
+        lines
+            .iter()
+            .try_for_each(|lines| self.0.options.set("multi-pv", &lines.to_string()))
+            .map_err(refusal)?;
+
+        let goes_on = |info: Option<Info>| {
+            Python::attach(|py| {
+                py.check_signals()?;
+                let Some((callback, info)) = callback.as_ref().zip(info) else { return Ok(true) };
+                Ok(!callback.call1(py, (Line::of(&game, &info),))?.is(PyBool::new(py, false)))
+            })
+        };
+        let search = |relay: &mut Relay| self.0.search_among(&game, &among, limits, relay);
+        let found = py.detach(|| watched(search, goes_on));
+        self.0.options.multi_pv = usual_lines;
+        self.warn_of_files(py, &game)?;
+
+        let (found, text) = (found?.map_err(refusal)?, |played| game.move_text(played));
+        let Line { score, pv, depth, nodes, .. } = Line::of(&game, &found.info);
+        let lines = found.lines.iter().map(|info| Line::of(&game, info)).collect();
+        Ok(Answer {
+            best: found.best.map(text),
+            ponder: found.ponder.map(text),
+            score,
+            pv,
+            depth,
+            nodes,
+            lines,
+        })
+    }
+
+    /// The value for the side to move by the endgame tables, and the plies if they are known.
+    fn probe(
+        &self,
+        py: Python,
+        game: PyRef<Game>,
+    ) -> PyResult<Option<(&'static str, Option<u32>)>> {
+        let found = self.0.options.tablebase.probe(&game.game);
+        self.warn_of_files(py, &game.game)?;
+        let name = |value| match value {
+            Wdl::Win => "win",
+            Wdl::Draw => "draw",
+            Wdl::Loss => "loss",
+        };
+        Ok(found.map(|found| (name(found.wdl), found.plies.map(Into::into))))
+    }
+}
+
+impl Engine {
+    fn warn_of_files(&self, py: Python, game: &damengine::Game) -> PyResult<()> {
+        let (options, variant) = (&self.0.options, game.variant());
+        for problem in options
+            .tablebase
+            .take_problems(variant)
+            .into_iter()
+            .chain(options.book_problem(variant))
+        {
+            PyErr::warn(
+                py,
+                &py.get_type::<PyRuntimeWarning>(),
+                &CString::new(problem.to_string())?,
+                1,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn limits(depth: Option<i64>, nodes: Option<i64>, time: Option<f64>) -> PyResult<Limits> {
+    let positive = |name: &str, number: i64| match number {
+        1.. => Ok(number as u64),
+        _ => Err(refusal(format_args!("{name} must be 1 or more, not {number}"))),
+    };
+    let mut limits = Limits::new();
+    if let Some(depth) = depth {
+        limits = limits.depth(positive("depth", depth)?.min(Limits::MAX_DEPTH.into()) as u32);
+    }
+    if let Some(nodes) = nodes {
+        limits = limits.nodes(positive("nodes", nodes)?);
+    }
+    if let Some(seconds) = time {
+        let wrong = |_| refusal(format_args!("time must be a number of seconds, not {seconds}"));
+        limits = limits.move_time(Duration::try_from_secs_f64(seconds).map_err(wrong)?);
+    }
+    Ok(if limits == Limits::new() { limits.move_time(USUAL_TIME) } else { limits })
+}
+
+/// Searches on another thread. This one asks `goes_on` after each line, and now and then without one.
+fn watched<T: Send>(
+    search: impl FnOnce(&mut Relay) -> T + Send,
+    goes_on: impl Fn(Option<Info>) -> PyResult<bool>,
+) -> PyResult<T> {
+    let (must_stop, (sender, reports)) = (&AtomicBool::new(false), channel());
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, move || search(&mut Relay(sender, must_stop)))?;
+        let mut verdict = Ok(true);
+        while matches!(verdict, Ok(true)) {
+            verdict = match reports.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Disconnected) => Ok(false),
+                report => goes_on(report.ok()),
+            };
+        }
+        must_stop.store(true, Relaxed);
+        let found = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        verdict.map(|_| found)
+    })
+}

@@ -1,0 +1,86 @@
+//! `read_pdn`.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use damengine::Variant;
+use damengine::pdn::{Encoding, Reader};
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+
+use crate::game::Game;
+use crate::refusal;
+
+/// The games of a file, read as they are asked for. It can go on after one has raised an error.
+#[pyclass(module = "damengine")]
+pub(crate) struct Games {
+    reader: Mutex<Reader<Box<dyn Read + Send>>>,
+    is_strict: bool,
+    count: u64,
+}
+
+/// An object with `read`, and what is left of its last answer.
+struct Stream(Py<PyAny>, Cursor<Vec<u8>>);
+
+impl Read for Stream {
+    fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
+        if self.1.position() == self.1.get_ref().len() as u64 {
+            self.1 = Cursor::new(Python::attach(|py| {
+                let part = self.0.call_method1(py, "read", (1 << 16,))?;
+                let text = part.extract::<PyBackedStr>(py).map(|text| text.as_bytes().to_vec());
+                text.or_else(|_| PyResult::Ok(part.extract::<PyBackedBytes>(py)?.to_vec()))
+            })?);
+        }
+        self.1.read(room)
+    }
+}
+
+/// The games of a path or an open file, each at the end of its main line.
+///
+/// A bad game raises `ValueError`. With `strict=False` it is given as far as it goes, and has an `error`.
+#[pyfunction]
+#[pyo3(signature = (source, *, variant = None, encoding = None, strict = true))]
+pub(crate) fn read_pdn(
+    source: &Bound<PyAny>,
+    variant: Option<&str>,
+    encoding: Option<&str>,
+    strict: bool,
+) -> PyResult<Games> {
+    let variant = variant.map(Variant::from_label).transpose().map_err(refusal)?;
+    let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(refusal)?;
+    let source: Box<dyn Read + Send> = if source.hasattr("read")? {
+        Box::new(Stream(source.clone().unbind(), Cursor::default()))
+    } else {
+        let path: PathBuf = source.extract()?;
+        let named = |error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
+        };
+        Box::new(File::open(&path).map_err(named)?)
+    };
+    Ok(Games {
+        reader: Mutex::new(Reader::new(source, variant, encoding)),
+        is_strict: strict,
+        count: 0,
+    })
+}
+
+#[pymethods]
+impl Games {
+    fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python) -> PyResult<Option<Game>> {
+        py.check_signals()?;
+        let Some(record) = self.reader.get_mut().map_err(refusal)?.next().transpose()? else {
+            return Ok(None);
+        };
+        self.count += 1;
+        match record.error().filter(|_| self.is_strict) {
+            Some(problem) => Err(refusal(format_args!("game {}, {problem}", self.count))),
+            None => Game::read(py, record).map(Some),
+        }
+    }
+}

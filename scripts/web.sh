@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Builds the page as static files in target/web. Any web host can serve them, as in
+#   python3 -m http.server --bind 127.0.0.1 --directory target/web
+# With --debug the engine is not optimised, which is quicker to build.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
+target=${CARGO_TARGET_DIR:-$PWD/target}
+wasm=wasm32-unknown-unknown
+case ${1-} in
+"") profile=release folder=release site=$target/web ;;
+--debug) profile=dev folder=debug site=$target/web-debug ;;
+*) echo "usage: web.sh [--debug]" >&2 && exit 2 ;;
+esac
+
+if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$wasm ]]; then
+    echo "Installing with rustup: $wasm" >&2
+    rustup target add $wasm
+fi
+command -v python3 >/dev/null || install_packages python3
+
+files=(nets/*.net books/*.book)
+cp Cargo.lock web/engine
+# The search needs as large a stack here as anywhere.
+DAMENGINE_FILES="${files[*]#*/}" RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=8388608 --remap-path-prefix=$HOME=~" \
+    cargo build --profile $profile --manifest-path web/engine/Cargo.toml --target $wasm --target-dir "$target/wasm"
+
+rm -rf "$site"
+mkdir -p "$site"
+deflate() { python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(sys.stdin.buffer.read()))'; }
+deflate <"$target/wasm/$wasm/$folder/damengine_web.wasm" >"$site/engine.wasm.z"
+for file in "${files[@]}"; do deflate <"$file" >"$site/${file#*/}.z"; done
+cp web/index.html LICENSE "$site"
+while read -r -a names; do
+    [[ ${names[0]} == report.js ]] || (cd web && cat "${names[@]:1}") >"$site/${names[0]}"
+done <web/bundles.txt
+echo "The page is in $site"

@@ -1,0 +1,40 @@
+//! Scores and results as they are shown.
+
+use damengine::{Color, Outcome, Reason, Score};
+
+pub(crate) fn round(number: f64, decimals: i32) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
+}
+
+/// A score for a program.
+pub(crate) fn men(score: Score) -> f64 {
+    round(score.men(), 2)
+}
+
+/// A score for a person. One that is no estimate says who wins, and in how many moves if that is known.
+pub(crate) fn score_text(side: Color, score: Score) -> String {
+    if !score.is_decided() {
+        return format!("{score:+}");
+    }
+    let winner = side_name(if score > Score::DRAW { side } else { !side });
+    match score.plies_to_end().filter(|&plies| plies > 0) {
+        Some(plies) => format!("{winner} wins in {}", plies.div_ceil(2)),
+        None => format!("{winner} wins"),
+    }
+}
+
+pub(crate) fn side_name(side: Color) -> &'static str {
+    if side == Color::White { "White" } else { "Black" }
+}
+
+pub(crate) fn outcome_text(Outcome { winner, reason, .. }: Outcome) -> String {
+    let why = match reason {
+        Reason::NoMove => "there is no move left",
+        Reason::Repetition => "the position has arisen three times",
+        Reason::MoveCount => "the moves that the rules allow are used up",
+        Reason::Promotion => "a man has been crowned",
+        _ => "it has been adjudicated",
+    };
+    winner.map_or(format!("A draw: {why}."), |winner| format!("A win for {winner}: {why}."))
+}
