@@ -50,7 +50,7 @@ mod work;
 pub use board::{Color, Piece, Square};
 pub use engine::{Domain, Engine, Event, Parameter, Search};
 pub use error::{Error, ErrorKind};
-pub use eval::{Chances, Net, Rating, Score};
+pub use eval::{Chances, Net, Rating, Score, Terms};
 pub use notation::{Notation, Numbering, pdn};
 pub use play::Adjudicator;
 pub use rules::{Game, Move, Outcome, Position, Reason, Variant};

@@ -19,10 +19,23 @@ pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
         "hill=23,28,31,20 promotion-rows=2",
         "hill=1,8,17,19,26,30,33,42,49",
     ];
-    select(
-        [Variant::ALL, Variant::ALL, &house.map(|label| Variant::from_label(label).unwrap())]
-            .concat(),
-    )
+    let named =
+        [Variant::ALL, Variant::ALL, &house.map(|label| Variant::from_label(label).unwrap())];
+    prop_oneof![3 => select(named.concat()), 1 => own_rules()]
+}
+
+/// Any game with a few rules switched, as far as they make sense.
+pub(crate) fn own_rules() -> impl Strategy<Value = Variant> {
+    let switches = "goal=last-move goal=first-king goal=no-move men-rows=2 men-move=both men-move=forward \
+        men-capture=both men-capture=forward kings=short kings=flying kings=continental capture-choice=free \
+        capture-choice=most capture-choice=czech capture-choice=spanish capture-choice=italian \
+        capture-choice=frisian draw-moves=0 draw-moves=4 hill=14,19 promotion-rows=2";
+    let switches = prop::collection::vec(select(switches.split(' ').collect::<Vec<_>>()), 1..6);
+    (select(Variant::ALL), switches).prop_map(|(base, switches)| {
+        let set =
+            |rules: Variant, word| rules.with_house_rules(std::iter::once(word)).unwrap_or(rules);
+        switches.into_iter().fold(base, set)
+    })
 }
 
 /// Pieces thrown on the board of any variant, up to `most` a side.

@@ -37,7 +37,7 @@ impl Shard {
 
     /// Whether the piece of work with this number is its own.
     pub(crate) fn has(self, number: u64) -> bool {
-        number % self.count() == self.earlier.into()
+        number % self.count() == u64::from(self.earlier)
     }
 
     /// Cuts `0..total` into blocks of `size`, deals them out, and returns this shard's.

@@ -103,7 +103,7 @@ const isEnginesTurn = () => state.mode === "play" && !current.next && !outlook.e
 function think() {
   const { tree, mode, skill } = state;
   thinker.forget();
-  byId("lines").replaceChildren();
+  for (const id of ["lines", "notice"]) byId(id).replaceChildren();
   const last = current.text ? `${current.text}. ` : "";
   const next = isEnginesTurn() ? "damengine is thinking." : `${outlook.turn} to move.`;
   byId("status").textContent = last + (outlook.ending?.text ?? next);
@@ -203,7 +203,8 @@ function begin(tree, mode) {
 function restore(saved) {
   state = saved;
   const { tree, path, skill } = state;
-  [field("variant").value, field("skill").value] = [tree.variant.split(" ")[0], skill];
+  const [game, ...own] = tree.variant.split(" ");
+  [field("variant").value, field("rules").value, field("skill").value] = [game, own.join(" "), skill];
   listMoves(tree.moves, tree.start, show);
   tree.start.next = tree.moves[0];
   /** @type {(step: Step, text: string) => Step} */
@@ -214,6 +215,8 @@ function restore(saved) {
   relist(path.reduce(follow, tree.start));
 }
 
+const chosenRules = () => `${field("variant").value} ${field("rules").value}`.trim();
+
 /** @type {(variant: string, fen?: string) => Tree} */
 const startOf = (variant, fen) => rules.request({ what: "start", variant, fen });
 
@@ -222,7 +225,7 @@ const startOf = (variant, fen) => rules.request({ what: "start", variant, fen })
  * @param {Uint8Array<ArrayBuffer>} file
  */
 function load(file, game = 0) {
-  const [text, variant] = [new TextDecoder().decode(file).trim(), field("variant").value];
+  const [text, variant] = [new TextDecoder().decode(file).trim(), chosenRules()];
   if (/^[WB]:[^\n]*$/i.test(text)) return begin(startOf(variant, text), "analyse");
   const insist = /\[\s*(GameType|Variant)\b/i.test(text) || variant === "normal" ? undefined : true;
   if (file !== openedFile) {
@@ -283,7 +286,7 @@ function switchTo(mode) {
 const commands = {
   play: () => switchTo("play"),
   analyse: () => switchTo("analyse"),
-  new: () => begin(startOf(field("variant").value), state.mode),
+  new: () => begin(startOf(chosenRules()), state.mode),
   first: () => show(state.tree.start),
   back: () => show(current.before ?? current),
   forward: () => show(current.next ?? current),
@@ -354,7 +357,7 @@ function listenToUser() {
       field("move").value = "";
     });
   };
-  byId("variant").onchange = byId("colour").onchange = () => attempt(commands.new);
+  byId("variant").onchange = byId("rules").onchange = byId("colour").onchange = () => attempt(commands.new);
   byId("skill").onchange = () => {
     state.skill = field("skill").value;
     show(current);
@@ -371,7 +374,7 @@ function listenToUser() {
 
 attempt(async () => {
   module = await loadModule();
-  [rules, thinker] = [await connect(module, {}), new Thinker(module, complain)];
+  [rules, thinker] = [await connect(module, {}), new Thinker(module, complain, (notice) => byId("notice").replaceChildren(notice))];
   byId("variant").append(...rules.request({ what: "variants" }).map((/** @type {string} */ name) => element("option", name)));
   listenToUser();
   try {

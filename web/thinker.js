@@ -10,15 +10,17 @@ class Thinker {
   /**
    * @param {WebAssembly.Module} module
    * @param {(message: string) => void} complain
+   * @param {(message: string) => void} notify
    */
-  constructor(module, complain) {
+  constructor(module, complain, notify) {
     this.#worker.postMessage({ module });
     this.#worker.onerror = () => complain("cannot start the engine");
     this.#worker.onmessage = ({ data }) => {
       const pairs = [...data.matchAll(/([\w-]+)=(?:"([^"]*)"|(\S*))/g)];
       const fields = Object.fromEntries(pairs.map(([, key, quoted, bare]) => [key, quoted ?? bare]));
       if (data.startsWith("error")) complain(fields.message);
-      if (data.startsWith("info")) this.#searches[0]?.info(fields);
+      else if (fields.message) notify(fields.message.split(";")[0]);
+      else if (data.startsWith("info")) this.#searches[0]?.info(fields);
       if (data.startsWith("done")) this.#searches.shift()?.done(fields);
     };
   }

@@ -1,6 +1,6 @@
 //! What lasts between the GUI's calls: the game, its history and the options.
 
-use damengine::{Game, Parameter};
+use damengine::{Game, Parameter, Variant};
 
 use crate::board::{GAME_TYPES, GameType, GuiBoard};
 use crate::record::MoveRecord;
@@ -108,6 +108,8 @@ impl GuiSession {
 
     fn get(&self, name: &str) -> Result<String, String> {
         let known = Parameter::ALL.iter().find(|parameter| parameter.name == name);
+        // The GUI has the rules.
+        let known = known.filter(|_| !Variant::HOUSE_RULES.contains(&name));
         Ok(known.ok_or(UNKNOWN)?.value(&self.settings.options))
     }
 

@@ -55,7 +55,7 @@ impl Square {
 }
 
 /// A line across the board, as the distance between the bits of two neighbours on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Direction(i8);
 
 impl Direction {

@@ -6,7 +6,7 @@ const BITS_PER_ROW_PAIR: u32 = 13;
 const ODD_ROW_OFFSET: u32 = 6;
 
 /// A square board. Rows count from the top and columns from the left, as White sees them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Board {
     /// The number of rows, and of columns.
     pub(crate) size: u32,

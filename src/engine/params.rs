@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::book::BookFile;
 use crate::cpu::Cpu;
-use crate::error::{Result, choose, name_of, names, quote, refuse};
-use crate::eval::{Net, Rating};
+use crate::error::{Error, Result, choose, name_of, names, quote, refuse};
+use crate::eval::{Net, Rating, Terms};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
 use crate::search::{Algorithm, LINES, Options, SKILLS, Searcher, TABLE_PIECES, THREADS, TT_SIZES};
@@ -72,6 +72,18 @@ impl Parameter {
     }
 }
 
+macro_rules! house_rule {
+    ($name:literal, $help:literal, $domain:expr) => {
+        Parameter {
+            name: $name,
+            help: $help,
+            domain: $domain,
+            get: |p| p.variant.house_rule($name),
+            set: |p, name, text| p.variant.with_house_rule(name, text).map(|new| p.variant = new),
+        }
+    };
+}
+
 const PARAMETERS: &[Parameter] = &[
     Parameter {
         name: "variant",
@@ -85,30 +97,48 @@ const PARAMETERS: &[Parameter] = &[
             Ok(())
         },
     },
-    Parameter {
-        name: house::PROMOTION_ROWS,
-        help: "In continental, on how many far rows a man is crowned",
-        domain: Domain::Int(1..=2),
-        get: |p| p.variant.house.promotion_rows.to_string(),
-        set: |p, name, text| {
-            p.variant.with_house_rule(name, text).map(|variant| p.variant = variant)
-        },
-    },
-    Parameter {
-        name: house::HILL,
-        help: "In continental, squares such as 23,28 that give their holder two moves a turn",
-        domain: Domain::Text,
-        get: |p| p.variant.hill_text(),
-        set: |p, name, text| {
-            p.variant.with_house_rule(name, text).map(|variant| p.variant = variant)
-        },
-    },
+    house_rule!("goal", "What wins", Domain::Enum(|| names(house::GOALS))),
+    house_rule!("men-rows", "The rows of men at the start", Domain::Int(1..=4)),
+    house_rule!("men-move", "Which way men move", Domain::Enum(|| names(house::WAYS))),
+    house_rule!("men-capture", "Which way men capture", Domain::Enum(|| names(house::WAYS))),
+    house_rule!("kings", "How far kings reach", Domain::Enum(|| names(house::KINGS))),
+    house_rule!(
+        "capture-choice",
+        "Which captures may be played",
+        Domain::Enum(|| names(house::CHOICES))
+    ),
+    house_rule!(
+        "draw-moves",
+        "The moves without progress that draw; 0 for no limit",
+        Domain::Int(0..=house::MOST_DRAW_MOVES)
+    ),
+    house_rule!("promotion-rows", "On how many far rows a man is crowned", Domain::Int(1..=2)),
+    house_rule!(
+        "hill",
+        "Squares such as 23,28 that give their holder two moves a turn",
+        Domain::Text
+    ),
     Parameter {
         name: "eval",
-        help: "The net, or one of four hand-written ratings",
-        domain: Domain::Enum(|| names(Rating::NAMES)),
-        get: |p| name_of(p.rating, Rating::NAMES).into(),
-        set: |p, name, text| choose(name, text, Rating::NAMES).map(|rating| p.rating = rating),
+        help: "The net, one of four hand-written ratings, or your own",
+        domain: Domain::Enum(|| names(&Rating::names(Terms::BASIC))),
+        get: |p| p.rating.map_or("net".into(), |rating| rating.to_string()),
+        set: |p, name, text| {
+            choose(name, text, &Rating::names(p.terms)).map(|rating| p.rating = rating)
+        },
+    },
+    Parameter {
+        name: "rating",
+        help: "The weights for eval=custom, as in man=3,king=5,back-rank=0.5,centre=0.25,scaled=0",
+        domain: Domain::Text,
+        get: |p| p.terms.to_string(),
+        set: |p, name, text| {
+            p.terms = text.parse().map_err(|error: Error| error.within(name))?;
+            if let Some(Rating::Custom(terms)) = &mut p.rating {
+                *terms = p.terms;
+            }
+            Ok(())
+        },
     },
     Parameter {
         name: "net",

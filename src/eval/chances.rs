@@ -1,7 +1,7 @@
 //! From a score to the chances of a win, a draw and a loss.
 
 use super::Score;
-use crate::rules::Game;
+use crate::rules::{Game, Variant};
 
 /// For each game, as `scripts/fit_chances.py` fits and writes them: the lead in men that wins every
 /// second game, and the spread around it; each on an empty board and on a full one.
@@ -42,9 +42,12 @@ pub struct Chances {
 }
 
 impl Chances {
-    /// Those of the side that has `score` in `game`. House rules count as their plain game.
+    /// Those of the side that has `score` in `game`. Own rules count as the game nearest to them.
     pub fn of(game: &Game, score: Score) -> Self {
-        let (variant, name) = (game.variant(), game.variant().to_string());
+        let (variant, name) = (
+            game.variant(),
+            game.variant().nearest_with_net().unwrap_or(Variant::LOSING).to_string(),
+        );
         let (_, lead, spread) = FITTED.iter().find(|row| row.0 == name).expect("all are fitted");
         let pieces = f64::from(game.position().occupied().len());
         let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::rules::{Game, Position, Ruleset, Variant, with_rules};
 pub use chances::Chances;
 use nnue::{Accumulator, Nnue, Weights};
-pub use rating::Rating;
+pub use rating::{Rating, Terms};
 pub use score::Score;
 
 /// A net to use in place of the built-in one.
@@ -23,6 +23,10 @@ pub use score::Score;
 /// let mut options = Options::default();
 /// options.net = Some(Net::from_bytes(&std::fs::read("nets/english.net")?)?);
 /// assert_eq!(Net::load("nets/english.net".as_ref())?.variant(), Variant::ENGLISH);
+///
+/// let own = Variant::from_label("normal goal=no-move kings=short")?;
+/// assert_eq!(Net::nearest(own).map(|net| net.variant()), own.nearest_with_net());
+/// assert_eq!(own.nearest_with_net(), Some(Variant::LOSING));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -30,17 +34,41 @@ pub struct Net {
     pub(crate) nnue: Arc<Nnue>,
     /// Its file, if it came from one.
     pub(crate) path: String,
+    /// Whether it stands in for the built-in one, and so may be that of a near game.
+    pub(crate) is_supplied: bool,
 }
 
 impl Net {
     /// Reads the content of a net's file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self { nnue: Arc::new(Nnue::new(Weights::from_bytes(bytes)?)), path: String::new() })
+        Ok(Self {
+            nnue: Arc::new(Nnue::new(Weights::from_bytes(bytes)?)),
+            path: String::new(),
+            is_supplied: false,
+        })
     }
 
     /// Reads a net's file.
     pub fn load(path: &std::path::Path) -> Result<Self> {
         Ok(Self { path: path.display().to_string(), ..nnue::FORMAT.load(path, Self::from_bytes)? })
+    }
+
+    /// The built-in net of the [nearest game](Variant::nearest_with_net).
+    pub fn nearest(variant: Variant) -> Option<Self> {
+        let nearest = variant.nearest_with_net().filter(|_| !cfg!(feature = "unbundled"))?;
+        Some(Self { nnue: Nnue::built_in(nearest), path: String::new(), is_supplied: true })
+    }
+
+    /// Lets it play the games that are near its own, for a front end that has to fetch the built-in nets.
+    #[cfg(feature = "unbundled")]
+    #[must_use]
+    pub fn as_built_in(&self) -> Self {
+        Self { is_supplied: true, ..self.clone() }
+    }
+
+    pub(crate) fn may_play(&self, variant: Variant) -> bool {
+        self.variant().is_akin(variant)
+            || self.is_supplied && self.variant().size() == variant.size()
     }
 
     /// The game that it was made for.
@@ -90,14 +118,14 @@ impl Evaluator {
 
     /// The score for the side to move.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn evaluate<R: Ruleset>(&mut self, _: R, position: &Position) -> Score {
+    pub(crate) fn evaluate<R: Ruleset>(&mut self, rules: R, position: &Position) -> Score {
         Score::estimate(match self {
             // Games on the same board share one copy of the net's code.
             Self::Nnue(net, cpu) => with_isa!(*cpu, |isa| match R::RULES.board.size {
                 10 => net.evaluate::<_, 10>(isa, position),
                 _ => net.evaluate::<_, 8>(isa, position),
             }),
-            Self::Rating(rating) => rating.rate::<R>(position),
+            Self::Rating(rating) => rating.rate(rules, position),
         })
     }
 }

@@ -1,8 +1,10 @@
-//! The four hand-written rating functions. In `losing` each is negated.
+//! The four hand-written rating functions, and the user's own. In `losing` each is negated.
 
 use super::Score;
 use crate::board::{Bitboard, Board, Color};
+use crate::error::{Error, choose, quote, refuse};
 use crate::rules::{Goal, Position, Ruleset};
+use crate::values::{real, switch};
 
 /// A man is worth 3 points and a king 5.
 const POINT: i32 = Score::MAN / 3;
@@ -24,26 +26,84 @@ pub enum Rating {
     Central,
     /// `Defensive`, scaled up as pieces leave the board.
     Weighted,
+    /// Any weights for the terms of those four.
+    Custom(Terms),
+}
+
+/// The weights of a [`Rating::Custom`], in points of which the four give a man three. It parses from,
+/// and prints as, a list. A term that is left out counts for nothing, except the material.
+///
+/// ```
+/// let terms: damengine::Terms = "king=4, centre=0.25".parse()?;
+/// assert_eq!(terms.to_string(), "man=3,king=4,back-rank=0,centre=0.25,scaled=0");
+/// # Ok::<(), damengine::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terms {
+    /// In score units, in the order of [`Self::NAMES`].
+    weights: [i32; 4],
+    is_scaled: bool,
+}
+
+impl Terms {
+    pub(crate) const BASIC: Self = Self { weights: [MAN, KING, 0, 0], is_scaled: false };
+    const NAMES: &[(&str, usize)] =
+        &[("man", 0), ("king", 1), ("back-rank", 2), ("centre", 3), ("scaled", 4)];
+}
+
+impl std::str::FromStr for Terms {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        const MOST_POINTS: f64 = 100.0;
+        let mut terms = Self::BASIC;
+        for pair in text.split([',', ' ']).filter(|pair| !pair.is_empty()) {
+            let Some((name, value)) = pair.split_once(['=', ':']) else {
+                refuse!(Value, "{} is not a weight such as king=5 or centre=0.25", quote(pair))
+            };
+            match terms.weights.get_mut(choose("term", name, Self::NAMES)?) {
+                None => terms.is_scaled = switch(name, value)?,
+                Some(_) if real(name, value)?.abs() > MOST_POINTS => {
+                    refuse!(Value, "{name} must be from -{MOST_POINTS} to {MOST_POINTS}")
+                }
+                Some(weight) => *weight = (real(name, value)? * f64::from(POINT)).round() as i32,
+            }
+        }
+        Ok(terms)
+    }
+}
+
+impl std::fmt::Display for Terms {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for ((name, _), weight) in Self::NAMES.iter().zip(self.weights) {
+            write!(f, "{name}={},", f64::from(weight) / f64::from(POINT))?;
+        }
+        write!(f, "scaled={}", u8::from(self.is_scaled))
+    }
 }
 
 impl std::fmt::Display for Rating {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(crate::error::name_of(Some(*self), Self::NAMES))
+        let terms = if let Self::Custom(terms) = *self { terms } else { Terms::BASIC };
+        f.pad(crate::error::name_of(Some(*self), &Self::names(terms)))
     }
 }
 
 impl Rating {
     /// The values of the parameter `eval`.
-    pub(crate) const NAMES: &[(&str, Option<Self>)] = &[
-        ("net", None),
-        ("basic", Some(Self::Basic)),
-        ("defensive", Some(Self::Defensive)),
-        ("central", Some(Self::Central)),
-        ("weighted", Some(Self::Weighted)),
-    ];
+    pub(crate) fn names(custom: Terms) -> [(&'static str, Option<Self>); 6] {
+        [
+            ("net", None),
+            ("basic", Some(Self::Basic)),
+            ("defensive", Some(Self::Defensive)),
+            ("central", Some(Self::Central)),
+            ("weighted", Some(Self::Weighted)),
+            ("custom", Some(Self::Custom(custom))),
+        ]
+    }
 
     #[inline(always)]
-    pub(super) fn rate<R: Ruleset>(self, position: &Position) -> i32 {
+    pub(super) fn rate<R: Ruleset>(self, rules: R, position: &Position) -> i32 {
         let lead = |squares: Bitboard| {
             (position.own & squares).len() as i32 - (position.enemy & squares).len() as i32
         };
@@ -52,16 +112,24 @@ impl Rating {
         // A man never stands on the far row, so both back ranks can be counted at once.
         let back_ranks = const { back_ranks(R::RULES.board) };
         let defensive = || basic + BACK_RANK_BONUS * lead(men & back_ranks);
+        let central = || lead(const { centre(R::RULES.board) });
+        let scaled = |rating| {
+            rating * rules.table().start_pieces() as i32 / position.occupied().len().max(1) as i32
+        };
         let rating = match self {
             Self::Basic => basic,
             Self::Defensive => defensive(),
-            Self::Central => defensive() + CENTRE_BONUS * lead(const { centre(R::RULES.board) }),
-            Self::Weighted => {
-                let pieces = position.occupied().len().max(1);
-                defensive() * R::RULES.start_pieces() as i32 / pieces as i32
+            Self::Central => defensive() + CENTRE_BONUS * central(),
+            Self::Weighted => scaled(defensive()),
+            Self::Custom(Terms { weights: [man, king, back_rank, centre], is_scaled }) => {
+                let sum = man * lead(men)
+                    + king * lead(position.kings)
+                    + back_rank * lead(men & back_ranks)
+                    + centre * central();
+                if is_scaled { scaled(sum) } else { sum }
             }
         };
-        if R::RULES.goal == Goal::NoMove { -rating } else { rating }
+        if rules.table().goal == Goal::NoMove { -rating } else { rating }
     }
 }
 
@@ -89,7 +157,7 @@ mod tests {
     use crate::rules::{Game, Variant};
 
     fn rate(rating: Rating, fen: &str) -> i32 {
-        rating.rate::<English>(Game::from_fen(Variant::ENGLISH, fen).unwrap().position())
+        rating.rate(English, Game::from_fen(Variant::ENGLISH, fen).unwrap().position())
     }
 
     #[test]

@@ -17,7 +17,8 @@ pub(super) fn introduction(options: &Options) -> impl Iterator<Item = LineBuilde
         .with("author", "The damengine developers");
     std::iter::once(id).chain(Parameter::ALL.iter().map(|param| {
         // pydraughts fails on an equals sign inside a value of this line.
-        let value = param.value(options).replace('=', "?");
+        let value =
+            param.value(options).replace('=', if param.name == "rating" { ":" } else { "?" });
         let line = LineBuilder::new("param").with("name", param.name).with("value", value);
         match &param.domain {
             Domain::Bool => line.with("type", "bool"),

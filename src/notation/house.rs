@@ -2,42 +2,93 @@
 
 use super::Notation;
 use crate::board::{Bitboard, Square};
-use crate::error::{Error, Result, choose, quote, refuse};
-use crate::rules::{HouseRules, Variant};
+use crate::error::{Error, Result, choose, name_of, quote, refuse};
+use crate::rules::ruleset::Priority;
+use crate::rules::{Goal, Kings, Variant};
+use crate::values::integer;
 
 pub(crate) const HILL: &str = "hill";
 pub(crate) const PROMOTION_ROWS: &str = "promotion-rows";
 
+pub(crate) const GOALS: &[(&str, Goal)] =
+    &[("last-move", Goal::LastMove), ("first-king", Goal::FirstKing), ("no-move", Goal::NoMove)];
+pub(crate) const WAYS: &[(&str, bool)] = &[("forward", false), ("both", true)];
+pub(crate) const KINGS: &[(&str, Kings)] =
+    &[("short", Kings::Short), ("flying", Kings::Flying), ("continental", Kings::Continental)];
+pub(crate) const CHOICES: &[(&str, Priority)] = &[
+    ("free", Priority::FreeChoice),
+    ("most", Priority::MostPieces),
+    ("czech", Priority::ByKing),
+    ("spanish", Priority::MostKings),
+    ("italian", Priority::EarliestKings),
+    ("frisian", Priority::HighestValue),
+];
+pub(crate) const MOST_DRAW_MOVES: u64 = 1000;
+
 impl Variant {
-    /// The same game with one of its house rules set, which only [`Self::CONTINENTAL`] has.
-    ///
-    /// `promotion-rows` is 1 or 2. `hill` is `none`, or squares separated by commas: a side that
-    /// starts its turn with a piece on one of them moves two pieces.
+    /// The rules that can be switched, in an order in which any sound set of them can be set.
+    pub const HOUSE_RULES: &[&str] = &[
+        "goal",
+        "men-rows",
+        "men-move",
+        "men-capture",
+        "kings",
+        "capture-choice",
+        "draw-moves",
+        HILL,
+        PROMOTION_ROWS,
+    ];
+
+    /// The same game with one of the [`Self::HOUSE_RULES`] set, as `docs/rules.md` describes them. It
+    /// fails if the rules would then make no sense.
     ///
     /// ```
     /// use damengine::Variant;
     /// let hills = Variant::CONTINENTAL.with_house_rule("hill", "23,28")?;
     /// assert_eq!(hills.house_rules(), [("hill", "23,28".to_owned())]);
     /// assert_eq!((Variant::from_label(&hills.label())?, hills.hill().count()), (hills, 2));
-    /// assert!(Variant::NORMAL.with_house_rule("hill", "23,28").is_err());
+    /// assert_eq!(Variant::NORMAL.with_house_rule("kings", "short")?.base(), Variant::NORMAL);
+    /// assert!(Variant::FRISIAN.with_house_rule(Variant::HOUSE_RULES[0], "no-move").is_err());
     /// # Ok::<(), damengine::Error>(())
     /// ```
     pub fn with_house_rule(self, name: &str, value: &str) -> std::result::Result<Self, Error> {
-        let mut house = self.house;
-        match choose("house rule", name, &[(HILL, HILL), (PROMOTION_ROWS, PROMOTION_ROWS)])? {
-            HILL => house.hill = read_hill(value).map_err(|error| error.within(HILL))?,
+        let names = Vec::from_iter(Self::HOUSE_RULES.iter().map(|&name| (name, name)));
+        let (name, value, mut new) =
+            (choose("house rule", name, &names)?, value.trim(), self.switches());
+        match name {
+            "goal" => new.goal = choose(name, value, GOALS)?,
+            "men-rows" => new.men_rows = integer(name, value, 0..=u32::MAX)?,
+            "men-move" => new.men_move_backward = choose(name, value, WAYS)?,
+            "men-capture" => new.men_capture_backward = choose(name, value, WAYS)?,
+            "kings" => new.kings = choose(name, value, KINGS)?,
+            "capture-choice" => new.priority = choose(name, value, CHOICES)?,
+            "draw-moves" => {
+                new.reversible_moves = Some(integer(name, value, 0..=MOST_DRAW_MOVES)? as u16)
+                    .filter(|&moves| moves > 0);
+            }
+            HILL => new.house.hill = self.read_hill(value).map_err(|error| error.within(HILL))?,
             _ => {
-                house.promotion_rows =
-                    choose("number of promotion-rows", value.trim(), &[("1", 1), ("2", 2)])?
+                new.house.promotion_rows =
+                    choose("number of promotion-rows", value, &[("1", 1), ("2", 2)])?
             }
         }
-        if house != HouseRules::NONE && !self.rules().has_house_rules {
-            refuse!(
-                Value,
-                "{name} is a house rule of continental, and the variant is {self}; set that first"
-            );
+        self.with_switches(new)
+    }
+
+    /// The value of one of the [`Self::HOUSE_RULES`], whether or not it has been changed.
+    pub(crate) fn house_rule(self, name: &str) -> String {
+        let now = self.switches();
+        match name {
+            "goal" => name_of(now.goal, GOALS).into(),
+            "men-rows" => now.men_rows.to_string(),
+            "men-move" => name_of(now.men_move_backward, WAYS).into(),
+            "men-capture" => name_of(now.men_capture_backward, WAYS).into(),
+            "kings" => name_of(now.kings, KINGS).into(),
+            "capture-choice" => name_of(now.priority, CHOICES).into(),
+            "draw-moves" => now.reversible_moves.unwrap_or(0).to_string(),
+            HILL => self.hill_text(),
+            _ => now.house.promotion_rows.to_string(),
         }
-        Ok(Self { house, ..self })
     }
 
     /// The squares of the hill rule, if it is in force.
@@ -45,17 +96,19 @@ impl Variant {
         self.house.hill.squares()
     }
 
-    pub(crate) fn hill_text(self) -> String {
+    fn hill_text(self) -> String {
         let number = |square| Notation::standard(self).number(square).to_string();
         let numbers: Vec<_> = self.house.hill.squares().map(number).collect();
         if numbers.is_empty() { "none".into() } else { numbers.join(",") }
     }
 
-    /// The name and value of each house rule that is in force.
+    /// The name and value of each rule that differs from its [base](Self::base).
     pub fn house_rules(self) -> Vec<(&'static str, String)> {
-        let HouseRules { promotion_rows, hill } = self.house;
-        let rows = (promotion_rows > 1).then(|| (PROMOTION_ROWS, promotion_rows.to_string()));
-        hill.any().then(|| (HILL, self.hill_text())).into_iter().chain(rows).collect()
+        let all = Self::HOUSE_RULES
+            .iter()
+            .filter(|_| self != self.base())
+            .map(|&name| (name, self.house_rule(name)));
+        all.filter(|(name, value)| *value != self.base().house_rule(name)).collect()
     }
 
     /// The name with the house rules, as in `continental hill=23,28`.
@@ -65,27 +118,34 @@ impl Variant {
             .fold(self.to_string(), |label, (name, value)| format!("{label} {name}={value}"))
     }
 
-    /// The inverse of [`Self::label`]. House rules with no name before them are `continental`'s.
+    /// The inverse of [`Self::label`]. With no name before them, the hill and the promotion rows are
+    /// `continental`'s, and any other rule is `normal`'s.
     pub fn from_label(label: &str) -> Result<Self> {
         let mut words = label.split_whitespace().peekable();
         let named = words.next_if(|word| !word.contains('=')).map(str::parse);
-        words.try_fold(named.unwrap_or(Ok(Self::CONTINENTAL))?, |variant, word| {
-            match word.split_once('=') {
-                Some((name, value)) => variant.with_house_rule(name, value),
-                None => refuse!(Value, "{} is not a house rule such as hill=23,28", quote(word)),
-            }
+        let is_the_papers = |word: &str| word.starts_with(HILL) || word.starts_with(PROMOTION_ROWS);
+        let usual = if words.clone().all(is_the_papers) { Self::CONTINENTAL } else { Self::NORMAL };
+        named.unwrap_or(Ok(usual))?.with_house_rules(words)
+    }
+
+    /// Takes words such as `hill=23,28`, in any order.
+    pub(crate) fn with_house_rules<'a>(self, words: impl Iterator<Item = &'a str>) -> Result<Self> {
+        let (goals, others): (Vec<_>, Vec<_>) = words.partition(|word| word.starts_with("goal="));
+        goals.into_iter().chain(others).try_fold(self, |variant, word| match word.split_once('=') {
+            Some((name, value)) => variant.with_house_rule(name, value),
+            None => refuse!(Value, "{} is not a house rule such as hill=23,28", quote(word)),
         })
     }
-}
 
-fn read_hill(text: &str) -> Result<Bitboard> {
-    if text.trim().eq_ignore_ascii_case("none") {
-        return Ok(Bitboard::EMPTY);
-    }
-    let squares = text.split([',', ' ']).filter(|square| !square.is_empty());
-    match squares.map(|square| Notation::standard(Variant::CONTINENTAL).square(square)).collect() {
-        Ok(Bitboard::EMPTY) => refuse!(Value, "give none, or squares such as 23,28"),
-        Ok(hill) => Ok(hill),
-        Err(error) => refuse!(Value, "{error}; give none, or squares such as 23,28"),
+    fn read_hill(self, text: &str) -> Result<Bitboard> {
+        if text.trim().eq_ignore_ascii_case("none") {
+            return Ok(Bitboard::EMPTY);
+        }
+        let squares = text.split([',', ' ']).filter(|square| !square.is_empty());
+        match squares.map(|square| Notation::standard(self).square(square)).collect() {
+            Ok(Bitboard::EMPTY) => refuse!(Value, "give none, or squares such as 23,28"),
+            Ok(hill) => Ok(hill),
+            Err(error) => refuse!(Value, "{error}; give none, or squares such as 23,28"),
+        }
     }
 }

@@ -8,8 +8,8 @@ use crate::board::{Bitboard, Direction};
 
 /// Whether the side to move has to capture.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
-    FirstJumps::of::<R>(position).jumpers.any() || flying_capturers::<R>(position).any()
+pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position) -> bool {
+    FirstJumps::of(rules, position).jumpers.any() || flying_capturers(rules, position).any()
 }
 
 /// Appends the legal captures to `moves` and returns how many there are. The list can grow, because
@@ -56,12 +56,12 @@ pub(crate) struct Capturers {
 
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
-    let FirstJumps { jumpers, landings, springboards } = FirstJumps::of::<R>(position);
-    let flyers = flying_capturers::<R>(position);
+    let FirstJumps { jumpers, landings, springboards } = FirstJumps::of(rules, position);
+    let flyers = flying_capturers(rules, position);
     if (jumpers | flyers).is_empty() {
         return Captures::None;
     }
-    let crowning = rules.promotion_zone(position.turn).only_if(R::RULES.crowns_in_passing);
+    let crowning = rules.promotion_zone(position.turn).only_if(rules.table().crowns_in_passing);
     let routes = flyers | landings & (springboards | crowning);
     if (routes | jumpers.without_first() | landings.without_first()).any() {
         return Captures::Several(Capturers { jumpers, flyers, are_simple: routes.is_empty() });
@@ -80,11 +80,11 @@ impl Capturers {
         scratch: &mut Vec<Move>,
     ) -> usize {
         if self.are_simple
-            && matches!(R::RULES.priority, Priority::FreeChoice | Priority::MostPieces)
+            && matches!(rules.table().priority, Priority::FreeChoice | Priority::MostPieces)
         {
             let mut count = 0;
             for &direction in R::RULES.capture_directions {
-                count += able_to_jump::<R>(position, self.jumpers, direction).len();
+                count += able_to_jump(rules, position, self.jumpers, direction).len();
             }
             return count as usize;
         }
@@ -116,11 +116,11 @@ struct FirstJumps {
 
 impl FirstJumps {
     #[inline(always)]
-    fn of<R: Ruleset>(position: &Position) -> Self {
-        let short = position.movable::<R>() ^ flying_kings::<R>(position);
+    fn of<R: Ruleset>(rules: R, position: &Position) -> Self {
+        let short = position.movable(rules) ^ flying_kings(rules, position);
         let [mut jumpers, mut landings, mut springboards] = [Bitboard::EMPTY; 3];
         for &direction in R::RULES.capture_directions {
-            let able = able_to_jump::<R>(position, short, direction);
+            let able = able_to_jump(rules, position, short, direction);
             jumpers |= able;
             landings |= able.step(direction).step(direction);
             springboards |= jump_starts::<R>(position, position.enemy, direction);
@@ -143,27 +143,28 @@ fn jump_starts<R: Ruleset>(
 /// Those of `pieces` that can take their neighbour in `direction`.
 #[inline(always)]
 fn able_to_jump<R: Ruleset>(
+    rules: R,
     position: &Position,
     pieces: Bitboard,
     direction: Direction,
 ) -> Bitboard {
     let kings = position.kings;
-    let allowed = pieces & kings | pieces.only_if(men_may_capture::<R>(position, direction));
+    let allowed = pieces & kings | pieces.only_if(men_may_capture(rules, position, direction));
     let able = allowed & jump_starts::<R>(position, position.enemy, direction);
     let facing_a_king = kings.step(direction.reversed());
-    if R::RULES.men_capture_kings { able } else { able & (kings | !facing_a_king) }
+    if rules.table().men_capture_kings { able } else { able & (kings | !facing_a_king) }
 }
 
 #[inline(always)]
-fn flying_kings<R: Ruleset>(position: &Position) -> Bitboard {
-    (position.movable::<R>() & position.kings).only_if(R::RULES.king_captures == Range::Flying)
+fn flying_kings<R: Ruleset>(rules: R, position: &Position) -> Bitboard {
+    (position.movable(rules) & position.kings).only_if(rules.table().king_captures == Range::Flying)
 }
 
 #[inline(always)]
-fn flying_capturers<R: Ruleset>(position: &Position) -> Bitboard {
+fn flying_capturers<R: Ruleset>(rules: R, position: &Position) -> Bitboard {
     let empty = position.empty::<R>();
     let mut capturers = Bitboard::EMPTY;
-    for king in flying_kings::<R>(position).squares() {
+    for king in flying_kings(rules, position).squares() {
         capturers |= king.bit().only_if(victims::<R>(king, position.enemy, empty).any());
     }
     capturers

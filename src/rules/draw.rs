@@ -48,30 +48,30 @@ pub(crate) struct DrawClocks {
 
 impl DrawClocks {
     /// The counts of a game that starts from `position`.
-    pub(crate) fn start<R: Ruleset>(_: R, position: &Position) -> Self {
-        Self { reversible: 0, counts: counts::<R>([0; _], position, true) }
+    pub(crate) fn start<R: Ruleset>(rules: R, position: &Position) -> Self {
+        Self { reversible: 0, counts: counts(rules, [0; _], position, true) }
     }
 
     /// The counts after the move from `before` to `after`.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn after<R: Ruleset>(self, _: R, before: &Position, after: &Position) -> Self {
+    pub(crate) fn after<R: Ruleset>(self, rules: R, before: &Position, after: &Position) -> Self {
         let unchanged = |measure: fn(&Position) -> u64| measure(before) == measure(after);
         let keeps_pieces = unchanged(|position| position.occupied().len().into());
         let keeps_kings = unchanged(|position| position.kings.len().into());
         let keeps_men = unchanged(|position| (position.occupied() ^ position.kings).0);
         let can_be_undone =
-            keeps_pieces & if R::RULES.men_move_backward { keeps_kings } else { keeps_men };
+            keeps_pieces & if rules.table().men_move_backward { keeps_kings } else { keeps_men };
         Self {
             reversible: self.reversible.saturating_add(1) * u16::from(can_be_undone),
-            counts: counts::<R>(self.counts, after, !(keeps_pieces & keeps_kings)),
+            counts: counts(rules, self.counts, after, !(keeps_pieces & keeps_kings)),
         }
     }
 
     /// A shortest win of at most this many plies beats every count, running or yet to start.
-    pub(crate) fn longest_safe_win<R: Ruleset>(self, _: R) -> u16 {
+    pub(crate) fn longest_safe_win<R: Ruleset>(self, rules: R) -> u16 {
         let reversible =
-            R::RULES.reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
-        let limits = R::RULES.move_limits.iter().zip(self.counts);
+            rules.table().reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
+        let limits = rules.table().move_limits.iter().zip(self.counts);
         let left = limits
             .filter(|(limit, count)| *count > 0 || !limit.outlasts_every_win)
             .map(|(limit, count)| (2 * limit.moves + 1).saturating_sub(count).into());
@@ -82,15 +82,15 @@ impl DrawClocks {
     #[inline(always)]
     pub(crate) fn plies_left<R: Ruleset>(self, rules: R) -> u16 {
         let reversible =
-            R::RULES.reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
+            rules.table().reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
         self.plies_left_by_material(rules).min(reversible.unwrap_or(u16::MAX))
     }
 
     /// [`Self::plies_left`] for the counts that a man's move does not start again.
     #[inline(always)]
-    pub(crate) fn plies_left_by_material<R: Ruleset>(self, _: R) -> u16 {
+    pub(crate) fn plies_left_by_material<R: Ruleset>(self, rules: R) -> u16 {
         let mut left = u16::MAX;
-        for (limit, count) in R::RULES.move_limits.iter().zip(self.counts) {
+        for (limit, count) in rules.table().move_limits.iter().zip(self.counts) {
             if count > 0 {
                 left = left.min((2 * limit.moves + 1).saturating_sub(count).into());
             }
@@ -99,8 +99,8 @@ impl DrawClocks {
     }
 
     /// Differs between counts that the rules tell apart.
-    pub(crate) fn key<R: Ruleset>(self, _: R) -> u64 {
-        let reversible = R::RULES.reversible_moves.map_or(0, |_| self.reversible);
+    pub(crate) fn key<R: Ruleset>(self, rules: R) -> u64 {
+        let reversible = rules.table().reversible_moves.map_or(0, |_| self.reversible);
         let bits = self
             .counts
             .iter()
@@ -109,22 +109,24 @@ impl DrawClocks {
     }
 
     #[inline(always)]
-    pub(crate) fn have_run_out<R: Ruleset>(self, _: R) -> bool {
-        let is_over = R::RULES.reversible_moves.is_some_and(|moves| self.reversible >= 2 * moves);
-        let limits = R::RULES.move_limits.iter().zip(self.counts);
+    pub(crate) fn have_run_out<R: Ruleset>(self, rules: R) -> bool {
+        let is_over =
+            rules.table().reversible_moves.is_some_and(|moves| self.reversible >= 2 * moves);
+        let limits = rules.table().move_limits.iter().zip(self.counts);
         limits.fold(is_over, |is_over, (limit, count)| is_over | (count > 2 * limit.moves))
     }
 }
 
 #[inline(always)]
 fn counts<R: Ruleset>(
+    rules: R,
     earlier: [u8; MOST_LIMITS],
     position: &Position,
     is_new_material: bool,
 ) -> [u8; MOST_LIMITS] {
     let mut counts = [0; _];
-    if position.occupied().len() <= const { MoveLimit::most_pieces(R::RULES.move_limits) } {
-        for (place, limit) in R::RULES.move_limits.iter().enumerate() {
+    if position.occupied().len() <= rules.most_limited_pieces() {
+        for (place, limit) in rules.table().move_limits.iter().enumerate() {
             counts[place] = limit.count::<R>(earlier[place], position, is_new_material);
         }
     }

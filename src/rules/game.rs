@@ -203,7 +203,8 @@ impl Game {
     /// Whether a referee should call a draw. Some games have no rule that ends a walk of kings.
     pub(crate) fn is_aimless(&self) -> bool {
         const MOST_REVERSIBLE_MOVES: u16 = 50;
-        self.clocks.reversible >= 2 * MOST_REVERSIBLE_MOVES
+        self.clocks.reversible
+            >= 2 * MOST_REVERSIBLE_MOVES.max(self.variant.rules().reversible_moves.unwrap_or(0))
     }
 
     /// Where the pieces stand now.

@@ -1,7 +1,8 @@
 //! Each game as a row of constants: how it differs from its nearest relative.
 
+use super::Variant;
 use super::move_limit::{Diagonal, MoveLimit};
-use super::ruleset::{Goal, HouseRules, Naming, Priority, Range, Removal, Rules, Ruleset};
+use super::ruleset::{Goal, Naming, Priority, Range, Removal, Rules, Ruleset};
 use crate::board::{Bitboard, Board, Color, Direction};
 
 /// Makes each row a type, for which the generator and the search are compiled.
@@ -13,7 +14,7 @@ macro_rules! games {
         impl Ruleset for $game {
             const RULES: Rules = $rules;
 
-            fn new(_: HouseRules) -> Self {
+            fn new(_: Variant) -> Self {
                 Self
             }
         }
@@ -201,7 +202,7 @@ games! {
     };
 }
 
-/// The one game with house rules.
+/// The one game that is compiled with its house rules.
 #[derive(Clone, Copy)]
 pub(crate) struct Continental {
     promotion_zones: [Bitboard; 2],
@@ -222,9 +223,57 @@ impl Ruleset for Continental {
         ..Normal::RULES
     };
 
-    fn new(house: HouseRules) -> Self {
+    fn new(Variant { house, .. }: Variant) -> Self {
         let far_rows = |of| Self::RULES.board.home_rows(of, house.promotion_rows);
         Self { promotion_zones: [far_rows(Color::Black), far_rows(Color::White)], hill: house.hill }
+    }
+
+    #[inline(always)]
+    fn promotion_zone(self, color: Color) -> Bitboard {
+        self.promotion_zones[color as usize]
+    }
+
+    #[inline(always)]
+    fn hill(self) -> Bitboard {
+        self.hill
+    }
+}
+
+/// Any game with a user's own rules. Only its board is known at compile time.
+#[derive(Clone, Copy)]
+pub(crate) struct Own<const SIZE: u32> {
+    rules: &'static Rules,
+    most_limited_pieces: u32,
+    promotion_zones: [Bitboard; 2],
+    hill: Bitboard,
+}
+
+pub(crate) type OwnOnEight = Own<8>;
+pub(crate) type OwnOnTen = Own<10>;
+
+impl<const SIZE: u32> Ruleset for Own<SIZE> {
+    const RULES: Rules =
+        Rules { has_house_rules: true, ..if SIZE == 8 { English::RULES } else { Normal::RULES } };
+
+    fn new(variant: Variant) -> Self {
+        let (rules, far_rows) =
+            (variant.rules(), |of| Self::RULES.board.home_rows(of, variant.house.promotion_rows));
+        Self {
+            rules,
+            most_limited_pieces: MoveLimit::most_pieces(rules.move_limits),
+            promotion_zones: [far_rows(Color::Black), far_rows(Color::White)],
+            hill: variant.house.hill,
+        }
+    }
+
+    #[inline(always)]
+    fn table(self) -> &'static Rules {
+        self.rules
+    }
+
+    #[inline(always)]
+    fn most_limited_pieces(self) -> u32 {
+        self.most_limited_pieces
     }
 
     #[inline(always)]

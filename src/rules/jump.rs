@@ -4,8 +4,12 @@ use super::{Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
 #[inline(always)]
-pub(super) fn men_may_capture<R: Ruleset>(position: &Position, direction: Direction) -> bool {
-    R::RULES.men_capture_backward || direction.is_forward_for(position.turn)
+pub(super) fn men_may_capture<R: Ruleset>(
+    rules: R,
+    position: &Position,
+    direction: Direction,
+) -> bool {
+    rules.table().men_capture_backward || direction.is_forward_for(position.turn)
 }
 
 /// Those of `targets` that a flying king can take first.

@@ -15,8 +15,8 @@ impl Position {
     pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let (from, to) = (played.from.bit(), played.to.bit());
         let zone = rules.promotion_zone(self.turn);
-        let is_king =
-            (self.kings & from).any() || R::RULES.crowns_in_passing && passes_through(zone, played);
+        let is_king = (self.kings & from).any()
+            || rules.table().crowns_in_passing && passes_through(zone, played);
         let crowned = to.only_if(is_king) | to & zone;
         let mut next = Self {
             own: self.enemy ^ played.captured,

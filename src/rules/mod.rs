@@ -14,6 +14,7 @@ pub(crate) mod quiet;
 pub(crate) mod route;
 pub(crate) mod ruleset;
 mod streak;
+mod switches;
 mod variant;
 mod walk;
 
@@ -29,5 +30,6 @@ pub use game::{Game, Outcome, Reason};
 pub(crate) use position::Spent;
 pub use position::{Move, Position};
 pub(crate) use ruleset::{Goal, HouseRules, Range, Removal, Rules, Ruleset};
+pub(crate) use switches::Kings;
 pub use variant::Variant;
 pub(crate) use variant::{Kind, with_rules};

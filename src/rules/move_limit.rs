@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 /// The game is drawn after so many moves by each side under one condition.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MoveLimit {
     pub(super) moves: u8,
     pub(super) condition: Condition,
@@ -11,7 +11,7 @@ pub(crate) struct MoveLimit {
     pub(super) outlasts_every_win: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Condition {
     /// The count starts when the material arises, and only leaving it ends the count.
     LoneKing { attackers: RangeInclusive<u32>, least_kings: u32, diagonal: Diagonal },
@@ -20,7 +20,7 @@ pub(super) enum Condition {
 }
 
 /// Who has to be on the long diagonal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Diagonal {
     Ignored,
     /// The lone king, all the time.

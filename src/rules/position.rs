@@ -164,8 +164,8 @@ impl Position {
 
     /// The pieces that may move.
     #[inline(always)]
-    pub(super) fn movable<R: Ruleset>(&self) -> Bitboard {
-        let is_over = R::RULES.goal == Goal::FirstKing && self.kings.any();
+    pub(super) fn movable<R: Ruleset>(&self, rules: R) -> Bitboard {
+        let is_over = rules.table().goal == Goal::FirstKing && self.kings.any();
         (self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)).only_if(!is_over)
     }
 

@@ -9,9 +9,9 @@ pub(crate) const MOST_MOVES: usize = 4 * 49;
 
 /// Calls `add` with every quiet move.
 #[inline(always)]
-pub(crate) fn generate<R: Ruleset>(_: R, position: &Position, mut add: impl FnMut(Move)) {
+pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
     let empty = position.empty::<R>();
-    let movers = Movers::of::<R>(position);
+    let movers = Movers::of(rules, position);
     for direction in Direction::forward(position.turn) {
         for to in (movers.forward.advance(direction) & empty).squares() {
             add(Move::quiet(to.behind(direction), to));
@@ -33,9 +33,9 @@ pub(crate) fn generate<R: Ruleset>(_: R, position: &Position, mut add: impl FnMu
 
 /// How many moves [`generate`] would give.
 #[inline(always)]
-pub(crate) fn count<R: Ruleset>(_: R, position: &Position) -> u32 {
+pub(crate) fn count<R: Ruleset>(rules: R, position: &Position) -> u32 {
     let empty = position.empty::<R>();
-    let movers = Movers::of::<R>(position);
+    let movers = Movers::of(rules, position);
     let mut count = 0;
     for direction in Direction::forward(position.turn) {
         count += (movers.forward.advance(direction) & empty).len();
@@ -51,9 +51,9 @@ pub(crate) fn count<R: Ruleset>(_: R, position: &Position) -> u32 {
 
 /// Whether [`generate`] would give any move.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
+pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position) -> bool {
     let empty = position.empty::<R>();
-    let movers = Movers::of::<R>(position);
+    let movers = Movers::of(rules, position);
     let [left, right] = Direction::forward(position.turn);
     ((movers.forward.advance(left) | movers.forward.advance(right)) & empty).any()
         || ((movers.any_way | movers.flying).neighbours() & empty).any()
@@ -61,9 +61,9 @@ pub(crate) fn exists<R: Ruleset>(_: R, position: &Position) -> bool {
 
 /// Whether [`generate`] would give the move between these squares, whatever bits they name.
 #[inline(always)]
-pub(crate) fn allows<R: Ruleset>(_: R, position: &Position, step: Move) -> bool {
+pub(crate) fn allows<R: Ruleset>(rules: R, position: &Position, step: Move) -> bool {
     let empty = position.empty::<R>();
-    let movers = Movers::of::<R>(position);
+    let movers = Movers::of(rules, position);
     let [left, right] = Direction::forward(position.turn);
     let man = movers.forward & step.from.bit();
     let reach = if man.any() {
@@ -79,7 +79,7 @@ pub(crate) fn allows<R: Ruleset>(_: R, position: &Position, step: Move) -> bool 
 /// Calls `add` with those quiet moves that crown a man.
 #[inline(always)]
 pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
-    let men = position.movable::<R>() & !position.kings;
+    let men = position.movable(rules) & !position.kings;
     let targets = position.empty::<R>() & rules.promotion_zone(position.turn);
     for direction in Direction::forward(position.turn) {
         for to in (men.advance(direction) & targets).squares() {
@@ -92,7 +92,7 @@ pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, mut add: imp
 /// just have made.
 #[inline(always)]
 pub(crate) fn origins<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
-    let (empty, movers) = (position.empty::<R>(), Movers::of::<R>(position));
+    let (empty, movers) = (position.empty::<R>(), Movers::of(rules, position));
     for direction in Direction::DIAGONAL {
         let going_back =
             movers.any_way | movers.forward.only_if(!direction.is_forward_for(position.turn));
@@ -118,12 +118,13 @@ struct Movers {
 
 impl Movers {
     #[inline(always)]
-    fn of<R: Ruleset>(position: &Position) -> Self {
+    fn of<R: Ruleset>(rules: R, position: &Position) -> Self {
         let resting = position.streaks[0].resting_king().only_if(R::RULES.limits_streaks);
-        let own = position.movable::<R>() ^ resting;
-        let forward = (own & !position.kings).only_if(!R::RULES.men_move_backward);
-        let flying = (own & position.kings).only_if(R::RULES.king_moves == Range::Flying);
-        let some_go_any_way = R::RULES.men_move_backward || R::RULES.king_moves == Range::Short;
+        let own = position.movable(rules) ^ resting;
+        let forward = (own & !position.kings).only_if(!rules.table().men_move_backward);
+        let flying = (own & position.kings).only_if(rules.table().king_moves == Range::Flying);
+        let some_go_any_way =
+            rules.table().men_move_backward || rules.table().king_moves == Range::Short;
         let any_way = (own ^ forward ^ flying).only_if(some_go_any_way);
         Self { forward, any_way, flying }
     }

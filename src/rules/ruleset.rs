@@ -1,10 +1,11 @@
 //! The ways in which the games differ. [`games`](super::games) has each game's choices.
 
+use super::Variant;
 use super::move_limit::MoveLimit;
 use crate::board::{Bitboard, Board, Color, Direction};
 
 /// What wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
     /// Leaving the opponent without a move.
     LastMove,
@@ -15,7 +16,7 @@ pub(crate) enum Goal {
 }
 
 /// How players see the board and name its squares. The generator always has the same board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Naming {
     Numbers,
     /// As in `c3-d4`. Only Hub has numbers for them.
@@ -27,14 +28,14 @@ pub(crate) enum Naming {
 }
 
 /// How far a king reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Range {
     Short,
     Flying,
 }
 
 /// Which of several captures may be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Priority {
     FreeChoice,
     /// Any by a king, if there is one.
@@ -72,13 +73,13 @@ impl Priority {
 }
 
 /// When captured pieces leave the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Removal {
     AfterMove,
     AtOnce,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rules {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
@@ -106,6 +107,7 @@ pub(crate) struct Rules {
     /// The game is drawn after this many reversible moves by each side.
     pub(crate) reversible_moves: Option<u16>,
     pub(crate) move_limits: &'static [MoveLimit],
+    /// Whether its type carries [`HouseRules`].
     pub(crate) has_house_rules: bool,
 }
 
@@ -134,7 +136,19 @@ impl HouseRules {
 pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
     const RULES: Rules;
 
-    fn new(house: HouseRules) -> Self;
+    fn new(variant: Variant) -> Self;
+
+    /// The rules that a user can switch are read here, and the others from [`Self::RULES`].
+    #[inline(always)]
+    fn table(self) -> &'static Rules {
+        &Self::RULES
+    }
+
+    /// No [`MoveLimit`] applies with more pieces on the board.
+    #[inline(always)]
+    fn most_limited_pieces(self) -> u32 {
+        const { MoveLimit::most_pieces(Self::RULES.move_limits) }
+    }
 
     /// The squares on which a man of `color` is crowned.
     #[inline(always)]

@@ -31,7 +31,7 @@ fn assert_matches_reference(game: &Game) {
     let cells = |squares: &mut dyn Iterator<Item = Square>| -> Vec<_> {
         squares.map(|square| cell(game, square)).collect()
     };
-    let (variant, context) = (game.variant(), format!("{} {}", game.variant(), game.fen()));
+    let (variant, context) = (game.variant(), format!("{} {}", game.variant().label(), game.fen()));
     let generator = reference::ReferenceGenerator {
         rules: variant.rules(),
         promotion_rows: variant.house.promotion_rows as i32,

@@ -23,6 +23,9 @@ pub(crate) enum Kind {
     Italian,
     Spanish,
     Czech,
+    /// No variant is of these two kinds, but one with own rules is played as one of them.
+    OwnOnEight,
+    OwnOnTen,
 }
 
 /// Evaluates `$body` with `$rules` bound to the [`Ruleset`] of a [`Variant`].
@@ -30,13 +33,13 @@ macro_rules! with_rules {
     ($variant:expr, |$rules:ident| $body:expr) => {
         with_rules!($variant, |$rules| $body, for
             Normal English Continental Killer Breakthrough Losing Frisian Frysk
-            Russian Brazilian Pool Italian Spanish Czech)
+            Russian Brazilian Pool Italian Spanish Czech OwnOnEight OwnOnTen)
     };
     ($variant:expr, |$rules:ident| $body:expr, for $($game:ident)*) => {{
         use $crate::rules::{Kind, Ruleset, games};
-        match $variant.kind {
+        match $variant.played_as() {
             $(Kind::$game => {
-                let $rules = <games::$game as Ruleset>::new($variant.house);
+                let $rules = <games::$game as Ruleset>::new($variant);
                 $body
             })*
         }
@@ -57,6 +60,8 @@ pub(crate) use with_rules;
 pub struct Variant {
     pub(crate) kind: Kind,
     pub(crate) house: HouseRules,
+    /// Set if the rules are not those that its kind is compiled for.
+    pub(super) own: Option<&'static Rules>,
 }
 
 impl Variant {
@@ -108,14 +113,33 @@ impl Variant {
     ];
 
     const fn plain(kind: Kind) -> Self {
-        Self { kind, house: HouseRules::NONE }
+        Self { kind, house: HouseRules::NONE, own: None }
+    }
+
+    /// The same game with no rule changed.
+    pub fn base(self) -> Self {
+        Self::plain(self.kind)
+    }
+
+    #[inline(always)]
+    pub(crate) fn played_as(self) -> Kind {
+        match self.own {
+            None => self.kind,
+            Some(rules) if rules.board.size == 8 => Kind::OwnOnEight,
+            Some(_) => Kind::OwnOnTen,
+        }
+    }
+
+    /// Whether nets and games carry over: only the two house rules of `continental` may differ.
+    pub(crate) fn is_akin(self, other: Self) -> bool {
+        self == other || self.kind == other.kind && self.own.or(other.own).is_none()
     }
 
     pub(crate) fn rules(self) -> &'static Rules {
         fn constants<R: Ruleset>(_: R) -> &'static Rules {
             &R::RULES
         }
-        with_rules!(self, |rules| constants(rules))
+        self.own.unwrap_or_else(|| with_rules!(self.base(), |rules| constants(rules)))
     }
 
     /// The names of all games, separated by spaces.

@@ -3,8 +3,8 @@
 mod sweep;
 
 use super::jump::{men_may_capture, victim, victims};
-use super::ruleset::Removal;
-use super::{Move, Position, Ruleset};
+use super::ruleset::{Priority, Removal};
+use super::{Move, Position, Rules, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
 /// A piece among many victims has billions of routes. Past this many forks, [`Walk::sweep`] takes
@@ -40,7 +40,10 @@ pub(super) struct Walk<'a, R> {
 }
 
 impl<'a, R: Ruleset> Walk<'a, R> {
-    const RANKS_KINGS: bool = R::RULES.priority.ranks_kings();
+    #[inline(always)]
+    fn ranks_kings(&self) -> bool {
+        self.rules.table().priority.ranks_kings()
+    }
 
     #[inline(always)]
     pub(super) fn new(rules: R, position: &'a Position, moves: &'a mut Vec<Move>) -> Self {
@@ -105,18 +108,19 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     #[inline(always)]
     fn take(&self, taken: Taken, victim: Bitboard) -> Taken {
-        let is_king = Self::RANKS_KINGS && (victim & self.position.kings).any();
+        let is_king = self.ranks_kings() && (victim & self.position.kings).any();
         Taken { captured: taken.captured | victim, kinds: taken.kinds << 1 | u32::from(is_king) }
     }
 
     /// A short jump never lands where a victim stood, so [`Removal`] makes no difference here.
     #[inline(always)]
     fn landings(&self, at: Square, taken: Taken) -> Bitboard {
-        let immune = self.position.kings.only_if(!R::RULES.men_capture_kings && !self.is_king());
+        let immune =
+            self.position.kings.only_if(!self.rules.table().men_capture_kings && !self.is_king());
         let targets = (self.position.enemy ^ taken.captured) & !immune;
         let mut landings = Bitboard::EMPTY;
         for &direction in R::RULES.capture_directions {
-            let allowed = self.is_king() | men_may_capture::<R>(self.position, direction);
+            let allowed = self.is_king() | men_may_capture(self.rules, self.position, direction);
             landings |= (at.bit().step(direction) & targets).step(direction).only_if(allowed);
         }
         landings & self.empty
@@ -124,13 +128,18 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     /// Follows the route to each of `landings`. Only a fork in it takes another call.
     fn jump(&mut self, start: Square, landings: Bitboard, taken: Taken) {
-        // On 8x8 short jumps have few routes, and rules that a sweep does not know: men that go
-        // only forward, a free choice, crowning on the way.
-        if R::RULES.board.size > 8 && self.is_exhausted() {
+        // Short jumps have few routes on 8x8, and under the rules that a sweep does not know for them.
+        let Rules { men_capture_backward, priority, .. } = *self.rules.table();
+        let may_sweep = R::RULES.board.size > 8
+            && men_capture_backward
+            && matches!(priority, Priority::MostPieces | Priority::HighestValue);
+        if may_sweep && self.is_exhausted() {
             return;
         }
-        let crowning =
-            self.rules.promotion_zone(self.position.turn).only_if(R::RULES.crowns_in_passing);
+        let crowning = self
+            .rules
+            .promotion_zone(self.position.turn)
+            .only_if(self.rules.table().crowns_in_passing);
         for first in landings.squares() {
             let (mut at, mut taken) = (first, self.take(taken, start.midway_to(first).bit()));
             loop {
@@ -151,7 +160,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     #[inline(always)]
     fn empty_after(&self, taken: Taken) -> Bitboard {
-        self.empty | taken.captured.only_if(R::RULES.removal == Removal::AtOnce)
+        self.empty | taken.captured.only_if(self.rules.table().removal == Removal::AtOnce)
     }
 
     #[inline(always)]
@@ -161,7 +170,9 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     /// Follows a flying king that can capture. It has to land where it can go on, if it can anywhere.
     fn fly(&mut self, at: Square, taken: Taken) {
-        if self.is_king() && self.is_exhausted() {
+        // A sweep forgets the order of the victims.
+        let may_sweep = self.rules.table().priority != Priority::EarliestKings;
+        if may_sweep && self.is_king() && self.is_exhausted() {
             return;
         }
         let (targets, empty) = (self.position.enemy ^ taken.captured, self.empty_after(taken));
@@ -181,7 +192,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     /// Those of `landings` on which a move may end.
     #[inline(always)]
     fn ends(&self, victim: Bitboard, direction: Direction, landings: Bitboard) -> Bitboard {
-        let halts = R::RULES.halts_behind_king && (victim & self.position.kings).any();
+        let halts = self.rules.table().halts_behind_king && (victim & self.position.kings).any();
         if halts { victim.step(direction) } else { landings }
     }
 
@@ -200,7 +211,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     /// Whether a capture ranks with the best so far. One that ranks higher displaces those.
     #[inline(always)]
     fn ranks_highest(&mut self, taken: Taken) -> bool {
-        let rank = R::RULES.priority.rank(taken.kinds, self.is_king());
+        let rank = self.rules.table().priority.rank(taken.kinds, self.is_king());
         if rank > self.best_rank {
             self.best_rank = rank;
             self.moves.truncate(self.first);

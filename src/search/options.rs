@@ -7,8 +7,7 @@ use std::time::Duration;
 use crate::book::BookFile;
 use crate::cpu::Cpu;
 use crate::error::{Result, name_of, refuse};
-use crate::eval::nnue::Nnue;
-use crate::eval::{Evaluation, Net, Rating};
+use crate::eval::{Evaluation, Net, Rating, Terms};
 use crate::notation::Numbering;
 use crate::rules::Variant;
 use crate::tablebase::{MOST_PIECES, TableSet, Tablebase};
@@ -90,6 +89,8 @@ pub struct Options {
     pub numbering: Numbering,
     /// `None` for the net.
     pub rating: Option<Rating>,
+    /// For the next `eval=custom`.
+    pub(crate) terms: Terms,
     /// `None` for the built-in one.
     pub net: Option<Net>,
     /// The endgame tables.
@@ -134,6 +135,7 @@ impl Default for Options {
             variant: Variant::NORMAL,
             numbering: Numbering::Standard,
             rating: None,
+            terms: Terms::BASIC,
             net: None,
             tablebase: Tablebase::default(),
             table_pieces: MOST_PIECES,
@@ -165,8 +167,8 @@ impl Options {
     pub fn check(&self, variant: Variant) -> Result<()> {
         self.check_ranges()?;
         match &self.net {
-            Some(net) if self.rating.is_none() && net.variant().kind != variant.kind => {
-                let (path, own) = (&net.path, net.variant());
+            Some(net) if self.rating.is_none() && !net.may_play(variant) => {
+                let (path, own, variant) = (&net.path, net.variant().label(), variant.label());
                 let sign = if path.is_empty() { "" } else { ": " };
                 refuse!(Mismatch, "{path}{sign}the net is for {own}, and the game is {variant}")
             }
@@ -191,14 +193,25 @@ impl Options {
 
     /// The built-in net stands in for one of another game.
     pub(crate) fn evaluation(&self, variant: Variant) -> Evaluation {
-        match (self.rating, &self.net) {
-            (Some(rating), _) => Evaluation::Rating(rating),
-            (_, Some(net)) if net.variant().kind == variant.kind => {
-                Evaluation::Nnue(net.nnue.clone())
-            }
-            _ if cfg!(feature = "unbundled") => Evaluation::Rating(Rating::Basic),
-            _ => Evaluation::Nnue(Nnue::built_in(variant)),
+        match self.net_for(variant) {
+            Some(net) => Evaluation::Nnue(net.nnue),
+            None => Evaluation::Rating(self.rating.unwrap_or(Rating::Basic)),
         }
+    }
+
+    fn net_for(&self, variant: Variant) -> Option<Net> {
+        let given = self.net.as_ref().filter(|net| net.may_play(variant));
+        self.rating.is_none().then(|| given.cloned().or_else(|| Net::nearest(variant)))?
+    }
+
+    /// Says so if a net is wanted, and none that was made for these very rules will play.
+    pub fn net_notice(&self, variant: Variant) -> Option<String> {
+        let player = match self.net_for(variant).map(|net| net.variant()) {
+            own if self.rating.is_some() || own == Some(variant) => return None,
+            Some(own) => format!("that of {}", own.label()),
+            None => "eval basic".into(),
+        };
+        Some(format!("no net is set for these rules, so {player} plays; playtest makes one"))
     }
 
     pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<TableSet>> {

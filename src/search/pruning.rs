@@ -34,7 +34,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         static_eval: Option<Score>,
     ) -> Result<Option<Score>, Stopped> {
         // In `losing` this rule costs strength, and a wider margin only breaks even.
-        if R::RULES.goal == Goal::NoMove {
+        if self.rules.table().goal == Goal::NoMove {
             return Ok(None);
         }
         let is_too_close = |static_eval| static_eval < window.beta + probcut_lead();

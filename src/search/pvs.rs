@@ -81,7 +81,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             return Ok(score);
         }
         // Mate distance pruning: no line from here can beat a win that has been found nearer the root.
-        let fastest_win = -Score::loss_at(ply + usize::from(R::RULES.goal != Goal::NoMove));
+        let fastest_win =
+            -Score::loss_at(ply + usize::from(self.rules.table().goal != Goal::NoMove));
         if fastest_win <= window.alpha {
             return Ok(fastest_win);
         }

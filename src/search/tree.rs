@@ -213,7 +213,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn game_over(&mut self, ply: usize) -> Score {
         self.worker.counts.count_leaf(ply);
-        if R::RULES.goal == Goal::NoMove { -Score::loss_at(ply) } else { Score::loss_at(ply) }
+        if self.rules.table().goal == Goal::NoMove {
+            -Score::loss_at(ply)
+        } else {
+            Score::loss_at(ply)
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::table::Table;
 use super::{TableSet, Wdl};
 use crate::error::{Error, Result};
-use crate::rules::{Game, HouseRules, Variant};
+use crate::rules::{Game, Variant};
 
 /// Endgame tables, which clones share. The default has none.
 #[derive(Clone, Default)]
@@ -66,7 +66,7 @@ impl Tablebase {
     /// There are no tables for house rules.
     pub(crate) fn of(&self, variant: Variant) -> Option<Arc<TableSet>> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.folder.as_os_str().is_empty() && variant.house == HouseRules::NONE {
+        if !self.folder.as_os_str().is_empty() && variant == variant.base() {
             opened
                 .entry(variant)
                 .or_insert_with(|| Arc::new(TableSet::open(&self.folder, variant)));

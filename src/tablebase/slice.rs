@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::rules::{Goal, HouseRules, Position, Variant};
+use crate::rules::{Goal, Position, Variant};
 
 /// The format and the index have room for this many pieces.
 pub const MOST_PIECES: u32 = 8;
@@ -41,7 +41,7 @@ impl Slice {
     /// A table knows nothing of streaks. So it is exact only if neither side can ever have a man and
     /// a king at once.
     pub(super) fn has_table(self, variant: Variant) -> bool {
-        if !self.is_valid() || variant.house != HouseRules::NONE {
+        if !self.is_valid() || variant != variant.base() {
             return false;
         }
         let (rules, [men, kings, enemy_men, enemy_kings]) = (variant.rules(), self.0);

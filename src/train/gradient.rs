@@ -283,7 +283,7 @@ mod tests {
 
         #[test]
         fn the_trainer_and_the_engine_compute_the_same_net(game in played_game()) {
-            let net = Nnue::built_in(game.variant());
+            let net = Nnue::built_in(game.variant().base());
             let model = Model::dequantise(net.weights());
             prop_assert!(model.quantise() == *net.weights());
             let score = Evaluation::Nnue(Arc::clone(&net)).of(&game, Cpu::fastest());

@@ -92,7 +92,7 @@ fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Op
 /// The start with as many men taken from one side as from the other.
 fn thinned(start: &Position, random: &mut Random) -> Position {
     const FEWEST_MEN: u32 = 3;
-    let kept = random.random_range(FEWEST_MEN..start.own.len());
+    let kept = random.random_range(FEWEST_MEN..start.own.len().max(FEWEST_MEN + 1));
     let [white, black] = [Color::White, Color::Black].map(|color| {
         let mut men = start.pieces(color);
         while men.len() > kept {

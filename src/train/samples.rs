@@ -154,12 +154,13 @@ impl FileSamples {
     /// After the last ply comes the game's result. This is TD(lambda).
     fn read(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
-        if batch.variant.kind != variant.kind {
+        if !batch.variant.is_akin(variant) {
             refuse!(
                 Mismatch,
-                "{} holds {} games, and the net is for {variant}",
+                "{} holds {} games, and the net is for {}",
                 file.display(),
-                batch.variant
+                batch.variant.label(),
+                variant.label()
             );
         }
         let mut samples = Self { games: batch.games.len(), ..Self::default() };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::games::{Batch, EXTENSION, ScoredGame};
 use super::opening;
 use crate::error::{Error, Result, refuse};
-use crate::eval::Evaluation;
+use crate::eval::{Evaluation, Rating};
 use crate::play::Adjudicator;
 use crate::rules::Goal;
 use crate::search::{Limits, Options, Searcher, SearcherPool};
@@ -112,6 +112,7 @@ impl<'a> SelfPlay<'a> {
             (self.nodes, self.options);
         let evaluation = match self.options.evaluation(*variant) {
             Evaluation::Nnue(net) => format!("net-{:08x}", net.weights().fingerprint()),
+            Evaluation::Rating(Rating::Custom(terms)) => terms.to_string(),
             Evaluation::Rating(rating) => rating.to_string(),
         };
         let pieces = self.options.tables(*variant).map(|tables| tables.pieces.min(*table_pieces));

@@ -136,6 +136,18 @@ class Page(unittest.TestCase):
             self.assertIn(part, saved)
         expect(page.locator("img, b")).to_have_count(0)
 
+    def test_own_rules_are_played_and_named_in_the_pdn(self):
+        page = self.open()
+        page.fill("#rules", "men-rows=2 kings=short")
+        page.keyboard.press("Enter")
+        expect(page.locator("#board .white")).to_have_count(10)
+        page.fill("#move", "41-36")
+        page.keyboard.press("Enter")
+        expect(page.locator("#moves button")).to_have_count(2)
+        expect(page.locator("#notice")).to_contain_text("that of normal plays")
+        page.click("#copy-pdn")
+        self.assertIn('[Rules "men-rows=2 kings=short"]', page.input_value("#text"))
+
     def test_a_position_is_set_up_and_has_a_link(self):
         page = self.open()
         for button in "#analyse", "#set-up", "#clear":

@@ -1,4 +1,6 @@
-//! The hill and the promotion rows, in every command.
+//! Own rules and ratings, in every command.
+
+use damengine::{Game, Variant};
 
 use crate::referee::tags;
 use crate::support::*;
@@ -32,7 +34,7 @@ fn the_search_wins_with_the_second_half_of_a_turn() {
 }
 
 #[test]
-fn a_bad_value_or_another_game_is_refused() {
+fn a_bad_value_or_a_senseless_set_of_rules_is_refused() {
     for (line, cause) in [
         ("hill value=51", "hill: there is no square '51'"),
         ("hill value=\"\"", "give none, or squares"),
@@ -45,14 +47,14 @@ fn a_bad_value_or_another_game_is_refused() {
             "{lines:?}"
         );
     }
-    assert!(
-        script("set-param name=hill value=28")[0]
-            .contains("a house rule of continental, and the variant is normal")
-    );
-    Folder::new().fails(
-        "perft --depth 1 --variant english --promotion-rows 2",
-        "a house rule of continental",
-    );
+    for (rules, cause) in [
+        ("--variant frisian --hill 28", "frisian takes no rules but its own"),
+        ("--variant english --men-rows 4", "from 1 to 3"),
+        ("--goal first-king --kings short", "no king ever moves"),
+        ("--variant english --hill 33", "no square '33'"),
+    ] {
+        Folder::new().fails(&format!("perft --depth 1 {rules}"), cause);
+    }
     Folder::new()
         .fails("dxp --listen 0 --variant continental --hill 28", "cannot carry the hill rule");
 }
@@ -92,4 +94,116 @@ fn a_net_is_trained_on_a_house_rule() {
     folder.succeeds(&format!("selfplay {rules} --games 10 --nodes 50 --out games"));
     folder.succeeds("train games --epochs 1 --out a.net");
     assert!(folder.succeeds(&format!("bench {rules} --depth 3 --net a.net")).ends_with("nps\n"));
+}
+
+#[test]
+fn switches_that_spell_a_known_game_give_its_perft_counts() {
+    let (ten, eight) = (
+        "W:W27,28,K33,37,38,7,K46:B13,K14,18,19,22,K3,44",
+        "W:W18,K22,27,6,K30:B7,10,K11,15,K2,25",
+    );
+    for (spelt, known, fen) in [
+        ("normal men-move=both kings=continental", "continental", ten),
+        ("continental men-move=forward kings=flying", "normal", ten),
+        ("normal goal=no-move", "losing", ten),
+        ("bt goal=last-move", "normal", ten),
+        ("normal goal=first-king", "bt", "W:W11,12,27,28:B19,20,39,40"),
+        ("english men-capture=both kings=flying", "pool", eight),
+        ("pool men-capture=forward kings=short", "english", eight),
+        ("pool capture-choice=most", "brazilian", eight),
+        ("brazilian men-capture=forward capture-choice=czech", "czech", eight),
+        ("czech capture-choice=spanish", "spanish", eight),
+    ] {
+        let [spelt, known] = [spelt, known].map(|label| Variant::from_label(label).unwrap());
+        let position = *Game::from_fen(known, fen).unwrap().position();
+        let counts = |rules| {
+            [Game::new(rules), Game::from_position(rules, position).unwrap()]
+                .map(|game| game.perft(6).unwrap())
+        };
+        assert_eq!(counts(spelt), counts(known), "{}", spelt.label());
+    }
+}
+
+#[test]
+fn own_rules_are_played_recorded_read_back_and_analysed() {
+    let (folder, rules) =
+        (Folder::new(), "--variant english --men-rows 2 --kings flying --draw-moves 5 --hill 15");
+    folder.json(&format!(
+        "match {rules} --games 2 --tt-size 12 --pdn a.pdn --engine depth=4 --engine depth=1"
+    ));
+    assert_eq!(tags(&folder.text("a.pdn"), "Rules")[1], "men-rows=2 kings=flying draw-moves=5");
+    assert_eq!(folder.succeeds("pdn rewrite a.pdn --variant english"), folder.text("a.pdn"));
+    let analysed = folder.run("analyze a.pdn --depth 2 --tt-size 12");
+    assert!(
+        analysed.status.success()
+            && String::from_utf8_lossy(&analysed.stderr).contains("no net is set")
+    );
+    folder.write("b.pdn", "[Rules \"FMJD\"] [GameType \"20\"] 1. 32-28 *");
+    assert_eq!(folder.json("pdn check b.pdn")["rules"], "normal");
+}
+
+#[test]
+fn nothing_made_for_other_rules_is_used_silently() {
+    let net = project_file("nets/normal.net");
+    let lines = script(format!(
+        "set-param name=kings value=short\nset-param name=book value=true\ngo depth=1\nset-param name=net value={}\ninit",
+        net.display()
+    ));
+    assert!(
+        lines[0].starts_with("info message=") && lines[0].contains("that of normal plays"),
+        "{lines:?}"
+    );
+    assert!(
+        !lines[1].contains("book=")
+            && with_command(&lines, "error")[0].contains("the net is for normal")
+    );
+}
+
+#[test]
+fn playtest_learns_new_rules_once_and_compares_them_with_their_base() {
+    let folder = Folder::new();
+    let playtest = "playtest --variant english --goal no-move --games 12 --nodes 100 --nets kept";
+    let first = folder.json(&format!("{playtest} --learn 1"));
+    assert_eq!(first, folder.json(playtest));
+    assert_eq!(
+        [&first["results"][0]["rules"], &first["results"][1]["rules"]],
+        ["english", "english goal=no-move"]
+    );
+    for key in [
+        "first-player-score",
+        "draws",
+        "plies",
+        "branching",
+        "lead-changes",
+        "deeper-score",
+        "basic-score",
+    ] {
+        assert!(first["results"][1]["measures"][key]["error"].is_f64(), "{key}");
+    }
+    folder.succeeds(
+        "bench --variant english --goal no-move --depth 2 --net kept/english-goal-no-move.net",
+    );
+}
+
+#[test]
+fn each_of_the_four_ratings_can_be_spelt_as_ones_own() {
+    let search = |rating: &str| {
+        let lines = script(format!(
+            "set-param name=variant value=english\n{rating}\npos moves=11-15\ngo depth=9"
+        ));
+        ["score", "nodes", "pv"].map(|key| field(final_infos(&lines)[0], key).to_owned())
+    };
+    for (name, weights) in [
+        ("basic", "man=3,king=5"),
+        ("defensive", "back-rank=0.5"),
+        ("central", "man=3,king=5,back-rank=0.5,centre=0.25"),
+        ("weighted", "back-rank=0.5,scaled=1"),
+    ] {
+        let custom =
+            format!("set-param name=eval value=custom\nset-param name=rating value={weights}");
+        assert_eq!(search(&custom), search(&format!("set-param name=eval value={name}")));
+    }
+    let report = Folder::new().json("tournament --depth 2 --games 2 --endings 1 --rating king=9");
+    assert_eq!(report["from-openings"]["players"][5]["name"], "custom");
+    Folder::new().fails("pruning --eval custom --rating queen=9", "unknown term 'queen'");
 }

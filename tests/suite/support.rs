@@ -26,7 +26,7 @@ pub fn command(arguments: &str) -> Command {
             command.args(part.split_whitespace())
         };
     }
-    command.env_remove("RUST_LOG").env("DAMENGINE_TABLES", "");
+    command.env_remove("RUST_LOG").env("DAMENGINE_TABLES", "").env("DAMENGINE_NETS", "");
     command
 }
 

@@ -15,7 +15,7 @@ pub(crate) mod patterns;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use bytemuck::Zeroable;
 
@@ -25,22 +25,43 @@ pub(crate) use file::{FORMAT, PARTS, Part, Weights, part_lengths, pattern_rows};
 use kernel::{Kernel, LANES, Lanes};
 use patterns::PATTERNS;
 
-/// Each game's label, with its file in `nets/`.
+/// The labels of the games that have a net, and apart from them, so that a build can do without, the
+/// files in `nets/`.
 macro_rules! built_in {
     ($($game:literal),*; $($label:literal in $file:literal),*) => {
-        &[
-            $(($game, include_bytes!(concat!("../../../nets/", $game, ".net"))),)*
-            $(($label, include_bytes!(concat!("../../../nets/", $file, ".net"))),)*
-        ]
+        const LABELS: &[&str] = &[$($game,)* $($label,)*];
+        const FILES: &[&[u8]] = &[
+            $(include_bytes!(concat!("../../../nets/", $game, ".net")),)*
+            $(include_bytes!(concat!("../../../nets/", $file, ".net")),)*
+        ];
     };
 }
 
-const BUILT_IN: &[(&str, &[u8])] = built_in!(
+built_in!(
     "normal", "english", "continental", "killer", "bt", "losing", "frisian", "frysk",
     "russian", "brazilian", "pool", "italian", "spanish", "czech";
     "continental hill=28" in "continental-hill-28",
     "continental hill=23,28" in "continental-hill-23-28"
 );
+
+static WITH_NETS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
+    LABELS.iter().map(|label| Variant::from_label(label).expect("it is ours")).collect()
+});
+
+impl Variant {
+    /// These very rules if they have a built-in net, or else the game that plays most like them.
+    /// There is none for `goal=no-move` on 8x8.
+    pub fn nearest_with_net(self) -> Option<Self> {
+        if self == self.base() || WITH_NETS.contains(&self) {
+            return Some(self);
+        }
+        let others = WITH_NETS.iter().filter(|other| other.base() == **other);
+        others
+            .filter_map(|&other| Some((self.distance_to(other)?, other)))
+            .min_by_key(|pair| pair.0)
+            .map(|pair| pair.1)
+    }
+}
 
 /// The number of output rows, chosen by piece count.
 pub(crate) const PHASES: usize = 8;
@@ -65,7 +86,7 @@ pub(crate) const fn piece_kind(is_enemy: bool, is_king: bool) -> usize {
 
 /// The output row for a board with so many pieces.
 pub(crate) fn phase(variant: Variant, pieces: u32) -> usize {
-    let start_pieces = variant.rules().start_pieces() as usize;
+    let start_pieces = variant.base().rules().start_pieces() as usize;
     ((pieces as usize).saturating_sub(1) * PHASES / start_pieces).min(PHASES - 1)
 }
 
@@ -114,15 +135,11 @@ impl Nnue {
         }
     }
 
-    /// The net that is compiled into the program: one for these very house rules, or else the one
-    /// for the plain game.
+    /// The net that is compiled into the program for a game that [has one](Variant::nearest_with_net).
     pub(crate) fn built_in(variant: Variant) -> Arc<Self> {
-        static NETS: [OnceLock<Arc<Nnue>>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
-        let place_of = |wanted: String| BUILT_IN.iter().position(|(label, _)| *label == wanted);
-        let place = place_of(variant.label()).or_else(|| place_of(variant.to_string()));
-        let place = place.expect("every game has a net");
-        let unpack =
-            || Weights::from_bytes(BUILT_IN[place].1).expect("the built-in nets are tested");
+        static NETS: [OnceLock<Arc<Nnue>>; LABELS.len()] = [const { OnceLock::new() }; _];
+        let place = WITH_NETS.iter().position(|&own| own == variant).expect("the game has a net");
+        let unpack = || Weights::from_bytes(FILES[place]).expect("the built-in nets are tested");
         Arc::clone(NETS[place].get_or_init(|| Arc::new(Self::new(unpack()))))
     }
 

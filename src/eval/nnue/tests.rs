@@ -147,7 +147,7 @@ proptest! {
 
 #[test]
 fn each_game_has_its_own_built_in_net() {
-    let labelled = BUILT_IN.iter().map(|(label, _)| Variant::from_label(label).unwrap());
+    let labelled = WITH_NETS.iter().copied();
     for variant in labelled.chain(Variant::ALL.iter().copied()) {
         assert_eq!(Nnue::built_in(variant).weights().variant, variant);
     }

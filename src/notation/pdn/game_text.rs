@@ -7,9 +7,12 @@ use crate::board::Color;
 use crate::notation::{SquareForm, house};
 use crate::rules::Variant;
 
-/// The tag of each house rule.
+/// The house rules that have a tag of their own.
 pub(super) const HOUSE_TAGS: [(&str, &str); 2] =
     [("Hill", house::HILL), ("PromotionRows", house::PROMOTION_ROWS)];
+
+/// The tag of all the others. Other programs have it for words such as `FMJD`, which say nothing to us.
+pub(super) const RULES_TAG: &str = "Rules";
 
 /// The glyph for a forced move, which print marks with `*`.
 pub(super) const FORCED: &str = "$7";

@@ -1,11 +1,10 @@
 //! The tags that we write.
 
 use super::infer::{by_name, game_type};
-use super::{GameText, HOUSE_TAGS, Replay, has_standard_type, points, results};
-use crate::error::name_of;
+use super::{GameText, HOUSE_TAGS, RULES_TAG, Replay, has_standard_type, points, results};
 use crate::notation::Notation;
 use crate::notation::layout::Layout;
-use crate::rules::Game;
+use crate::rules::{Game, Variant};
 
 impl GameText {
     /// The record of a game with no moves yet. `names` are White's and Black's.
@@ -17,7 +16,8 @@ impl GameText {
             record.set_tag(name, value);
         }
         record.set_variant(notation);
-        if *start.position() != start.variant().start_position() {
+        let is_usual = |variant: Variant| *start.position() == variant.start_position();
+        if !is_usual(start.variant()) || !is_usual(start.variant().base()) {
             record.set_tag("FEN", notation.write_fen(start.position()));
         }
         record
@@ -73,8 +73,15 @@ impl GameText {
         if !has_standard_type(variant) || self.tag("Variant").is_some_and(names_another) {
             self.set_tag("Variant", variant);
         }
+        let mut others = Vec::new();
         for (rule, value) in variant.house_rules() {
-            self.set_tag(name_of(rule, &HOUSE_TAGS), value);
+            match HOUSE_TAGS.iter().find(|(_, own)| *own == rule) {
+                Some((tag, _)) => self.set_tag(tag, value),
+                None => others.push(format!("{rule}={value}")),
+            }
+        }
+        if !others.is_empty() {
+            self.set_tag(RULES_TAG, others.join(" "));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Telling from its tags which game a text is of.
 
-use super::{GameText, HOUSE_TAGS, Problem, Replay, has_standard_type};
+use super::{GameText, HOUSE_TAGS, Problem, RULES_TAG, Replay, has_standard_type};
 use crate::error::{Result, quote, refuse};
 use crate::notation::layout::Layout;
 use crate::notation::{Notation, SquareForm};
@@ -12,10 +12,15 @@ const FROM_POSITION: u32 = 99;
 /// The game with its house rules. `chosen` overrides the tags, apart from those of a game's own
 /// house rules where it names none.
 pub(super) fn variant_of(record: &GameText, chosen: Option<Variant>) -> Result<Option<Variant>> {
-    if chosen.is_some_and(|chosen| chosen != Variant::CONTINENTAL) {
+    let is_tagged =
+        |chosen| chosen == Variant::CONTINENTAL || named_variant(record) == Ok(Some(chosen));
+    if chosen.is_some_and(|chosen| !is_tagged(chosen)) {
         return Ok(chosen);
     }
-    let named = if chosen.is_some() { chosen } else { named_variant(record)? };
+    let mut named = if chosen.is_some() { chosen } else { named_variant(record)? };
+    if let Some(rules) = record.tag(RULES_TAG).filter(|rules| rules.contains('=')) {
+        named = Some(named.unwrap_or(Variant::NORMAL).with_house_rules(rules.split_whitespace())?);
+    }
     let mut given = HOUSE_TAGS.iter().filter_map(|&(tag, rule)| Some((rule, record.tag(tag)?)));
     given.try_fold(named, |variant, (rule, value)| {
         variant.unwrap_or(Variant::CONTINENTAL).with_house_rule(rule, value).map(Some)

@@ -48,7 +48,9 @@ mod tests;
 pub use super::layout::SquareForm;
 pub use super::text::{Encoding, decoded};
 pub use annotate::Note;
-use game_text::{FORCED, GameText, HOUSE_TAGS, Item, has_standard_type, points, results};
+use game_text::{
+    FORCED, GameText, HOUSE_TAGS, Item, RULES_TAG, has_standard_type, points, results,
+};
 pub use game_text::{Problem, read_result, result_text};
 pub use reader::Reader;
 pub use record::{Ply, Record};

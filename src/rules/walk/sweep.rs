@@ -50,7 +50,7 @@ impl<R: Ruleset> Walk<'_, R> {
                 return None;
             }
             visited += 1;
-            if R::RULES.removal == Removal::AtOnce {
+            if self.rules.table().removal == Removal::AtOnce {
                 let empty = self.empty | members(set).map(|victim| victims[victim]).collect();
                 for victim in members(all ^ set) {
                     jumps[victim] = self.jumps_over(victims[victim], empty, flies);
@@ -83,7 +83,7 @@ impl<R: Ruleset> Walk<'_, R> {
         flies: bool,
     ) -> BTreeMap<Bitboard, Bitboard> {
         let Position { enemy, kings, .. } = *self.position;
-        let is_ranked_king = |victim: &Square| Self::RANKS_KINGS && kings.contains(*victim);
+        let is_ranked_king = |victim: &Square| self.ranks_kings() && kings.contains(*victim);
         let ranked_kings: Victims = victims
             .iter()
             .rev()
@@ -92,7 +92,8 @@ impl<R: Ruleset> Walk<'_, R> {
         for &(set, standing) in sets.iter().rev() {
             let kinds = 1 << set.count_ones() | ((1 << (set & ranked_kings).count_ones()) - 1);
             let with_a_king = self.take(Taken { kinds, ..Taken::EMPTY }, kings);
-            if R::RULES.priority.rank(with_a_king.kinds, self.is_king()) < self.best_rank {
+            if self.rules.table().priority.rank(with_a_king.kinds, self.is_king()) < self.best_rank
+            {
                 continue;
             }
             let before =

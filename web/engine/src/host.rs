@@ -51,9 +51,12 @@ pub(crate) fn fetch(name: &str) -> Option<Result<Vec<u8>>> {
     })
 }
 
-/// The net for these very house rules, or else that of the plain game.
-pub(crate) fn net(variant: Variant) -> Result<Net> {
-    let names = [variant.label().replace([' ', '=', ','], "-"), variant.to_string()];
-    let bytes = names.iter().find_map(|name| fetch(&format!("{name}.net")));
-    Ok(Net::from_bytes(&bytes.with_context(|| format!("there is no net for {variant}"))??)?)
+/// The net that the program would have built in.
+pub(crate) fn net(variant: Variant) -> Result<Option<Net>> {
+    let file = |nearest: Variant| fetch(&(nearest.label().replace([' ', '=', ','], "-") + ".net"));
+    variant
+        .nearest_with_net()
+        .and_then(file)
+        .map(|bytes| Ok(Net::from_bytes(&bytes?)?.as_built_in()))
+        .transpose()
 }

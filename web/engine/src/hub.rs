@@ -74,7 +74,7 @@ impl Served {
             let book =
                 has_book.then(|| host::fetch(&format!("{}.book", variant.label()))).flatten();
             let book = book.map(|bytes| anyhow::Ok(Book::from_bytes(&bytes?)?)).transpose()?;
-            self.session.supply(Some(host::net(variant)?), book);
+            self.session.supply(host::net(variant)?, book);
             self.supplied = Some((variant, has_book));
         }
         Ok(())

@@ -135,7 +135,7 @@ fn review(mut record: Record, nodes: u64) -> Result<Value> {
     remove_ours(&mut record);
     let variant = sound(&record)?.variant().context("it is of no game that we play")?;
     let mut options = Options::default();
-    (options.net, options.tt_size) = (Some(host::net(variant)?), 18);
+    (options.net, options.tt_size) = (host::net(variant)?, 18);
     let review =
         Analyst::new(&options, Limits::new().nodes(nodes)).review(&record, &host::advance)?;
     let review = review.context("it has no start")?;

@@ -7,7 +7,7 @@ use damengine::{Algorithm, Game, Limits, Mode, Options, Searcher, Variant};
 use serde_json::json;
 
 use super::options::Presets;
-use crate::output::{print, progress};
+use crate::output::{print, print_json, progress};
 
 /// Openings, middle games and endings for the 10x10 games.
 const LARGE_BOARD: &[&str] = &[
@@ -83,7 +83,7 @@ impl Bench {
         if !self.json {
             return print(format_args!("{nodes} nodes {nps} nps"));
         }
-        print(json!({
+        print_json(json!({
             "variant": variant.to_string(),
             "depth": depth,
             "positions": rows,

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::options::{Effort, Presets, seconds, warn_of_files};
 use crate::appender::Appender;
 use crate::dxp::{self, Agenda, Challenge, Finished, Link, News};
-use crate::output::{print, warn};
+use crate::output::{print, print_json, warn};
 
 const LOOPBACK: &str = "127.0.0.1";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -100,7 +100,7 @@ impl Dxp {
             }
         };
         if self.json {
-            print(json!({ "games": log.games, "chat": log.chat }))?;
+            print_json(json!({ "games": log.games, "chat": log.chat }))?;
         }
         outcome.map(drop)
     }

@@ -10,9 +10,13 @@ use damengine::{Domain, Game, Limits, Notation, Options, Parameter, Variant};
 use crate::board::pasted_moves;
 use crate::files::usual_tables;
 
-/// `--name=value` for each engine parameter.
+/// `--name=value` for the engine's parameters.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Presets(Vec<(&'static str, String)>);
+pub(super) struct Parameters<const RULES_ONLY: bool>(Vec<(&'static str, String)>);
+
+pub(super) type Presets = Parameters<false>;
+/// The game and its house rules, for commands that take no other parameter.
+pub(super) type RuleOptions = Parameters<true>;
 
 impl Presets {
     pub(super) fn is_empty(&self) -> bool {
@@ -34,7 +38,7 @@ impl Presets {
 
     /// Whether the game or a house rule was given, which then overrides a file's tags.
     pub(super) fn names_rules(&self) -> bool {
-        self.0.iter().any(|(name, _)| ["variant", "hill", "promotion-rows"].contains(name))
+        self.0.iter().any(|(name, _)| is_rule(name))
     }
 
     /// For a protocol, which reports unsound tables in its own way.
@@ -59,9 +63,15 @@ impl Presets {
     }
 }
 
+/// Whether a parameter says what is played, and not how.
+pub(crate) fn is_rule(name: &str) -> bool {
+    name == "variant" || Variant::HOUSE_RULES.contains(&name)
+}
+
 pub(super) fn warn_of_files(options: &Options) {
     let problems = options.tablebase.take_problems(options.variant).into_iter();
     problems.chain(options.book_problem(options.variant)).for_each(crate::output::warn);
+    options.net_notice(options.variant).into_iter().for_each(crate::output::warn);
 }
 
 /// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
@@ -71,10 +81,10 @@ pub(super) fn with_usual_tables() -> Options {
     options
 }
 
-impl FromArgMatches for Presets {
+impl<const RULES_ONLY: bool> FromArgMatches for Parameters<RULES_ONLY> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
-        Ok(Self(Parameter::ALL.iter().filter_map(|param| given(param.name)).collect()))
+        Ok(Self(Self::declared().filter_map(|param| given(param.name)).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -83,11 +93,17 @@ impl FromArgMatches for Presets {
     }
 }
 
-impl Args for Presets {
+impl<const RULES_ONLY: bool> Parameters<RULES_ONLY> {
+    fn declared() -> impl Iterator<Item = &'static Parameter> {
+        Parameter::ALL.iter().filter(|param| !RULES_ONLY || is_rule(param.name))
+    }
+}
+
+impl<const RULES_ONLY: bool> Args for Parameters<RULES_ONLY> {
     fn augment_args(command: Command) -> Command {
         let option =
             |name| Arg::new(name).long(name).overrides_with(name).allow_negative_numbers(true);
-        let declared = Parameter::ALL.iter().map(|param| {
+        let declared = Self::declared().map(|param| {
             let (value, help) = match &param.domain {
                 Domain::Enum(names) => {
                     ("NAME", format!("{}: {}", param.help, names().replace(' ', ", ")))
@@ -97,9 +113,11 @@ impl Args for Presets {
                 Domain::Real(_) => ("NUMBER", param.help.into()),
                 _ => ("TEXT", param.help.into()),
             };
-            option(param.name).value_name(value).help(help).help_heading("Engine parameters")
+            let heading = if is_rule(param.name) { "Rules" } else { "Engine parameters" };
+            option(param.name).value_name(value).help(help).help_heading(heading)
         });
-        command.args(declared).args(Parameter::IGNORED.iter().map(|&name| option(name).hide(true)))
+        let ignored = Parameter::IGNORED.iter().filter(|_| !RULES_ONLY);
+        command.args(declared).args(ignored.map(|&name| option(name).hide(true)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -107,30 +125,12 @@ impl Args for Presets {
     }
 }
 
-/// The game and its house rules, for commands that take no other parameter.
-#[derive(Args)]
-pub(super) struct RuleOptions {
-    /// The game
-    #[arg(long)]
-    variant: Option<Variant>,
-    /// In continental, on how many far rows a man is crowned
-    #[arg(long, value_name = "N")]
-    promotion_rows: Option<String>,
-    /// In continental, squares such as 23,28 that give their holder two moves a turn
-    #[arg(long, value_name = "SQUARES")]
-    hill: Option<String>,
-}
-
 impl RuleOptions {
     /// `None` if nothing was given.
     pub(super) fn variant(&self) -> Result<Option<Variant>> {
-        let mut variant = self.variant;
-        for (name, value) in [("promotion-rows", &self.promotion_rows), ("hill", &self.hill)] {
-            if let Some(value) = value {
-                variant = Some(variant.unwrap_or(Variant::NORMAL).with_house_rule(name, value)?);
-            }
-        }
-        Ok(variant)
+        let mut options = Options::default();
+        self.0.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        Ok((!self.0.is_empty()).then_some(options.variant))
     }
 }
 

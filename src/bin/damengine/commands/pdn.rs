@@ -46,7 +46,7 @@ pub(super) struct Sources {
     files: Vec<PathBuf>,
     #[command(flatten)]
     decoding: Decoding,
-    #[command(flatten, next_help_heading = "To override the files' tags")]
+    #[command(flatten)]
     rules: RuleOptions,
 }
 

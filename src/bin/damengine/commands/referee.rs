@@ -11,7 +11,7 @@ use damengine::tablebase::Tablebase;
 use damengine::{Options, Shard};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::options::{Presets, seconds};
+use super::options::{Presets, is_rule, seconds};
 use super::standings::{MatchReport, summary};
 use crate::appender::Appender;
 use crate::input::{self, Decoding};
@@ -163,13 +163,15 @@ impl MatchCommand {
         ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
         ensure!(!self.timeout.is_zero(), "--timeout must be above 0");
 
-        let (of_match, presets): (Vec<_>, Vec<_>) =
-            self.presets.given().iter().cloned().partition(|(name, _)| {
-                ["variant", "promotion-rows", "hill", "seed"].contains(name)
-            });
+        let (of_match, presets): (Vec<_>, Vec<_>) = self
+            .presets
+            .given()
+            .iter()
+            .cloned()
+            .partition(|(name, _)| is_rule(name) || *name == "seed");
         let mut options = Options::default();
         of_match.iter().try_for_each(|(name, value)| options.set(name, value))?;
-        let chosen = of_match.iter().any(|(name, _)| *name == "variant").then_some(options.variant);
+        let chosen = self.presets.names_rules().then_some(options.variant);
         let sources: Vec<_> =
             self.openings.iter().map(|path| input::open(path)).collect::<Result<_>>()?;
         let files = self.openings.iter().map(PathBuf::as_path).zip(sources);
@@ -183,6 +185,14 @@ impl MatchCommand {
                 "the openings are read as {variant}, which is a guess; --variant names the game"
             ));
         }
+        let names_no_net =
+            !self.engine.iter().chain(&self.each).any(|spec| spec.contains("option.net="));
+        let is_borrowed = names_no_net && self.presets.get("net").is_none() && !self.json;
+        Options::default()
+            .net_notice(openings.variant)
+            .filter(|_| is_borrowed)
+            .into_iter()
+            .for_each(warn);
         let games = self.games.unwrap_or(if self.sprt.is_some() { 10_000_000 } else { 100 });
         if let Some(count) =
             openings.count().filter(|count| 2 * count < games && self.games.is_some())

@@ -9,7 +9,7 @@ use damengine::{Options, Shard};
 use serde_json::json;
 
 use super::options::{Presets, every_core, on_threads};
-use crate::output::{print, progress};
+use crate::output::{print, print_json, progress};
 
 /// Short searches fill no more than this, and a small table is quick to clear between games.
 const TT_SIZE: u32 = 15;
@@ -50,7 +50,7 @@ impl Selfplay {
 
         let (seconds, [white, black, draws]) = (start.elapsed().as_secs_f64(), tally.results);
         if self.json {
-            return print(json!({
+            return print_json(json!({
                 "variant": options.variant.to_string(),
                 "games": tally.games,
                 "resumed": tally.resumed,

@@ -22,7 +22,7 @@ pub(super) struct MatchReport<'a> {
 
 impl MatchReport<'_> {
     pub(super) fn print(&self, as_json: bool) -> Result<()> {
-        if as_json { print(self.json()) } else { self.print_table() }
+        if as_json { print_json(self.json()) } else { self.print_table() }
     }
 
     fn print_table(&self) -> Result<()> {

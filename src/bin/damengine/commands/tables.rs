@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::options::{every_core, on_threads};
 use crate::files::usual_tables;
-use crate::output::{print, progress, warn};
+use crate::output::{print, print_json, progress, warn};
 
 /// Build and verify endgame tables
 #[derive(clap::Subcommand)]
@@ -116,7 +116,7 @@ impl TableArguments {
         }
         let seconds = began.elapsed().as_secs_f64();
         match written {
-            _ if self.json => print(json!({
+            _ if self.json => print_json(json!({
                 "variant": self.variant.to_string(),
                 "dir": folder.display().to_string(),
                 "built": if is_dry_run { 0 } else { plan.missing() },

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::options::Presets;
 use crate::input::{open, unreadable};
-use crate::output::{print, progress};
+use crate::output::{print, print_json, progress};
 use crate::study::combinations::{BUILT_IN, Combination};
 
 const LONGEST_LIST: usize = 16 << 20;
@@ -59,7 +59,7 @@ impl Tactics {
         let solve = |item: &Combination| item.solve(&mut searcher, self.nodes);
         let solutions: Vec<_> = bar.wrap_iter(list.iter()).map(solve).collect::<Result<_>>()?;
         drop(bar);
-        if self.json { print_json(&list, &solutions) } else { print_summary(&solutions) }
+        if self.json { print_rows(&list, &solutions) } else { print_summary(&solutions) }
     }
 
     /// Takes one from a game at most, since a missed combination often stays on the board.
@@ -96,7 +96,7 @@ fn read_list(variant: Variant, path: &Path) -> Result<Vec<Combination>> {
     Ok(list)
 }
 
-fn print_json(list: &[Combination], solutions: &[Option<Info>]) -> Result<()> {
+fn print_rows(list: &[Combination], solutions: &[Option<Info>]) -> Result<()> {
     let row = |(Combination { game, key }, solution): (&Combination, &Option<Info>)| {
         json!({
             "fen": game.fen(),
@@ -107,7 +107,7 @@ fn print_json(list: &[Combination], solutions: &[Option<Info>]) -> Result<()> {
         })
     };
     let rows: Vec<_> = list.iter().zip(solutions).map(row).collect();
-    print(json!({ "solved": solutions.iter().flatten().count(), "combinations": rows }))
+    print_json(json!({ "solved": solutions.iter().flatten().count(), "combinations": rows }))
 }
 
 fn print_summary(solutions: &[Option<Info>]) -> Result<()> {

@@ -10,7 +10,7 @@ use damengine::{Net, Variant};
 use serde_json::json;
 
 use super::options::{every_core, on_threads};
-use crate::output::{print, progress};
+use crate::output::{print, print_json, progress};
 
 /// Fit a net to self-play games. Run it again to resume after a kill
 #[derive(clap::Args)]
@@ -98,7 +98,7 @@ impl Train {
 
         let (out, seconds) = (self.out.display(), began.elapsed().as_secs_f64());
         if self.json {
-            return print(json!({
+            return print_json(json!({
                 "variant": samples.variant.to_string(),
                 "net": out.to_string(),
                 "games": samples.games,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use damengine::Options;
+use damengine::{Options, Variant};
 
 use super::clock::{Limit, TimeControl};
 use super::pairs;
@@ -86,7 +86,7 @@ impl EngineSpec {
                 "move-time" => self.limit.move_time = Some(seconds(key, value)?),
                 "tc" => self.limit.control = Some(TimeControl::read(value)?),
                 _ => match key.strip_prefix("option.") {
-                    Some(name @ ("variant" | "hill" | "promotion-rows")) => {
+                    Some(name) if name == "variant" || Variant::HOUSE_RULES.contains(&name) => {
                         bail!("the rules are the same for all: give them with --{name}")
                     }
                     Some(name) if !name.is_empty() && !value.contains('"') => {

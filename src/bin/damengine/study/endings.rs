@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::Ratio;
 use super::games::{Competitor, in_parallel, winner};
-use super::tournament::{PLAYERS, TournamentPlan};
+use super::tournament::TournamentPlan;
 use crate::random::random_stream;
 
 /// An ending is used if a search of this many nodes proves a win that takes at least this long.
@@ -28,17 +28,20 @@ pub(crate) struct EndingResults {
     pub(crate) endings: u64,
     /// The length of the proofs.
     pub(crate) proved_plies: Ratio,
-    /// One for each of [`PLAYERS`], and then one for the full search with the net.
-    pub(crate) players: [Finishing; 6],
+    /// One for each of the plan's players, and then one for the full search with the net.
+    pub(crate) players: Vec<Finishing>,
 }
 
 /// Tries `count` times to find an ending, and lets every player attack in it.
 pub(crate) fn run(plan: &TournamentPlan, count: u64) -> Result<EndingResults> {
-    let mut findings =
-        EndingResults { endings: 0, proved_plies: Ratio::default(), players: Default::default() };
+    let mut findings = EndingResults {
+        endings: 0,
+        proved_plies: Ratio::default(),
+        players: vec![Finishing::default(); plan.players.len() + 1],
+    };
     let play = |number| {
         let Some((start, proved)) = won_ending(plan, number)? else { return Ok(None) };
-        let attackers = PLAYERS.iter().map(|&rating| plan.player(rating, plan.depth));
+        let attackers = plan.players.iter().map(|&rating| plan.player(rating, plan.depth));
         let finish = |attacker: Result<Competitor>| {
             let game = attacker?.against(engine(plan, ENGINE_NODES)?, &start)?;
             Ok((winner(&game) == Some(start.turn()), game.history().len()))

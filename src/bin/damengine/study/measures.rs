@@ -17,16 +17,26 @@ pub(crate) struct Measure {
     pub(crate) key: &'static str,
     pub(crate) title: &'static str,
     pub(crate) unit: Unit,
+    pub(super) source: Source,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Source {
     /// What one game adds to the amount and to its base.
-    pub(super) of: fn(&Game) -> (f64, f64),
+    Moves(fn(&Game) -> (f64, f64)),
+    LeadChanges,
+    /// Games against a player with a quarter of the nodes,
+    Shallower,
+    /// or against `eval=basic`.
+    Basic,
 }
 
 const fn share(key: &'static str, title: &'static str, of: fn(&Game) -> (f64, f64)) -> Measure {
-    Measure { key, title, unit: Unit::Share, of }
+    Measure { key, title, unit: Unit::Share, source: Source::Moves(of) }
 }
 
 const fn count(key: &'static str, title: &'static str, of: fn(&Game) -> (f64, f64)) -> Measure {
-    Measure { key, title, unit: Unit::Count, of }
+    Measure { key, title, unit: Unit::Count, source: Source::Moves(of) }
 }
 
 pub(crate) const MEASURES: &[Measure] = &[
@@ -35,6 +45,25 @@ pub(crate) const MEASURES: &[Measure] = &[
     }),
     share("draws", "Draws", |game| (f64::from(winner(game).is_none()), 1.0)),
     count("plies", "Plies a game", |game| (plies(game), 1.0)),
+    count("branching", "Moves to choose from", |game| (choices(game), plies(game))),
+    Measure {
+        key: "lead-changes",
+        title: "Lead changes a game",
+        unit: Unit::Count,
+        source: Source::LeadChanges,
+    },
+    Measure {
+        key: "deeper-score",
+        title: "Score against a quarter of the nodes",
+        unit: Unit::Share,
+        source: Source::Shallower,
+    },
+    Measure {
+        key: "basic-score",
+        title: "Score against eval=basic",
+        unit: Unit::Share,
+        source: Source::Basic,
+    },
     count("captures", "Captures a game", |game| (captures_of(game, 1), 1.0)),
     share("capturing-moves", "Moves that capture", |game| (captures_of(game, 1), plies(game))),
     count("multiple-captures", "Multiple captures a game", |game| (captures_of(game, 2), 1.0)),
@@ -66,6 +95,21 @@ fn points(game: &Game, side: Color) -> f64 {
 
 fn plies(game: &Game) -> f64 {
     game.history().len() as f64
+}
+
+/// The legal moves of all its positions.
+pub(super) fn choices(game: &Game) -> f64 {
+    let legal = |(position, _)| {
+        Game::from_position(game.variant(), position).map_or(0, |game| game.legal_moves().len())
+    };
+    game.history().map(legal).sum::<usize>() as f64
+}
+
+/// How often a lead of a quarter of a man passes to the other side. The scores are White's.
+pub(super) fn lead_changes(scores: &[f64]) -> f64 {
+    let leaders =
+        Vec::from_iter(scores.iter().filter(|men| men.abs() >= 0.25).map(|&men| men > 0.0));
+    leaders.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64
 }
 
 fn pieces(position: &Position) -> [usize; 2] {
@@ -177,7 +221,16 @@ mod tests {
             Ok(game.parse_move(texts[game.history().len()])?)
         })
         .unwrap();
-        (MEASURES.iter().find(|measure| measure.key == key).unwrap().of)(&game)
+        let Source::Moves(of) = MEASURES.iter().find(|measure| measure.key == key).unwrap().source
+        else {
+            panic!("{key} needs more than the moves")
+        };
+        of(&game)
+    }
+
+    #[test]
+    fn only_a_real_lead_can_change() {
+        assert_eq!(lead_changes(&[0.1, -0.1, 0.3, 0.0, 0.4, -0.2, -0.5, 0.1, 2.0]), 2.0);
     }
 
     #[test]

@@ -8,6 +8,7 @@ pub(crate) mod combinations;
 pub(crate) mod endings;
 mod estimate;
 mod games;
+pub(crate) mod learning;
 pub(crate) mod measures;
 pub(crate) mod playtest;
 pub(crate) mod pruning;

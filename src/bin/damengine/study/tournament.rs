@@ -4,6 +4,7 @@ use anyhow::Result;
 use damengine::{Color, Game, Limits, Mode, Options, Rating};
 
 use super::games::{Competitor, half_points, in_parallel, winner};
+use super::measures::choices;
 use super::{Advance, Ratio};
 use crate::referee::{Openings, Tally};
 
@@ -22,6 +23,8 @@ pub(crate) const SPEED_POSITIONS: u64 = 100;
 
 pub(crate) struct TournamentPlan<'a> {
     pub(crate) options: &'a Options,
+    /// [`PLAYERS`], and then the user's own.
+    pub(crate) players: Vec<Option<Rating>>,
     pub(crate) depth: u32,
     /// Each is an opening that is played with both colours.
     pub(crate) pairs: u64,
@@ -37,9 +40,9 @@ pub(crate) struct Performance {
 }
 
 pub(crate) struct RoundRobin {
-    /// In the order of [`PLAYERS`].
+    /// In the order of the players.
     pub(crate) standings: Vec<Performance>,
-    /// Places in [`PLAYERS`], and the first one's results against the second.
+    /// Places among the players, and the first one's results against the second.
     pub(crate) pairings: Vec<((usize, usize), Tally)>,
     /// Legal moves in each position.
     pub(crate) branching: Ratio,
@@ -59,8 +62,10 @@ fn pairings(players: usize) -> impl Iterator<Item = (usize, usize)> {
 impl TournamentPlan<'_> {
     /// How often the methods below advance, all together.
     pub(crate) fn steps(&self) -> u64 {
-        let (paper, open) =
-            (pairings(PAPER_RESULTS.len()).count() as u64, pairings(PLAYERS.len()).count() as u64);
+        let (paper, open) = (
+            pairings(PAPER_RESULTS.len()).count() as u64,
+            pairings(self.players.len()).count() as u64,
+        );
         paper + (open + u64::from(self.depth) - 1) * self.pairs + SPEED_POSITIONS
     }
 
@@ -90,7 +95,7 @@ impl TournamentPlan<'_> {
     }
 
     pub(crate) fn with_openings(&self) -> Result<RoundRobin> {
-        self.round_robin(PLAYERS.len(), self.pairs, |number| self.openings().game(number))
+        self.round_robin(self.players.len(), self.pairs, |number| self.openings().game(number))
     }
 
     fn round_robin(
@@ -111,7 +116,10 @@ impl TournamentPlan<'_> {
             let (first, second) = order[pairing];
             Ok((
                 pairing,
-                self.pair(&start, [(PLAYERS[first], self.depth), (PLAYERS[second], self.depth)])?,
+                self.pair(
+                    &start,
+                    [(self.players[first], self.depth), (self.players[second], self.depth)],
+                )?,
                 start,
             ))
         };
@@ -121,14 +129,7 @@ impl TournamentPlan<'_> {
             table.standings[*first].add(&games, [start.turn(), !start.turn()]);
             table.standings[*second].add(&games, [!start.turn(), start.turn()]);
             for game in &games {
-                let choices = |(position, _)| {
-                    Game::from_position(game.variant(), position)
-                        .map_or(0, |game| game.legal_moves().len())
-                };
-                table.branching.add(
-                    game.history().map(choices).sum::<usize>() as f64,
-                    game.history().len() as f64,
-                );
+                table.branching.add(choices(game), game.history().len() as f64);
             }
         })?;
         Ok(table)
@@ -139,8 +140,10 @@ impl TournamentPlan<'_> {
         let step = |depth| {
             let mut tally = Tally::default();
             let play = |number: u64| {
-                let (start, rating) =
-                    (self.openings().game(number)?, PLAYERS[number as usize % PLAYERS.len()]);
+                let (start, rating) = (
+                    self.openings().game(number)?,
+                    self.players[number as usize % self.players.len()],
+                );
                 Ok((self.pair(&start, [(rating, depth), (rating, depth - 1)])?, start.turn()))
             };
             in_parallel(self.pairs, self.advance, play, |(games, side)| {
@@ -152,10 +155,13 @@ impl TournamentPlan<'_> {
     }
 
     /// On one thread, with the players alternating so that a drift in the machine's speed hits all.
-    pub(crate) fn speeds(&self) -> Result<[Speed; 5]> {
-        let mut players: Vec<_> =
-            PLAYERS.iter().map(|&rating| self.player(rating, self.depth)).collect::<Result<_>>()?;
-        let mut speeds = [Speed::default(); 5];
+    pub(crate) fn speeds(&self) -> Result<Vec<Speed>> {
+        let mut players: Vec<_> = self
+            .players
+            .iter()
+            .map(|&rating| self.player(rating, self.depth))
+            .collect::<Result<_>>()?;
+        let mut speeds = vec![Speed::default(); players.len()];
         for number in 0..SPEED_POSITIONS {
             let game = self.openings().game(number)?;
             for (Competitor { searcher, limits }, speed) in players.iter_mut().zip(&mut speeds) {

@@ -1,5 +1,6 @@
 //! The games of files, each written out as soon as it has been searched.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::{Context, Result, anyhow};
@@ -10,7 +11,7 @@ use super::rows::{Reviewed, players_table};
 use crate::analyst::Analyst;
 use crate::commands::options::{every_core, on_threads, with_usual_tables};
 use crate::input::FileSummary;
-use crate::output::{escaped, is_closed_pipe, progress};
+use crate::output::{escaped, is_closed_pipe, progress, warn};
 use crate::review::notes::remove_ours;
 use crate::review::players::Players;
 
@@ -55,7 +56,7 @@ impl Analyze {
         let variant = self.presets.names_rules().then_some(analyst.options.variant);
         let (first, count) = self.game.map_or((0, usize::MAX), |game| (game - 1, 1));
         let wanted = self.game.map_or("games".into(), |game| format!("game {game}"));
-        let (mut outputs, mut summaries) = (None, Vec::new());
+        let (mut outputs, mut summaries, mut seen) = (None, Vec::new(), HashSet::new());
         for file in &self.files {
             let mut summary = FileSummary::new(file);
             let numbered = self.decoding.games(file, variant).zip(1..);
@@ -70,6 +71,13 @@ impl Analyze {
                     Some(outputs) => outputs,
                     None => outputs.insert(self.create_outputs()?),
                 };
+                let rules = record
+                    .variant()
+                    .filter(|&rules| rules != analyst.options.variant && seen.insert(rules));
+                rules
+                    .and_then(|rules| analyst.options.net_notice(rules))
+                    .into_iter()
+                    .for_each(warn);
                 remove_ours(&mut record);
                 let bar = progress("Searching", record.ply_count() as u64 + 1);
                 let review = analyst.review(&record, &|| bar.inc(1))?;

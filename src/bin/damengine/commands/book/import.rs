@@ -30,7 +30,7 @@ pub(in crate::commands) struct Import {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten, next_help_heading = "To override the files' tags")]
+    #[command(flatten)]
     rules: RuleOptions,
 }
 

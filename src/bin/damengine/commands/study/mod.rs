@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::options::{Presets, every_core};
 use crate::files;
-use crate::output::print;
+use crate::output::{print, print_json, warn};
 use crate::study::{Interval, Ratio};
 use chart::Panel;
 use table::TitledTable;
@@ -78,15 +78,21 @@ impl StudyArguments {
         let mut options = Options::default();
         (options.variant, options.threads, options.tt_size) = (variant, every_core(), TT_SIZE);
         defaults.iter().try_for_each(|(name, value)| options.set(name, value))?;
-        self.presets.applied_to(options)
+        let options = self.presets.apply(options)?;
+        options.tablebase.take_problems(options.variant).iter().for_each(warn);
+        Ok(options)
     }
 
     /// Either form is worth having, so a failure of one does not stop the other.
     fn show(&self, report: &Report) -> Result<()> {
-        let save = |path: &PathBuf| files::save(path, &chart::draw(&report.panels)?);
+        let save = |path: &PathBuf| files::save(path, chart::draw(&report.panels)?);
         let saved = self.svg.as_ref().map_or(Ok(()), save);
         let tables = report.tables.iter().map(TitledTable::to_string).collect::<Vec<_>>();
-        saved.and(if self.json { print(&report.json) } else { print(tables.join("\n").trim_end()) })
+        saved.and(if self.json {
+            print_json(report.json.clone())
+        } else {
+            print(tables.join("\n").trim_end())
+        })
     }
 }
 

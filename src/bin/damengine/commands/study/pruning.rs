@@ -33,6 +33,7 @@ impl Pruning {
     pub(in crate::commands) fn run(self) -> Result<()> {
         let defaults = [("eval", "defensive"), ("tt-size", "20")];
         let options = self.common.options(Variant::ENGLISH, &defaults, &["search", "multi-pv"])?;
+        options.net_notice(options.variant).into_iter().for_each(crate::output::warn);
         let bar = progress("Searching", pruning::steps(self.depth));
         let findings = pruning::run(&options, self.positions.into(), self.depth, &|| bar.inc(1))?;
         drop(bar);

@@ -1,6 +1,6 @@
 //! `damengine tournament`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use damengine::Variant;
 use serde_json::{Value, json};
@@ -18,7 +18,7 @@ use crate::study::tournament::{
 use crate::study::{Interval, endings};
 
 /// Replay the paper's tournament of rating functions, and then hold it again with many games and the
-/// net. The defaults are english and --search=exact, as in the paper
+/// net; --rating enters one of your own. The defaults are english and --search=exact, as in the paper
 #[derive(clap::Args)]
 pub(in crate::commands) struct Tournament {
     /// The depth of every player
@@ -35,23 +35,32 @@ pub(in crate::commands) struct Tournament {
 }
 
 struct Findings {
+    names: Vec<String>,
     paper: RoundRobin,
     open: RoundRobin,
     depth_steps: Vec<(u32, Tally)>,
-    speeds: [Speed; 5],
+    speeds: Vec<Speed>,
     endings: endings::EndingResults,
 }
 
 impl Tournament {
     pub(in crate::commands) fn run(self) -> Result<()> {
-        let options = &self.common.options(
-            Variant::ENGLISH,
-            &[("search", "exact")],
-            &["eval", "multi-pv"],
-        )?;
+        let options =
+            &self.common.options(Variant::ENGLISH, &[("search", "exact")], &["multi-pv"])?;
+        let given = |name| self.common.presets.get(name);
+        let is_custom = |name: &str| name.eq_ignore_ascii_case("custom");
+        ensure!(
+            given("eval").is_none_or(is_custom),
+            "this experiment chooses --eval itself, apart from custom"
+        );
+        let mut own = options.clone();
+        own.set("eval", "custom")?;
+        let own = given("eval").or(given("rating")).map(|_| own.rating);
+        options.net_notice(options.variant).into_iter().for_each(crate::output::warn);
         let bar = progress("Playing", 0);
         let plan = TournamentPlan {
             options,
+            players: PLAYERS.into_iter().chain(own).collect(),
             depth: self.depth,
             pairs: self.games.div_ceil(2),
             advance: &|| bar.inc(1),
@@ -59,6 +68,11 @@ impl Tournament {
         bar.set_length(plan.steps() + self.endings);
         let findings = on_threads(options.threads, || {
             Ok(Findings {
+                names: plan
+                    .players
+                    .iter()
+                    .map(|rating| rating.map_or("net".into(), |rating| rating.to_string()))
+                    .collect(),
                 speeds: plan.speeds()?,
                 paper: plan.as_in_the_paper()?,
                 open: plan.with_openings()?,
@@ -77,15 +91,6 @@ impl Tournament {
             panels: findings.panels(),
         })
     }
-}
-
-fn names() -> [String; 5] {
-    PLAYERS.map(|rating| rating.map_or("net".into(), |rating| rating.to_string()))
-}
-
-/// The last is the full search with the net.
-fn finisher_names() -> impl Iterator<Item = String> {
-    names().into_iter().chain(["full".into()])
 }
 
 const RESULT_COLUMNS: [&str; 5] = ["Wins", "Draws", "Losses", "Score", "Elo (95%)"];
@@ -110,12 +115,17 @@ fn trading(standing: &Performance) -> Option<Interval> {
 }
 
 impl Findings {
+    /// The last is the full search with the net.
+    fn finisher_names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str).chain(["full"])
+    }
+
     fn tables(&self, depth: u32) -> Vec<TitledTable> {
         let header = |first, rest: &[&'static str]| [&[first], &RESULT_COLUMNS[..], rest].concat();
         let title = format!("As in the paper: depth {depth}, one game each way from the start");
         let mut paper = TitledTable::new(title, header("Player", &["Paper's W-D-L"]));
         for ((name, standing), [wins, draws, losses]) in
-            names().iter().zip(&self.paper.standings).zip(PAPER_RESULTS)
+            self.names.iter().zip(&self.paper.standings).zip(PAPER_RESULTS)
         {
             paper.row(
                 name,
@@ -129,7 +139,7 @@ impl Findings {
         );
         let mut open =
             TitledTable::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
-        for (name, standing) in names().iter().zip(&self.open.standings) {
+        for (name, standing) in self.names.iter().zip(&self.open.standings) {
             let habits = [(percent(&standing.draws), "%"), (trading(standing), "")];
             open.row(
                 name,
@@ -140,15 +150,13 @@ impl Findings {
         let mut pairings = TitledTable::new("The same, by pairing", header("Pairing", &[]));
         for ((first, second), tally) in &self.open.pairings {
             pairings.row(
-                format_args!("{} - {}", names()[*first], names()[*second]),
+                format_args!("{} - {}", self.names[*first], self.names[*second]),
                 result_cells(tally),
             );
         }
 
-        let mut steps = TitledTable::new(
-            "One ply deeper, with each of the five players in turn",
-            header("Depths", &[]),
-        );
+        let mut steps =
+            TitledTable::new("One ply deeper, with each player in turn", header("Depths", &[]));
         for (depth, tally) in &self.depth_steps {
             steps.row(format_args!("{depth} - {}", depth - 1), result_cells(tally));
         }
@@ -157,7 +165,7 @@ impl Findings {
             format!("One search to depth {depth}, the mean over {SPEED_POSITIONS} positions");
         let mut speeds =
             TitledTable::new(title, ["Player", "Nodes", "Milliseconds", "Nanoseconds a node"]);
-        for (name, Speed { nodes, seconds }) in names().iter().zip(self.speeds) {
+        for (name, Speed { nodes, seconds }) in self.names.iter().zip(self.speeds.iter().copied()) {
             speeds.row(
                 name,
                 [
@@ -174,7 +182,7 @@ impl Findings {
             interval_text(proved_plies.interval(), "")
         );
         let mut finishing = TitledTable::new(title, ["Player", "Won", "Plies to win"]);
-        for (name, player) in finisher_names().zip(players) {
+        for (name, player) in self.finisher_names().zip(players) {
             finishing.row(
                 name,
                 [
@@ -188,12 +196,15 @@ impl Findings {
 
     fn add_to(&self, json: &mut Value) {
         let round_robin = |table: &RoundRobin| {
-            let players = names().into_iter().zip(&table.standings).map(|(name, standing)| {
+            let players = self.names.iter().zip(&table.standings).map(|(name, standing)| {
                 let habits = json!({ "name": name, "drawn": interval_json(standing.draws.share()), "trading": interval_json(standing.trading.interval()) });
                 with_tally(habits, &standing.tally)
             });
             let pairings = table.pairings.iter().map(|((first, second), tally)| {
-                with_tally(json!({ "first": names()[*first], "second": names()[*second] }), tally)
+                with_tally(
+                    json!({ "first": self.names[*first], "second": self.names[*second] }),
+                    tally,
+                )
             });
             json!({ "players": players.collect::<Value>(), "pairings": pairings.collect::<Value>(), "branching": interval_json(table.branching.interval()) })
         };
@@ -205,8 +216,8 @@ impl Findings {
             .map(|(depth, tally)| with_tally(json!({ "depth": depth }), tally))
             .collect();
         let speed = |(name, Speed { nodes, seconds })| json!({ "name": name, "nodes": nodes, "time": seconds });
-        json["speeds"] = names().into_iter().zip(self.speeds).map(speed).collect();
-        let players = finisher_names().zip(&self.endings.players).map(|(name, player)| {
+        json["speeds"] = self.names.iter().zip(self.speeds.iter().copied()).map(speed).collect();
+        let players = self.finisher_names().zip(&self.endings.players).map(|(name, player)| {
             json!({ "name": name, "won": interval_json(player.won.share()), "plies": interval_json(player.plies.interval()) })
         });
         json["endings"] = json!({
@@ -220,17 +231,18 @@ impl Findings {
         let (standings, depths) =
             (|| self.open.standings.iter(), self.depth_steps.iter().map(|(depth, _)| depth));
         let mut panels = vec![
-            Panel::new("Elo against the field", names())
+            Panel::new("Elo against the field", &self.names)
                 .with("", standings().map(|standing| elo(&standing.tally))),
-            Panel::new("Games drawn (%)", names())
+            Panel::new("Games drawn (%)", &self.names)
                 .with("", standings().map(|standing| percent(&standing.draws))),
-            Panel::new("Pieces off in 100 plies ahead", names()).with("", standings().map(trading)),
+            Panel::new("Pieces off in 100 plies ahead", &self.names)
+                .with("", standings().map(trading)),
             Panel::new("Elo over one ply less, by depth", depths)
                 .with("", self.depth_steps.iter().map(|(_, tally)| elo(tally))),
-            Panel::new("Thousands of nodes a search", names())
-                .with("", self.speeds.map(|speed| exactly(speed.nodes / 1000.0))),
-            Panel::new("Won endings that were finished (%)", finisher_names())
-                .with("", self.endings.players.map(|player| percent(&player.won))),
+            Panel::new("Thousands of nodes a search", &self.names)
+                .with("", self.speeds.iter().map(|speed| exactly(speed.nodes / 1000.0))),
+            Panel::new("Won endings that were finished (%)", self.finisher_names())
+                .with("", self.endings.players.iter().map(|player| percent(&player.won))),
         ];
         panels.retain(|panel| !panel.labels.is_empty());
         panels

@@ -1,0 +1,49 @@
+//! Making a net for new rules within a given time, starting from that of the nearest game.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use damengine::train::{SelfPlay, Trainer, games_files};
+use damengine::{Net, Options};
+
+const NODES: u64 = 300;
+/// The shares of the time after which each generation is over.
+const GENERATIONS: [f64; 4] = [0.1, 0.3, 0.6, 1.0];
+/// This much of a generation's time is for its games, and the rest for fitting.
+const PLAYING_SHARE: f64 = 0.8;
+const GAMES_AT_A_TIME: u64 = 50;
+/// A net that knows a near game is moved gently, since a few minutes' games cannot teach it anew.
+const GENTLE_RATE: f32 = 0.002;
+
+/// Saves the net at `out`. `report` hears how much of the time has passed.
+pub(crate) fn learn(
+    options: &Options,
+    time: Duration,
+    out: &Path,
+    report: &dyn Fn(Duration),
+) -> Result<Net> {
+    let (began, work) =
+        (Instant::now(), tempfile::tempdir().context("cannot make a temporary folder")?);
+    let (mut options, mut trainer) = (options.clone(), Trainer::default());
+    (options.tt_size, trainer.start, trainer.epochs) = (12, Net::nearest(options.variant), 2);
+    trainer.rate = if trainer.start.is_some() { GENTLE_RATE } else { trainer.rate };
+    let (mut folders, mut fitted) = (Vec::new(), work.path().to_owned());
+    for (number, share) in GENERATIONS.into_iter().enumerate() {
+        let (start, folder) = (began.elapsed(), work.path().join(number.to_string()));
+        let end = start + time.mul_f64(share).saturating_sub(start).mul_f64(PLAYING_SHARE);
+        while !folder.exists() || began.elapsed() < end {
+            options.seed = options.seed.wrapping_add(1);
+            SelfPlay::new(&options, &folder, GAMES_AT_A_TIME, NODES).run(&|_| {})?;
+            report(began.elapsed());
+        }
+        folders.push(folder);
+        let samples = trainer.read(&games_files(&folders[number.saturating_sub(1)..])?, &|_| {})?;
+        fitted = work.path().join(format!("{number}.net"));
+        trainer.fit(&samples, &fitted, &|_| report(began.elapsed()), &mut |_| {})?;
+        options.net = Some(Net::load(&fitted)?);
+        trainer.start.clone_from(&options.net);
+    }
+    crate::files::save(out, std::fs::read(fitted)?)?;
+    Ok(Net::load(out)?)
+}
