@@ -6,8 +6,7 @@ use anyhow::Result;
 use damengine::Variant;
 use serde_json::{Value, json};
 
-use crate::output::columns;
-use crate::output::print;
+use crate::output::{columns, print, print_json};
 use crate::referee::{Estimate, Sprt, Standings, Tally, Verdict};
 
 pub(super) struct MatchReport<'a> {
