@@ -78,7 +78,7 @@ CARGO_TARGET_DIR=$target/dependent CARGO_PROFILE_DEV_OPT_LEVEL=0 DAMENGINE_PROFI
     pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall ./python
 
 step "Real clients, the terminal and the browser"
-export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES= DAMENGINE_PAGE=$target/web-debug
+export DAMENGINE=$target/debug/damengine DAMENGINE_TABLES='' DAMENGINE_PAGE=$target/web-debug
 parallel --quote --colsep ' ' "$target/venvs/{1}/bin/python" 'tests/clients/{2}.py' --verbose <<'TESTS'
 pydraughts through_pydraughts
 pydraughts every_game

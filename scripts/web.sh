@@ -24,7 +24,7 @@ files=(nets/*.net books/*.book)
 cp Cargo.lock web/engine
 # The search needs as large a stack here as anywhere.
 DAMENGINE_FILES="${files[*]#*/}" RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=8388608 --remap-path-prefix=$HOME=~" \
-    cargo build --profile $profile --manifest-path web/engine/Cargo.toml --target $wasm --target-dir "$target/wasm"
+    cargo build --profile "$profile" --manifest-path web/engine/Cargo.toml --target $wasm --target-dir "$target/wasm"
 
 rm -rf "$site"
 mkdir -p "$site"

@@ -1,8 +1,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
-from typing import IO, Literal, final
-
-from typing_extensions import TypeAlias
+from typing import IO, Literal, TypeAlias, final
 
 _Side: TypeAlias = Literal["white", "black"]
 _Value: TypeAlias = str | int | float | bool | PathLike[str]

@@ -4,7 +4,7 @@ use super::Score;
 use crate::board::{Bitboard, Board, Color};
 use crate::error::{Error, choose, quote, refuse};
 use crate::rules::{Goal, Position, Ruleset};
-use crate::values::{real, switch};
+use crate::values::real;
 
 /// A man is worth 3 points and a king 5.
 const POINT: i32 = Score::MAN / 3;
@@ -62,7 +62,7 @@ impl std::str::FromStr for Terms {
                 refuse!(Value, "{} is not a weight such as king=5 or centre=0.25", quote(pair))
             };
             match terms.weights.get_mut(choose("term", name, Self::NAMES)?) {
-                None => terms.is_scaled = switch(name, value)?,
+                None => terms.is_scaled = choose(name, value, &[("0", false), ("1", true)])?,
                 Some(_) if real(name, value)?.abs() > MOST_POINTS => {
                     refuse!(Value, "{name} must be from -{MOST_POINTS} to {MOST_POINTS}")
                 }

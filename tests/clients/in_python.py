@@ -17,7 +17,11 @@ import damengine
 from damengine import Engine, Game, read_pdn
 
 PROGRAM = Path(sys.executable).with_name("damengine")
-GAMES = '[White "Zoë"] [GameType "20"]\n1. 32-28 {mine} (1. 31-27) 19-23 *\n\n[GameType "20"] 1. 32-22 *\n'
+GAMES = """[White "Zoë"] [GameType "20"]
+1. 32-28 {mine} (1. 31-27) 19-23 *
+
+[GameType "20"] 1. 32-22 *
+"""
 
 
 def load_tests(_loader, tests, _pattern):

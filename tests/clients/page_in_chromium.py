@@ -89,7 +89,7 @@ class Page(unittest.TestCase):
         expect(moves).to_have_count(2)
         page.fill("#move", "46-41")
         page.keyboard.press("Enter")
-        expect(page.locator("#error")).to_contain_text("46")
+        expect(page.locator("#error")).to_contain_text("41 is occupied")
         page.fill("#move", page.locator("#legal option").first.text_content())
         page.keyboard.press("Enter")
         expect(moves).to_have_count(4)

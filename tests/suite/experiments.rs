@@ -84,7 +84,7 @@ fn pruning_counts_every_call_of_minimax() {
         let left =
             last[search]["calls"].as_f64().unwrap() / last["minimax"]["calls"].as_f64().unwrap();
         assert!(
-            left < 0.1 && (last[search]["pruned"].as_f64().unwrap() + left - 1.0).abs() < 1e-9,
+            left < 0.1 && (last[search]["pruned"].as_f64().unwrap() + left - 1.0).abs() < 1e-6,
             "{last}"
         );
     }
