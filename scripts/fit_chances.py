@@ -39,7 +39,8 @@ def samples_of(games: list[str], men: int) -> Samples:
 
 
 def chances(model: list[float], score: float, fullness: float) -> list[float]:
-    lead, spread = (empty + fullness * (full - empty) for empty, full in (model[:2], model[2:]))
+    ends = model[:2], model[2:]
+    lead, spread = (empty * (full / empty) ** fullness for empty, full in ends)
     win, loss = (1 / (1 + math.exp((lead - men) / spread)) for men in (score, -score))
     return [win, 1 - win - loss, loss]
 
@@ -61,7 +62,7 @@ def fit(samples: Samples) -> list[float]:
             for moved in range(4)
             for change in (-step, step)
         ]
-        allowed = [other for other in near if min(other[:2]) >= 0 and min(other[2:]) >= 0.05]
+        allowed = [other for other in near if min(other[:2]) >= 0.001 and min(other[2:]) >= 0.05]
         best = min([model, *allowed], key=lambda other: log_loss(other, samples))
         model, step = best, step / 2 if best is model else step
     return model

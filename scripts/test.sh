@@ -51,7 +51,9 @@ cargo clippy --locked --all-targets --no-default-features -- -D warnings
 rustfmt --edition 2024 --check {fuzz,tests/dependent}/src/main.rs web/engine/src/lib.rs
 for crate in fuzz tests/dependent web/engine; do
     cp Cargo.lock "$crate"
-    cargo clippy --manifest-path "$crate/Cargo.toml" --target-dir "$target" -- -D warnings
+    # With our own profile, they share the dependencies that have just been checked.
+    CARGO_PROFILE_DEV_OPT_LEVEL=2 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_CODEGEN_UNITS=4 CARGO_PROFILE_DEV_LTO=off \
+        cargo clippy --manifest-path "$crate/Cargo.toml" --target-dir "$target" -- -D warnings
 done
 shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests python
@@ -69,12 +71,12 @@ tsc=(npm exec --yes --package typescript@5.9.3 -- tsc --checkJs --noEmit --stric
 
 step "Rust tests"
 cargo test --locked --workspace
-cargo run --quiet --manifest-path tests/dependent/Cargo.toml --target-dir "$target/dependent"
+CARGO_PROFILE_DEV_DEBUG=false cargo run --quiet --manifest-path tests/dependent/Cargo.toml --target-dir "$target/dependent"
 
-step "The page and the Python package, unoptimised"
+step "The page and the Python package"
 scripts/web.sh --debug
 environment python maturin==1.9.6
-CARGO_TARGET_DIR=$target/dependent CARGO_PROFILE_DEV_OPT_LEVEL=0 DAMENGINE_PROFILE=dev PATH=$target/venvs/python/bin:$PATH \
+DAMENGINE_PROFILE=dev PATH=$target/venvs/python/bin:$PATH \
     pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall ./python
 
 step "Real clients, the terminal and the browser"

@@ -55,6 +55,11 @@ impl Options {
         Some(Error::new(error.kind(), format!("{error}; play goes on without a book")))
     }
 
+    /// On the small board the opening moves lie further apart, and a narrow margin would leave no choice.
+    pub(crate) fn book_margin_or_default(&self) -> u32 {
+        self.book_margin.unwrap_or(if self.variant.size() == 8 { 12 } else { 4 })
+    }
+
     pub(crate) fn book_for(&self, variant: Variant) -> Option<Arc<Book>> {
         match &self.book_file {
             _ if !self.book => None,
@@ -77,7 +82,8 @@ impl Book {
             return None;
         }
         let is_early = u32::from(self.entry(game.position())?.ply) < options.book_ply;
-        let margin = if is_early { options.book_margin.min(10_000) as i32 * HUNDREDTH } else { 0 };
+        let hundredths = if is_early { options.book_margin_or_default().min(10_000) } else { 0 };
+        let margin = hundredths as i32 * HUNDREDTH;
         let candidates: Vec<_> = moves
             .iter()
             .filter_map(|known| Some((known.score?, self.line(game, known.played))))

@@ -16,7 +16,7 @@ const OWN_COSTS: [u32; 2] = [12, 6];
 const OPPONENT_COSTS: [u32; 2] = [5, 2];
 /// In the first plies we may have any move to play, since tournaments draw their openings,
 const MOST_EARLY_COST: u32 = 6;
-/// and by default we choose at random among those this near the best.
+/// and every game's default chooses at random among those this near the best.
 const RANDOM_PLIES: u32 = 4;
 const RANDOM_MARGIN: u32 = 4;
 /// Lines that share this many plies belong to one shard.

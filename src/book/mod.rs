@@ -9,7 +9,7 @@
 //! assert!(best.score.is_some() && best.games == 0 && book.positions() > 1000);
 //!
 //! let mut options = Options::default();
-//! (options.book, options.book_margin) = (true, 0);
+//! (options.book, options.book_margin) = (true, Some(0));
 //! let answer = Searcher::new(options)?.search(&game, Limits::new().depth(20))?;
 //! assert!(answer.info.is_book && Some(answer.info.score) == best.score);
 //! # Ok::<(), damengine::Error>(())

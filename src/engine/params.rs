@@ -252,9 +252,9 @@ const PARAMETERS: &[Parameter] = &[
         name: "book-margin",
         help: "By how many hundredths of a man such a move may be worse than the best",
         domain: Domain::Int(BOOK_MARGINS),
-        get: |p| p.book_margin.to_string(),
+        get: |p| p.book_margin_or_default().to_string(),
         set: |p, name, text| {
-            integer(name, text, BOOK_MARGINS).map(|margin| p.book_margin = margin as u32)
+            integer(name, text, BOOK_MARGINS).map(|margin| p.book_margin = Some(margin as u32))
         },
     },
     Parameter {

@@ -7,20 +7,20 @@ use crate::rules::{Game, Variant};
 /// second game, and the spread around it; each on an empty board and on a full one.
 #[rustfmt::skip]
 const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
-    ("normal", [0.7, 0.5], [0.2, 0.2]),
-    ("english", [0.7, 0.5], [0.2, 0.2]),
-    ("continental", [0.7, 0.5], [0.2, 0.2]),
-    ("killer", [0.7, 0.5], [0.2, 0.2]),
-    ("bt", [0.7, 0.5], [0.2, 0.2]),
-    ("losing", [0.7, 0.5], [0.2, 0.2]),
-    ("frisian", [0.7, 0.5], [0.2, 0.2]),
-    ("frysk", [0.7, 0.5], [0.2, 0.2]),
-    ("russian", [0.7, 0.5], [0.2, 0.2]),
-    ("brazilian", [0.7, 0.5], [0.2, 0.2]),
-    ("pool", [0.7, 0.5], [0.2, 0.2]),
-    ("italian", [0.7, 0.5], [0.2, 0.2]),
-    ("spanish", [0.7, 0.5], [0.2, 0.2]),
-    ("czech", [0.7, 0.5], [0.2, 0.2]),
+    ("normal", [1.943, 0.264], [0.453, 0.153]),
+    ("english", [3.066, 0.178], [0.494, 0.162]),
+    ("continental", [2.943, 0.132], [1.234, 0.051]),
+    ("killer", [1.271, 0.044], [0.370, 0.225]),
+    ("bt", [0.002, 0.002], [0.427, 0.335]),
+    ("losing", [0.170, 0.002], [0.593, 0.154]),
+    ("frisian", [1.151, 0.061], [0.356, 0.160]),
+    ("frysk", [4.080, 0.511], [0.562, 0.215]),
+    ("russian", [3.059, 0.298], [0.462, 0.187]),
+    ("brazilian", [3.525, 0.279], [0.566, 0.135]),
+    ("pool", [3.326, 0.247], [0.474, 0.133]),
+    ("italian", [2.939, 0.268], [0.495, 0.187]),
+    ("spanish", [3.958, 0.334], [0.516, 0.159]),
+    ("czech", [2.887, 0.396], [0.570, 0.156]),
 ];
 
 /// How a game between two equal engines would end, for one side. The three add up to 1.
@@ -51,7 +51,8 @@ impl Chances {
         let (_, lead, spread) = FITTED.iter().find(|row| row.0 == name).expect("all are fitted");
         let pieces = f64::from(game.position().occupied().len());
         let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);
-        let [lead, spread] = [lead, spread].map(|[empty, full]| empty + fullness * (full - empty));
+        let [lead, spread] =
+            [lead, spread].map(|[empty, full]| empty * (full / empty).powf(fullness));
         let wins = |men: f64| 1.0 / (1.0 + ((lead - men) / spread).exp());
         let (win, loss) = (wins(score.men()), wins(-score.men()));
         Self { win, draw: (1.0 - win - loss).max(0.0), loss }

@@ -123,8 +123,8 @@ pub struct Options {
     pub book: bool,
     /// For this many plies, a book move is drawn from those that are nearly the best,
     pub book_ply: u32,
-    /// which is within this many hundredths of a man.
-    pub book_margin: u32,
+    /// which is within this many hundredths of a man. `None` for the game's default.
+    pub book_margin: Option<u32>,
     pub(crate) book_file: Option<BookFile>,
     pub(crate) cpu: Cpu,
 }
@@ -152,7 +152,7 @@ impl Default for Options {
             seed: 0,
             book: false,
             book_ply: 4,
-            book_margin: 4,
+            book_margin: None,
             book_file: None,
             cpu: Cpu::fastest(),
         }

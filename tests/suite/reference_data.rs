@@ -1,5 +1,7 @@
 //! Other programs' move lists and counts.
 
+use rayon::prelude::*;
+
 use crate::support::{field, script};
 
 fn rows(table: &'static str) -> impl Iterator<Item = (String, Vec<&'static str>)> {
@@ -26,8 +28,9 @@ fn every_move_list_holds() {
 
 #[test]
 fn every_perft_count_holds() {
-    for (question, row) in rows(include_str!("../data/perft.tsv")) {
+    let rows: Vec<_> = rows(include_str!("../data/perft.tsv")).collect();
+    rows.par_iter().for_each(|(question, row)| {
         let answers = script(format!("{question}\nperft depth={}", row[2]));
         assert_eq!(field(&answers[0], "nodes"), row[3], "{row:?}");
-    }
+    });
 }

@@ -1,0 +1,95 @@
+#!/usr/bin/env python3
+"""Measures the page in Chromium: its download, its speed beside the program's, and `stop`.
+
+Build it with web.sh, and run this with a Python that has playwright, on a quiet machine.
+"""
+
+import argparse
+import functools
+import importlib
+import os
+import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from benchmark import (
+    ROOT,
+    SECONDS_PER_POSITION,
+    TABLE_BITS,
+    find,
+    hub_positions,
+    our_speed,
+    print_delay,
+    print_ratio,
+    program,
+    this_build,
+)
+
+# Gives the answers to some lines up to one that starts with `closing`, and the ms that they took.
+ASK = """([lines, closing]) => new Promise((resolve) => {
+  globalThis.timed ??= new Worker("damengine.js");
+  const [answers, began] = [[], performance.now()];
+  timed.onmessage = ({ data }) => {
+    answers.push(data);
+    if (data.startsWith(closing)) resolve([answers, performance.now() - began]);
+  };
+  timed.postMessage(lines);
+})"""
+
+
+class Counting(SimpleHTTPRequestHandler):
+    sent = 0
+
+    def send_header(self, keyword: str, value: str) -> None:
+        Counting.sent += int(value) if keyword == "Content-Length" else 0
+        super().send_header(keyword, value)
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def worker_speed(page: Any, positions: list[str]) -> float:
+    nodes = seconds = 0.0
+    limit = f"set-param name=tt-size value={TABLE_BITS}\nlevel move-time={SECONDS_PER_POSITION}"
+    page.evaluate(ASK, [f"{limit}\ngo analyze", "done"])
+    for position in positions:
+        info = page.evaluate(ASK, [f"new-game\npos pos={position}\ngo analyze", "done"])[0][-2]
+        nodes += int(find(r" nodes=(\d+)", info))
+        seconds += float(find(r" time=(\S+)", info))
+    return nodes / seconds / 1e6
+
+
+def stop_to_done(page: Any) -> float:
+    page.evaluate(ASK, ["new-game\npos\nlevel infinite\ngo analyze", "info depth=16"])
+    return float(page.evaluate(ASK, ["stop", "done"])[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engine", type=program, help="the build to compare; default: this one")
+    parser.add_argument("--page", type=Path, default=ROOT / "target/web")
+    options = parser.parse_args()
+    os.environ["DAMENGINE_TABLES"] = ""
+    engine = str(options.engine or this_build())
+    positions = hub_positions(engine)
+    handler = functools.partial(Counting, directory=options.page)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    with importlib.import_module("playwright.sync_api").sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        page.get_by_text("White to move").wait_for()
+        page.fill("#move", "32-28")
+        page.keyboard.press("Enter")
+        page.locator("#moves button").nth(1).wait_for()
+        print(f"Loaded up to the engine's first move: {Counting.sent / 1e6:.2f} MB")
+        speeds = lambda: worker_speed(page, positions), lambda: our_speed(engine, positions)
+        print_ratio("The worker against the program", 3, *speeds)
+        print_delay("Stop to done", lambda: stop_to_done(page))
+
+
+if __name__ == "__main__":
+    main()
