@@ -141,12 +141,14 @@ impl Graph {
             inside.push(Reached { position: vertex.position, cost, plies, branch });
             let is_ours = (vertex.position.turn == self.0[0].position.turn) == we_start;
             let (best, is_early) = (vertex.value(), plies < wide_plies);
-            let first_best = vertex.edges.iter().position(|edge| edge.score == best);
-            for (rank, edge) in vertex.edges.iter().enumerate() {
+            // The edges' order is that of the scores before they were backed up, which a saved book forgets.
+            let equals = vertex.edges.iter().filter(|edge| edge.score == best);
+            let main_line = equals.map(|edge| edge.child.key()).min();
+            for edge in &vertex.edges {
                 let given_away = ((best.0 - edge.score.0) / HUNDREDTH) as u32;
                 let [fixed, each] = if is_ours { OWN_COSTS } else { OPPONENT_COSTS };
                 let price = match fixed + each * given_away {
-                    _ if Some(rank) == first_best => 0,
+                    _ if Some(edge.child.key()) == main_line => 0,
                     _ if plies < RANDOM_PLIES && given_away <= RANDOM_MARGIN => given_away / 2,
                     price if is_early => price.min(MOST_EARLY_COST),
                     price => price,

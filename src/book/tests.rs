@@ -37,6 +37,21 @@ fn scores(book: &Book, game: &Game) -> Vec<(String, i32)> {
     book.moves(game).iter().map(row).collect()
 }
 
+#[test]
+fn a_book_that_is_saved_after_any_round_grows_on_as_if_it_had_not_been() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = Options { variant: Variant::RUSSIAN, tt_size: 10, ..Options::default() };
+    let mut grower = Grower::new(&options);
+    grower.nodes = Some(60);
+    let [whole, resumed] = ["whole", "resumed"].map(|name| folder.path().join(name));
+    let rounds = std::cell::RefCell::new(Vec::new());
+    grower.grow(&whole, 600, &|done| rounds.borrow_mut().push(done)).unwrap();
+    for done in rounds.take() {
+        grower.grow(&resumed, done, &|_| {}).unwrap();
+    }
+    assert!(std::fs::read(whole).unwrap() == std::fs::read(resumed).unwrap());
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 

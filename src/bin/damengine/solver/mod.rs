@@ -12,6 +12,12 @@ use crate::board::after;
 /// Each further move of a win that is played out gets this many nodes, and there are at most so many.
 const STEP_NODES: u64 = 100_000;
 const LONGEST_WIN: usize = 400;
+/// The chances are those of quick games, in which small leads win by a slip and large ones are let go.
+/// With best play a lead wins if it is of so many men, and wins that share of such games.
+const CLEAR_LEAD: f64 = 0.6;
+const FAIR_CHANCE: f64 = 0.15;
+/// A game that is drawn less often than this is won by any lead.
+const NO_DRAWS: f64 = 0.05;
 
 pub(crate) struct Solution {
     pub(crate) verdict: Wdl,
@@ -22,12 +28,16 @@ pub(crate) struct Solution {
     pub(crate) second: Option<Line>,
 }
 
-/// The likeliest result for the side to move.
-pub(crate) fn verdict(game: &Game, score: Score) -> Wdl {
-    match Chances::of(game, score) {
-        Chances { win, draw, loss } if win > draw.max(loss) => Wdl::Win,
-        Chances { win, draw, loss } if loss > draw.max(win) => Wdl::Loss,
-        _ => Wdl::Draw,
+/// The result for the side to move, with best play.
+fn verdict(game: &Game, score: Score) -> Wdl {
+    let Chances { win, loss, .. } = Chances::of(game, score);
+    let has_draws = Chances::of(game, Score::DRAW).draw > NO_DRAWS;
+    if win == loss || has_draws && (score.men().abs() < CLEAR_LEAD || win.max(loss) < FAIR_CHANCE) {
+        Wdl::Draw
+    } else if win > loss {
+        Wdl::Win
+    } else {
+        Wdl::Loss
     }
 }
 
