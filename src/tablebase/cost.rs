@@ -9,10 +9,17 @@ use super::compact::Workspace;
 use super::slice::Slice;
 use crate::error::{Result, refuse};
 use crate::memory;
+use crate::rules::Range;
 
 /// With distances, and compact.
 const CORE_NANOSECONDS_PER_ENTRY: [f64; 2] = [250.0, 16.0];
-const DISK_BYTES_PER_ENTRY: [f64; 2] = [0.6, 0.021];
+const BITS_WITH_DISTANCE: f64 = 4.8;
+/// A compact entry's bits, by how many more pieces one side has. Where kings fly, it takes a larger
+/// lead to make nearly every position a win.
+const COMPACT_BITS: [f64; 5] = [0.44, 0.19, 0.01, 0.01, 0.01];
+const COMPACT_BITS_WITH_FLYING_KINGS: [f64; 5] = [0.17, 0.21, 0.22, 0.09, 0.02];
+/// What writing a file adds to the peak, going by the largest tables that have been built.
+const MEMORY_PER_FILE_BYTE: [u64; 2] = [1, 4];
 const BASE_MEMORY: u64 = 64 << 20;
 
 /// An estimate for a [`Builder`].
@@ -57,10 +64,11 @@ impl Builder<'_> {
     /// What [`Self::run`] will take.
     pub fn cost(&self) -> Cost {
         let entries = |slice: &Slice| self.entries_of(slice.pair());
-        let at = |rates: [f64; 2], slice: &Slice| {
-            entries(slice) as f64 * rates[usize::from(self.is_compact(*slice))]
+        let nanoseconds = |slice: &Slice| {
+            entries(slice) as f64 * CORE_NANOSECONDS_PER_ENTRY[usize::from(self.is_compact(*slice))]
         };
-        let total = |rates| self.pairs.iter().map(|slice| at(rates, slice)).sum::<f64>();
+        let disk_bytes =
+            |slice: &Slice| (entries(slice) as f64 * self.bits_per_entry(*slice) / 8.0) as u64;
         let memory_for = |slice: &Slice| {
             let held = match self.is_compact(*slice) {
                 true => Workspace::bytes_for(self.variant, *slice),
@@ -69,15 +77,25 @@ impl Builder<'_> {
                         * size_of::<Distance>() as u64
                 }
             };
-            held + at(DISK_BYTES_PER_ENTRY, slice) as u64
+            held + MEMORY_PER_FILE_BYTE[usize::from(self.is_compact(*slice))] * disk_bytes(slice)
         };
         Cost {
             entries: self.pairs.iter().map(entries).sum(),
             time: Duration::from_nanos(
-                total(CORE_NANOSECONDS_PER_ENTRY) as u64 / rayon::current_num_threads() as u64,
+                self.pairs.iter().map(nanoseconds).sum::<f64>() as u64
+                    / rayon::current_num_threads() as u64,
             ),
             memory_bytes: BASE_MEMORY + self.pairs.iter().map(memory_for).max().unwrap_or(0),
-            disk_bytes: total(DISK_BYTES_PER_ENTRY) as u64,
+            disk_bytes: self.pairs.iter().map(disk_bytes).sum(),
+        }
+    }
+
+    fn bits_per_entry(&self, slice: Slice) -> f64 {
+        let lead = (2 * slice.larger_side() - slice.pieces()).min(4) as usize;
+        match self.variant.rules().king_moves {
+            _ if !self.is_compact(slice) => BITS_WITH_DISTANCE,
+            Range::Short => COMPACT_BITS[lead],
+            Range::Flying => COMPACT_BITS_WITH_FLYING_KINGS[lead],
         }
     }
 }

@@ -242,6 +242,20 @@ fn what_cannot_fit_is_refused_and_a_full_disk_spoils_nothing() {
 }
 
 #[test]
+fn the_estimate_of_the_disk_is_near_what_the_tables_took() {
+    let compact = "tables build --distances 4 --dir t --dry-run";
+    for (tables, gigabytes) in [
+        ("--pieces 6", 1.02),
+        ("--variant english --pieces 6", 0.051),
+        ("--variant english --pieces 7", 0.54),
+    ] {
+        let estimate = &Folder::new().json(&format!("{compact} {tables}"))["estimate"];
+        let ratio = estimate["disk"].as_f64().unwrap() / 1e9 / gigabytes;
+        assert!((0.95..1.25).contains(&ratio), "{tables}: {ratio}");
+    }
+}
+
+#[test]
 fn a_table_of_format_version_1_still_opens() {
     let mut engine = Dialogue::start(command("--variant english --tables tests/data/formats"));
     engine.send("pos fen=W:WK1:BK13\nprobe");
