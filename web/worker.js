@@ -4,7 +4,8 @@
 // listens, and a second copy of it searches. Each search gets the address of a blob, which it fetches
 // now and then. Revoking the address tells it to stop.
 
-const POLL_MILLISECONDS = 20;
+// A fetch holds the search up for some milliseconds, and `stop` may take a hundred.
+const POLL_MILLISECONDS = 70;
 const SEARCHER = "damengine searcher";
 
 /**
