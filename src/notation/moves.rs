@@ -120,6 +120,9 @@ impl Notation {
 
     /// The two or more squares that a move names. They decide what it means, and the signs do not.
     pub(super) fn squares_of_move(self, text: &str) -> Result<Squares> {
+        if let Some(ends) = self.number_order().two_numbers(text) {
+            return Ok(Squares::from_iter(ends));
+        }
         let malformed = || error!(Syntax, "a move looks like 32-28 or 28x19x23");
         let text = in_ascii(text);
         let (mut rest, first) = square_token(&text).map_err(|_| malformed())?;

@@ -44,6 +44,24 @@ impl SquareOrder {
         self.board.square(self.flipped(place))
     }
 
+    fn numbered(self, number: u32) -> Option<Square> {
+        (1..=self.board.square_count()).contains(&number).then(|| self.square(number - 1))
+    }
+
+    /// A short cut for most moves, which look like `32-28` or `6x17`.
+    pub(super) fn two_numbers(self, text: &str) -> Option<[Square; 2]> {
+        let square = |digits: &[u8]| match *digits {
+            [ones @ b'0'..=b'9'] => self.numbered((ones - b'0').into()),
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+                self.numbered(((tens - b'0') * 10 + (ones - b'0')).into())
+            }
+            _ => None,
+        };
+        let bytes = text.as_bytes();
+        let sign = bytes.iter().position(|byte| matches!(byte, b'-' | b'x'))?;
+        Some([square(&bytes[..sign])?, square(&bytes[sign + 1..])?])
+    }
+
     /// The square at these coordinates, if it is played on.
     fn square_at(self, row: u32, column: u32) -> Option<Square> {
         let last = self.board.size.checked_sub(1).filter(|&last| row.max(column) <= last)?;
@@ -64,6 +82,9 @@ impl SquareOrder {
     }
 
     fn flipped(self, place: u32) -> u32 {
+        if !self.flips_rows && !self.flips_columns {
+            return place;
+        }
         let (rows, per_row) = (self.board.size, self.board.size / 2);
         let flip = |flips, value, count| if flips { count - 1 - value } else { value };
         flip(self.flips_rows, place / per_row, rows) * per_row
@@ -181,8 +202,7 @@ impl Notation {
 
     /// The inverse of [`Self::number`].
     pub fn numbered(self, number: u32) -> Option<Square> {
-        let exists = (1..=self.board().square_count()).contains(&number);
-        exists.then(|| self.number_order().square(number - 1))
+        self.number_order().numbered(number)
     }
 
     /// Its number, or else a name such as `c3`.

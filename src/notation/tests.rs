@@ -15,6 +15,22 @@ fn move_in(variant: Variant, fen: &str, text: &str) -> String {
 }
 
 #[test]
+fn the_short_cut_for_two_numbers_reads_what_the_long_way_reads() {
+    let numberings = Numbering::NAMES.iter().map(|&(_, numbering)| numbering);
+    for variant in Variant::ALL.iter().copied() {
+        let frames = numberings.clone().map(|numbering| Notation::new(variant, numbering));
+        for notation in frames.chain([Notation::printed(variant)]) {
+            for number in 0..100 {
+                let read = |text: String| notation.squares_of_move(&text).ok();
+                // A colon takes the long way.
+                assert_eq!(read(format!("{number}-7")), read(format!("{number}:7")));
+                assert_eq!(read(format!("12x{number:02}")), read(format!("12:{number:02}")));
+            }
+        }
+    }
+}
+
+#[test]
 fn fens_are_read_as_people_write_them() {
     for (written, meant) in [
         ("W:WK1-3,31:B20", "W:WK1,K2,K3,31:B20"),

@@ -57,7 +57,7 @@ impl GameText {
             if is_new && !texts.is_empty() {
                 items.push(Item::Open);
                 items.extend(texts.into_iter().map(|text| Item::Move {
-                    text,
+                    text: text.into(),
                     line: 0,
                     turns: None,
                 }));

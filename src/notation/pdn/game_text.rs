@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use compact_str::CompactString;
+
 use super::token;
 use crate::board::Color;
 use crate::notation::{SquareForm, house};
@@ -48,7 +50,7 @@ impl fmt::Display for Problem {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Item {
     Move {
-        text: String,
+        text: CompactString,
         line: u64,
         /// The turns before it, going by its number if it has one.
         turns: Option<u32>,

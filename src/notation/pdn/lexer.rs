@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::token::{LONGEST_TOKEN, Token, is_line_end, prose, read_token, skip_blanks};
+use super::token::{LONGEST_TOKEN, Token, is_line_end, plain_word, prose, read_token, skip_blanks};
 use crate::notation::text::TextSource;
 
 /// What stands between two tokens.
@@ -48,8 +48,22 @@ impl<R: Read> Lexer<R> {
         Self { source, window, place: 0, source_has_ended: false, line: 1, offset: 0 }
     }
 
-    /// Among the moves, only a line of its own can be prose.
+    #[inline]
     pub(super) fn next(&mut self, is_among_moves: bool) -> io::Result<Option<Placed>> {
+        if is_among_moves
+            && let Some(input) = self.unread()?.strip_prefix(' ')
+            && let Some((token, rest)) = plain_word(input)
+        {
+            let (length, offset) = (1 + input.len() - rest.len(), self.offset + 1);
+            self.place += length;
+            self.offset += length as u64;
+            return Ok(Some(Placed { token, line: self.line, offset, gap: Gap::Space }));
+        }
+        self.next_of_any_kind(is_among_moves)
+    }
+
+    /// Among the moves, only a line of its own can be prose.
+    fn next_of_any_kind(&mut self, is_among_moves: bool) -> io::Result<Option<Placed>> {
         let (line_before, offset_before) = (self.line, self.offset);
         loop {
             let input = self.unread()?;
@@ -91,6 +105,7 @@ impl<R: Read> Lexer<R> {
     }
 
     /// What comes next: [`LONGEST_TOKEN`] bytes, unless the file ends first.
+    #[inline]
     fn unread(&mut self) -> io::Result<&str> {
         while self.window.len() - self.place < LONGEST_TOKEN && !self.source_has_ended {
             self.window.drain(..std::mem::take(&mut self.place));

@@ -81,9 +81,11 @@ impl GameText {
         let mut written = Vec::with_capacity(self.items.len().min(256));
         for (item, content) in self.items.iter().enumerate().skip(first) {
             match content {
-                Item::Move { text, line, .. } | Item::Setup { fen: text, line } if depth == 0 => {
-                    let is_setup = matches!(content, Item::Setup { .. });
-                    written.push(Written { text, line: *line, item, is_setup })
+                Item::Move { text, line, .. } if depth == 0 => {
+                    written.push(Written { text, line: *line, item, is_setup: false })
+                }
+                Item::Setup { fen, line } if depth == 0 => {
+                    written.push(Written { text: fen, line: *line, item, is_setup: true })
                 }
                 Item::Open => depth += 1,
                 Item::Close if depth == 0 => break,
@@ -137,7 +139,7 @@ impl Replayer<'_> {
             setups: Vec::new(),
             end: start.clone(),
             start,
-            steps: Vec::new(),
+            steps: Vec::with_capacity(self.written.len()),
             error: None,
             warnings: Vec::new(),
         };
@@ -194,6 +196,7 @@ impl Replayer<'_> {
     }
 
     fn follow(&mut self, mut replay: Replay, mut place: usize) -> Replay {
+        let order = self.notation.number_order();
         while let Some(&Written { text, line, item, is_setup }) = self.written.get(place) {
             if is_setup {
                 if let Err(error) = self.set_up(&mut replay, text, item) {
@@ -204,7 +207,8 @@ impl Replayer<'_> {
                 continue;
             }
             // Most moves are plain steps, which need no list of moves.
-            if let Ok(&[from, to]) = self.notation.squares_of_move(text).as_deref()
+            let any_two = || self.notation.squares_of_move(text).ok()?[..].try_into().ok();
+            if let Some([from, to]) = order.two_numbers(text).or_else(any_two)
                 && replay.end.allows_step(Move::quiet(from, to))
             {
                 place = self.play(&mut replay, place, (Move::quiet(from, to), 1));

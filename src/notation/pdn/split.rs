@@ -336,7 +336,7 @@ impl Draft {
                 && let Item::Move { text, .. } = &self.text.items[last]
                 && self.text.tag("Result") == Some(text)
             {
-                self.text.terminator = Some(text.clone());
+                self.text.terminator = Some(text.to_string());
                 self.text.items.remove(last);
             }
         }

@@ -1,5 +1,7 @@
 //! The words of PDN, as they are printed and typed.
 
+use compact_str::CompactString;
+
 use super::tag::{self, TagPair, is_quote, starts_tag};
 use crate::error::quote;
 use crate::notation::squares::{ascii_twin, in_ascii};
@@ -11,7 +13,7 @@ pub(super) const LONGEST_TOKEN: usize = 256 << 10;
 pub(super) enum Token {
     Tag(TagPair),
     /// In ASCII and without blanks. A score such as `4-6` looks the same.
-    Move(String),
+    Move(CompactString),
     /// `*` may also mark a forced move.
     Result(&'static str),
     /// The turns before a move, going by its number: 0 for `1.`, and 1 for `1...`. Dots alone have
@@ -95,7 +97,8 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
 }
 
 /// A short cut for most of a file: `12.` or `32-28`, and then one blank before a digit or a comment.
-fn plain_word(input: &str) -> Option<(Token, &str)> {
+#[inline]
+pub(super) fn plain_word(input: &str) -> Option<(Token, &str)> {
     let rest = after_digits(input)?;
     let is_whole = |rest: &str| matches!(rest.as_bytes(), [b' ' | b'\n', b'0'..=b'9' | b'{', ..]);
     if let Some(after) = rest.strip_prefix('.') {
@@ -224,7 +227,7 @@ fn played_move(input: &str) -> Option<(Token, &str)> {
         return Some((Token::Move(text.into()), rest));
     }
     let text = in_ascii(&unwrapped(text, "")).replace(is_space, "").replace("--", "-");
-    Some((Token::Move(text), rest))
+    Some((Token::Move(text.into()), rest))
 }
 
 /// Stray dots and brackets, and dashes for moves that nobody knows.

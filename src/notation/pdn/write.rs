@@ -33,7 +33,7 @@ impl GameText {
     /// Appends a move that is legal in `game`.
     pub(super) fn push_move(&mut self, game: &Game, played: Move) {
         let text = move_text(Notation::printed(game.variant()), game, played);
-        self.items.push(Item::Move { text, line: 0, turns: None });
+        self.items.push(Item::Move { text: text.into(), line: 0, turns: None });
     }
 
     /// The game as text, where `main` is its replayed main line. PDN has a1-style squares only for
