@@ -50,6 +50,7 @@ impl<R: Read> Lexer<R> {
 
     #[inline]
     pub(super) fn next(&mut self, is_among_moves: bool) -> io::Result<Option<Placed>> {
+        // Most tokens are a plain word after one blank, with no line break to count.
         if is_among_moves
             && let Some(input) = self.unread()?.strip_prefix(' ')
             && let Some((token, rest)) = plain_word(input)

@@ -196,7 +196,6 @@ impl Replayer<'_> {
     }
 
     fn follow(&mut self, mut replay: Replay, mut place: usize) -> Replay {
-        let order = self.notation.number_order();
         while let Some(&Written { text, line, item, is_setup }) = self.written.get(place) {
             if is_setup {
                 if let Err(error) = self.set_up(&mut replay, text, item) {
@@ -207,8 +206,7 @@ impl Replayer<'_> {
                 continue;
             }
             // Most moves are plain steps, which need no list of moves.
-            let any_two = || self.notation.squares_of_move(text).ok()?[..].try_into().ok();
-            if let Some([from, to]) = order.two_numbers(text).or_else(any_two)
+            if let Ok(&[from, to]) = self.notation.squares_of_move(text).as_deref()
                 && replay.end.allows_step(Move::quiet(from, to))
             {
                 place = self.play(&mut replay, place, (Move::quiet(from, to), 1));
