@@ -23,7 +23,10 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 for archive in "$target"/dist/*.tar.gz; do tar -xf "$archive"; done
-unzip -q "$target"/dist/*.zip
+for archive in "$target"/dist/*.zip; do unzip -q "$archive"; done
+for file in index.html damengine.js engine.wasm.z; do
+    [[ -s $(echo ./*-web/"$file") ]] || fail "the page's archive lacks $file"
+done
 native=$(echo "$scratch"/*-linux-x86_64/damengine) arm=$(echo "$scratch"/*-linux-aarch64/damengine)
 cd ./*-windows-x86_64
 

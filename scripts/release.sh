@@ -55,7 +55,7 @@ for cpu in x86_64 aarch64; do
 done
 
 windows=x86_64-pc-windows-gnu
-build $windows --workspace --lib --bins --example host
+build $windows --package damengine --package damengine-checkerboard --lib --bins --example host
 gather windows-x86_64 $windows damengine.exe
 cp "$target/$windows/release/damengine_checkerboard.dll" "$dist/$folder/damengine-english.dll"
 printf '@"%%~dp0damengine.exe" play %%*\r\n@pause\r\n' >"$dist/$folder/play.cmd"
