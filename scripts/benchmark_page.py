@@ -71,6 +71,8 @@ def main() -> None:
     parser.add_argument("--engine", type=program, help="the build to compare; default: this one")
     parser.add_argument("--page", type=Path, default=ROOT / "target/web")
     options = parser.parse_args()
+    if not (options.page / "index.html").is_file():
+        parser.error(f"{options.page} holds no page; web.sh builds one")
     os.environ["DAMENGINE_TABLES"] = ""
     engine = str(options.engine or this_build())
     positions = hub_positions(engine)
