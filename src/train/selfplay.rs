@@ -24,9 +24,8 @@ const DEAD_MOVES: u32 = 6;
 /// A lead this large for this many moves is called a win.
 const DECISIVE_MEN: f64 = 2.5;
 const DECISIVE_MOVES: u32 = 2;
-/// Larger tables label a game but do not end it: most users lack them, so the net has to learn those endings.
-const SETTLED_PIECES: u32 = 4;
-/// This share of the games goes on after such a lead or into the tables, to teach the finish.
+/// This share of the games goes on after such a lead or a proof, and into the tables. Only they
+/// show the net those endings: if their draws went on and their wins did not, all would look drawn.
 const FINISHED_SHARE: f64 = 0.125;
 /// An iteration that is cut off is mostly wasted, so one may take this many times the nodes.
 const OVERRUN: u64 = 4;
@@ -146,9 +145,9 @@ impl<'a> SelfPlay<'a> {
         searcher.options.seed = random.next_u64();
         let mut game = opening::varied(variant, &mut random, searcher);
         let mut lenient = Adjudicator::default().draw(DEAD_MEN, DEAD_MOVES, 0);
-        (lenient.draw_pieces, lenient.trusts_proofs) = (Some(DEAD_PIECES), true);
+        lenient.draw_pieces = Some(DEAD_PIECES);
         let mut strict = lenient.clone().tablebase(self.options.tablebase.clone());
-        strict.table_pieces = Some(self.options.table_pieces.min(SETTLED_PIECES));
+        (strict.table_pieces, strict.trusts_proofs) = (Some(self.options.table_pieces), true);
         // Where the aim is to lose pieces, a lead by a rating means nothing.
         if variant.rules().goal != Goal::NoMove {
             strict = strict.resign(DECISIVE_MEN, DECISIVE_MOVES, 0);
@@ -160,9 +159,7 @@ impl<'a> SelfPlay<'a> {
         let outcome = adjudicator.play(&mut game, |game| {
             let line = searcher.search(game, limits)?.info;
             scores.push(line.score);
-            // A table's win is played out.
-            let counts = !line.score.is_forced() || strict.by_position(game).is_none();
-            Ok::<_, Error>((line.pv[0], counts.then(|| line.score.men())))
+            Ok::<_, Error>((line.pv[0], Some(line.score.men())))
         })?;
         Ok(ScoredGame { game, scores, winner: outcome.winner })
     }

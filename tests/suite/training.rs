@@ -26,6 +26,16 @@ fn threads_shards_and_resuming_all_give_the_same_games() {
 }
 
 #[test]
+fn some_wins_are_played_to_their_end() {
+    let folder = Folder::new();
+    folder.succeeds("selfplay --variant english --nodes 300 --games 200 --out games");
+    let files = damengine::train::games_files(&[folder.path("games")]).unwrap();
+    let games = damengine::train::read_games(&files[0]).unwrap();
+    let won = games.iter().filter(|game| game.outcome().is_some_and(|end| end.winner.is_some()));
+    assert!(won.count() >= 5);
+}
+
+#[test]
 fn killed_runs_resume_to_the_same_net() {
     let folder = Folder::new();
     let selfplay = format!("{SELFPLAY} --games 1000 --out games");
