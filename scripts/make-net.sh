@@ -2,13 +2,23 @@
 # Makes a net from nothing. The first generation plays by material alone, and each later one plays
 # with the net that was fitted to the games before it. Run it again to resume after a kill.
 #
-# usage: make-net.sh VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
+# usage: make-net.sh [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
 #
 # GAMES is the size of the first generation, which doubles up to the sixth. Parameters such as
-# --hill=28 set house rules. The result is FOLDER/VARIANT.net.
+# --hill=28 set house rules. Each of N rounds then plays as many games as the last generation, and
+# adjusts the net a little. The result is FOLDER/VARIANT.net.
 set -euo pipefail
 
-usage="usage: make-net.sh VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+usage="usage: make-net.sh [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+rounds=0
+if [[ ${1:-} == --rounds=* ]]; then
+    rounds=${1#*=}
+    shift
+    if [[ ! $rounds =~ ^(0|[1-9][0-9]*)$ ]]; then
+        echo "make-net.sh: --rounds must be a whole number" >&2
+        exit 2
+    fi
+fi
 variant=${1:?$usage} folder=${2:?$usage} generations=${3:-7} first_games=${4:-1000}
 if [[ ! $generations$first_games =~ ^[0-9]+$ || $generations == 0* || $first_games == 0* ]]; then
     echo "make-net.sh: GENERATIONS and GAMES must be whole numbers above 0" >&2
@@ -45,6 +55,17 @@ for ((generation = 1; generation <= generations; generation++)); do
     fi
     player=(--net "$net")
     start=(--from "$net")
+done
+
+for ((round = 1; round <= rounds; round++)); do
+    earlier=$net net=$folder/$variant-$generations-round-$round.net
+    if [[ ! -e $net ]]; then
+        echo "Round $round of $rounds"
+        "$engine" selfplay "${rules[@]}" --net "$earlier" --seed $((generations + round)) --tables "$tables" \
+            --games "$(size_of "$generations")" --nodes 650 --out "${net%.net}-games"
+        # These games are few beside those that made the net, so larger steps would forget too much.
+        "$engine" train "${net%.net}-games" --from "$earlier" --epochs 1 --batch 16384 --rate 0.0007 --out "$net"
+    fi
 done
 cp "$net" "$folder/$variant.net"
 echo "The net is $folder/$variant.net"

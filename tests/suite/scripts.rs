@@ -33,6 +33,10 @@ fn the_referee_plays_a_game_to_its_end() {
 fn a_net_is_made_from_nothing() {
     let folder = Folder::new();
     run_script("make-net.sh", &["english", "my nets", "2", "10"], &folder);
+    let unrefined = folder.bytes("my nets/english.net");
+    run_script("make-net.sh", &["--rounds=1", "english", "my nets", "2", "10"], &folder);
+    assert!(folder.bytes("my nets/english.net") == folder.bytes("my nets/english-2-round-1.net"));
+    assert!(folder.bytes("my nets/english-2.net") == unrefined);
     assert!(
         folder
             .succeeds("bench --depth 2 --variant english --net 'my nets/english.net'")
