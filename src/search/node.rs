@@ -22,17 +22,24 @@ pub(super) struct Node {
     pub(super) ply: usize,
     /// The two ends of the move that led here.
     pub(super) last: MoveCode,
+    /// Whether that move was a capture, as within a combination.
+    pub(super) follows_capture: bool,
 }
 
 impl Node {
     pub(super) fn root(game: &Game) -> Self {
-        Self { position: *game.position(), clocks: game.clocks(), ply: 0, last: MoveCode::NONE }
+        Self::without_past(*game.position(), game.clocks(), 0)
+    }
+
+    pub(super) fn without_past(position: Position, clocks: DrawClocks, ply: usize) -> Self {
+        Self { position, clocks, ply, last: MoveCode::NONE, follows_capture: false }
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn child<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let position = self.position.after(rules, played);
         let clocks = self.clocks.after(rules, &self.position, &position);
-        Self { position, clocks, ply: self.ply + 1, last: MoveCode::of_quiet(played) }
+        let (last, follows_capture) = (MoveCode::of_quiet(played), played.is_capture());
+        Self { position, clocks, ply: self.ply + 1, last, follows_capture }
     }
 }

@@ -1,20 +1,22 @@
 //! ProbCut, futility pruning and late move reductions (LMR).
 //!
 //! There is no null move, because having to move is so often what loses a game of draughts. The
-//! rules rest on the node's `static_eval`, which it lacks while a capture is due.
+//! rules rest on the node's `static_eval`, which it lacks while a capture is due: pruning there would
+//! hide the combinations in which the other side has a choice.
 
 use super::Technique;
 use super::control::Stopped;
-use super::node::Node;
+use super::node::{Node, across};
 use super::tree::Tree;
 use super::tuning::*;
 use super::window::Window;
 use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::rules::{Goal, Ruleset};
+use crate::rules::{Goal, Position, Ruleset, capture};
 
 /// The unit of a reduction is this part of a ply.
 const PLY: i32 = 1024;
+const TENTH_OF_A_MAN: i32 = Score::MAN / 10;
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Nothing is pruned where an exact score is wanted, or the length of a win.
@@ -23,7 +25,41 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         !window.is_pv() && !window.beta.is_decided() && self.worker.uses(Technique::ForwardPruning)
     }
 
-    /// ProbCut: a score at or above beta, if a shallow search beats beta by a margin.
+    /// Where the aim is to lose pieces, ProbCut and futility cost strength.
+    #[inline(always)]
+    fn is_losing_game(&self) -> bool {
+        self.rules.table().goal == Goal::NoMove
+    }
+
+    /// Futility pruning: the most that a quiet move is expected to score, if that is of no use.
+    #[inline(always)]
+    pub(super) fn futility_ceiling(
+        &self,
+        static_eval: Score,
+        window: Window,
+        depth: i32,
+    ) -> Option<Score> {
+        let margin = futility_margin() + futility_margin_per_ply() * depth;
+        let ceiling = static_eval + widened(margin, window);
+        (depth <= futility_depth() && ceiling <= window.alpha && !self.is_losing_game())
+            .then_some(ceiling)
+    }
+
+    /// Reverse futility pruning: a score at or above beta, if the side to move has that much to spare.
+    #[inline(always)]
+    pub(super) fn futility_floor(
+        &self,
+        position: &Position,
+        static_eval: Score,
+        window: Window,
+        depth: i32,
+    ) -> Option<Score> {
+        let floor = static_eval - reverse_futility_per_ply() * depth;
+        let is_safe = || !capture::exists(self.rules, &position.passed());
+        (depth <= reverse_futility_depth() && floor >= window.beta && is_safe()).then_some(floor)
+    }
+
+    /// ProbCut: a score outside the window, if a shallow search lies outside it by a margin.
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
@@ -31,29 +67,84 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         key: u64,
         window: Window,
         depth: i32,
-        static_eval: Option<Score>,
+        static_eval: Score,
     ) -> Result<Option<Score>, Stopped> {
-        // In `losing` this rule costs strength, and a wider margin only breaks even.
-        if self.rules.table().goal == Goal::NoMove {
+        if self.is_losing_game() || depth < probcut_depth() {
             return Ok(None);
         }
-        let is_too_close = |static_eval| static_eval < window.beta + probcut_lead();
-        if depth < probcut_depth() || static_eval.is_some_and(is_too_close) {
+        let lead = widened(probcut_lead(), window);
+        // Within a combination a side is far behind, and needs all its depth to show the point.
+        let is_behind = static_eval + lead <= window.alpha && !node.follows_capture;
+        let side = i32::from(static_eval - lead >= window.beta) - i32::from(is_behind);
+        if side == 0 {
             return Ok(None);
         }
         let margin = probcut_margin() + probcut_margin_per_ply() * (depth - probcut_depth());
-        let raised = Window::above(window.alpha + margin);
+        let shift = side * widened(margin, window);
+        let moved = Window::above(window.alpha + shift);
         let score =
-            self.search(node, key, raised, (depth * probcut_depth_percent() / 100).max(1))?;
-        Ok((score >= raised.beta).then(|| if score.is_decided() { score } else { score - margin }))
+            self.search(node, key, moved, (depth * probcut_depth_percent() / 100).max(1))?;
+        let is_confirmed = (score >= moved.beta) == (side > 0);
+        Ok(is_confirmed.then(|| if score.is_decided() { score } else { score - shift }))
+    }
+
+    /// Whether the sacrifice that leads to `child` is no use so near the leaves. Only the first
+    /// capture of each choice is followed.
+    #[inline(always)]
+    pub(super) fn is_futile_sacrifice(
+        &mut self,
+        child: &Position,
+        window: Window,
+        depth: i32,
+    ) -> Result<bool, Stopped> {
+        if depth > futile_sacrifice_depth() {
+            return Ok(false);
+        }
+        let (mut position, mut sign) = (*child, across(self.rules, child, 1));
+        let first_capture = self.worker.captures.len();
+        while self.generate_captures(&position)? > 0 {
+            position = position.after(self.rules, self.worker.captures[first_capture]);
+            sign = across(self.rules, &position, sign);
+            self.worker.captures.truncate(first_capture);
+        }
+        Ok(sign * self.evaluate(&position).0 + futile_sacrifice_deficit() <= window.alpha.0)
+    }
+
+    /// What the move from `node` to `child` adds to its own reduction.
+    #[inline(always)]
+    pub(super) fn move_reduction(
+        &mut self,
+        node: &Node,
+        child: &Position,
+        is_sacrifice: bool,
+        window: Window,
+    ) -> i32 {
+        match is_sacrifice {
+            true if self.is_losing_game() => -lmr_losing_sacrifice_relief(),
+            true if node.follows_capture => -lmr_further_sacrifice_relief(),
+            true => -lmr_sacrifice_relief(),
+            // An evaluation says nothing about the length of a win.
+            false if window.alpha.is_decided() => 0,
+            false => {
+                // The child needs this evaluation anyway, and will find it in the cache.
+                let later_eval = across(self.rules, child, self.evaluate(child));
+                let deficit = (window.alpha.0 - later_eval.0) * 256 / swing(window);
+                let deficit = deficit.max(-lmr_most_surplus()).min(lmr_most_deficit());
+                lmr_per_later_deficit() * deficit / TENTH_OF_A_MAN
+            }
+        }
     }
 }
 
-/// Futility pruning: the most that a quiet move is expected to score, if that is of no use.
+/// In 256ths, how much more scores swing around `window` than in a level game.
 #[inline(always)]
-pub(super) fn futility_ceiling(static_eval: Score, window: Window, depth: i32) -> Option<Score> {
-    let ceiling = static_eval + futility_margin() + futility_margin_per_ply() * depth;
-    (depth <= futility_depth() && ceiling <= window.alpha).then_some(ceiling)
+fn swing(window: Window) -> i32 {
+    256 + 256 * margin_growth() / 100 * window.alpha.0.abs().min(Score::MAN) / Score::MAN
+}
+
+#[inline(always)]
+fn widened(margin: i32, window: Window) -> i32 {
+    (margin * swing(window)) >> 8
 }
 
 /// LMR: how many plies less a late move gets at first.
@@ -63,12 +154,12 @@ pub(super) fn lmr(
     window: Window,
     depth: i32,
     tried_before: usize,
-    is_sacrifice: bool,
+    by_move: i32,
 ) -> i32 {
     let deficit = (window.alpha.0 - static_eval.0).clamp(-Score::MAN / 3, 2 * Score::MAN / 3);
-    let reduction = base_lmr(depth, tried_before) + lmr_per_deficit() * deficit / (Score::MAN / 10)
-        - lmr_pv_relief() * i32::from(window.is_pv())
-        - lmr_sacrifice_relief() * i32::from(is_sacrifice);
+    let reduction =
+        base_lmr(depth, tried_before) + by_move + lmr_per_deficit() * deficit / TENTH_OF_A_MAN
+            - lmr_pv_relief() * i32::from(window.is_pv());
     (reduction / PLY).clamp(0, depth - 1)
 }
 

@@ -106,7 +106,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         // This comes first, while the table's entry is on its way from memory.
         let static_eval = if captures == 0 { Some(self.evaluate(position)) } else { None };
         let plies_left = self.worker.draws.plies_left(self.rules, node);
-        let (mut tt_move, mut proof) = (MoveCode::NONE, None);
+        let (mut tt_move, mut tt_depth, mut proof) = (MoveCode::NONE, 0, None);
         if let Some(entry) = self.worker.tt.probe(key, ply) {
             self.worker.counts.tt_hits += 1;
             let TtEntry { score, plies_left: found_with, .. } = entry;
@@ -126,11 +126,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 self.worker.counts.tt_cutoffs += 1;
                 return Ok(entry.score);
             }
-            tt_move = entry.best;
+            (tt_move, tt_depth) = (entry.best, entry.depth);
         }
 
-        if self.may_prune(window)
-            && let Some(score) = self.probcut(node, key, window, depth, static_eval)?
+        if let Some(static_eval) = static_eval.filter(|_| self.may_prune(window))
+            && let Some(score) = match self.futility_floor(position, static_eval, window, depth) {
+                None => self.probcut(node, key, window, depth, static_eval)?,
+                floor => floor,
+            }
         {
             self.worker.counts.forward_pruned += 1;
             return Ok(score);
@@ -144,7 +147,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             self.worker.clear_pv(ply);
             entry = proof;
         }
-        self.worker.tt.store(key, ply, entry);
+        // ProbCut and reductions often search a position less deeply than it has been already.
+        if tt_depth <= depth + 1 || window.is_pv() || entry.score.is_decided() {
+            self.worker.tt.store(key, ply, entry);
+        }
         Ok(entry.score)
     }
 
@@ -161,7 +167,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let (position, mut best) = (&node.position, -Score::INFINITE);
         let futile = static_eval
             .filter(|_| self.may_prune(window))
-            .and_then(|static_eval| pruning::futility_ceiling(static_eval, window, depth));
+            .and_then(|static_eval| self.futility_ceiling(static_eval, window, depth));
         while let Some(next) = self.pick(picker, position) {
             let (child, tried_before) = (node.child(self.rules, next), picker.tried_before());
             // Once the first move has failed, all the others are likely to be searched.
@@ -176,15 +182,19 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             {
                 // A move that offers a piece may start a combination.
                 let is_sacrifice = capture::exists(self.rules, &child.position);
-                let is_quiet = !is_sacrifice && child.position.kings.len() == position.kings.len();
-                if let Some(futile) = futile.filter(|_| is_quiet) {
+                if let Some(futile) = futile
+                    && match is_sacrifice {
+                        true => self.is_futile_sacrifice(&child.position, window, depth)?,
+                        false => child.position.kings.len() == position.kings.len(),
+                    }
+                {
                     self.worker.counts.forward_pruned += 1;
                     best = best.max(futile);
                     continue;
                 }
                 if tried_before > 0 && depth > 1 && self.worker.uses(Technique::Reductions) {
-                    reduction =
-                        pruning::lmr(static_eval, window, depth, tried_before, is_sacrifice);
+                    let by_move = self.move_reduction(node, &child.position, is_sacrifice, window);
+                    reduction = pruning::lmr(static_eval, window, depth, tried_before, by_move);
                     self.worker.counts.reductions += u64::from(reduction > 0);
                 }
             }

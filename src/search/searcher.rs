@@ -35,7 +35,7 @@ pub struct Searcher {
     pub options: Options,
     tt: TranspositionTable,
     /// One for each thread that has searched.
-    thread_states: Vec<ThreadState>,
+    pub(super) thread_states: Vec<ThreadState>,
     /// That of the last search.
     knowledge: Option<Knowledge>,
 }

@@ -103,8 +103,7 @@ impl Worker<'_> {
             return Some(for_mover(self.win_without_distance(&position, value, ply)));
         };
         let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
-        let node =
-            Node { position, clocks: clocks.unwrap_or_else(fresh), ply, last: MoveCode::NONE };
+        let node = Node::without_past(position, clocks.unwrap_or_else(fresh), ply);
         let mut proof = self.start_proof(node, distance);
         let last_node = self.counts.nodes + (LEAF_PROOF_NODES << depth.min(EXACT_DEPTH));
         while proof.can_improve() && self.improve(&mut proof, last_node).is_ok() {}

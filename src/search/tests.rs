@@ -184,7 +184,11 @@ fn a_halved_score_meets_a_window_exactly_when_the_whole_one_meets_it_doubled() {
 /// The scores of searches that follow each other with one table.
 fn scores_in_turn<const N: usize>(searches: [(&Game, u32); N]) -> [Score; N] {
     let mut searcher = Searcher::new(Options::default()).unwrap();
-    searches.map(|(game, depth)| searcher.search(game, to_depth(depth)).unwrap().info.score)
+    searches.map(|(game, depth)| {
+        // The history of moves would change what is reduced, and so the score.
+        searcher.thread_states.clear();
+        searcher.search(game, to_depth(depth)).unwrap().info.score
+    })
 }
 
 #[test]

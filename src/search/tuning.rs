@@ -32,28 +32,46 @@ tuned! {
     aspiration_depth = 4, step 0;
     aspiration_margin = 15, step 4;
 
-    /// ProbCut. From this depth on, a node with this lead first tries a shallow search against a raised beta.
+    /// Scores swing more in a lopsided game. The margins of ProbCut, futility and LMR grow by this
+    /// percentage, until one side leads by a man.
+    margin_growth = 115, step 60;
+
+    /// ProbCut. From this depth on, a node that lies this far outside the window first tries a
+    /// shallow search against a window that is moved by the margin.
     probcut_depth = 3, step 0;
-    probcut_lead = 56, step 25;
+    probcut_lead = 47, step 25;
     probcut_depth_percent = 36, step 10;
-    probcut_margin = 120, step 30;
-    probcut_margin_per_ply = 19, step 8;
+    probcut_margin = 60, step 25;
+    probcut_margin_per_ply = 12, step 6;
 
     /// Futility. Up to this depth, a quiet move is not expected to gain more than the margin.
     futility_depth = 4, step 0;
-    futility_margin = 36, step 15;
-    futility_margin_per_ply = 40, step 10;
+    futility_margin = 29, step 15;
+    futility_margin_per_ply = 33, step 10;
+    /// Up to this depth, a sacrifice is futile too if its captures end this far below alpha.
+    futile_sacrifice_depth = 2, step 0;
+    futile_sacrifice_deficit = 40, step 30;
+    /// Up to this depth, a side that faces no threat is expected to lose no more than the margin.
+    reverse_futility_depth = 3, step 0;
+    reverse_futility_per_ply = 65, step 20;
 
     /// LMR. Reductions are in 1024ths of a ply, and start from
     /// `base + scale * log2(depth) * log2(moves tried)`.
-    lmr_base = 1448, step 250;
-    lmr_scale = 417, step 70;
-    /// What is added for an evaluation a tenth of a man below alpha,
-    lmr_per_deficit = 88, step 60;
+    lmr_base = 1150, step 250;
+    lmr_scale = 390, step 70;
+    /// What is added for an evaluation a tenth of a man below alpha: before the move, and after it,
+    lmr_per_deficit = 80, step 60;
+    lmr_per_later_deficit = 677, step 180;
+    /// the range in which the latter counts,
+    lmr_most_surplus = 37, step 20;
+    lmr_most_deficit = 81, step 35;
     /// and what is taken off at the root, elsewhere on the best line, and for a sacrifice.
     lmr_root_relief = 958, step 350;
     lmr_pv_relief = 701, step 350;
-    lmr_sacrifice_relief = 1284, step 300;
+    lmr_sacrifice_relief = 1050, step 300;
+    /// A sacrifice gets these in its place if it answers a capture, or if the aim is to lose pieces.
+    lmr_further_sacrifice_relief = 350, step 300;
+    lmr_losing_sacrifice_relief = 1500, step 300;
 
     /// A parry is expected to do no more than this better than the evaluation, and no more than
     /// this worse.

@@ -86,7 +86,7 @@ fn bench_counts_what_it_counted_before() {
             .as_u64()
             .unwrap()
     };
-    assert_eq!(["normal", "english", "continental"].map(nodes), [1_137_922, 382_215, 1_763_381]);
+    assert_eq!(["normal", "english", "continental"].map(nodes), [803_499, 167_505, 1_825_603]);
 }
 
 #[test]
