@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
+use super::team::Team;
 use super::time::Budget;
 use super::{Info, Mode, Request, Statistics};
 
@@ -71,6 +72,8 @@ pub(super) struct Progress {
     nodes: AtomicU64,
     /// Each thread's counts, as it last published them.
     counts: Vec<Mutex<Statistics>>,
+    /// One thread alone has none.
+    pub(super) team: Option<Team>,
 }
 
 impl Progress {
@@ -80,6 +83,7 @@ impl Progress {
             most_nodes: request.limits.nodes.unwrap_or(u64::MAX),
             nodes: AtomicU64::new(0),
             counts: (0..request.threads).map(|_| Mutex::default()).collect(),
+            team: (request.threads > 1).then(Team::default),
         }
     }
 

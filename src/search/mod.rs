@@ -1,8 +1,8 @@
 //! Choosing a move.
 //!
-//! [`Searcher`] runs one [`root`] loop on each thread (Lazy SMP). That loop deepens the search, and
+//! [`Searcher`] runs one [`root`] loop on each thread. That loop deepens the search, and
 //! hands each move's subtree to [`pvs`]. Only the walk of that [`tree`] is compiled for each game and
-//! instruction set. Threads share nothing but the transposition table, [`tt`].
+//! instruction set. Threads share the transposition table, [`tt`], and divide the work as a [`team`].
 
 mod arena;
 mod control;
@@ -26,6 +26,7 @@ mod searcher;
 mod skill;
 mod tablebase;
 mod tablebase_root;
+mod team;
 mod textbook;
 mod textbook_root;
 mod time;

@@ -203,6 +203,17 @@ impl MovePicker {
         MoveCode(best as u16)
     }
 
+    /// Takes the latest move back, to hand it out after the others. It can do so once for each
+    /// quiet move.
+    #[inline(always)]
+    pub(super) fn postpone(&mut self) -> bool {
+        let Some(latest) = self.quiets.get_mut(self.picked - 1) else { return false };
+        let last_of_all = i32::MIN | i32::from(self.latest.0);
+        let is_postponed = std::mem::replace(latest, last_of_all) != last_of_all;
+        self.picked -= usize::from(is_postponed);
+        is_postponed
+    }
+
     /// The quiet moves that have been generated and not handed out.
     #[inline(always)]
     pub(super) fn untried_quiets(&self) -> impl Iterator<Item = Move> {

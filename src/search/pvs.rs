@@ -3,6 +3,7 @@
 use super::draws::Repetition;
 use super::node::{MAX_PLY, Node, across};
 use super::ordering::{MoveCode, MovePicker};
+use super::team::CLAIM_DEPTH;
 use super::tree::{Searched, Tree};
 use super::tt::TtEntry;
 use super::window::Window;
@@ -195,10 +196,16 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 if tried_before > 0 && depth > 1 && self.worker.uses(Technique::Reductions) {
                     let by_move = self.move_reduction(node, &child.position, is_sacrifice, window);
                     reduction = pruning::lmr(static_eval, window, depth, tried_before, by_move);
-                    self.worker.counts.reductions += u64::from(reduction > 0);
                 }
             }
 
+            let team =
+                self.worker.team.filter(|_| tried_before > 0 && depth - reduction > CLAIM_DEPTH);
+            let claim = team.map(|team| team.claim(child.position.key()));
+            if matches!(claim, Some(None)) && picker.postpone() {
+                continue;
+            }
+            self.worker.counts.reductions += u64::from(reduction > 0);
             let score = self.move_score(&child, tried_before == 0, window, depth, reduction)?;
             best = best.max(score);
             if score > window.alpha {

@@ -70,10 +70,17 @@ impl<'a> Root<'a> {
         Self { request, tree, node, moves, answer, proof, reported: None }
     }
 
-    /// Fills the table for the main thread.
+    /// Searches beside the main thread, which alone reports and watches the limits.
     pub(super) fn help(mut self) {
-        let _ = (1..=Limits::MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
+        let _ = (1..=self.last_depth()).try_for_each(|depth| self.iterate_together(depth));
         self.tree.worker().publish();
+    }
+
+    fn last_depth(&self) -> u32 {
+        let limits = &self.request.limits;
+        let is_forced = self.moves.len() == 1 && limits.mode != Mode::Analyze;
+        let most = if is_forced { FORCED_MOVE_DEPTH } else { Limits::MAX_DEPTH };
+        limits.depth.unwrap_or(u32::MAX).clamp(1, most)
     }
 
     /// Calls `iterate` for every `step`th depth, until a limit is reached.
@@ -84,12 +91,12 @@ impl<'a> Root<'a> {
         iterate: fn(&mut Self, u32) -> Result<(), Stopped>,
     ) {
         let (limits, control) = (&self.request.limits, self.tree.worker().control);
-        let mut last = limits.depth.unwrap_or(u32::MAX).clamp(1, Limits::MAX_DEPTH);
-        if self.moves.len() == 1 && limits.mode != Mode::Analyze {
-            last = last.min(FORCED_MOVE_DEPTH);
-        }
-        let mut difficulty = Difficulty::default();
+        let (last, mut difficulty) = (self.last_depth(), Difficulty::default());
         for depth in ((last - 1) % step + 1..=last).step_by(step as usize) {
+            // The other threads may have got further.
+            if depth <= self.answer[0].depth {
+                continue;
+            }
             let (old_move, old_score) = (self.answer[0].line[0], self.answer[0].score);
             let finished = iterate(self, depth);
             self.tree.worker().publish();
@@ -99,7 +106,7 @@ impl<'a> Root<'a> {
             self.tree.worker().has_answer = true;
             self.report(timer);
             let best = &self.answer[0];
-            let share = best.nodes as f64 / self.tree.worker().counts.nodes as f64;
+            let share = (best.nodes as f64 / self.tree.worker().counts.nodes as f64).min(1.0);
             let fall = old_score.men() - best.score.men();
             let factor = difficulty.update(best.line[0] != old_move, fall, share);
             let is_proved =
@@ -238,11 +245,15 @@ impl<'a> Root<'a> {
     fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
         self.tree.worker().visit()?;
         let mut best = -Score::INFINITE;
-        for place in rank..self.moves.len() {
-            let (next, bonus) = (self.moves[place].line[0], self.moves[place].bonus);
+        let mut waiting =
+            Vec::from_iter(self.moves[rank..].iter().map(|first| first.line[0]).enumerate());
+        while let Some(((tried_before, next), _claim)) = self.take_next(&mut waiting) {
+            let place =
+                self.moves.iter().position(|first| first.line[0] == next).expect("it is listed");
+            let bonus = self.moves[place].bonus;
             let nodes_before = self.tree.worker().counts.nodes;
             let [alpha, beta] = [window.alpha, window.beta].map(|bound| bonus.taken_from(bound));
-            let score = self.move_score(next, place - rank, Window { alpha, beta }, depth)?;
+            let score = self.move_score(next, tried_before, Window { alpha, beta }, depth)?;
             let score = bonus.added_to(score);
             let (worker, root_move) = (self.tree.worker(), &mut self.moves[place]);
             root_move.nodes += worker.counts.nodes - nodes_before;
@@ -264,7 +275,7 @@ impl<'a> Root<'a> {
                 self.answer[0].clone_from(&self.moves[0]);
             }
             if score >= window.beta {
-                worker.counts.count_cutoff(place - rank, self.moves.len() - place - 1);
+                worker.counts.count_cutoff(tried_before, waiting.len());
                 break;
             }
             window.alpha = score;

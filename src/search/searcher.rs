@@ -200,7 +200,7 @@ fn best_lines<'a>(
         // Even a monitor that panics must not leave the helpers running.
         let _finisher = progress.finish_on_drop();
         match request.options.algorithm {
-            Algorithm::Full => root.deepen(timer, 1, Root::iterate),
+            Algorithm::Full => root.deepen(timer, 1, Root::iterate_together),
             _ => root.deepen_by_the_textbook(timer),
         }
     });

@@ -1,10 +1,13 @@
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::ordering::{HistoryTable, MoveCode, MovePicker};
 use super::*;
 use crate::cpu::Cpu;
 use crate::eval::Score;
-use crate::rules::{Game, Variant};
+use crate::rules::{Game, Variant, with_rules};
 use crate::testing::{game_after, played_game, scattered_game, seeded};
 
 /// Every report of a fresh search.
@@ -88,6 +91,36 @@ proptest! {
             prop_assert!(counts.tt_cutoffs <= counts.tt_hits && counts.tt_hits <= counts.nodes);
             earlier = counts;
         }
+    }
+
+    #[test]
+    fn threads_report_each_depth_once_and_end_on_the_last(game in playable_game(), depth in 1..=9_u32) {
+        let mut infos = reports(&game, &[("threads", "4")], to_depth(depth));
+        infos.iter().for_each(|info| assert_is_legal(&game, info));
+        prop_assert_eq!(infos.pop().unwrap().depth, depth);
+        // The last report may repeat a depth, with the final counts.
+        prop_assert!(infos.is_sorted_by(|earlier, later| earlier.depth < later.depth));
+    }
+
+    #[test]
+    fn postponed_moves_come_last_and_only_once(game in played_game(), postponed: u64) {
+        let legal = game.legal_moves();
+        prop_assume!(legal.first().is_some_and(|first| !first.is_capture()));
+        let (history, first) = (HistoryTable::default(), MoveCode::of_quiet(legal[0]));
+        let mut picker = MovePicker::new(first, MoveCode::NONE, 0, 0);
+        let (mut early, mut put_off, mut late) = (Vec::new(), HashSet::new(), HashSet::new());
+        while let Some(next) = with_rules!(game.variant(), |rules| picker.next(rules, game.position(), &[], &history)) {
+            if put_off.contains(&next) {
+                prop_assert!(!picker.postpone() && late.insert(next));
+            } else if picker.tried_before() > 0 && postponed >> next.to().index() & 1 != 0 {
+                prop_assert!(picker.postpone() && put_off.insert(next));
+            } else {
+                prop_assert!(late.is_empty());
+                early.push(next);
+            }
+        }
+        prop_assert_eq!((early[0], early.len() + late.len()), (legal[0], legal.len()));
+        prop_assert_eq!(late, put_off);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use super::eval_cache::EvalCache;
 use super::node::{MAX_PLY, Node, across};
 use super::ordering::{HistoryTable, MovePicker};
 use super::probe_cache::ProbeCache;
+use super::team::Team;
 use super::tt::TtView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
@@ -62,6 +63,9 @@ pub(super) struct Worker<'a> {
     pub(super) table_pieces: u32,
     pub(super) root_pieces: u32,
     pub(super) control: Control<'a>,
+    pub(super) team: Option<&'a Team>,
+    /// The depth that it is working on with its team.
+    pub(super) iteration: Option<u32>,
     thread: usize,
     next_poll: u64,
     next_warming: u64,
@@ -93,6 +97,8 @@ impl<'a> Worker<'a> {
             table_pieces: request.probed_pieces(),
             root_pieces: request.game.position().occupied().len(),
             control,
+            team: control.progress().team.as_ref(),
+            iteration: None,
             thread,
             next_poll: 0,
             next_warming: WARMING_NODES,
@@ -127,7 +133,11 @@ impl<'a> Worker<'a> {
         let warms = self.thread == 0 && self.counts.nodes >= self.next_warming;
         self.next_warming += if warms { WARMING_NODES } else { 0 };
         self.tt.widen(warms);
-        if self.control.must_stop() && (self.has_answer || self.counts.nodes >= GRACE_NODES) {
+        let is_overtaken =
+            self.team.zip(self.iteration).is_some_and(|(team, depth)| team.has_finished(depth));
+        if is_overtaken
+            || self.control.must_stop() && (self.has_answer || self.counts.nodes >= GRACE_NODES)
+        {
             return Err(Stopped);
         }
         self.next_poll = self.counts.nodes + POLL_NODES.min(self.control.progress().nodes_left());
