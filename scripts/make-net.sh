@@ -2,27 +2,38 @@
 # Makes a net from nothing. The first generation plays by material alone, and each later one plays
 # with the net that was fitted to the games before it. Run it again to resume after a kill.
 #
-# usage: make-net.sh [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
+# usage: make-net.sh [--relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
 #
 # GAMES is the size of the first generation, which doubles up to the sixth. Parameters such as
-# --hill=28 set house rules. Each of N rounds then plays as many games as the last generation, and
-# adjusts the net a little. The result is FOLDER/VARIANT.net.
+# --hill=28 set house rules. A better-trained NET of a related game then takes over, and is fitted to
+# three times the games of the last generation. Each of N rounds then plays as many as that
+# generation, and adjusts the net a little. The result is FOLDER/VARIANT.net.
 set -euo pipefail
 
-usage="usage: make-net.sh [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
-rounds=0
-if [[ ${1:-} == --rounds=* ]]; then
-    rounds=${1#*=}
+usage="usage: make-net.sh [--relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+refuse() {
+    echo "make-net.sh: $1" >&2
+    exit 2
+}
+
+rounds=0 relative=
+while [[ ${1:-} == --* ]]; do
+    case $1 in
+    --rounds=*)
+        rounds=${1#*=}
+        [[ $rounds =~ ^(0|[1-9][0-9]*)$ ]] || refuse "--rounds must be a whole number"
+        ;;
+    --relative=*)
+        relative=${1#*=}
+        [[ -f $relative ]] || refuse "--relative must name a net's file"
+        ;;
+    *) refuse "$usage" ;;
+    esac
     shift
-    if [[ ! $rounds =~ ^(0|[1-9][0-9]*)$ ]]; then
-        echo "make-net.sh: --rounds must be a whole number" >&2
-        exit 2
-    fi
-fi
+done
 variant=${1:?$usage} folder=${2:?$usage} generations=${3:-7} first_games=${4:-1000}
 if [[ ! $generations$first_games =~ ^[0-9]+$ || $generations == 0* || $first_games == 0* ]]; then
-    echo "make-net.sh: GENERATIONS and GAMES must be whole numbers above 0" >&2
-    exit 2
+    refuse "GENERATIONS and GAMES must be whole numbers above 0"
 fi
 rules=(--variant "$variant" "${@:5}")
 # shellcheck source=scripts/engine.sh
@@ -57,8 +68,20 @@ for ((generation = 1; generation <= generations; generation++)); do
     start=(--from "$net")
 done
 
+stem=${net%.net}
+if [[ -n $relative ]]; then
+    stem+=-adopted
+    earlier=$net net=$stem.net
+    if [[ ! -e $net ]]; then
+        echo "Fitting $relative"
+        "$engine" selfplay "${rules[@]}" --net "$earlier" --seed 100 --tables "$tables" \
+            --games $((3 * $(size_of "$generations"))) --nodes 200 --out "$stem-games"
+        "$engine" train "$stem-games" --from "$relative" --epochs 2 --rate 0.001 --out "$net"
+    fi
+fi
+
 for ((round = 1; round <= rounds; round++)); do
-    earlier=$net net=$folder/$variant-$generations-round-$round.net
+    earlier=$net net=$stem-round-$round.net
     if [[ ! -e $net ]]; then
         echo "Round $round of $rounds"
         "$engine" selfplay "${rules[@]}" --net "$earlier" --seed $((generations + round)) --tables "$tables" \

@@ -45,6 +45,20 @@ fn a_net_is_made_from_nothing() {
 }
 
 #[test]
+fn a_relative_lends_its_knowledge_to_a_new_net() {
+    let folder = Folder::new();
+    let relative = format!("--relative={}", project_file("nets/italian.net").display());
+    run_script("make-net.sh", &[&relative, "english", "nets", "1", "10"], &folder);
+    let result = folder.json(
+        "match --variant english --games 20 --each nodes=500 \
+         --engine 'name=adopted option.net=nets/english.net' \
+         --engine 'name=own option.net=nets/english-1.net'",
+    );
+    let adopted = result["players"].as_array().unwrap().iter().find(|it| it["name"] == "adopted");
+    assert!(adopted.unwrap()["wins"].as_u64() >= Some(14), "{result}");
+}
+
+#[test]
 fn shards_under_parallel_add_up_to_the_whole_match() {
     let folder = Folder::new();
     let engines =
