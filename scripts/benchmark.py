@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SECONDS_PER_POSITION = 0.5
 # Scan's table entries are as large as ours, so this gives both 64 MB.
 TABLE_BITS = 22
+THREADS_DEPTH = 24
 
 
 class Engine:
@@ -112,6 +113,12 @@ def scan_speed(scan: Path, positions: list[str]) -> float:
     return nodes / seconds / 1e6
 
 
+def seconds_to_depth(engine: str, threads: int, seed: int) -> float:
+    """Each seed orders the first moves differently, and so grows other trees."""
+    options = f"--depth={THREADS_DEPTH}", f"--threads={threads}", f"--seed={seed}"
+    return float(report(engine, "bench", *options)["time"])
+
+
 def our_perft(engine: str) -> float:
     counted = report(engine, "perft", "--depth=10")
     return float(counted["nodes"] / counted["time"] / 1e6)
@@ -126,9 +133,9 @@ def calls(engine: str, search: str) -> int:
         return int(find(r" nodes=(\d+)", ours.ask("level depth=9\ngo think", "done")[-2]))
 
 
-def start_to_ready(engine: str) -> float:
+def start_to_ready(engine: str, *options: str) -> float:
     began = time.perf_counter()
-    with Engine(engine) as ours:
+    with Engine(engine, *options) as ours:
         ours.ask("hub", "wait")
         ours.ask("init", "ready")
         return (time.perf_counter() - began) * 1000
@@ -167,6 +174,20 @@ def print_ratio(
     )
 
 
+def print_speed_up(engine: str, seeds: int) -> None:
+    pairs = [
+        (seconds_to_depth(engine, 1, seed), seconds_to_depth(engine, 2, seed))
+        for seed in range(1, seeds + 1)
+    ]
+    one, two = (statistics.mean(side) for side in zip(*pairs, strict=True))
+    error = 2 * statistics.stdev(alone - one / two * paired for alone, paired in pairs)
+    print(
+        f"To depth {THREADS_DEPTH}: {one:.2f} s with one thread and {two:.2f} s with two, "
+        f"ratio {one / two:.2f} ± {error / two / seeds**0.5:.2f}",
+        flush=True,
+    )
+
+
 def print_delay(title: str, measure: Callable[[], float]) -> None:
     delays = [measure() for _ in range(30)]
     print(f"{title}: {statistics.median(delays):.2f} ms, worst of 30 {max(delays):.2f} ms")
@@ -200,6 +221,7 @@ def main() -> None:
     if options.scan:
         print_ratio("Against Scan", rounds, speed(), lambda: scan_speed(options.scan, positions))
     print_ratio("Two threads against one", rounds, speed("--threads=2"), speed())
+    print_speed_up(engine, 4 * rounds)
     with Engine(engine) as ours:
         sets = find(r'name=simd .*values="(.*)"', "\n".join(ours.ask("hub", "wait"))).split()
     for name in sets[1:]:
@@ -213,6 +235,7 @@ def main() -> None:
     exact, minimax = calls(engine, "exact"), calls(engine, "minimax")
     print(f"English, depth 9: {exact} calls against {minimax}, {1 - exact / minimax:.2%} saved")
     print_delay("Start to ready", lambda: start_to_ready(engine))
+    print_delay("The same with the book", lambda: start_to_ready(engine, "--book=true"))
     print_delay("Stop to done", lambda: stop_to_done(engine))
     early, late = memory_over_games(engine)
     print(f"Peak memory: {early:.1f} MB after 100 plies, {late:.1f} MB after 1,000")

@@ -2,12 +2,13 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
+use std::thread::Builder;
 use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
-use super::{Book, BookMove, HUNDREDTH};
+use super::{BUILT_IN, Book, BookMove, HUNDREDTH};
 use crate::error::{Error, Result, error};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Variant};
@@ -57,7 +58,7 @@ impl Options {
 
     /// On the small board the opening moves lie further apart, and a narrow margin would leave no choice.
     pub(crate) fn book_margin_or_default(&self) -> u32 {
-        self.book_margin.unwrap_or(if self.variant.size() == 8 { 12 } else { 4 })
+        self.book_margin.unwrap_or(if self.variant.size() == 8 { 16 } else { 4 })
     }
 
     pub(crate) fn book_for(&self, variant: Variant) -> Option<Arc<Book>> {
@@ -65,6 +66,17 @@ impl Options {
             _ if !self.book => None,
             Some(file) => file.book_for(variant).ok().cloned(),
             None => Book::built_in(variant),
+        }
+    }
+
+    /// A built-in book takes too long to unpack for a thread that has commands to answer.
+    pub(crate) fn unpack_book_meanwhile(&self) {
+        static STARTED: [Once; BUILT_IN.len()] = [const { Once::new() }; _];
+        let (variant, is_wanted) = (self.variant, self.book && self.book_file.is_none());
+        if let Some(place) = Book::place_of_built_in(variant).filter(|_| is_wanted) {
+            // Should that fail, its first use unpacks it.
+            STARTED[place]
+                .call_once(|| drop(Builder::new().spawn(move || Book::built_in(variant))));
         }
     }
 }
@@ -99,10 +111,10 @@ impl Book {
         Some(Info { depth, score, pv, rank: None, time, statistics, is_book: true })
     }
 
-    /// The last plies of a line rest on little more than one short search. The larger a book is, the
-    /// more of them it can afford to leave unplayed.
+    /// The last plies of a line rest on little more than one short search. A large book can afford
+    /// to leave two of them unplayed.
     fn untried_plies(&self) -> usize {
-        self.searched.max(1).ilog10().saturating_sub(2) as usize
+        self.searched.max(1).ilog10().saturating_sub(2).min(2) as usize
     }
 
     /// `first`, and then the best moves for as long as the book has any.

@@ -56,13 +56,13 @@ impl Searcher {
 
     /// Puts all of the transposition table's memory in place now. Otherwise the first searches do.
     pub fn warm_up(&mut self) {
-        while self.warm_a_little() {}
+        self.options.book_for(self.options.variant);
+        while self.tt.warm_next() {}
     }
 
     /// A few milliseconds of [`Self::warm_up`]. Returns whether there is more to do.
     pub(crate) fn warm_a_little(&mut self) -> bool {
-        // The built-in book is unpacked on first use.
-        self.options.book_for(self.options.variant);
+        self.options.unpack_book_meanwhile();
         self.tt.warm_next()
     }
 
