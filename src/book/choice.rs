@@ -2,13 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::sync::{Arc, Once};
-use std::thread::Builder;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
-use super::{BUILT_IN, Book, BookMove, HUNDREDTH};
+use super::{Book, BookMove, HUNDREDTH};
 use crate::error::{Error, Result, error};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Variant};
@@ -66,17 +65,6 @@ impl Options {
             _ if !self.book => None,
             Some(file) => file.book_for(variant).ok().cloned(),
             None => Book::built_in(variant),
-        }
-    }
-
-    /// A built-in book takes too long to unpack for a thread that has commands to answer.
-    pub(crate) fn unpack_book_meanwhile(&self) {
-        static STARTED: [Once; BUILT_IN.len()] = [const { Once::new() }; _];
-        let (variant, is_wanted) = (self.variant, self.book && self.book_file.is_none());
-        if let Some(place) = Book::place_of_built_in(variant).filter(|_| is_wanted) {
-            // Should that fail, its first use unpacks it.
-            STARTED[place]
-                .call_once(|| drop(Builder::new().spawn(move || Book::built_in(variant))));
         }
     }
 }

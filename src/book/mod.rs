@@ -135,17 +135,12 @@ impl Book {
     /// The book that comes with the program, for `normal` and `english`.
     pub fn built_in(variant: Variant) -> Option<Arc<Self>> {
         static BOOKS: [OnceLock<Arc<Book>>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
-        let place = Self::place_of_built_in(variant)?;
-        let unpack = || Self::from_bytes(BUILT_IN[place].1).expect("the built-in books are tested");
-        Some(Arc::clone(BOOKS[place].get_or_init(|| Arc::new(unpack()))))
-    }
-
-    #[inline(always)]
-    fn place_of_built_in(variant: Variant) -> Option<usize> {
         if cfg!(feature = "unbundled") {
             return None;
         }
-        BUILT_IN.iter().position(|&(own, _)| own == variant)
+        let place = BUILT_IN.iter().position(|&(own, _)| own == variant)?;
+        let unpack = || Self::from_bytes(BUILT_IN[place].1).expect("the built-in books are tested");
+        Some(Arc::clone(BOOKS[place].get_or_init(|| Arc::new(unpack()))))
     }
 
     /// The game that it was made for, with its house rules.

@@ -86,7 +86,7 @@ impl Engine {
         let (mut searcher, (jobs, queue)) = (Searcher::new(options.clone())?, unbounded::<Job>());
         let work = move || {
             loop {
-                while queue.is_empty() && searcher.warm_a_little() {}
+                while queue.is_empty() && searcher.warm_a_little(true) {}
                 let Ok(job) = queue.recv() else { break };
                 job(&mut searcher);
             }

@@ -33,6 +33,8 @@ pub struct Session {
     /// A net or a book for another game is reported when it is first needed, since `variant` may follow it.
     files_are_checked: bool,
     is_greeted: bool,
+    /// The book is unpacked only after `ready`, which it would delay.
+    is_ready: bool,
 }
 
 /// Lines that are all there from the start, and the answers to them.
@@ -60,6 +62,7 @@ impl Session {
             level_is_used: false,
             files_are_checked: false,
             is_greeted: false,
+            is_ready: false,
         })
     }
 
@@ -80,7 +83,7 @@ impl Session {
                 self.obey(command, &mut peer).unwrap_or_else(|error| peer.complain(&error));
             } else if !peer.inbox.wants_input() {
                 break;
-            } else if !peer.listen(Duration::ZERO) && !self.searcher.warm_a_little() {
+            } else if !peer.listen(Duration::ZERO) && !self.searcher.warm_a_little(self.is_ready) {
                 peer.listen(TICK);
             }
         }
@@ -99,6 +102,7 @@ impl Session {
                 // Unpacks the built-in net now, and not on the first move's clock.
                 self.options().evaluation(self.options().variant);
                 peer.send_closing(&LineBuilder::new("ready"), LONGEST_WAIT);
+                self.is_ready = true;
             }
             Command::SetParam { name, value } => self.set_param(&name, &value)?,
             Command::NewGame => self.searcher.clear(),

@@ -56,13 +56,15 @@ impl Searcher {
 
     /// Puts all of the transposition table's memory in place now. Otherwise the first searches do.
     pub fn warm_up(&mut self) {
-        self.options.book_for(self.options.variant);
-        while self.tt.warm_next() {}
+        while self.warm_a_little(true) {}
     }
 
-    /// A few milliseconds of [`Self::warm_up`]. Returns whether there is more to do.
-    pub(crate) fn warm_a_little(&mut self) -> bool {
-        self.options.unpack_book_meanwhile();
+    /// A few milliseconds of [`Self::warm_up`], or tens if it has to unpack the built-in book.
+    /// Returns whether there is more to do.
+    pub(crate) fn warm_a_little(&mut self, with_book: bool) -> bool {
+        if with_book {
+            self.options.book_for(self.options.variant);
+        }
         self.tt.warm_next()
     }
 
