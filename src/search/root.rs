@@ -9,7 +9,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::control::{Stopped, Timer};
 use super::node::Node;
 use super::pruning::root_lmr;
-use super::skill::{self, Bonus};
+use super::root_move::RootMove;
+use super::skill;
 use super::time::Difficulty;
 use super::tree::{DynTree, Searched, Worker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
@@ -22,18 +23,6 @@ use crate::rules::{Move, with_rules};
 const FORCED_MOVE_DEPTH: u32 = 4;
 /// On a clock, a forced result ends the search once the depth exceeds its length by this much.
 const PROOF_MARGIN: u32 = 6;
-
-/// A move of the root, with what was last found out about it.
-#[derive(Clone)]
-pub(super) struct RootMove {
-    /// Starts with the move itself.
-    pub(super) line: Vec<Move>,
-    /// With the bonus.
-    pub(super) score: Score,
-    pub(super) bonus: Bonus,
-    pub(super) depth: u32,
-    pub(super) nodes: u64,
-}
 
 pub(super) struct Root<'a> {
     pub(super) request: &'a Request<'a>,

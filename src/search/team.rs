@@ -7,9 +7,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::control::Stopped;
-use super::root::{Root, RootMove};
-use crate::rules::Move;
+use super::root_move::RootMove;
 
 /// A thread holds one claim for each ply of its path at most.
 const CLAIMS: usize = 1 << 12;
@@ -17,10 +15,10 @@ const CLAIMS: usize = 1 << 12;
 pub(super) const CLAIM_DEPTH: i32 = 3;
 
 /// What a finished iteration leaves at the root.
-#[derive(Default)]
-struct Iteration {
-    moves: Vec<RootMove>,
-    answer: Vec<RootMove>,
+#[derive(Clone, Default)]
+pub(super) struct Iteration {
+    pub(super) moves: Vec<RootMove>,
+    pub(super) answer: Vec<RootMove>,
 }
 
 pub(super) struct Team {
@@ -51,6 +49,19 @@ impl Team {
     pub(super) fn has_finished(&self, depth: u32) -> bool {
         self.depth.load(Relaxed) >= depth
     }
+
+    /// Keeps a finished iteration, unless another thread was there first.
+    pub(super) fn offer(&self, depth: u32, moves: &[RootMove], answer: &[RootMove]) {
+        let mut deepest = self.deepest.lock().expect("no thread panics");
+        if !self.has_finished(depth) {
+            *deepest = Iteration { moves: moves.to_vec(), answer: answer.to_vec() };
+            self.depth.store(depth, Relaxed);
+        }
+    }
+
+    pub(super) fn deepest(&self) -> Iteration {
+        self.deepest.lock().expect("no thread panics").clone()
+    }
 }
 
 /// It lasts until it is dropped.
@@ -60,42 +71,5 @@ impl Drop for Claim<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         self.0.store(0, Relaxed);
-    }
-}
-
-impl<'a> Root<'a> {
-    /// [`Self::iterate`], until any thread has finished this depth or a greater one.
-    pub(super) fn iterate_together(&mut self, depth: u32) -> Result<(), Stopped> {
-        let Some(team) = self.tree.worker().team else { return self.iterate(depth) };
-        self.tree.worker().iteration = Some(depth);
-        self.tree.worker().poll_soon();
-        let finished = self.iterate(depth);
-        self.tree.worker().iteration = None;
-
-        let mut deepest = team.deepest.lock().expect("no thread panics");
-        if team.has_finished(depth) {
-            (self.moves, self.answer) = (deepest.moves.clone(), deepest.answer.clone());
-        } else {
-            finished?;
-            *deepest = Iteration { moves: self.moves.clone(), answer: self.answer.clone() };
-            team.depth.store(depth, Relaxed);
-        }
-        Ok(())
-    }
-
-    /// Takes the first of the `waiting` moves that no other thread is searching, or else the first.
-    /// Each comes with its place in the order.
-    pub(super) fn take_next(
-        &mut self,
-        waiting: &mut Vec<(usize, Move)>,
-    ) -> Option<((usize, Move), Option<Claim<'a>>)> {
-        // Nothing can be split off until the first move has set alpha.
-        let is_first = waiting.first()?.0 == 0;
-        let team = self.tree.worker().team.filter(|_| !is_first);
-        let (variant, position) = (self.request.game.variant(), &self.node.position);
-        let claim =
-            |(turn, &(_, next))| Some((turn, team?.claim(variant.after(position, next).key())?));
-        let (turn, claim) = waiting.iter().enumerate().find_map(claim).unzip();
-        Some((waiting.remove(turn.unwrap_or(0)), claim))
     }
 }

@@ -2,7 +2,8 @@
 //! iteration.
 
 use super::control::{Stopped, Timer};
-use super::root::{Root, RootMove};
+use super::root::Root;
+use super::root_move::RootMove;
 use super::window::Window;
 use super::{Algorithm, Limits, Technique};
 
