@@ -2,27 +2,29 @@
 # Makes a net from nothing. The first generation plays by material alone, and each later one plays
 # with the net that was fitted to the games before it. Run it again to resume after a kill.
 #
-# usage: make-net.sh [--relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
+# usage: make-net.sh [--polish | --relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
 #
 # GAMES is the size of the first generation, which doubles up to the sixth. Parameters such as
-# --hill=28 set house rules. A better-trained NET of a related game then takes over, and is fitted to
-# three times the games of the last generation. Each of N rounds then plays as many as that
-# generation, and adjusts the net a little. The result is FOLDER/VARIANT.net.
+# --hill=28 set house rules. --polish then fits the net gently to quick games, three times as many as
+# the last generation's. --relative fits a better-trained NET of a related game to them instead. Each
+# of N rounds then plays as many as that generation, and adjusts the net a little. The result is
+# FOLDER/VARIANT.net.
 set -euo pipefail
 
-usage="usage: make-net.sh [--relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+usage="usage: make-net.sh [--polish | --relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
 refuse() {
     echo "make-net.sh: $1" >&2
     exit 2
 }
 
-rounds=0 relative=
+rounds=0 polish='' relative=
 while [[ ${1:-} == --* ]]; do
     case $1 in
     --rounds=*)
         rounds=${1#*=}
         [[ $rounds =~ ^(0|[1-9][0-9]*)$ ]] || refuse "--rounds must be a whole number"
         ;;
+    --polish) polish=yes ;;
     --relative=*)
         relative=${1#*=}
         [[ -f $relative ]] || refuse "--relative must name a net's file"
@@ -31,6 +33,7 @@ while [[ ${1:-} == --* ]]; do
     esac
     shift
 done
+[[ -z $polish || -z $relative ]] || refuse "--polish and --relative exclude each other"
 variant=${1:?$usage} folder=${2:?$usage} generations=${3:-7} first_games=${4:-1000}
 if [[ ! $generations$first_games =~ ^[0-9]+$ || $generations == 0* || $first_games == 0* ]]; then
     refuse "GENERATIONS and GAMES must be whole numbers above 0"
@@ -69,8 +72,12 @@ for ((generation = 1; generation <= generations; generation++)); do
 done
 
 stem=${net%.net}
-if [[ -n $relative ]]; then
-    stem+=-adopted
+if [[ -n $polish$relative ]]; then
+    if [[ -n $polish ]]; then
+        relative=$net stem+=-polished
+    else
+        stem+=-adopted
+    fi
     earlier=$net net=$stem.net
     if [[ ! -e $net ]]; then
         echo "Fitting $relative"

@@ -45,6 +45,20 @@ fn a_net_is_made_from_nothing() {
 }
 
 #[test]
+fn polishing_starts_from_the_last_generation() {
+    let folder = Folder::new();
+    run_script("make-net.sh", &["--polish", "english", "nets", "1", "10"], &folder);
+    let polished = folder.bytes("nets/english.net");
+    assert!(polished != folder.bytes("nets/english-1.net"));
+    run_script(
+        "make-net.sh",
+        &["--relative=nets/english-1.net", "english", "nets", "1", "10"],
+        &folder,
+    );
+    assert!(polished == folder.bytes("nets/english-1-adopted.net"));
+}
+
+#[test]
 fn a_relative_lends_its_knowledge_to_a_new_net() {
     let folder = Folder::new();
     let relative = format!("--relative={}", project_file("nets/italian.net").display());
