@@ -2,29 +2,28 @@
 # Makes a net from nothing. The first generation plays by material alone, and each later one plays
 # with the net that was fitted to the games before it. Run it again to resume after a kill.
 #
-# usage: make-net.sh [--polish | --relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
+# usage: make-net.sh [--relative=NET] [--polish=N] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
 #
 # GAMES is the size of the first generation, which doubles up to the sixth. Parameters such as
-# --hill=28 set house rules. --polish then fits the net gently to quick games, three times as many as
-# the last generation's. --relative fits a better-trained NET of a related game to them instead. Each
-# of N rounds then plays as many as that generation, and adjusts the net a little. The result is
+# --hill=28 set house rules. --relative then fits a better-trained NET of a related game gently to quick
+# games, three times as many as the last generation's. --polish does so N times with the net itself.
+# Each of N rounds then plays as many as that generation, and adjusts the net a little. The result is
 # FOLDER/VARIANT.net.
 set -euo pipefail
 
-usage="usage: make-net.sh [--polish | --relative=NET] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+usage="usage: make-net.sh [--relative=NET] [--polish=N] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
 refuse() {
     echo "make-net.sh: $1" >&2
     exit 2
 }
 
-rounds=0 polish='' relative=
+rounds=0 polish=0 relative=
 while [[ ${1:-} == --* ]]; do
     case $1 in
-    --rounds=*)
-        rounds=${1#*=}
-        [[ $rounds =~ ^(0|[1-9][0-9]*)$ ]] || refuse "--rounds must be a whole number"
+    --polish=* | --rounds=*)
+        [[ ${1#*=} =~ ^(0|[1-9][0-9]*)$ ]] || refuse "${1%%=*} must be a whole number"
+        declare "${1#--}"
         ;;
-    --polish) polish=yes ;;
     --relative=*)
         relative=${1#*=}
         [[ -f $relative ]] || refuse "--relative must name a net's file"
@@ -33,7 +32,6 @@ while [[ ${1:-} == --* ]]; do
     esac
     shift
 done
-[[ -z $polish || -z $relative ]] || refuse "--polish and --relative exclude each other"
 variant=${1:?$usage} folder=${2:?$usage} generations=${3:-7} first_games=${4:-1000}
 if [[ ! $generations$first_games =~ ^[0-9]+$ || $generations == 0* || $first_games == 0* ]]; then
     refuse "GENERATIONS and GAMES must be whole numbers above 0"
@@ -71,22 +69,25 @@ for ((generation = 1; generation <= generations; generation++)); do
     start=(--from "$net")
 done
 
-stem=${net%.net}
-if [[ -n $polish$relative ]]; then
-    if [[ -n $polish ]]; then
-        relative=$net stem+=-polished
-    else
-        stem+=-adopted
+# Fits the net $1 to quick games of the current one. The result, $2, becomes the current one.
+fit_gently() {
+    if [[ ! -e $2 ]]; then
+        echo "Fitting $1"
+        "$engine" selfplay "${rules[@]}" --net "$net" --seed "$seed" --tables "$tables" \
+            --games $((3 * $(size_of "$generations"))) --nodes 200 --out "${2%.net}-games"
+        "$engine" train "${2%.net}-games" --from "$1" --epochs 2 --rate 0.001 --out "$2"
     fi
-    earlier=$net net=$stem.net
-    if [[ ! -e $net ]]; then
-        echo "Fitting $relative"
-        "$engine" selfplay "${rules[@]}" --net "$earlier" --seed 100 --tables "$tables" \
-            --games $((3 * $(size_of "$generations"))) --nodes 200 --out "$stem-games"
-        "$engine" train "$stem-games" --from "$relative" --epochs 2 --rate 0.001 --out "$net"
-    fi
-fi
+    net=$2 seed=$((seed + 1))
+}
 
+seed=100
+[[ -z $relative ]] || fit_gently "$relative" "${net%.net}-adopted.net"
+stem=${net%.net}
+for ((pass = 1; pass <= polish; pass++)); do
+    fit_gently "$net" "$stem-polished-$pass.net"
+done
+
+stem=${net%.net}
 for ((round = 1; round <= rounds; round++)); do
     earlier=$net net=$stem-round-$round.net
     if [[ ! -e $net ]]; then
