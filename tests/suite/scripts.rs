@@ -48,14 +48,14 @@ fn a_net_is_made_from_nothing() {
 fn polishing_starts_from_the_last_generation() {
     let folder = Folder::new();
     // Fewer games give too few steps to move a rounded weight.
-    run_script("make-net.sh", &["--polish=2", "english", "nets", "1", "200"], &folder);
+    run_script("make-net.sh", &["--polish=2", "english", "nets", "1", "600"], &folder);
     let polished = folder.bytes("nets/english-1-polished-1.net");
     assert!(polished != folder.bytes("nets/english-1.net"));
     assert!(polished != folder.bytes("nets/english.net"));
     assert!(folder.bytes("nets/english.net") == folder.bytes("nets/english-1-polished-2.net"));
     run_script(
         "make-net.sh",
-        &["--relative=nets/english-1.net", "english", "nets", "1", "200"],
+        &["--relative=nets/english-1.net", "english", "nets", "1", "600"],
         &folder,
     );
     assert!(polished == folder.bytes("nets/english-1-adopted.net"));
