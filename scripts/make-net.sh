@@ -2,34 +2,33 @@
 # Makes a net from nothing. The first generation plays by material alone, and each later one plays
 # with the net that was fitted to the games before it. Run it again to resume after a kill.
 #
-# usage: make-net.sh [--relative=NET] [--polish=N] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
+# usage: make-net.sh [STEP...] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]
 #
 # GAMES is the size of the first generation, which doubles up to the sixth. Parameters such as
-# --hill=28 set house rules. --relative then fits a better-trained NET of a related game gently to quick
-# games, three times as many as the last generation's. --polish does so N times with the net itself.
-# Each of N rounds then plays as many as that generation, and adjusts the net a little. The result is
-# FOLDER/VARIANT.net.
+# --hill=28 set house rules. The steps follow the generations, in the order given:
+#   --relative=NET  fits a better-trained NET of a related game gently to quick games, three times as
+#                   many as the last generation's
+#   --polish=N      does so N times with the net itself
+#   --long-polish   does so once, with twice the games and larger steps
+#   --rounds=N      N times plays as many games as that generation, and adjusts the net a little
+# The result is FOLDER/VARIANT.net.
 set -euo pipefail
 
-usage="usage: make-net.sh [--relative=NET] [--polish=N] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+usage="usage: make-net.sh [--relative=NET] [--polish=N] [--long-polish] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
 refuse() {
     echo "make-net.sh: $1" >&2
     exit 2
 }
 
-rounds=0 polish=0 relative=
+steps=()
 while [[ ${1:-} == --* ]]; do
     case $1 in
-    --polish=* | --rounds=*)
-        [[ ${1#*=} =~ ^(0|[1-9][0-9]*)$ ]] || refuse "${1%%=*} must be a whole number"
-        declare "${1#--}"
-        ;;
-    --relative=*)
-        relative=${1#*=}
-        [[ -f $relative ]] || refuse "--relative must name a net's file"
-        ;;
+    --polish=* | --rounds=*) [[ ${1#*=} =~ ^(0|[1-9][0-9]*)$ ]] || refuse "${1%%=*} must be a whole number" ;;
+    --relative=*) [[ -f ${1#*=} ]] || refuse "--relative must name a net's file" ;;
+    --long-polish) ;;
     *) refuse "$usage" ;;
     esac
+    steps+=("$1")
     shift
 done
 variant=${1:?$usage} folder=${2:?$usage} generations=${3:-7} first_games=${4:-1000}
@@ -69,34 +68,37 @@ for ((generation = 1; generation <= generations; generation++)); do
     start=(--from "$net")
 done
 
-# Fits the net $1 to quick games of the current one. The result, $2, becomes the current one.
-fit_gently() {
+# Plays $3 times the last generation's games with the current net, from the seed $4 at $5 nodes a move.
+# Fits the net $1 to them with the remaining arguments. The result, $2, becomes the current one.
+refit() {
     if [[ ! -e $2 ]]; then
-        echo "Fitting $1"
-        "$engine" selfplay "${rules[@]}" --net "$net" --seed "$seed" --tables "$tables" \
-            --games $((3 * $(size_of "$generations"))) --nodes 200 --out "${2%.net}-games"
-        "$engine" train "${2%.net}-games" --from "$1" --epochs 2 --rate 0.001 --out "$2"
+        echo "Making $2"
+        "$engine" selfplay "${rules[@]}" --net "$net" --seed "$4" --tables "$tables" \
+            --games $(($3 * $(size_of "$generations"))) --nodes "$5" --out "${2%.net}-games"
+        "$engine" train "${2%.net}-games" --from "$1" "${@:6}" --out "$2"
     fi
-    net=$2 seed=$((seed + 1))
+    net=$2
 }
 
+# These games are few beside those that made the net, so larger steps would forget too much.
+gently=(--epochs 2 --rate 0.001)
 seed=100
-[[ -z $relative ]] || fit_gently "$relative" "${net%.net}-adopted.net"
-stem=${net%.net}
-for ((pass = 1; pass <= polish; pass++)); do
-    fit_gently "$net" "$stem-polished-$pass.net"
-done
-
-stem=${net%.net}
-for ((round = 1; round <= rounds; round++)); do
-    earlier=$net net=$stem-round-$round.net
-    if [[ ! -e $net ]]; then
-        echo "Round $round of $rounds"
-        "$engine" selfplay "${rules[@]}" --net "$earlier" --seed $((generations + round)) --tables "$tables" \
-            --games "$(size_of "$generations")" --nodes 650 --out "${net%.net}-games"
-        # These games are few beside those that made the net, so larger steps would forget too much.
-        "$engine" train "${net%.net}-games" --from "$earlier" --epochs 1 --batch 16384 --rate 0.0007 --out "$net"
-    fi
+for step in ${steps[@]+"${steps[@]}"}; do
+    stem=${net%.net} value=${step#*=}
+    case $step in
+    --relative=*) refit "$value" "$stem-adopted.net" 3 $((seed++)) 200 "${gently[@]}" ;;
+    --long-polish) refit "$net" "$stem-long.net" 6 $((seed++)) 200 --epochs 2 --rate 0.002 --hindsight 0.7 ;;
+    --polish=*)
+        for ((pass = 1; pass <= value; pass++)); do
+            refit "$net" "$stem-polished-$pass.net" 3 $((seed++)) 200 "${gently[@]}"
+        done
+        ;;
+    --rounds=*)
+        for ((round = 1; round <= value; round++)); do
+            refit "$net" "$stem-round-$round.net" 1 $((generations + round)) 650 --epochs 1 --batch 16384 --rate 0.0007
+        done
+        ;;
+    esac
 done
 cp "$net" "$folder/$variant.net"
 echo "The net is $folder/$variant.net"
