@@ -3,6 +3,9 @@
 
 Each round moves every number up or down by its step at random, plays that engine against its
 opposite, and shifts the numbers towards the winner. Confirm the result by SPRT.
+
+A game that has numbers of its own there, such as `english`, tunes those of pruning for its family
+alone. Any other tunes the numbers that all share.
 """
 
 import argparse
@@ -16,23 +19,34 @@ from pathlib import Path
 
 from benchmark import ROOT, program, report
 
-NUMBER = re.compile(r"(\w+) = (-?\d+), step (\d+);")
+NUMBER = re.compile(r"(\w+) = (-?\d+), step (\d+)((?:, \w+ -?\d+)*);")
+OWN_VALUE = re.compile(r", (\w+) (-?\d+)")
 GAMES_PER_ROUND = 8
 # Games that are decided or dead say nothing more about the search.
 ADJUDICATION = ["--resign=score=2 movecount=3", "--draw=score=0.04 movecount=4 movenumber=35"]
 
 
+def own_values(text: str) -> dict[str, str]:
+    return dict(OWN_VALUE.findall(text))
+
+
 class Tuning:
     """The numbers so far. They are saved after each round, so that a run can resume."""
 
-    def __init__(self, source: str, only: str, has_clock: bool, state: Path) -> None:
-        listed = [row for row in NUMBER.findall(source) if int(row[2]) and re.search(only, row[0])]
+    def __init__(self, source: str, variant: str, only: str, has_clock: bool, state: Path) -> None:
+        by_family = NUMBER.findall(source.rpartition("by_family {")[2])
+        self.family = variant.capitalize()
+        self.has_own = any(self.family in own_values(row[3]) for row in by_family)
+        rows = by_family if self.has_own else NUMBER.findall(source)
+        listed = [row for row in rows if int(row[2]) and re.search(only, row[0])]
         # Without a clock these do nothing, so they would only drift.
         listed = [row for row in listed if has_clock or not row[0].startswith("time_")]
         if not listed:
             sys.exit("tune.py: no number is left to tune; those of the clock need tc= in --each")
-        self.steps = {name: int(step) for name, _, step in listed}
-        self.values = {name: float(value) for name, value, _ in listed}
+        self.steps = {name: int(step) for name, _, step, _ in listed}
+        self.values = {
+            name: float(own_values(own).get(self.family, usual)) for name, usual, _, own in listed
+        }
         self.state, self.rounds = state, 0
         if state.exists():
             self.rounds, saved = json.loads(state.read_text())
@@ -56,8 +70,13 @@ class Tuning:
 
     def written_into(self, source: str) -> str:
         def replace(found: re.Match[str]) -> str:
-            value = round(self.values.get(found[1], int(found[2])))
-            return f"{found[1]} = {value}, step {found[3]};"
+            name, usual, step, own = found[1], found[2], found[3], own_values(found[4])
+            if name in self.values and self.has_own:
+                own[self.family] = str(round(self.values[name]))
+            elif name in self.values:
+                usual = str(round(self.values[name]))
+            others = "".join(f", {family} {value}" for family, value in own.items())
+            return f"{name} = {usual}, step {step}{others};"
 
         return NUMBER.sub(replace, source)
 
@@ -76,7 +95,8 @@ def main() -> None:
     options = parser.parse_args()
     engine = str(options.engine)
     has_clock = any(pair.startswith("tc=") for pair in options.each.split())
-    tuning = Tuning(options.source.read_text(), options.only, has_clock, options.state)
+    source = options.source.read_text()
+    tuning = Tuning(source, options.variant, options.only, has_clock, options.state)
     rounds = options.games // GAMES_PER_ROUND
 
     def play(number: int) -> tuple[dict[str, int], int]:

@@ -8,6 +8,7 @@ mod arena;
 mod control;
 mod draws;
 mod eval_cache;
+mod family;
 mod finishing;
 mod limits;
 mod node;

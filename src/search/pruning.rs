@@ -6,13 +6,13 @@
 
 use super::Technique;
 use super::control::Stopped;
+use super::family::Family;
 use super::node::{Node, across};
 use super::tree::Tree;
-use super::tuning::*;
 use super::window::Window;
 use crate::cpu::Isa;
 use crate::eval::Score;
-use crate::rules::{Goal, Position, Ruleset, capture};
+use crate::rules::{Position, Ruleset, capture};
 
 /// The unit of a reduction is this part of a ply.
 const PLY: i32 = 1024;
@@ -25,10 +25,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         !window.is_pv() && !window.beta.is_decided() && self.worker.uses(Technique::ForwardPruning)
     }
 
-    /// Where the aim is to lose pieces, ProbCut and futility cost strength.
     #[inline(always)]
-    fn is_losing_game(&self) -> bool {
-        self.rules.table().goal == Goal::NoMove
+    pub(super) fn family(&self) -> Family {
+        Family::of(self.rules.table())
     }
 
     /// Futility pruning: the most that a quiet move is expected to score, if that is of no use.
@@ -39,10 +38,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         window: Window,
         depth: i32,
     ) -> Option<Score> {
-        let margin = futility_margin() + futility_margin_per_ply() * depth;
-        let ceiling = static_eval + widened(margin, window);
-        (depth <= futility_depth() && ceiling <= window.alpha && !self.is_losing_game())
-            .then_some(ceiling)
+        let family = self.family();
+        let margin = family.futility_margin() + family.futility_margin_per_ply() * depth;
+        let ceiling = static_eval + widened(family, margin, window);
+        (depth <= family.futility_depth() && ceiling <= window.alpha).then_some(ceiling)
     }
 
     /// Reverse futility pruning: a score at or above beta, if the side to move has that much to spare.
@@ -54,9 +53,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         window: Window,
         depth: i32,
     ) -> Option<Score> {
-        let floor = static_eval - reverse_futility_per_ply() * depth;
+        let family = self.family();
+        let floor = static_eval - family.reverse_futility_per_ply() * depth;
         let is_safe = || !capture::exists(self.rules, &position.passed());
-        (depth <= reverse_futility_depth() && floor >= window.beta && is_safe()).then_some(floor)
+        (depth <= family.reverse_futility_depth() && floor >= window.beta && is_safe())
+            .then_some(floor)
     }
 
     /// ProbCut: a score outside the window, if a shallow search lies outside it by a margin.
@@ -69,21 +70,23 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         depth: i32,
         static_eval: Score,
     ) -> Result<Option<Score>, Stopped> {
-        if self.is_losing_game() || depth < probcut_depth() {
+        let family = self.family();
+        if depth < family.probcut_depth() {
             return Ok(None);
         }
-        let lead = widened(probcut_lead(), window);
+        let lead = widened(family, family.probcut_lead(), window);
         // Within a combination a side is far behind, and needs all its depth to show the point.
         let is_behind = static_eval + lead <= window.alpha && !node.follows_capture;
         let side = i32::from(static_eval - lead >= window.beta) - i32::from(is_behind);
         if side == 0 {
             return Ok(None);
         }
-        let margin = probcut_margin() + probcut_margin_per_ply() * (depth - probcut_depth());
-        let shift = side * widened(margin, window);
+        let margin = family.probcut_margin()
+            + family.probcut_margin_per_ply() * (depth - family.probcut_depth());
+        let shift = side * widened(family, margin, window);
         let moved = Window::above(window.alpha + shift);
         let score =
-            self.search(node, key, moved, (depth * probcut_depth_percent() / 100).max(1))?;
+            self.search(node, key, moved, (depth * family.probcut_depth_percent() / 100).max(1))?;
         let is_confirmed = (score >= moved.beta) == (side > 0);
         Ok(is_confirmed.then(|| if score.is_decided() { score } else { score - shift }))
     }
@@ -97,7 +100,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         window: Window,
         depth: i32,
     ) -> Result<bool, Stopped> {
-        if depth > futile_sacrifice_depth() {
+        let family = self.family();
+        if depth > family.futile_sacrifice_depth() {
             return Ok(false);
         }
         let (mut position, mut sign) = (*child, across(self.rules, child, 1));
@@ -107,7 +111,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             sign = across(self.rules, &position, sign);
             self.worker.captures.truncate(first_capture);
         }
-        Ok(sign * self.evaluate(&position).0 + futile_sacrifice_deficit() <= window.alpha.0)
+        Ok(sign * self.evaluate(&position).0 + family.futile_sacrifice_deficit() <= window.alpha.0)
     }
 
     /// What the move from `node` to `child` adds to its own reduction.
@@ -119,18 +123,19 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         is_sacrifice: bool,
         window: Window,
     ) -> i32 {
+        let family = self.family();
         match is_sacrifice {
-            true if self.is_losing_game() => -lmr_losing_sacrifice_relief(),
-            true if node.follows_capture => -lmr_further_sacrifice_relief(),
-            true => -lmr_sacrifice_relief(),
+            true if node.follows_capture => -family.lmr_further_sacrifice_relief(),
+            true => -family.lmr_sacrifice_relief(),
             // An evaluation says nothing about the length of a win.
             false if window.alpha.is_decided() => 0,
             false => {
                 // The child needs this evaluation anyway, and will find it in the cache.
                 let later_eval = across(self.rules, child, self.evaluate(child));
-                let deficit = (window.alpha.0 - later_eval.0) * 256 / swing(window);
-                let deficit = deficit.max(-lmr_most_surplus()).min(lmr_most_deficit());
-                lmr_per_later_deficit() * deficit / TENTH_OF_A_MAN
+                let deficit = (window.alpha.0 - later_eval.0) * 256 / swing(family, window);
+                let deficit =
+                    deficit.max(-family.lmr_most_surplus()).min(family.lmr_most_deficit());
+                family.lmr_per_later_deficit() * deficit / TENTH_OF_A_MAN
             }
         }
     }
@@ -138,18 +143,19 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
 /// In 256ths, how much more scores swing around `window` than in a level game.
 #[inline(always)]
-fn swing(window: Window) -> i32 {
-    256 + 256 * margin_growth() / 100 * window.alpha.0.abs().min(Score::MAN) / Score::MAN
+fn swing(family: Family, window: Window) -> i32 {
+    256 + 256 * family.margin_growth() / 100 * window.alpha.0.abs().min(Score::MAN) / Score::MAN
 }
 
 #[inline(always)]
-fn widened(margin: i32, window: Window) -> i32 {
-    (margin * swing(window)) >> 8
+fn widened(family: Family, margin: i32, window: Window) -> i32 {
+    (margin * swing(family, window)) >> 8
 }
 
 /// LMR: how many plies less a late move gets at first.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn lmr(
+    family: Family,
     static_eval: Score,
     window: Window,
     depth: i32,
@@ -157,20 +163,21 @@ pub(super) fn lmr(
     by_move: i32,
 ) -> i32 {
     let deficit = (window.alpha.0 - static_eval.0).clamp(-Score::MAN / 3, 2 * Score::MAN / 3);
-    let reduction =
-        base_lmr(depth, tried_before) + by_move + lmr_per_deficit() * deficit / TENTH_OF_A_MAN
-            - lmr_pv_relief() * i32::from(window.is_pv());
+    let reduction = base_lmr(family, depth, tried_before)
+        + by_move
+        + family.lmr_per_deficit() * deficit / TENTH_OF_A_MAN
+        - family.lmr_pv_relief() * i32::from(window.is_pv());
     (reduction / PLY).clamp(0, depth - 1)
 }
 
-pub(super) fn root_lmr(depth: i32, tried_before: usize) -> i32 {
-    ((base_lmr(depth, tried_before) - lmr_root_relief()) / PLY).clamp(0, depth - 1)
+pub(super) fn root_lmr(family: Family, depth: i32, tried_before: usize) -> i32 {
+    ((base_lmr(family, depth, tried_before) - family.lmr_root_relief()) / PLY).clamp(0, depth - 1)
 }
 
 #[inline(always)]
-fn base_lmr(depth: i32, tried_before: usize) -> i32 {
+fn base_lmr(family: Family, depth: i32, tried_before: usize) -> i32 {
     let product = log2_sixteenths(depth as u32) * log2_sixteenths(tried_before as u32);
-    lmr_base() + lmr_scale() * product / 256
+    family.lmr_base() + family.lmr_scale() * product / 256
 }
 
 /// Sixteen times the logarithm, straight between powers of two. Floats could differ between CPUs.

@@ -195,7 +195,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 }
                 if tried_before > 0 && depth > 1 && self.worker.uses(Technique::Reductions) {
                     let by_move = self.move_reduction(node, &child.position, is_sacrifice, window);
-                    reduction = pruning::lmr(static_eval, window, depth, tried_before, by_move);
+                    reduction = pruning::lmr(
+                        self.family(),
+                        static_eval,
+                        window,
+                        depth,
+                        tried_before,
+                        by_move,
+                    );
                 }
             }
 

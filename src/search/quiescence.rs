@@ -8,7 +8,6 @@ use super::node::{MAX_PLY, across};
 use super::ordering::{MoveCode, MovePicker};
 use super::tree::{Searched, Tree};
 use super::tt::TtEntry;
-use super::tuning::{parry_gain, parry_loss};
 use super::window::Window;
 use crate::cpu::Isa;
 use crate::eval::Score;
@@ -45,8 +44,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 Captures::None if !quiet::exists(rules, &position) => break self.game_over(ply),
                 Captures::None => {
                     let score = self.evaluate(&position);
-                    let is_close = (score + parry_gain() > window.alpha)
-                        & (score - parry_loss() < window.beta);
+                    let is_close = (score + self.family().parry_gain() > window.alpha)
+                        & (score - self.family().parry_loss() < window.beta);
                     if may_parry && is_close && capture::exists(rules, &position.passed()) {
                         break self.quiesce_moves(&position, window, ply, may_parry)?;
                     }

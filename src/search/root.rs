@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::control::{Stopped, Timer};
+use super::family::Family;
 use super::node::Node;
 use super::pruning::root_lmr;
 use super::root_move::RootMove;
@@ -28,6 +29,7 @@ pub(super) struct Root<'a> {
     pub(super) request: &'a Request<'a>,
     pub(super) tree: Box<dyn DynTree<'a> + 'a>,
     pub(super) node: Node,
+    family: Family,
     /// Best first.
     pub(super) moves: Vec<RootMove>,
     /// The lines that the search would answer with now, best first.
@@ -56,7 +58,8 @@ impl<'a> Root<'a> {
         let moves: Vec<_> = moves.into_iter().map(unsearched).collect();
         let answer = Vec::from_iter(moves.iter().min_by_key(|first| Reverse(first.score)).cloned());
         let proof = tree.worker().proved_win(&node, request);
-        Self { request, tree, node, moves, answer, proof, reported: None }
+        let family = Family::of(request.game.variant().rules());
+        Self { request, tree, node, family, moves, answer, proof, reported: None }
     }
 
     /// Searches beside the main thread, which alone reports and watches the limits.
@@ -283,7 +286,7 @@ impl<'a> Root<'a> {
         if tried_before > 0 && self.tree.worker().uses(Technique::NullWindows) {
             let asked = Window::above(window.alpha);
             let may_reduce = !next.is_capture() && self.tree.worker().uses(Technique::Reductions);
-            let reduction = if may_reduce { root_lmr(depth, tried_before) } else { 0 };
+            let reduction = if may_reduce { root_lmr(self.family, depth, tried_before) } else { 0 };
             self.tree.worker().counts.reductions += u64::from(reduction > 0);
             for depth in (reduction > 0).then_some(depth - reduction).into_iter().chain([depth]) {
                 let score = self.tree.value(&self.node, next, asked, depth)?;

@@ -62,6 +62,15 @@ fn polishing_starts_from_the_last_generation() {
 }
 
 #[test]
+fn the_steps_follow_in_the_order_given() {
+    let folder = Folder::new();
+    let relative = format!("--relative={}", project_file("nets/italian.net").display());
+    run_script("make-net.sh", &["--long-polish", &relative, "english", "nets", "1", "10"], &folder);
+    assert!(folder.bytes("nets/english.net") == folder.bytes("nets/english-1-long-adopted.net"));
+    assert_eq!(folder.json("train nets/english-1-long-games --epochs 1 --out a.net")["games"], 60);
+}
+
+#[test]
 fn a_relative_lends_its_knowledge_to_a_new_net() {
     let folder = Folder::new();
     let relative = format!("--relative={}", project_file("nets/italian.net").display());
@@ -121,4 +130,14 @@ echo '{"players": [{"name": "1", "wins": '$won', "losses": '$((1 - won))'}]}'"#;
     run_script("tune.py", &arguments, &folder);
     // Four rounds, at 1, 0.8, 0.6 and 0.4 of the rate.
     assert_eq!(folder.text("tuning.rs"), format!("{unmoved}margin = 780, step 100;\n"));
+
+    let by_family = |margin| {
+        format!(
+            "shared = 7, step 1;\nby_family {{\nmargin = 100, step 100, {margin}, Losing 9;\n}}"
+        )
+    };
+    folder.write("tuning.rs", by_family("English 500"));
+    let arguments = [&["referee", "own.json", "--variant=english"], &arguments[2..]].concat();
+    run_script("tune.py", &arguments, &folder);
+    assert_eq!(folder.text("tuning.rs"), by_family("English 780"));
 }
