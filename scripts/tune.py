@@ -4,8 +4,8 @@
 Each round moves every number up or down by its step at random, plays that engine against its
 opposite, and shifts the numbers towards the winner. Confirm the result by SPRT.
 
-A game that has numbers of its own there, such as `english`, tunes those of pruning for its family
-alone. Any other tunes the numbers that all share.
+A game whose family has numbers of its own there, such as `english` or `italian`, tunes those of pruning
+for that family alone. Any other tunes the numbers that all share.
 """
 
 import argparse
@@ -21,6 +21,8 @@ from benchmark import ROOT, program, report
 
 NUMBER = re.compile(r"(\w+) = (-?\d+), step (\d+)((?:, \w+ -?\d+)*);")
 OWN_VALUE = re.compile(r", (\w+) (-?\d+)")
+# As in src/search/family.rs.
+FAMILY_OF = {"italian": "english"}
 GAMES_PER_ROUND = 8
 # Games that are decided or dead say nothing more about the search.
 ADJUDICATION = ["--resign=score=2 movecount=3", "--draw=score=0.04 movecount=4 movenumber=35"]
@@ -35,7 +37,7 @@ class Tuning:
 
     def __init__(self, source: str, variant: str, only: str, has_clock: bool, state: Path) -> None:
         by_family = NUMBER.findall(source.rpartition("by_family {")[2])
-        self.family = variant.capitalize()
+        self.family = FAMILY_OF.get(variant, variant).capitalize()
         self.has_own = any(self.family in own_values(row[3]) for row in by_family)
         rows = by_family if self.has_own else NUMBER.findall(source)
         listed = [row for row in rows if int(row[2]) and re.search(only, row[0])]

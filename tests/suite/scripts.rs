@@ -136,8 +136,9 @@ echo '{"players": [{"name": "1", "wins": '$won', "losses": '$((1 - won))'}]}'"#;
             "shared = 7, step 1;\nby_family {{\nmargin = 100, step 100, {margin}, Losing 9;\n}}"
         )
     };
-    folder.write("tuning.rs", by_family("English 500"));
-    let arguments = [&["referee", "own.json", "--variant=english"], &arguments[2..]].concat();
-    run_script("tune.py", &arguments, &folder);
-    assert_eq!(folder.text("tuning.rs"), by_family("English 780"));
+    for (state, variant) in [("1.json", "--variant=english"), ("2.json", "--variant=italian")] {
+        folder.write("tuning.rs", by_family("English 500"));
+        run_script("tune.py", &[&["referee", state, variant], &arguments[2..]].concat(), &folder);
+        assert_eq!(folder.text("tuning.rs"), by_family("English 780"), "{variant}");
+    }
 }
