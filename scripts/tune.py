@@ -4,8 +4,8 @@
 Each round moves every number up or down by its step at random, plays that engine against its
 opposite, and shifts the numbers towards the winner. Confirm the result by SPRT.
 
-A game whose family has numbers of its own there, such as `english` or `italian`, tunes those of pruning
-for that family alone. Any other tunes the numbers that all share.
+A game whose family has numbers of its own there, such as `english` or `italian`, tunes those of
+pruning for that family alone. Any other tunes the numbers that all share.
 """
 
 import argparse
