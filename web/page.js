@@ -117,10 +117,12 @@ function think() {
 }
 
 /** @param {Fields} fields */
-function showLine({ score, wdl, depth, pv, "multi-pv": rank }) {
+function showLine({ score, wdl, proven, depth, pv, "multi-pv": rank }) {
   const sign = outlook.turn === "White" ? 1 : -1;
   const [men, [win, , loss]] = [sign * Number(score), wdl.split(" ").map((part) => Number(part) / 1000)];
-  const verdict = Math.abs(men) >= 80 ? `${men > 0 ? "White" : "Black"} wins` : (men < 0 ? "" : "+") + men.toFixed(2);
+  const decided = `${men > 0 ? "White" : "Black"} ${proven ? "wins" : "should win"}`;
+  const level = proven ? "Proven draw" : (men < 0 ? "" : "+") + men.toFixed(2);
+  const verdict = Math.abs(men) >= 80 ? decided : level;
   const steps = stepsOf(pv.split(" ").slice(0, SHOWN_PLIES).join(" "));
   const button = element("button.move", element("strong", verdict), ` ${movesText(steps)}`);
   button.onpointerdown = (event) => event.button === 0 && play(steps.slice(0, 1));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use damengine::tablebase::Tablebase;
 use damengine::{Options, Searcher};
 
 pub(crate) struct Settings {
@@ -24,6 +25,7 @@ impl Settings {
         let bytes = file.as_ref().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
         let mut settings =
             Self { options: Options::default(), problem: None, given: BTreeMap::new(), file };
+        settings.options.tablebase = Tablebase::built_in();
         let text = String::from_utf8_lossy(&bytes);
         for (name, value) in
             text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_once('='))

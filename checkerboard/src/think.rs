@@ -50,7 +50,9 @@ impl Task {
 }
 
 impl Monitor for Gui<'_> {
-    fn report(&mut self, Info { depth, score, pv, time, statistics, is_book, .. }: &Info) {
+    fn report(&mut self, info: &Info) {
+        let Info { depth, score, pv, time, statistics, is_book, .. } = info;
+        let proof = if info.is_proven_draw { " (proven draw)" } else { "" };
         let Task { kind, game, notice, .. } = self.task;
         let line = Notation::standard(kind.variant).write_line(game, pv).join(" ");
         let (line, nodes, time) = (
@@ -62,7 +64,7 @@ impl Monitor for Gui<'_> {
             true => "book move".into(),
             false => format!("depth {depth}, {nodes} nodes, {time:.2} s"),
         };
-        (self.show)(&format!("{notice}score {score}, {effort}, pv {line}"));
+        (self.show)(&format!("{notice}score {score}{proof}, {effort}, pv {line}"));
     }
 
     fn should_stop(&mut self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use damengine::tablebase::Wdl;
+use damengine::tablebase::{Tablebase, Wdl};
 use damengine::{Chances, Info, Limits, Mode, Monitor, Options, Searcher};
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
@@ -32,11 +32,12 @@ pub(crate) struct Line {
     time: f64,
     rank: usize,
     is_book: bool,
+    is_proven: bool,
 }
 
 impl Line {
     fn of(game: &damengine::Game, info: &Info) -> Self {
-        let Chances { win, draw, loss } = Chances::of(game, info.score);
+        let Chances { win, draw, loss } = info.chances(game);
         Self {
             score: (info.score.men() * 100.0).round() / 100.0 + 0.0,
             pv: info.pv.iter().map(|&played| game.move_text(played)).collect(),
@@ -46,6 +47,7 @@ impl Line {
             time: info.time.as_secs_f64(),
             rank: info.rank.unwrap_or(1),
             is_book: info.is_book,
+            is_proven: info.is_proven_draw || info.score.is_forced(),
         }
     }
 }
@@ -97,7 +99,9 @@ impl Engine {
     #[new]
     #[pyo3(signature = (**parameters))]
     fn new(parameters: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let mut engine = Self(Searcher::new(Options::default()).map_err(refusal)?);
+        let mut options = Options::default();
+        options.tablebase = Tablebase::built_in();
+        let mut engine = Self(Searcher::new(options).map_err(refusal)?);
         engine.configure(parameters).map(|()| engine)
     }
 
@@ -150,7 +154,11 @@ impl Engine {
                 Ok(!callback.call1(py, (Line::of(&game, &info),))?.is(PyBool::new(py, false)))
             })
         };
-        let search = |relay: &mut Relay| self.0.search_among(&game, &among, limits, relay);
+        let search = |relay: &mut Relay| {
+            // `time` is no game's clock, so nothing is lost by waiting for the tables.
+            self.0.options.prepare_tables(&game, || !relay.should_stop());
+            self.0.search_among(&game, &among, limits, relay)
+        };
         let found = py.detach(|| watched(search, goes_on));
         self.0.options.multi_pv = usual_lines;
         self.warn_of_files(py, &game)?;

@@ -96,7 +96,16 @@ impl Book {
         let among = if is_early { &candidates[..] } else { &candidates[..1] };
         let (score, pv) = among.choose(&mut random_stream(seed, game.position().key()))?.clone();
         let (depth, time, statistics) = (pv.len() as u32, Duration::ZERO, Statistics::default());
-        Some(Info { depth, score, pv, rank: None, time, statistics, is_book: true })
+        Some(Info {
+            depth,
+            score,
+            pv,
+            rank: None,
+            time,
+            statistics,
+            is_book: true,
+            is_proven_draw: false,
+        })
     }
 
     /// The last plies of a line rest on little more than one short search. A large book can afford

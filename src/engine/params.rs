@@ -11,7 +11,6 @@ use crate::eval::{Net, Rating, Terms};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
 use crate::search::{Algorithm, LINES, Options, SKILLS, Searcher, TABLE_PIECES, THREADS, TT_SIZES};
-use crate::tablebase::Tablebase;
 use crate::values::{integer, real, switch};
 
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
@@ -277,13 +276,13 @@ const PARAMETERS: &[Parameter] = &[
             if !text.is_empty() && !path.is_dir() && path != p.tablebase.folder {
                 refuse!(Value, "{name}: there is no folder {text}");
             }
-            p.tablebase = Tablebase::in_folder(path);
+            p.tablebase = p.tablebase.with_folder(path);
             Ok(())
         },
     },
     Parameter {
         name: "table-pieces",
-        help: "The most pieces for which to use those tables; 0 for none",
+        help: "The most pieces for which to use endgame tables, the built-in ones too; 0 for none",
         domain: Domain::Int(TABLE_PIECES),
         get: |p| p.table_pieces.to_string(),
         set: |p, name, text| {

@@ -23,6 +23,9 @@ const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
     ("czech", [4.061, 0.300], [0.709, 0.111]),
 ];
 
+/// Only a proof shows as a sure win.
+const MOST_UNPROVEN: f64 = 0.999;
+
 /// How a game between two equal engines would end, for one side. The three add up to 1.
 ///
 /// ```
@@ -42,6 +45,9 @@ pub struct Chances {
 }
 
 impl Chances {
+    /// Those in a proven draw.
+    pub const DRAWN: Self = Self { win: 0.0, draw: 1.0, loss: 0.0 };
+
     /// Those of the side that has `score` in `game`. Own rules count as the game nearest to them.
     pub fn of(game: &Game, score: Score) -> Self {
         let (variant, name) = (
@@ -53,7 +59,8 @@ impl Chances {
         let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);
         let [lead, spread] =
             [lead, spread].map(|[empty, full]| empty * (full / empty).powf(fullness));
-        let wins = |men: f64| 1.0 / (1.0 + ((lead - men) / spread).exp());
+        let most = if score.is_forced() { 1.0 } else { MOST_UNPROVEN };
+        let wins = |men: f64| most.min(1.0 / (1.0 + ((lead - men) / spread).exp()));
         let (win, loss) = (wins(score.men()), wins(-score.men()));
         Self { win, draw: (1.0 - win - loss).max(0.0), loss }
     }

@@ -26,10 +26,12 @@ impl Score {
 
     const WIN: i32 = 100 * Self::MAN;
     const SLOWEST_WIN: i32 = Self::WIN - 999;
+    /// Only a forced win is above this.
+    pub(crate) const BELOW_FORCED: Self = Self(Self::SLOWEST_WIN - 1);
     /// A win by the endgame tables that a move count may spoil lies between these two.
     const TABLE_WIN: i32 = 89 * Self::MAN;
     pub(crate) const SLOWEST_TABLE_WIN: Self = Self(81 * Self::MAN);
-    /// Hub keeps scores of 80 men and more for proven results.
+    /// Hub keeps scores of 80 men and more for decided results.
     const HIGHEST_ESTIMATE: i32 = 79 * Self::MAN;
 
     #[inline(always)]
@@ -43,20 +45,23 @@ impl Score {
         Self(ply as i32 - Self::WIN)
     }
 
-    /// For a win by the endgame tables: its score while a draw rule may yet spoil it.
-    pub(crate) fn unproved(self) -> Self {
-        Self(self.0 - (Self::WIN - Self::TABLE_WIN)).max(Self::SLOWEST_TABLE_WIN)
+    /// A forced win or loss as one that may yet be spoilt. Other scores stay as they are.
+    #[must_use]
+    pub fn unproved(self) -> Self {
+        let win = (self.0.abs() - (Self::WIN - Self::TABLE_WIN)).max(Self::SLOWEST_TABLE_WIN.0);
+        if self.is_forced() { Self(self.0.signum() * win) } else { self }
     }
 
-    /// Whether this is a win or a loss that search or tables have shown, and not an estimate.
+    /// Whether this is a win or a loss that search or tables have shown, and not an estimate. Unless
+    /// it [is forced](Self::is_forced), a move count may still spoil it.
     #[inline(always)]
     pub const fn is_decided(self) -> bool {
         self.0.abs() >= 80 * Self::MAN
     }
 
-    /// Whether this is a win or a loss that no rule can spoil.
+    /// Whether this is a proven win or loss, which no draw rule can spoil.
     #[inline(always)]
-    pub(crate) const fn is_forced(self) -> bool {
+    pub const fn is_forced(self) -> bool {
         self.0.abs() >= Self::SLOWEST_WIN
     }
 
@@ -81,7 +86,8 @@ impl Score {
 
     /// The same result counted from a root that lies `plies` earlier, or later if negative.
     #[inline(always)]
-    pub(crate) const fn delayed(self, plies: i32) -> Self {
+    #[must_use]
+    pub const fn delayed(self, plies: i32) -> Self {
         if self.is_decided() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 

@@ -8,7 +8,6 @@ use super::inbox::Inbox;
 use super::reply;
 use super::syntax::LineBuilder;
 use crate::error::Error;
-use crate::eval::Chances;
 use crate::notation::Notation;
 use crate::rules::Game;
 use crate::search::{Info, Monitor, system_time};
@@ -140,7 +139,7 @@ pub(super) struct Listener<'a, 'b> {
 
 impl Monitor for Listener<'_, '_> {
     fn report(&mut self, info: &Info) {
-        let chances = self.with_chances.map(|game| Chances::of(game, info.score));
+        let chances = self.with_chances.map(|game| info.chances(game));
         self.connection.send(&reply::info(info, self.notation, chances));
     }
 

@@ -55,6 +55,7 @@ pub(super) fn info(info: &Info, notation: Notation, chances: Option<Chances>) ->
         .with("ebf", format_args!("{:.2}", info.branching_factor()))
         .with("table-hits", counts.table_hits)
         .maybe("wdl", wdl)
+        .maybe("proven", (info.is_proven_draw || info.score.is_forced()).then_some(1))
         .maybe("multi-pv", info.rank)
         .maybe("book", info.is_book.then_some(1))
         .quoted("pv", pv.join(" "))

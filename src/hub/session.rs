@@ -99,8 +99,10 @@ impl Session {
             }
             Command::Init => {
                 self.check_knowledge(peer);
-                // Unpacks the built-in net now, and not on the first move's clock.
-                self.options().evaluation(self.options().variant);
+                // Unpacks the built-in net and solves the built-in tables now, and not on a clock.
+                let options = self.options();
+                options.evaluation(options.variant);
+                options.tables(options.variant).map(|tables| tables.is_ready(|| true));
                 peer.send_closing(&LineBuilder::new("ready"), LONGEST_WAIT);
                 self.is_ready = true;
             }

@@ -212,6 +212,11 @@ impl Game {
         &self.position
     }
 
+    /// Whether a legal move is a conversion, which cannot be undone.
+    pub(crate) fn converts(&self, played: Move) -> bool {
+        self.restarted().after(played).clocks.reversible == 0
+    }
+
     /// A shortest win of at most this many plies beats every move count.
     pub(crate) fn longest_safe_win(&self) -> u16 {
         with_rules!(self.variant, |rules| self.clocks.longest_safe_win(rules))

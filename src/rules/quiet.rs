@@ -78,9 +78,20 @@ pub(crate) fn allows<R: Ruleset>(rules: R, position: &Position, step: Move) -> b
 
 /// Calls `add` with those quiet moves that crown a man.
 #[inline(always)]
-pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
+pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, add: impl FnMut(Move)) {
+    men_to(rules, position, rules.promotion_zone(position.turn), add);
+}
+
+/// Calls `add` with the forward steps of men.
+#[inline(always)]
+pub(crate) fn of_men<R: Ruleset>(rules: R, position: &Position, add: impl FnMut(Move)) {
+    men_to(rules, position, R::RULES.board.squares, add);
+}
+
+#[inline(always)]
+fn men_to<R: Ruleset>(rules: R, position: &Position, zone: Bitboard, mut add: impl FnMut(Move)) {
     let men = position.movable(rules) & !position.kings;
-    let targets = position.empty::<R>() & rules.promotion_zone(position.turn);
+    let targets = position.empty::<R>() & zone;
     for direction in Direction::forward(position.turn) {
         for to in (men.advance(direction) & targets).squares() {
             add(Move::quiet(to.behind(direction), to));

@@ -149,6 +149,12 @@ impl<'a> Timer<'a> {
         Instant::now().checked_add(self.budget.most?.saturating_sub(self.elapsed()))
     }
 
+    /// Whether half of the move's time is left, so that the search can still be put off.
+    pub(super) fn has_time_to_spare(&self) -> bool {
+        let planned = self.budget.usual.into_iter().chain(self.budget.most).min();
+        !self.is_late() && planned.is_none_or(|planned| self.elapsed() < planned / 2)
+    }
+
     /// A ponder search also ends at the hard limit, because some clients can lose their `stop`.
     fn is_late(&self) -> bool {
         let is_pondering = || self.started_pondering && !self.monitor.borrow_mut().is_ponder_hit();

@@ -9,8 +9,8 @@ use crate::cpu::Cpu;
 use crate::error::{Result, name_of, refuse};
 use crate::eval::{Evaluation, Net, Rating, Terms};
 use crate::notation::Numbering;
-use crate::rules::Variant;
-use crate::tablebase::{MOST_PIECES, TableSet, Tablebase};
+use crate::rules::{Game, Variant};
+use crate::tablebase::{BUILT_IN_PIECES, MOST_PIECES, TableSet, Tablebase};
 
 pub(crate) const THREADS: RangeInclusive<u64> = 1..=256;
 pub(crate) const TT_SIZES: RangeInclusive<u64> = 4..=36;
@@ -212,6 +212,16 @@ impl Options {
             None => "eval basic".into(),
         };
         Some(format!("no net is set for these rules, so {player} plays; playtest makes one"))
+    }
+
+    /// Has the built-in tables solved if a search of `game` will soon meet them, and waits for that
+    /// while `may_wait` says so. A search does this itself unless it is to play a move on time.
+    pub fn prepare_tables(&self, game: &Game, may_wait: impl FnMut() -> bool) {
+        if let Some(tables) = self.tables(game.variant())
+            && game.position().occupied().len() <= 2 * BUILT_IN_PIECES
+        {
+            tables.is_ready(may_wait);
+        }
     }
 
     pub(crate) fn tables(&self, variant: Variant) -> Option<Arc<TableSet>> {

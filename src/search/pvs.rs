@@ -79,7 +79,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if let Some(score) =
             self.worker.probe_tablebase(position, Some(node.clocks), ply, window, depth)
         {
-            return Ok(score);
+            return self.forced_beyond_table(node, key, window, depth, score);
         }
         // Mate distance pruning: no line from here can beat a win that has been found nearer the root.
         let fastest_win =

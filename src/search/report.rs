@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::eval::Score;
-use crate::rules::Move;
+use crate::eval::{Chances, Score};
+use crate::rules::{Game, Move};
 
 /// Counts of what a search did, summed over its threads and iterations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,6 +87,8 @@ pub struct Info {
     pub statistics: Statistics,
     /// Whether the line comes from the book, with no search.
     pub is_book: bool,
+    /// Whether the tables prove that the first move draws. Other scores of 0 are estimates.
+    pub is_proven_draw: bool,
 }
 
 impl Info {
@@ -99,7 +101,13 @@ impl Info {
             time: Duration::ZERO,
             statistics: Statistics::default(),
             is_book: false,
+            is_proven_draw: false,
         }
+    }
+
+    /// Those of the side to move in `game`, which is the one that was searched.
+    pub fn chances(&self, game: &Game) -> Chances {
+        if self.is_proven_draw { Chances::DRAWN } else { Chances::of(game, self.score) }
     }
 
     /// The effective branching factor: the number whose power of `depth` is the node count.

@@ -3,10 +3,11 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
+use super::finishing::TableMove;
 use super::{Algorithm, Limits, Options};
 use crate::eval::Evaluation;
 use crate::rules::{Game, Move, Variant};
-use crate::tablebase::{TableSet, Wdl};
+use crate::tablebase::TableSet;
 
 pub(super) struct Request<'a> {
     pub(super) game: &'a Game,
@@ -17,8 +18,8 @@ pub(super) struct Request<'a> {
     pub(super) threads: usize,
     pub(super) seed: u64,
     pub(super) knowledge: Knowledge,
-    /// Each move with its value, if the tables know those but not the way to win.
-    pub(super) move_values: Vec<(Move, Wdl)>,
+    /// Every move, if the tables know their values but not the way to the end.
+    pub(super) table_moves: Vec<TableMove>,
 }
 
 /// What the scores of a search rest on. They are of no use to a search with other knowledge.
@@ -54,7 +55,7 @@ impl<'a> Request<'a> {
             options,
             limits,
             among: &[],
-            move_values: Vec::new(),
+            table_moves: Vec::new(),
             threads: if is_full && !cfg!(target_family = "wasm") { options.threads } else { 1 },
             seed: if wants_surprise { RandomState::new().hash_one(()) } else { options.seed },
             knowledge: Knowledge { variant, algorithm, evaluation, tables, table_pieces },

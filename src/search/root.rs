@@ -53,10 +53,11 @@ impl<'a> Root<'a> {
         let unsearched = |first| {
             let bonus = next_bonus();
             let score = bonus.added_to(tree.static_score(&node, first));
-            RootMove { line: vec![first], score, bonus, depth: 0, nodes: 0 }
+            let is_detour = request.is_detour(first);
+            RootMove { line: vec![first], score, bonus, is_detour, depth: 0, nodes: 0 }
         };
         let moves: Vec<_> = moves.into_iter().map(unsearched).collect();
-        let answer = Vec::from_iter(moves.iter().min_by_key(|first| Reverse(first.score)).cloned());
+        let answer = Vec::from_iter(moves.iter().min_by_key(|first| first.order()).cloned());
         let proof = tree.worker().proved_win(&node, request);
         let family = Family::of(request.game.variant().rules());
         Self { request, tree, node, family, moves, answer, proof, reported: None }
@@ -148,6 +149,7 @@ impl<'a> Root<'a> {
             time,
             statistics,
             is_book: false,
+            is_proven_draw: self.request.is_proven_draw(root_move.line[0]),
         };
         self.answer.iter().zip(1..).map(info).collect()
     }
@@ -182,6 +184,9 @@ impl<'a> Root<'a> {
     fn play_on(&mut self, depth: u32) -> Result<(), Stopped> {
         let (mut window, holds) = (Window::FULL, Window::above(Score::DRAW - 1));
         for place in 0..self.moves.len() {
+            if place > 0 && self.moves[place].is_detour {
+                continue;
+            }
             let next = self.moves[place].line[0];
             self.tree.worker().obey_counts(false);
             let score = self.move_score(next, place, window, depth);
@@ -208,7 +213,7 @@ impl<'a> Root<'a> {
             let score = self.tree.value(&self.node, first, Window::FULL, 1)?;
             root_move.score = root_move.bonus.added_to(score);
         }
-        self.moves.sort_by_key(|root_move| Reverse(root_move.score));
+        self.moves.sort_by_key(RootMove::order);
         Ok(())
     }
 
@@ -245,6 +250,9 @@ impl<'a> Root<'a> {
             let bonus = self.moves[place].bonus;
             let nodes_before = self.tree.worker().counts.nodes;
             let [alpha, beta] = [window.alpha, window.beta].map(|bound| bonus.taken_from(bound));
+            if self.moves[place].is_detour && !self.forces_win(next, depth)? {
+                continue;
+            }
             let score = self.move_score(next, tried_before, Window { alpha, beta }, depth)?;
             let score = bonus.added_to(score);
             let (worker, root_move) = (self.tree.worker(), &mut self.moves[place]);
@@ -273,6 +281,11 @@ impl<'a> Root<'a> {
             window.alpha = score;
         }
         Ok(best)
+    }
+
+    fn forces_win(&mut self, next: Move, depth: u32) -> Result<bool, Stopped> {
+        let forced = Window::above(Score::BELOW_FORCED);
+        Ok(self.tree.value(&self.node, next, forced, depth as i32)? > forced.alpha)
     }
 
     fn move_score(

@@ -54,8 +54,10 @@ impl Searcher {
         self.thread_states.clear();
     }
 
-    /// Puts all of the transposition table's memory in place now. Otherwise the first searches do.
+    /// Puts all of the transposition table's memory in place now, and any built-in endgame tables.
+    /// Otherwise the first searches do.
     pub fn warm_up(&mut self) {
+        self.options.tables(self.options.variant).map(|tables| tables.is_ready(|| true));
         while self.warm_a_little(true) {}
     }
 
@@ -129,7 +131,7 @@ impl Searcher {
         limits: Limits,
         monitor: &mut dyn Monitor,
     ) -> Answer {
-        let start = monitor.now();
+        let mut start = monitor.now();
         if limits.mode == Mode::Think
             && among.is_empty()
             && let Some(book) = self.options.book_for(game.variant())
@@ -140,7 +142,16 @@ impl Searcher {
         }
         let mut request = Request { among, ..Request::new(game, &self.options, limits) };
         let is_handicapped = skill::handicap(&mut request);
-        request.look_up_moves();
+        // A browser has no other thread that could solve the tables meanwhile.
+        let is_patient =
+            limits.is_repeatable() || limits.mode == Mode::Analyze || cfg!(target_family = "wasm");
+        if is_patient && request.knowledge.tables.is_some() {
+            let before = monitor.now();
+            self.options.prepare_tables(game, || !monitor.should_stop());
+            start += monitor.now().saturating_sub(before);
+        }
+        let timer = Timer::new(&request, monitor, start);
+        request.look_up_moves(&mut || timer.has_time_to_spare());
         let is_stale = self.knowledge.as_ref() != Some(&request.knowledge);
         if is_stale {
             self.knowledge = Some(request.knowledge.clone());
@@ -152,7 +163,7 @@ impl Searcher {
         }
         self.thread_states.resize_with(request.threads, ThreadState::default);
         self.tt.grow_older();
-        let (timer, progress) = (Timer::new(&request, monitor, start), Progress::new(&request));
+        let progress = Progress::new(&request);
         let lines = best_lines(&request, &timer, &progress, &self.tt, &mut self.thread_states);
         let has_won = || game.outcome().is_some_and(|over| over.winner == Some(game.turn()));
         match lines.first() {

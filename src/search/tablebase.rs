@@ -39,6 +39,11 @@ impl Proof {
         self.floor >= self.ceiling
     }
 
+    /// For a win that is known to come too late.
+    pub(super) fn spoil(&mut self) {
+        (self.floor, self.ceiling) = (Score::DRAW, Score::DRAW);
+    }
+
     pub(super) fn can_improve(&self) -> bool {
         !self.is_exact() && self.ceiling.plies_to_end().is_some_and(|end| end < LONGEST_PROOF)
     }
@@ -80,7 +85,10 @@ impl Worker<'_> {
     ) -> Option<Score> {
         let (tables, key) = (self.tablebase?, position.key());
         self.memory.probe_cache.prefetch(key);
-        if tables.leaves_to_search(&position) {
+        if std::mem::take(&mut self.skips_probe)
+            || !tables.is_ready(|| self.is_repeatable)
+            || tables.leaves_to_search(&position)
+        {
             return None;
         }
         let value = self.memory.probe_cache.get_or(key, || tables.stored_value(&position))?;

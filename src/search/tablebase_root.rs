@@ -30,7 +30,11 @@ impl Worker<'_> {
         moves.retain(|&(first, ..)| request.allows(first));
         let start = |(first, child, distance)| {
             self.counts.count_leaf(1);
-            (first, self.start_proof(child, distance))
+            let mut proof = self.start_proof(child, distance);
+            if request.is_proven_draw(first) {
+                proof.spoil();
+            }
+            (first, proof)
         };
         let mut proofs: Vec<_> = moves.into_iter().map(start).collect();
         self.counts.table_hits = proofs.len() as u64;
@@ -47,7 +51,9 @@ impl Worker<'_> {
             self.finish_pv(&root, &mut pv, score);
             let (rank, time) = ((wanted > 1).then_some(rank), timer.elapsed());
             let statistics = self.counts;
-            infos.push(Info { depth: 1, score, pv, rank, time, statistics, is_book: false });
+            let is_proven_draw = score == Score::DRAW;
+            let (depth, is_book) = (1, false);
+            infos.push(Info { depth, score, pv, rank, time, statistics, is_book, is_proven_draw });
         }
         let Info { time, statistics, .. } = *infos.last()?;
         Some(infos.into_iter().map(|info| Info { time, statistics, ..info }).collect())

@@ -62,6 +62,10 @@ pub(super) struct Worker<'a> {
     /// Only positions with at most this many pieces are looked up there.
     pub(super) table_pieces: u32,
     pub(super) root_pieces: u32,
+    /// Whether the next node is searched although the tables have it.
+    pub(super) skips_probe: bool,
+    /// Whether no clock runs, so that the search waits for the built-in tables.
+    pub(super) is_repeatable: bool,
     pub(super) control: Control<'a>,
     pub(super) team: Option<&'a Team>,
     /// The depth that it is working on with its team.
@@ -96,6 +100,8 @@ impl<'a> Worker<'a> {
             tablebase: request.knowledge.tables.as_deref(),
             table_pieces: request.probed_pieces(),
             root_pieces: request.game.position().occupied().len(),
+            skips_probe: false,
+            is_repeatable: request.limits.is_repeatable(),
             control,
             team: control.progress().team.as_ref(),
             iteration: None,

@@ -3,18 +3,15 @@
 use std::fs::File;
 use std::path::Path;
 
-use rayon::prelude::*;
-
-use super::compact::Workspace;
-use super::file::{self, BLOCK};
+use super::compact::{self, Workspace};
+use super::file;
 use super::index::SliceIndex;
 use super::loaded::LoadedSlices;
-use super::retrograde::{Retrograde, SliceSolution, solve};
+use super::retrograde::{SliceSolution, solve};
 use super::slice::{MOST_PIECES, Slice};
 use super::table::Table;
-use crate::cpu::{Cpu, with_bit_isa};
 use crate::error::{Error, Result};
-use crate::rules::{Variant, with_rules};
+use crate::rules::Variant;
 use crate::store;
 use crate::work::Shard;
 
@@ -33,9 +30,17 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// All tables of up to so many pieces, with distances.
+    /// Above this many pieces, distances take over ten times the time and the room.
+    pub const USUAL_DISTANCES: u32 = 4;
+
+    /// All tables of up to so many pieces. Those above [`Self::USUAL_DISTANCES`] are compact.
     pub fn new(pieces: u32) -> Self {
-        Self { pieces, distances: MOST_PIECES, per_side: MOST_PIECES, shard: Shard::default() }
+        Self {
+            pieces,
+            distances: Self::USUAL_DISTANCES,
+            per_side: MOST_PIECES,
+            shard: Shard::default(),
+        }
     }
 }
 
@@ -151,10 +156,7 @@ impl<'a> Builder<'a> {
             written: 0,
         };
         // Dealt out of all slices, so that shards agree whenever they start.
-        let all: Vec<_> = Slice::of_game(variant, self.extent.pieces)
-            .into_iter()
-            .filter(|&slice| slice <= slice.mirror())
-            .collect();
+        let all = Slice::pairs_of_game(variant, self.extent.pieces);
         self.extent
             .shard
             .blocks(all.len() as u64, 1)
@@ -199,7 +201,11 @@ impl BuildRun<'_> {
     fn compact(&mut self, slice: Slice) -> Result<u64> {
         let Builder { folder, variant, extent, .. } = *self.builder;
         self.loaded.hold(&[])?;
-        let written = self.workspace.build(slice, slice.pieces() < extent.pieces)?;
+        let mut written = 0;
+        self.workspace.build(slice, slice.pieces() < extent.pieces, |slice, bytes| {
+            written += bytes.len() as u64;
+            store::save(&compact::file::path(folder, variant, slice), &bytes)
+        })?;
         // A damaged table with distances would hide the new one.
         for slice in slice.pair().filter(|&slice| self.builder.find(slice) != Some(Ok(()))) {
             let path = file::path(folder, variant, slice);
@@ -211,21 +217,10 @@ impl BuildRun<'_> {
     fn with_distances(&mut self, slice: Slice) -> Result<u64> {
         let Builder { folder, variant, .. } = *self.builder;
         self.loaded.hold(&self.builder.needs(slice))?;
-        let works: Vec<_> = slice
-            .pair()
-            .map(|slice| SliceSolution::new(SliceIndex::new(variant, slice)))
-            .collect::<Result<_>>()?;
-        with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
-            solve(&Retrograde { rules, isa, finished: &self.loaded }, &works);
-        }));
         let save = |work: SliceSolution| {
-            let blocks: Vec<_> =
-                work.distances(BLOCK).map(|entries| file::pack(&entries)).collect();
-            let SliceIndex { slice, .. } = work.index;
-            drop(work);
-            let bytes = file::to_bytes(variant, slice, &blocks);
+            let (slice, bytes) = (work.index.slice, work.into_file(variant));
             store::save(&file::path(folder, variant, slice), &bytes).map(|()| bytes.len() as u64)
         };
-        works.into_iter().map(save).sum()
+        solve(variant, slice, &self.loaded)?.into_iter().map(save).sum()
     }
 }

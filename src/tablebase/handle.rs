@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::built_in::Reach;
 use super::table::Table;
 use super::{TableSet, Wdl};
 use crate::error::{Error, Result};
@@ -14,7 +15,8 @@ use crate::rules::{Game, Variant};
 pub struct Tablebase {
     /// Empty unless they come from a folder.
     pub(crate) folder: PathBuf,
-    pub(crate) opened: Arc<Mutex<HashMap<Variant, Arc<TableSet>>>>,
+    built_in: Option<Reach>,
+    opened: Arc<Mutex<HashMap<Variant, Arc<TableSet>>>>,
 }
 
 /// What the tables say about a position.
@@ -31,6 +33,39 @@ impl Tablebase {
     /// The tables of a folder. Those of a game are opened when it first needs them.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), ..Self::default() }
+    }
+
+    /// The tables of all endings with up to 4 pieces, which need no file. A process solves those of
+    /// a game when it first needs them, in about a second at most.
+    ///
+    /// ```
+    /// use damengine::tablebase::{Tablebase, Wdl};
+    /// use damengine::{Game, Variant};
+    ///
+    /// let game = Game::from_fen(Variant::NORMAL, "W:WK4,K16,K49:BK46")?;
+    /// assert_eq!(Tablebase::built_in().probe(&game).unwrap().wdl, Wdl::Draw);
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn built_in() -> Self {
+        Self { built_in: Some(Reach::USUAL), ..Self::default() }
+    }
+
+    /// The tables of another folder, or of none if it is empty. Built-in ones stay, and stand in for
+    /// those that the folder lacks.
+    pub fn with_folder(&self, folder: impl Into<PathBuf>) -> Self {
+        Self { built_in: self.built_in, ..Self::in_folder(folder) }
+    }
+
+    /// Built-in tables that hold this position too. `None` if solving them would take more than about
+    /// 20 seconds on two cores, which allows for 5 pieces on the large board and 6 on the small one.
+    pub fn built_in_for(game: &Game) -> Option<Self> {
+        let reach = Reach::holding(game.variant(), game.position())?;
+        Some(Self { built_in: Some(reach), ..Self::default() })
+    }
+
+    /// Solves a game's built-in tables now. A search on a clock does without them until that is done.
+    pub fn warm_up(&self, variant: Variant) {
+        self.of(variant).map(|tables| tables.is_ready(|| true));
     }
 
     /// Takes the content of each table's file.
@@ -54,6 +89,7 @@ impl Tablebase {
     /// `None` if no table holds the position.
     pub fn probe(&self, game: &Game) -> Option<Probe> {
         let (tables, position) = (self.of(game.variant())?, game.position());
+        tables.prepare_for(position);
         let plies = tables.distance(position).and_then(|distance| distance.plies(game.variant()));
         Some(Probe { wdl: tables.value(position)?, plies })
     }
@@ -66,11 +102,24 @@ impl Tablebase {
     /// There are no tables for house rules.
     pub(crate) fn of(&self, variant: Variant) -> Option<Arc<TableSet>> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.folder.as_os_str().is_empty() && variant == variant.base() {
-            opened
-                .entry(variant)
-                .or_insert_with(|| Arc::new(TableSet::open(&self.folder, variant)));
+        if (self.has_folder() || self.built_in.is_some()) && variant == variant.base() {
+            opened.entry(variant).or_insert_with(|| Arc::new(self.open(variant)));
         }
         opened.get(&variant).cloned()
+    }
+
+    fn has_folder(&self) -> bool {
+        !self.folder.as_os_str().is_empty()
+    }
+
+    fn open(&self, variant: Variant) -> TableSet {
+        let mut tables = match self.has_folder() {
+            true => TableSet::open(&self.folder, variant),
+            false => TableSet::new(variant),
+        };
+        if let Some(reach) = self.built_in {
+            tables.fill_in(reach);
+        }
+        tables
     }
 }

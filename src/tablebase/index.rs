@@ -21,7 +21,7 @@ pub(super) const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
     table
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SliceIndex {
     pub(super) slice: Slice,
     board: Board,
@@ -43,11 +43,25 @@ impl SliceIndex {
         let board = variant.board();
         let men_squares =
             [Color::White, Color::Black].map(|color| board.squares ^ variant.promotion_zone(color));
+        Self::with_men_on(board, slice, men_squares)
+    }
+
+    /// For the positions that differ from this one only in where the kings stand.
+    pub(super) fn with_men_of(board: Board, position: &Position) -> Self {
+        let Position { own, enemy, kings, .. } = as_white(board, position);
+        Self::with_men_on(board, Slice::of(position), [own & !kings, enemy & !kings])
+    }
+
+    fn with_men_on(board: Board, slice: Slice, men_squares: [Bitboard; 2]) -> Self {
         let [men, kings, enemy_men, enemy_kings] = slice.0.map(usize::from);
-        let (for_men, free) =
-            (men_squares[0].len() as usize, board.square_count() as usize - men - enemy_men);
-        let sizes =
-            [(men, for_men), (enemy_men, for_men), (kings, free), (enemy_kings, free - kings)];
+        let [for_men, for_enemy_men] = men_squares.map(|squares| squares.len() as usize);
+        let free = board.square_count() as usize - men - enemy_men;
+        let sizes = [
+            (men, for_men),
+            (enemy_men, for_enemy_men),
+            (kings, free),
+            (enemy_kings, free - kings),
+        ];
         Self { slice, board, men_squares, sizes: sizes.map(|(k, n)| CHOOSE[k][n].into()) }
     }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::Distance;
 use super::file::{BLOCK, TableFile};
 use super::index::SliceIndex;
+use super::retrograde::SliceSolution;
 use super::slice::{IDS, Slice};
 use crate::error::{Result, refuse};
 use crate::rules::{Position, Ruleset, Variant};
@@ -40,6 +41,12 @@ impl<'a> LoadedSlices<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Holds a slice that has no file.
+    pub(super) fn insert(&mut self, solved: &SliceSolution) {
+        let entries = solved.distances(BLOCK).flatten_iter().collect();
+        self.slices[solved.index.slice.id()] = Some((solved.index, entries));
     }
 
     /// The position's slice must be held.

@@ -19,18 +19,18 @@
 
 #[cfg(feature = "build")]
 mod build;
+mod built_in;
 mod cache;
 mod compact;
+mod conversion;
 #[cfg(feature = "build")]
 mod cost;
 mod file;
 mod handle;
 mod index;
-#[cfg(feature = "build")]
 mod loaded;
 mod page;
 mod probe;
-#[cfg(feature = "build")]
 mod retrograde;
 mod slice;
 mod source;
@@ -42,6 +42,7 @@ mod verify;
 mod tests;
 
 use crate::rules::{Goal, Position, Variant};
+pub(crate) use built_in::BUILT_IN_PIECES;
 pub use handle::{Probe, Tablebase};
 pub(crate) use probe::TableSet;
 pub use slice::MOST_PIECES;
@@ -93,7 +94,7 @@ impl Distance {
         (position.own.is_empty() || is_beaten).then(|| Self::at_the_end(goal))
     }
 
-    pub(super) fn steps(self) -> Option<u16> {
+    pub(crate) fn steps(self) -> Option<u16> {
         (self != Self::DRAW).then_some(self.0)
     }
 

@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::built_in::{BuiltIn, Reach};
 use super::cache::BlockCache;
+use super::conversion::Conversions;
 use super::slice::{IDS, MOST_PIECES, Slice};
 use super::table::Table;
 use super::{Distance, Wdl};
@@ -24,7 +26,10 @@ pub(crate) struct TableSet {
     tables: Vec<Option<Box<(Table, AtomicBool)>>>,
     /// No table has more pieces.
     pub(crate) pieces: u32,
-    variant: Variant,
+    /// For the small slices that it has no table of.
+    built_in: Option<&'static BuiltIn>,
+    pub(super) conversions: Conversions,
+    pub(super) variant: Variant,
     goal: Goal,
     cpu: Cpu,
     values: BlockCache,
@@ -34,14 +39,20 @@ pub(crate) struct TableSet {
 
 impl TableSet {
     pub(super) fn new(variant: Variant) -> Self {
+        Self::with_caches(variant, [VALUE_BLOCKS, DISTANCE_BLOCKS])
+    }
+
+    pub(super) fn with_caches(variant: Variant, [values, distances]: [usize; 2]) -> Self {
         Self {
+            built_in: None,
+            conversions: Conversions::default(),
             tables: (0..IDS).map(|_| None).collect(),
             pieces: 0,
             variant,
             goal: variant.rules().goal,
             cpu: Cpu::fastest(),
-            values: BlockCache::new(VALUE_BLOCKS),
-            distances: BlockCache::new(DISTANCE_BLOCKS),
+            values: BlockCache::new(values),
+            distances: BlockCache::new(distances),
             problems: Mutex::default(),
         }
     }
@@ -64,6 +75,36 @@ impl TableSet {
         all
     }
 
+    /// Has the built-in tables stand in for those that are missing.
+    pub(super) fn fill_in(&mut self, reach: Reach) {
+        if reach.slices(self.variant).iter().any(|slice| self.tables[slice.id()].is_none()) {
+            self.built_in = Some(BuiltIn::of(self.variant, reach));
+            self.pieces = self.pieces.max(reach.pieces());
+        }
+    }
+
+    /// Whether every table can be read. Built-in ones have to be solved first: this starts that, and
+    /// waits for it while `may_wait` says so.
+    #[inline(always)]
+    pub(crate) fn is_ready(&self, mut may_wait: impl FnMut() -> bool) -> bool {
+        self.built_in.is_none_or(|it| it.get().is_some() || it.wait(&mut may_wait))
+    }
+
+    /// Waits for the built-in tables, if a look-up of this position could need them.
+    pub(crate) fn prepare_for(&self, position: &Position) {
+        if position.occupied().len() <= self.pieces {
+            self.is_ready(|| true);
+        }
+    }
+
+    /// The table of a position's slice, with the set that has its caches.
+    #[inline(always)]
+    fn table_of(&self, position: &Position) -> Option<(&Self, &(Table, AtomicBool))> {
+        let id = Slice::of(position).id();
+        let holder = if self.tables[id].is_some() { self } else { self.built_in?.get()? };
+        Some((holder, holder.tables[id].as_deref()?))
+    }
+
     fn note(&self, error: &Error) {
         let problem = Error::new(error.kind(), format!("{error}; it is left out"));
         self.problems.lock().expect("no thread panics").push(problem);
@@ -78,12 +119,12 @@ impl TableSet {
     fn read<T>(
         &self,
         position: &Position,
-        read: impl FnOnce(&Table) -> Result<Option<T>>,
+        read: impl FnOnce(&Self, &Table) -> Result<Option<T>>,
     ) -> Option<T> {
         if position.occupied().len() > self.pieces {
             return None;
         }
-        let (table, is_left_out) = self.tables[Slice::of(position).id()].as_deref()?;
+        let (holder, (table, is_left_out)) = self.table_of(position)?;
         if table.source().slice != Slice::of(position) || is_left_out.load(Relaxed) {
             return None;
         }
@@ -92,7 +133,7 @@ impl TableSet {
                 self.note(&error);
             }
         };
-        read(table).map_err(leave_out).ok()?
+        read(holder, table).map_err(leave_out).ok()?
     }
 
     /// It leaves out the finished games that belong to no table, and the captures of compact tables.
@@ -102,11 +143,11 @@ impl TableSet {
             || self.read(
                 position,
                 #[inline(always)]
-                |table| match table {
+                |holder, table| match table {
                     Table::WithDistances(table) =>
-                        table.value(table.index.number(position), &self.values).map(Some),
+                        table.value(table.index.number(position), &holder.values).map(Some),
                     Table::Compact(_) if self.must_capture(position) => Ok(None),
-                    Table::Compact(table) => table.value(position, &self.values).map(Some),
+                    Table::Compact(table) => table.value(position, &holder.values).map(Some),
                 }
             )
         ))
@@ -117,8 +158,8 @@ impl TableSet {
         with_bit_isa!(self.cpu, |isa| isa.run(
             #[inline(always)]
             || {
-                let table = self.tables[Slice::of(position).id()].as_deref();
-                matches!(table, Some((Table::Compact(_), _))) && self.must_capture(position)
+                matches!(self.table_of(position), Some((_, (Table::Compact(_), _))))
+                    && self.must_capture(position)
             }
         ))
     }
@@ -131,7 +172,7 @@ impl TableSet {
     pub(crate) fn value(&self, position: &Position) -> Option<Wdl> {
         let finished = Distance::outside_tables(self.goal, position).map(Distance::value);
         finished.or_else(|| self.stored_value(position)).or_else(|| {
-            self.read(position, |_| Ok(self.must_capture(position).then_some(())))?;
+            self.read(position, |_, _| Ok(self.must_capture(position).then_some(())))?;
             self.best_of_moves(position)
         })
     }
@@ -154,11 +195,11 @@ impl TableSet {
     /// `None` in a compact table too.
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
         Distance::outside_tables(self.goal, position).or_else(|| {
-            self.read(position, |table| {
+            self.read(position, |holder, table| {
                 let Table::WithDistances(table) = table else { return Ok(None) };
                 let number = table.index.number(position);
                 table
-                    .distance(number, table.value(number, &self.values)?, &self.distances)
+                    .distance(number, table.value(number, &holder.values)?, &holder.distances)
                     .map(Some)
             })
         })
@@ -166,6 +207,7 @@ impl TableSet {
 
     /// How `game` ends with best play, unless a move count or a repetition could spoil a win.
     pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
+        self.prepare_for(game.position());
         let plies = self.distance(game.position()).and_then(|known| known.plies(game.variant()));
         match self.value(game.position())? {
             Wdl::Draw => Some(None),

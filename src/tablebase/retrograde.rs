@@ -10,12 +10,14 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rayon::prelude::*;
 
 use super::Distance;
+use super::file::{self, BLOCK};
 use super::index::{InverseIndex, SliceIndex, as_white};
 use super::loaded::{LoadedSlices, filled};
+use super::slice::Slice;
 use crate::board::Color;
-use crate::cpu::Isa;
+use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::Result;
-use crate::rules::{Move, Position, Ruleset, capture, quiet};
+use crate::rules::{Move, Position, Ruleset, Variant, capture, quiet, with_rules};
 
 /// A cell below this holds plies. Above it, it counts the moves that may yet avoid a loss.
 const UNSETTLED: u16 = 0x8000;
@@ -44,11 +46,28 @@ impl SliceSolution {
         &self,
         size: usize,
     ) -> impl IndexedParallelIterator<Item = Vec<Distance>> {
-        let settled = |cell: &AtomicU16| match cell.load(Ordering::Relaxed) {
-            plies if plies < UNSETTLED => Distance(plies),
-            _ => Distance::DRAW,
-        };
         self.cells.par_chunks(size).map(move |cells| cells.iter().map(settled).collect())
+    }
+
+    /// The solution for one position.
+    pub(super) fn distance(&self, position: &Position) -> Distance {
+        settled(&self.cells[self.index.number(position) as usize])
+    }
+
+    pub(super) fn into_file(self, variant: Variant) -> Vec<u8> {
+        let blocks: Vec<_> = self.distances(BLOCK).map(|entries| file::pack(&entries)).collect();
+        let slice = self.index.slice;
+        drop(self);
+        file::to_bytes(variant, slice, &blocks)
+    }
+
+    pub(super) fn groups(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// The least distance in a group that has not been passed on.
+    pub(super) fn pending(&self, group: usize) -> Option<u16> {
+        Some(self.pending[group].load(Ordering::Relaxed)).filter(|&plies| plies < UNSETTLED)
     }
 
     #[inline(always)]
@@ -59,20 +78,52 @@ impl SliceSolution {
     }
 }
 
-/// `pair` is a slice and its mirror, or one slice that is its own.
-pub(super) fn solve(solver: &dyn RetrogradeSteps, pair: &[SliceSolution]) {
-    for work in pair {
-        (0..work.pending.len()).into_par_iter().for_each(|group| solver.start(work, group));
+fn settled(cell: &AtomicU16) -> Distance {
+    match cell.load(Ordering::Relaxed) {
+        plies if plies < UNSETTLED => Distance(plies),
+        _ => Distance::DRAW,
     }
-    let notes =
-        || pair.par_iter().flat_map(|work| &work.pending).map(|note| note.load(Ordering::Relaxed));
-    while let Some(plies) = notes().min().filter(|&plies| plies < UNSETTLED) {
+}
+
+/// Solves a slice and its mirror, on the threads of rayon's pool.
+pub(super) fn solve(
+    variant: Variant,
+    slice: Slice,
+    finished: &LoadedSlices,
+) -> Result<Vec<SliceSolution>> {
+    let pair = slice.pair().map(|slice| SliceSolution::new(SliceIndex::new(variant, slice)));
+    let pair: Vec<_> = pair.collect::<Result<_>>()?;
+    let solver = solver(variant, Finished::Slices(finished));
+    let groups = |work: &SliceSolution| (0..work.groups()).into_par_iter();
+    for work in &pair {
+        groups(work).for_each(|group| solver.start(work, group));
+    }
+    let least = |work| groups(work).filter_map(|group| work.pending(group)).min();
+    while let Some(plies) = pair.iter().filter_map(least).min() {
         for (work, mirror) in pair.iter().zip(pair.iter().rev()) {
-            let due = |(_, note): &(usize, &AtomicU16)| note.load(Ordering::Relaxed) == plies;
-            let groups = work.pending.par_iter().enumerate().filter(due);
-            groups.for_each(|(group, _)| solver.advance(work, mirror, group, plies));
+            let due = groups(work).filter(|&group| work.pending(group) == Some(plies));
+            due.for_each(|group| solver.advance(work, mirror, group, plies));
         }
     }
+    Ok(pair)
+}
+
+/// The positions whose distances are known from the start.
+#[derive(Clone, Copy)]
+pub(super) enum Finished<'a> {
+    /// Those after a capture or a promotion.
+    Slices(&'a LoadedSlices<'a>),
+    /// Those after a capture or any move of a man.
+    Conversions(&'a (dyn Fn(&Position) -> Distance + Sync)),
+}
+
+pub(super) fn solver<'a>(
+    variant: Variant,
+    finished: Finished<'a>,
+) -> Box<dyn RetrogradeSteps + 'a> {
+    with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
+        Box::new(Retrograde { rules, isa, finished }) as Box<dyn RetrogradeSteps>
+    }))
 }
 
 /// The work on one group of cells, which is all that is compiled for each game.
@@ -81,10 +132,10 @@ pub(super) trait RetrogradeSteps: Sync {
     fn advance(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16);
 }
 
-pub(super) struct Retrograde<'a, R, I> {
-    pub(super) rules: R,
-    pub(super) isa: I,
-    pub(super) finished: &'a LoadedSlices<'a>,
+struct Retrograde<'a, R, I> {
+    rules: R,
+    isa: I,
+    finished: Finished<'a>,
 }
 
 impl<R: Ruleset, I: Isa> RetrogradeSteps for Retrograde<'_, R, I> {
@@ -122,9 +173,9 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
             }
             return best.0;
         }
-        let (promotions, best) = self.promotions(position);
-        let others = quiet::count(self.rules, position) as u16 - promotions;
-        if promotions + others == 0 {
+        let (exits, best) = self.quiet_exits(position);
+        let others = quiet::count(self.rules, position) as u16 - exits;
+        if exits + others == 0 {
             return Distance::at_the_end(R::RULES.goal).0;
         }
         match best.steps() {
@@ -138,21 +189,29 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
     /// `best`, or the distance of a move to a finished slice if that is better.
     #[inline(always)]
     fn better(&self, best: Distance, position: &Position, played: Move) -> Distance {
-        let distance =
-            self.finished.distance(self.rules, &position.after(self.rules, played)).one_earlier();
+        let next = position.after(self.rules, played);
+        let distance = match self.finished {
+            Finished::Slices(slices) => slices.distance(self.rules, &next),
+            Finished::Conversions(distance_of) => distance_of(&next),
+        };
+        let distance = distance.one_earlier();
         if distance.merit() > best.merit() { distance } else { best }
     }
 
-    /// How many quiet moves crown a man, and the best distance among them.
     #[inline(always)]
-    fn promotions(&self, position: &Position) -> (u16, Distance) {
+    fn men_stay(&self) -> bool {
+        matches!(self.finished, Finished::Conversions(_))
+    }
+
+    /// How many quiet moves lead to what is finished, and the best distance among them.
+    #[inline(always)]
+    fn quiet_exits(&self, position: &Position) -> (u16, Distance) {
         let (mut count, mut best) = (0, Distance::LOST);
-        quiet::promotions(
-            self.rules,
-            position,
-            #[inline(always)]
-            |step| (count, best) = (count + 1, self.better(best, position, step)),
-        );
+        let mut exit = |step| (count, best) = (count + 1, self.better(best, position, step));
+        match self.men_stay() {
+            true => quiet::of_men(self.rules, position, &mut exit),
+            false => quiet::promotions(self.rules, position, &mut exit),
+        }
         (count, best)
     }
 
@@ -174,11 +233,10 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
                     &moved,
                     #[inline(always)]
                     |back| {
-                        self.update_predecessor(
-                            mirror,
-                            &moved.after(self.rules, back).passed(),
-                            plies,
-                        )
+                        let earlier = moved.after(self.rules, back);
+                        if !self.men_stay() || earlier.kings != moved.kings {
+                            self.update_predecessor(mirror, &earlier.passed(), plies);
+                        }
                     },
                 );
             }
@@ -200,7 +258,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
             known if is_loss && known > plies + 1 => work.settle(number, plies + 1),
             known if is_loss || known < UNSETTLED => {}
             _ if cell.fetch_sub(1, Ordering::Relaxed) == UNSETTLED + 1 => {
-                work.settle(number, self.promotions(earlier).1.0.max(plies + 1));
+                work.settle(number, self.quiet_exits(earlier).1.0.max(plies + 1));
             }
             _ => {}
         }

@@ -38,6 +38,11 @@ impl Slice {
         Self::up_to(pieces).into_iter().filter(|slice| slice.has_table(variant)).collect()
     }
 
+    /// One of each pair of [`Self::of_game`], in an order in which they can be solved.
+    pub(super) fn pairs_of_game(variant: Variant, pieces: u32) -> Vec<Self> {
+        Self::of_game(variant, pieces).into_iter().filter(|&it| it <= it.mirror()).collect()
+    }
+
     /// A table knows nothing of streaks. So it is exact only if neither side can ever have a man and
     /// a king at once.
     pub(super) fn has_table(self, variant: Variant) -> bool {

@@ -4,22 +4,32 @@
 use std::sync::Mutex;
 
 use anyhow::Result;
-use damengine::{Game, Info, Limits, Mode, Move, Options, Score, Searcher};
+use damengine::{Chances, Game, Info, Limits, Mode, Move, Options, Score, Searcher};
 
 /// Moves, and their score for the side that plays the first.
 #[derive(Clone)]
 pub(crate) struct Line {
     pub(crate) score: Score,
     pub(crate) moves: Vec<Move>,
+    pub(crate) is_proven_draw: bool,
 }
 
 impl From<Info> for Line {
     fn from(info: Info) -> Self {
-        Self { score: info.score, moves: info.pv }
+        Self { score: info.score, moves: info.pv, is_proven_draw: info.is_proven_draw }
     }
 }
 
 impl Line {
+    pub(crate) fn is_proven(&self) -> bool {
+        self.is_proven_draw || self.score.is_forced()
+    }
+
+    /// Those of the side to move in `game`, where it starts.
+    pub(crate) fn chances(&self, game: &Game) -> Chances {
+        if self.is_proven_draw { Chances::DRAWN } else { Chances::of(game, self.score) }
+    }
+
     /// The moves up to `plies`, and on to the end of a combination.
     pub(crate) fn calm_part(&self, plies: usize) -> &[Move] {
         let is_calm =
@@ -47,6 +57,7 @@ impl<'a> Analyst<'a> {
         let idle = self.idle.lock().expect("no thread panics").pop();
         let mut searcher = idle.map_or_else(|| Searcher::new(self.options.clone()), Ok)?;
         searcher.clear();
+        searcher.options = self.options.clone();
         (searcher.options.threads, searcher.options.multi_pv) = (1, 1);
         let result = work(&mut searcher, self.limits);
         self.idle.lock().expect("no thread panics").push(searcher);
@@ -59,12 +70,15 @@ impl<'a> Analyst<'a> {
             return self.with(|searcher, limits| Ok(searcher.search(game, limits)?.info.into()));
         };
         let score = |winner| if winner == game.turn() { Score::WON } else { -Score::WON };
-        Ok(Line { score: outcome.winner.map_or(Score::DRAW, score), moves: Vec::new() })
+        let (score, is_proven_draw) =
+            outcome.winner.map_or((Score::DRAW, true), |it| (score(it), false));
+        Ok(Line { score, moves: Vec::new(), is_proven_draw })
     }
 
-    /// The best line that does not start with `known`. `None` if there is no other move.
-    pub(crate) fn best_other(&self, game: &Game, known: Move) -> Result<Option<Line>> {
-        let others = Vec::from_iter(game.legal_moves().into_iter().filter(|&other| other != known));
+    /// The best line that starts with none of the `known` moves. `None` if there is no other.
+    pub(crate) fn best_other(&self, game: &Game, known: &[Move]) -> Result<Option<Line>> {
+        let others =
+            Vec::from_iter(game.legal_moves().into_iter().filter(|other| !known.contains(other)));
         let search = |searcher: &mut Searcher, limits| {
             Ok(searcher.search_among(game, &others, limits, &mut |_: &Info| {})?.info.into())
         };

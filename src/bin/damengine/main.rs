@@ -10,6 +10,7 @@ mod fen_list;
 mod files;
 mod frames;
 mod input;
+mod interrupt;
 mod output;
 mod random;
 mod referee;

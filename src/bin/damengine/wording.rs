@@ -12,15 +12,15 @@ pub(crate) fn men(score: Score) -> f64 {
     round(score.men(), 2)
 }
 
-/// A score for a person. One that is no estimate says who wins, and in how many moves if that is known.
-pub(crate) fn score_text(side: Color, score: Score) -> String {
-    if !score.is_decided() {
-        return format!("{score:+}");
-    }
-    let winner = side_name(if score > Score::DRAW { side } else { !side });
-    match score.plies_to_end().filter(|&plies| plies > 0) {
-        Some(plies) => format!("{winner} wins in {}", plies.div_ceil(2)),
-        None => format!("{winner} wins"),
+/// A score for a person. Only a proof says that a side wins, and then in how many moves.
+pub(crate) fn score_text(side: Color, score: Score, is_proven_draw: bool) -> String {
+    let leader = side_name(if score > Score::DRAW { side } else { !side });
+    match score.plies_to_end() {
+        Some(0) => format!("{leader} wins"),
+        Some(plies) => format!("{leader} wins in {}", plies.div_ceil(2)),
+        None if score.is_decided() => format!("{leader} should win"),
+        None if is_proven_draw => "Proven draw".into(),
+        None => format!("{score:+}"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Solving, saving and checking compact slices, with the finished ones that this takes in memory.
+//! Solving, encoding and checking compact slices, with the finished ones that this takes in memory.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,7 +13,6 @@ use super::solve::{Mover, QuietSolver};
 use crate::cpu::{Cpu, with_bit_isa};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
-use crate::store;
 use crate::tablebase::slice::Slice;
 use crate::tablebase::source::Source;
 
@@ -30,6 +29,7 @@ pub(in crate::tablebase) struct Workspace<'a> {
     /// For those to which a promotion leads, the rows [`Placements::just_crowned`].
     after_promotion: HashMap<Slice, Grid>,
     in_use: Vec<Slice>,
+    spare_bytes: u64,
 }
 
 /// The slices to which the captures of this one lead, those in which the game is over too.
@@ -67,7 +67,13 @@ impl<'a> Workspace<'a> {
             whole: HashMap::new(),
             in_use: Vec::new(),
             after_promotion: HashMap::new(),
+            spare_bytes: SPARE_BYTES,
         }
+    }
+
+    /// One that drops no slice that it will need, since it has no file to read it from again.
+    pub(in crate::tablebase) fn without_folder(variant: Variant) -> Self {
+        Self { spare_bytes: u64::MAX, ..Self::new(Path::new(""), variant) }
     }
 
     /// About the most memory that a slice and its mirror take.
@@ -88,10 +94,14 @@ impl<'a> Workspace<'a> {
         own + smaller + (2 * own).min(SPARE_BYTES) + PLACEMENT_BYTES * placements
     }
 
-    /// Solves and saves a slice and its mirror, and returns the bytes written. `keeps` says whether
-    /// larger slices will need them.
-    pub(in crate::tablebase) fn build(&mut self, slice: Slice, keeps: bool) -> Result<u64> {
-        let mut written = 0;
+    /// Solves a slice and its mirror, and gives `save` the file of each. `keeps` says whether larger
+    /// slices will need them.
+    pub(in crate::tablebase) fn build(
+        &mut self,
+        slice: Slice,
+        keeps: bool,
+        mut save: impl FnMut(Slice, Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
         self.drop_placements(slice);
         for (slice, grid) in self.solve(slice)? {
             let [mover, waiting] = self.sides(slice);
@@ -102,12 +112,10 @@ impl<'a> Workspace<'a> {
                 #[inline(always)]
                 |strip, row| mover.quiet(strip, waiting, row)
             ));
-            let bytes = file::to_bytes(self.variant, slice, &lengths, &pages);
-            store::save(&file::path(self.folder, self.variant, slice), &bytes)?;
-            written += bytes.len() as u64;
+            save(slice, file::to_bytes(self.variant, slice, &lengths, &pages))?;
             self.keep(slice, grid, keeps);
         }
-        Ok(written)
+        Ok(())
     }
 
     /// Solves a slice and its mirror again, and compares each that has a compact file with that.
@@ -139,7 +147,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn keep(&mut self, slice: Slice, grid: Grid, is_whole: bool) {
-        if Material::of(slice)[1].kings > 0 && grid_bytes(self.variant, slice) <= SPARE_BYTES {
+        if Material::of(slice)[1].kings > 0 && grid_bytes(self.variant, slice) <= self.spare_bytes {
             self.after_promotion.insert(slice, grid.only(&self.sides(slice)[1].just_crowned));
         }
         if is_whole {
@@ -195,7 +203,7 @@ impl<'a> Workspace<'a> {
         let bytes = |grid: &Grid| {
             grid.strips.iter().map(|strip| size_of_val(&strip[..]) as u64).sum::<u64>()
         };
-        let mut room = SPARE_BYTES;
+        let mut room = self.spare_bytes;
         for (grids, needed) in
             [(&mut self.after_promotion, &[][..]), (&mut self.whole, &self.in_use[..])]
         {
@@ -233,7 +241,7 @@ impl<'a> Workspace<'a> {
         self.hold(slice)?;
         self.list(waiting);
         let rows = self.whole[&slice].only(&self.placements[&waiting].just_crowned);
-        if grid_bytes(self.variant, slice) > SPARE_BYTES / 8 {
+        if grid_bytes(self.variant, slice) > self.spare_bytes / 8 {
             self.whole.remove(&slice);
         }
         Ok(rows)

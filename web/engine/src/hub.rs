@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use damengine::book::Book;
 use damengine::hub::{Client, Session};
+use damengine::tablebase::Tablebase;
 use damengine::{Options, Variant};
 
 use crate::host;
@@ -65,7 +66,9 @@ impl Served {
     fn new() -> Self {
         // Here these are a fixed series, so each visit has to start at another place in it.
         (0..host::now().as_micros() % 65_521).for_each(|_| drop(RandomState::new()));
-        Self { session: Session::new(Options::default()).expect("there is memory"), supplied: None }
+        let mut options = Options::default();
+        options.tablebase = Tablebase::built_in();
+        Self { session: Session::new(options).expect("there is memory"), supplied: None }
     }
 
     fn supply(&mut self) -> Result<()> {

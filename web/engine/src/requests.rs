@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use damengine::pdn::{Reader, Record, result_text};
+use damengine::tablebase::Tablebase;
 use damengine::{Color, Game, Limits, Notation, Options, Piece, Position, Variant};
 use serde_json::{Value, json};
 
@@ -136,6 +137,7 @@ fn review(mut record: Record, nodes: u64) -> Result<Value> {
     let variant = sound(&record)?.variant().context("it is of no game that we play")?;
     let mut options = Options::default();
     (options.net, options.tt_size) = (host::net(variant)?, 18);
+    options.tablebase = Tablebase::built_in();
     let review =
         Analyst::new(&options, Limits::new().nodes(nodes)).review(&record, &host::advance)?;
     let review = review.context("it has no start")?;

@@ -77,6 +77,7 @@ impl Dxp {
         dxp::check_variant(options.variant)?;
         warn_of_files(&options);
         let agenda = self.agenda(&options)?;
+        options.tablebase.warm_up(options.variant);
         let mut engine = Engine::with_options(options)?;
         let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;
         let pdn =

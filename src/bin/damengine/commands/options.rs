@@ -77,7 +77,7 @@ pub(super) fn warn_of_files(options: &Options) {
 /// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
 pub(super) fn with_usual_tables() -> Options {
     let mut options = Options::default();
-    options.tablebase = Tablebase::in_folder(usual_tables());
+    options.tablebase = Tablebase::built_in().with_folder(usual_tables());
     options
 }
 

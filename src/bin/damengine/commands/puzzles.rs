@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use damengine::pdn::{Ply, Record};
-use damengine::{Chances, Color, Game, Limits, Notation, Position};
+use damengine::{Color, Game, Limits, Notation, Position};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -178,7 +178,7 @@ impl Puzzles {
 
 /// The solution, if one of several moves wins and the others do not.
 fn only_win(game: &Game, analyst: &Analyst) -> Result<Option<Line>> {
-    let wins = |line: &Line| Chances::of(game, line.score).win;
+    let wins = |line: &Line| line.chances(game).win;
     if game.legal_moves().len() < 2 || game.position().is_mid_turn() {
         return Ok(None);
     }
@@ -192,7 +192,10 @@ fn only_win(game: &Game, analyst: &Analyst) -> Result<Option<Line>> {
     else {
         return Ok(None);
     };
-    if analyst.best_other(game, best.moves[0])?.is_some_and(|second| wins(&second) > DOES_NOT_WIN) {
+    if analyst
+        .best_other(game, &best.moves[..1])?
+        .is_some_and(|second| wins(&second) > DOES_NOT_WIN)
+    {
         return Ok(None);
     }
     let is_short = best.score.plies_to_end().is_some_and(|plies| plies <= SHORT_WIN);

@@ -156,7 +156,7 @@ fn start_of(file: &Path, record: &Record) -> Result<Game> {
     Ok(start.clone())
 }
 
-fn solved_json(game: &Game, Solution { verdict, is_proven, line, second }: &Solution) -> Value {
+fn solved_json(game: &Game, Solution { verdict, line, second }: &Solution) -> Value {
     let texts = |moves| Notation::printed(game.variant()).write_line(game, moves);
     json!({
         "fen": game.fen(),
@@ -166,30 +166,31 @@ fn solved_json(game: &Game, Solution { verdict, is_proven, line, second }: &Solu
             Wdl::Draw => "draw",
             Wdl::Loss => "loss",
         },
-        "proven": is_proven,
+        "proven": line.is_proven(),
         "score": men(line.score),
         "moves": texts(&line.moves),
         "second": second.as_ref().map(|second| {
-            json!({ "move": texts(&second.moves)[0], "score": men(second.score), "proven": second.score.is_decided() })
+            json!({ "move": texts(&second.moves)[0], "score": men(second.score), "proven": second.is_proven() })
         }),
     })
 }
 
-fn solved_text(game: &Game, Solution { verdict, is_proven, line, second }: &Solution) -> String {
+fn solved_text(game: &Game, Solution { verdict, line, second }: &Solution) -> String {
     let (mover, notation) = (game.turn(), Notation::printed(game.variant()));
     let result = match verdict {
-        _ if line.score.is_decided() => score_text(mover, line.score),
         Wdl::Draw => "A draw".into(),
+        _ if line.score.is_decided() => score_text(mover, line.score, false),
         _ => format!("{} wins", side_name(if *verdict == Wdl::Win { mover } else { !mover })),
     };
-    let basis = if *is_proven {
-        "proven".into()
-    } else {
-        format!("judged at {:+} for {mover}", line.score)
+    let basis = match verdict {
+        _ if line.is_proven() => "proven".into(),
+        Wdl::Draw if line.score.is_decided() => "judged: a move count ends the attempt".into(),
+        _ if line.score.is_decided() => "judged by the tables, which know no move count".into(),
+        _ => format!("judged at {:+} for {mover}", line.score),
     };
     let others = match second {
         Some(second) => {
-            let doubt = if second.score.is_decided() { "" } else { ", as judged" };
+            let doubt = if second.is_proven() { "" } else { ", as judged" };
             format!(" {} wins too{doubt}.", notation.write_path(game, second.moves[0]))
         }
         None if *verdict == Wdl::Win && !line.moves.is_empty() => {

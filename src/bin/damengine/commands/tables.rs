@@ -22,9 +22,9 @@ pub(super) enum Tables {
         /// The most pieces on the board
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_PIECES.into()))]
         pieces: u32,
-        /// Store distances only up to this many pieces. The larger tables are compact [default: all]
-        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MOST_PIECES.into()))]
-        distances: Option<u32>,
+        /// Store distances only up to this many pieces. The larger tables are compact
+        #[arg(long, value_name = "N", default_value_t = Extent::USUAL_DISTANCES, value_parser = value_parser!(u32).range(0..=MOST_PIECES.into()))]
+        distances: u32,
         /// Leave out the tables in which one side has more pieces than these
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_PIECES.into()))]
         per_side: Option<u32>,
@@ -75,7 +75,7 @@ impl Tables {
             Self::Build { pieces, distances, per_side, shard, dry_run, .. } => {
                 let mut extent = Extent::new(pieces);
                 (extent.distances, extent.per_side, extent.shard) =
-                    (distances.unwrap_or(pieces), per_side.unwrap_or(pieces), shard);
+                    (distances.min(pieces), per_side.unwrap_or(pieces), shard);
                 common.build(folder, extent, dry_run)
             }
             Self::Verify { pieces, .. } => common.verify(folder, pieces),

@@ -2,20 +2,24 @@
 //!
 //! Each position is searched once, and a move's score is that of the position after it. Where the
 //! chances fall, the best other move is searched just as deep, so that like is compared with like.
+//! The moves are judged from the last to the first, since a later position may show what the search
+//! of an earlier one has missed.
 
+mod alternative;
 pub(crate) mod html;
 pub(crate) mod notes;
 pub(crate) mod players;
+mod standing;
 pub(crate) mod steps;
 
 use anyhow::Result;
 use damengine::pdn::{Ply, Record};
-use damengine::{Chances, Color, Game, Notation, Score};
+use damengine::{Color, Game, Notation};
 use rayon::prelude::*;
 
 use crate::analyst::{Analyst, Line};
 use crate::board::{after, restarted};
-use crate::wording::score_text;
+pub(crate) use standing::Standing;
 
 /// The parts of a game's point that a move has to throw away.
 const MISTAKE: f64 = 0.15;
@@ -24,35 +28,8 @@ const BLUNDER: f64 = 0.3;
 const SLIDE: f64 = 0.25;
 /// if a better one can be shown that saves this much.
 const LEAST_SAVING: f64 = 0.005;
-/// A sacrifice is a combination if it scores this much.
-const COMBINATION_MEN: f64 = 0.5;
-/// A better line is shown this far, and then to the end of its captures.
-const SHOWN_PLIES: usize = 6;
-
-/// A score for White, with the chances that go with it.
-#[derive(Clone, Copy)]
-pub(crate) struct Standing {
-    pub(crate) score: Score,
-    pub(crate) chances: Chances,
-}
-
-impl Standing {
-    /// From a score for the side to move.
-    pub(crate) fn of(game: &Game, score: Score) -> Self {
-        let score = if game.turn() == Color::White { score } else { -score };
-        let is_drawn = game.outcome().is_some_and(|outcome| outcome.winner.is_none());
-        let certain_draw = Chances { win: 0.0, draw: 1.0, loss: 0.0 };
-        Self { score, chances: if is_drawn { certain_draw } else { Chances::of(game, score) } }
-    }
-
-    fn points(self, side: Color) -> f64 {
-        if side == Color::White { self.chances.points() } else { 1.0 - self.chances.points() }
-    }
-
-    pub(crate) fn text(self) -> String {
-        score_text(Color::White, self.score)
-    }
-}
+/// A smaller change from one position to the next is not looked into.
+const NOTICEABLE: f64 = MISTAKE / 2.0;
 
 pub(crate) struct Review {
     pub(crate) notation: Notation,
@@ -95,11 +72,10 @@ impl Judged {
     }
 }
 
-/// A move, with the game before it and the best line there.
+/// The game before a move, and the best line there.
 struct Turn<'a> {
     game: &'a Game,
     best: &'a Line,
-    before: Standing,
 }
 
 /// Each game that has to be searched, and each move with the place of the game before it. The next
@@ -136,46 +112,71 @@ impl Analyst<'_> {
         let (games, plies) = games_along(start, record);
         let search = |game| self.best_line(game).inspect(|_| advance());
         let lines: Vec<_> = games.par_iter().with_max_len(1).map(search).collect::<Result<_>>()?;
-        let standing = |place: usize| Standing::of(&games[place], lines[place].score);
-        let turn = |&(place, _): &(usize, Ply)| Turn {
-            game: &games[place],
-            best: &lines[place],
-            before: standing(place),
-        };
-        let turns: Vec<_> = plies.iter().map(turn).collect();
-        let judge = |((place, ply), turn): ((usize, Ply), &Turn)| {
-            let (standing, side) = (standing(place + 1), ply.before.turn());
-            let fall = turn.before.points(side) - standing.points(side);
-            let is_best = turn.best.moves.first() == Some(&ply.played);
-            let cost = (turn.game.legal_moves().len() > 1).then_some(if is_best {
-                0.0
-            } else {
-                fall.max(0.0)
-            });
-            let mut judged = Judged { notation, ply, standing, cost, fault: None };
-            if fall >= MISTAKE / 2.0 {
-                judged.fault =
-                    self.better_move(turn, &judged)?.filter(|fault| fault.saving >= MISTAKE);
-                judged.cost = judged.fault.as_ref().map(|fault| fault.saving).or(cost);
+        let turn = |place: usize| Turn { game: &games[place], best: &lines[place] };
+        let own = games.iter().zip(&lines).map(|(game, line)| Standing::of(game, line));
+        // Each standing comes with how many plies later the search has seen it.
+        let mut known = Vec::from_iter(own.map(|standing| (standing, 0)));
+        let mut moves = Vec::new();
+        for (number, &(place, ref ply)) in plies.iter().enumerate().rev() {
+            let (standing, lag) = known[place + 1];
+            let mut judged =
+                Judged { notation, ply: ply.clone(), standing, cost: None, fault: None };
+            if let Some(corrected) =
+                self.judge(&mut judged, &turn(place), &plies[number + 1..][..lag])?
+            {
+                known[place] = (corrected, lag + 1);
             }
-            Ok(judged)
-        };
-        let judged = plies.into_par_iter().zip(&turns).with_max_len(1).map(judge);
-        let mut moves: Vec<_> = judged.collect::<Result<_>>()?;
+            moves.push(judged);
+        }
+        moves.reverse();
+        let turns = Vec::from_iter(plies.iter().map(|&(place, _)| (turn(place), known[place].0)));
         for side in [Color::White, Color::Black] {
             self.mark_slides(side, &turns, &mut moves)?;
         }
-        Ok(Some(Review { notation, start: start.clone(), at_start: standing(0), moves }))
+        Ok(Some(Review { notation, start: start.clone(), at_start: known[0].0, moves }))
     }
 
-    /// Finds the stretches in which a side's chances sink by small steps.
-    fn mark_slides(&self, side: Color, turns: &[Turn], moves: &mut [Judged]) -> Result<()> {
+    /// Sets a move's cost and fault. Returns the standing before it, if the search there was wrong.
+    fn judge(
+        &self,
+        judged: &mut Judged,
+        turn: &Turn,
+        refutation: &[(usize, Ply)],
+    ) -> Result<Option<Standing>> {
+        let (&Turn { game, best }, played, result) = (turn, judged.ply.played, judged.standing);
+        let (side, expected) = (game.turn(), Standing::of(game, best));
+        let other = match expected.points(side) - result.points(side) >= NOTICEABLE {
+            true => self.alternative(turn, played, result, refutation)?,
+            false => None,
+        };
+        let standings = other.iter().map(|other| other.standing);
+        let reached =
+            standings.fold(result, |a, b| if b.points(side) > a.points(side) { b } else { a });
+        let is_wrong = !best.is_proven()
+            && ((expected.points(side) - reached.points(side)).abs() >= NOTICEABLE);
+        let is_best = best.moves[0] == played && !is_wrong;
+        let hoped = if is_wrong { reached } else { expected };
+        let cost = if is_best { 0.0 } else { (hoped.points(side) - result.points(side)).max(0.0) };
+        let fault = other.and_then(|other| other.into_fault(game, result));
+        judged.fault = fault.filter(|fault| fault.saving >= MISTAKE);
+        judged.cost = (game.legal_moves().len() > 1)
+            .then(|| judged.fault.as_ref().map_or(cost, |fault| fault.saving));
+        Ok(is_wrong.then(|| reached.a_move_earlier(game)))
+    }
+
+    /// Finds the stretches in which a side's chances sink by small steps. Each turn comes with the
+    /// standing before it.
+    fn mark_slides(
+        &self,
+        side: Color,
+        turns: &[(Turn, Standing)],
+        moves: &mut [Judged],
+    ) -> Result<()> {
         let (mut first, mut peak) = (0, 0.0);
         for last in 0..moves.len() {
-            let (before, after) =
-                (turns[last].before.points(side), moves[last].standing.points(side));
+            let (before, after) = (turns[last].1.points(side), moves[last].standing.points(side));
             // A new position may have been set up.
-            let follows = last > 0 && moves[last - 1].standing.score == turns[last].before.score;
+            let follows = last > 0 && moves[last - 1].standing.score == turns[last].1.score;
             if before > peak || !follows {
                 (first, peak) = (last, before);
             }
@@ -191,16 +192,23 @@ impl Analyst<'_> {
     }
 
     /// Returns whether a move was marked.
-    fn mark_worst(&self, side: Color, turns: &[Turn], moves: &mut [Judged]) -> Result<bool> {
+    fn mark_worst(
+        &self,
+        side: Color,
+        turns: &[(Turn, Standing)],
+        moves: &mut [Judged],
+    ) -> Result<bool> {
         const TRIED: usize = 4;
         let fall =
-            |&place: &usize| turns[place].before.points(side) - moves[place].standing.points(side);
+            |&place: &usize| turns[place].1.points(side) - moves[place].standing.points(side);
         let mut places =
             Vec::from_iter((0..moves.len()).filter(|&place| moves[place].side() == side));
         places.retain(|&place| moves[place].cost.is_some());
         places.sort_by(|one, other| fall(other).total_cmp(&fall(one)));
         let better = |&place: &usize| {
-            Ok(self.better_move(&turns[place], &moves[place])?.map(|fault| (place, fault)))
+            let ((turn, _), Judged { ply, standing, .. }) = (&turns[place], &moves[place]);
+            let other = self.alternative(turn, ply.played, *standing, &[])?;
+            Ok(other.and_then(|it| Some((place, it.into_fault(turn.game, *standing)?))))
         };
         let found: Vec<_> = places.par_iter().take(TRIED).map(better).collect::<Result<_>>()?;
         let worst = found
@@ -212,36 +220,5 @@ impl Analyst<'_> {
         };
         moves[place].fault = Some(Fault { name: "Slow slide", mark: "?", ..fault });
         Ok(true)
-    }
-
-    /// The best other move, named as if it were a fault not to play it.
-    fn better_move(
-        &self,
-        Turn { game, best, .. }: &Turn,
-        judged: &Judged,
-    ) -> Result<Option<Fault>> {
-        let (played, side) = (judged.ply.played, judged.side());
-        let other = match best.moves[0] {
-            first if first != played => Some(first),
-            _ => self.best_other(game, played)?.map(|line| line.moves[0]),
-        };
-        let Some((other, next)) = other.map(|other| (other, after(game, other))) else {
-            return Ok(None);
-        };
-        let mut line = self.best_line(&next)?;
-        let standing = Standing::of(&next, line.score);
-        let lead = if next.turn() == side { line.score } else { -line.score };
-        let is_combination = lead.men() >= COMBINATION_MEN
-            && !other.is_capture()
-            && line.moves.first().is_some_and(|reply| reply.is_capture());
-        let saving = standing.points(side) - judged.standing.points(side);
-        let mark = if saving >= BLUNDER { "??" } else { "?" };
-        let name = match (is_combination, saving >= BLUNDER) {
-            (true, _) => "Missed combination",
-            (_, true) => "Blunder",
-            _ => "Mistake",
-        };
-        line.moves.insert(0, other);
-        Ok(Some(Fault { name, mark, moves: line.calm_part(SHOWN_PLIES).into(), standing, saving }))
     }
 }

@@ -5,7 +5,7 @@
 
 use damengine::pdn::{Note, Record};
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, take_till1};
+use nom::bytes::complete::{is_a, tag, tag_no_case, take_till1};
 use nom::character::complete::{digit1, one_of};
 use nom::combinator::{all_consuming, opt, recognize};
 use nom::sequence::{delimited, preceded};
@@ -22,10 +22,15 @@ impl Judged {
     pub(crate) fn comment(&self) -> String {
         let own = self.standing.text();
         let Some(Fault { name, mark, standing, .. }) = &self.fault else { return own };
-        let stop = if self.standing.score.is_decided() { "." } else { "" };
+        let stop = if self.standing.is_verdict() { "." } else { "" };
         let inside = if self.ply.marks.is_empty() { String::new() } else { format!(" {mark}") };
-        let link = if standing.score.is_decided() { "and" } else { "scores" };
-        format!("{own}{stop} {name}{inside}; {} {link} {}", self.better_texts()[0], standing.text())
+        let link = match standing.is_verdict() {
+            true if standing.score.is_decided() => "and",
+            true => "is a",
+            false => "scores",
+        };
+        let result = standing.text().replace("Proven", "proven");
+        format!("{own}{stop} {name}{inside}; {} {link} {result}", self.better_texts()[0])
     }
 }
 
@@ -50,9 +55,12 @@ fn number(text: &str) -> IResult<&str, &str> {
 }
 
 fn score(text: &str) -> IResult<&str, &str> {
+    let side = || alt((tag("White"), tag("Black")));
     alt((
         number,
-        recognize((alt((tag("White wins"), tag("Black wins"))), opt((tag(" in "), digit1)))),
+        recognize((side(), tag(" wins"), opt((tag(" in "), digit1)))),
+        recognize((side(), tag(" should win"))),
+        tag_no_case("proven draw"),
     ))
     .parse(text)
 }
@@ -63,7 +71,7 @@ fn note(text: &str) -> IResult<&str, [&str; 2]> {
     let better = delimited(
         tag("; "),
         take_till1(|c| c == ' '),
-        (alt((tag(" scores "), tag(" and "))), score),
+        (alt((tag(" scores "), tag(" and "), tag(" is a "))), score),
     );
     let fault = (preceded((opt(tag(".")), tag(" ")), name), opt((tag(" "), is_a("?"))), better);
     let (rest, fault) = all_consuming(preceded(score, opt(fault))).parse(text)?;

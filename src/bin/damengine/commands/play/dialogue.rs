@@ -60,6 +60,9 @@ impl Dialogue {
         clocks: Option<Clocks>,
         talks_on_stderr: bool,
     ) -> Result<Self> {
+        if clocks.is_some() {
+            options.tablebase.warm_up(state.game.variant());
+        }
         let (searcher, notation) =
             (Searcher::new(options)?, Notation::printed(state.game.variant()));
         Ok(Self { near: state.person, state, limits, clocks, searcher, notation, talks_on_stderr })
@@ -153,10 +156,10 @@ impl Dialogue {
             }
             "moves" => self.say(self.legal_moves().join(" ")),
             "hint" => {
-                let Info { pv, score, .. } = self.search(Mode::Analyze)?;
+                let Info { pv, score, is_proven_draw, .. } = self.search(Mode::Analyze)?;
                 let best = self.notation.write_path(&self.state.game, pv[0]);
-                let text = score_text(self.state.person, score);
-                self.say(match score.is_decided() {
+                let text = score_text(self.state.person, score, is_proven_draw);
+                self.say(match score.is_decided() || is_proven_draw {
                     true => format!("Try {best}. {text}."),
                     false => format!("Try {best}, which scores {text} for you."),
                 })
@@ -201,12 +204,12 @@ impl Dialogue {
     }
 
     fn judge(&mut self) -> Result<()> {
-        let score = self.search(Mode::Analyze)?.score;
-        let (text, chances) =
-            (score_text(self.state.person, score), Chances::of(&self.state.game, score));
+        let info = self.search(Mode::Analyze)?;
+        let text = score_text(self.state.person, info.score, info.is_proven_draw);
+        let chances = info.chances(&self.state.game);
         let [win, draw, loss] =
             [chances.win, chances.draw, chances.loss].map(|part| (100.0 * part).round());
-        self.say(match score.is_decided() {
+        self.say(match info.score.is_decided() || info.is_proven_draw {
             true => format!("{text}."),
             false => {
                 format!("{text} men for you: {win}% to win, {draw}% to draw, {loss}% to lose.")

@@ -1,0 +1,100 @@
+//! The way to win where a compact table only says who wins.
+//!
+//! A conversion is a capture or a move of a man. It cannot be undone, so a winner who keeps reaching
+//! one gets to the end. Until the next, only the kings move, and their placements are few enough to
+//! be solved during a game: a retrograde analysis counts the plies to a conversion that keeps the win.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::index::SliceIndex;
+use super::retrograde::{Finished, SliceSolution, solver};
+use super::{Distance, TableSet, Wdl};
+use crate::rules::Position;
+
+/// For each side to move. It takes in four kings on the large board, and five on the small one.
+const MOST_PLACEMENTS: u64 = 2_200_000;
+/// The solutions that are kept, each of at most 9 MB.
+const KEPT: usize = 8;
+
+/// The latest solutions, some of which may be unfinished.
+#[derive(Default)]
+pub(super) struct Conversions(Mutex<VecDeque<([SliceIndex; 2], Arc<Mutex<Solution>>)>>);
+
+/// The placements of the kings around some men, with each side to move.
+struct Solution {
+    sides: [SliceSolution; 2],
+    /// How many groups of cells have had their first pass.
+    started: usize,
+    /// Whether a conversion has led out of the tables.
+    has_gap: AtomicBool,
+}
+
+impl TableSet {
+    /// For positions with the same side to move and the same men, the distances to a conversion.
+    /// `None` if there are too many kings, or if `may_go_on` says no. The next call goes on from there.
+    pub(crate) fn distances_to_conversion(
+        &self,
+        positions: &[Position],
+        may_go_on: &mut dyn FnMut() -> bool,
+    ) -> Option<Vec<Distance>> {
+        let first = positions.first()?;
+        let board = self.variant.board();
+        let wanted = [*first, first.passed()].map(|side| SliceIndex::with_men_of(board, &side));
+        let solution = self.conversions.solution_for(wanted)?;
+        let mut solution = solution.lock().expect("no thread panics");
+        solution.finish(self, may_go_on)?;
+        let side = solution.sides.iter().find(|side| side.index == wanted[0])?;
+        Some(positions.iter().map(|position| side.distance(position)).collect())
+    }
+}
+
+impl Conversions {
+    fn solution_for(&self, wanted: [SliceIndex; 2]) -> Option<Arc<Mutex<Solution>>> {
+        let mut kept = self.0.lock().expect("no thread panics");
+        if let Some((_, found)) = kept.iter().find(|(sides, _)| sides.contains(&wanted[0])) {
+            return Some(found.clone());
+        }
+        if wanted[0].len() > MOST_PLACEMENTS {
+            return None;
+        }
+        let sides = [SliceSolution::new(wanted[0]).ok()?, SliceSolution::new(wanted[1]).ok()?];
+        let new = Arc::new(Mutex::new(Solution { sides, started: 0, has_gap: false.into() }));
+        kept.push_front((wanted, new.clone()));
+        kept.truncate(KEPT);
+        Some(new)
+    }
+}
+
+impl Solution {
+    fn finish(&mut self, tables: &TableSet, may_go_on: &mut dyn FnMut() -> bool) -> Option<()> {
+        let Self { sides: [own, other], started, has_gap } = self;
+        let converted = |position: &Position| match tables.value(position) {
+            Some(Wdl::Loss) => Distance::LOST,
+            Some(Wdl::Win) => Distance::LOST.one_earlier(),
+            Some(Wdl::Draw) => Distance::DRAW,
+            None => {
+                has_gap.store(true, Relaxed);
+                Distance::DRAW
+            }
+        };
+        let solver = solver(tables.variant, Finished::Conversions(&converted));
+        let groups = || {
+            let pairs = [(&*own, &*other), (other, own)].into_iter();
+            pairs.flat_map(|(work, mirror)| (0..work.groups()).map(move |it| (work, mirror, it)))
+        };
+        for (work, _, group) in groups().skip(*started) {
+            (may_go_on() && !has_gap.load(Relaxed)).then(|| solver.start(work, group))?;
+            *started += 1;
+        }
+        while let Some(plies) = groups().filter_map(|(work, _, group)| work.pending(group)).min() {
+            for (work, mirror, group) in groups() {
+                if work.pending(group) == Some(plies) {
+                    may_go_on().then(|| solver.advance(work, mirror, group, plies))?;
+                }
+            }
+        }
+        (!has_gap.load(Relaxed)).then_some(())
+    }
+}
