@@ -57,4 +57,6 @@ pub use rules::{Game, Move, Outcome, Position, Reason, Variant};
 pub use search::{
     Algorithm, Answer, Info, Limits, Mode, Monitor, Options, Searcher, Statistics, Technique,
 };
+#[cfg(feature = "build")]
+pub use store::save as save_file;
 pub use work::Shard;

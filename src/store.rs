@@ -8,7 +8,7 @@
 //! | any | the format's own content |
 //! | 4 | CRC-32 of everything before it |
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind, Result, error, refuse};
 use crate::rules::Variant;
@@ -131,19 +131,34 @@ pub(crate) fn put_text(bytes: &mut Vec<u8>, text: &str) {
     bytes.extend(text.as_bytes());
 }
 
-/// Writes under a temporary name and then renames, so that a kill never leaves half a file.
+/// Writes a whole file, so that a kill leaves either the old one or the new one. A symbolic link
+/// stays one, and the file keeps its permissions.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// damengine::save_file(&folder.path().join("start.fen"), b"W:W31-50:B1-20")?;
+/// assert_eq!(std::fs::read(folder.path().join("start.fen"))?, b"W:W31-50:B1-20");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[cfg(feature = "build")]
-pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn save(path: &Path, bytes: &[u8]) -> std::result::Result<(), Error> {
     use std::io::Write;
 
     let write = || {
-        let folder = path.parent().unwrap_or(path);
-        let mut file = tempfile::Builder::new()
-            .suffix(".partial")
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
+        // A device or a pipe must not be replaced by a file.
+        if path.exists() && !path.is_file() {
+            return std::fs::write(path, bytes);
+        }
+        let mut file = atomic_write_file::AtomicWriteFile::open(link_target(path))?;
         file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path).map(drop)?)
+        file.commit()
     };
     write().map_err(|error| Error::io("write", path, error))
+}
+
+/// Where symbolic links lead. Unlike `canonicalize`, it also finds a file that is yet to be made.
+pub(crate) fn link_target(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }

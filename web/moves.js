@@ -20,7 +20,7 @@
  *
  * @typedef {Diagram & Notes & Links} Step a position, and the move that has led to it
  * @typedef {{moves: Step[], comment?: string, error?: ?string}} Line
- * @typedef {{name: string, mistakes: number, blunders: number, accuracy: number}} Player
+ * @typedef {{name: string, mistakes: number, blunders: number, accuracy: ?number}} Player
  * @typedef {{layout: Layout, start: Step, moves: Step[], players: Player[]}} Review
  */
 

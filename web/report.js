@@ -37,11 +37,11 @@ function writeHeader(report) {
   const verdict = winner ? `${name === winner ? name : `${name} (${winner})`} won` : "drawn";
   const tag = (/** @type {string} */ wanted) => tags.find(([key]) => key.toLowerCase() === wanted)?.[1] ?? "";
   const facts = ["event", "site", "date"].map(tag).filter((value) => !/^[?.*\s]*$/.test(value));
-  const ending = winner === null ? "" : `${result}, ${verdict}`;
+  const ending = winner === null ? "" : [result, verdict].filter(Boolean).join(", ");
   byId("facts").textContent = [ending, ...facts, report.variant].filter(Boolean).join(" · ");
   byId("error").textContent = report.error;
   const rows = (review?.players ?? []).map(({ name, mistakes, blunders, accuracy }) => {
-    const cells = [mistakes, blunders, `${accuracy}%`].map((value) => element("td", String(value)));
+    const cells = [mistakes, blunders, accuracy === null ? "–" : `${accuracy}%`].map((value) => element("td", String(value)));
     return element("tr", element("th", name), ...cells);
   });
   byId("counts").replaceChildren(...inOrder(report, rows));

@@ -194,13 +194,10 @@ impl Engine {
             .take_problems(variant)
             .into_iter()
             .chain(options.book_problem(variant))
+            .map(|problem| problem.to_string())
+            .chain(options.book_notice(variant))
         {
-            PyErr::warn(
-                py,
-                &py.get_type::<PyRuntimeWarning>(),
-                &CString::new(problem.to_string())?,
-                1,
-            )?;
+            PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &CString::new(problem)?, 1)?;
         }
         Ok(())
     }

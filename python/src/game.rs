@@ -135,9 +135,7 @@ impl Game {
             let is_fixed = ["fen", "gametype", "setup"].contains(&name.to_lowercase().as_str());
             let is_stale = name == "Result"
                 && self.record.as_ref().is_some_and(|old| old.tag("Result") == Some(&value));
-            match damengine::pdn::read_result(self.game.variant(), &value)
-                .filter(|_| name == "Result")
-            {
+            match record.read_result(&value).filter(|_| name == "Result") {
                 _ if is_fixed || is_stale => {}
                 Some(winner) => record.set_winner(winner),
                 None => record.set_tag(&name, value),

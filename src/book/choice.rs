@@ -55,6 +55,14 @@ impl Options {
         Some(Error::new(error.kind(), format!("{error}; play goes on without a book")))
     }
 
+    /// Says so if `book` is on, and the game has none.
+    pub fn book_notice(&self, variant: Variant) -> Option<String> {
+        let has_none = self.book && self.book_file.is_none() && Book::built_in(variant).is_none();
+        has_none.then(|| {
+            "these rules have no built-in book, so every move is searched; `book build` makes one for book-file".into()
+        })
+    }
+
     /// On the small board the opening moves lie further apart, and a narrow margin would leave no choice.
     pub(crate) fn book_margin_or_default(&self) -> u32 {
         self.book_margin.unwrap_or(if self.variant.size() == 8 { 16 } else { 4 })

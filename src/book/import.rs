@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::file::MOST_MOVES;
-use super::{Book, Entry, order};
+use super::identity::Identity;
+use super::{Book, Entry};
 use crate::error::{Result, refuse};
-use crate::notation::pdn::{Record, read_result};
-use crate::rules::Game;
+use crate::notation::pdn::Record;
+use crate::rules::{Game, Move, Position};
 
 const USUAL_PLIES: u16 = 24;
 
@@ -28,8 +29,13 @@ const USUAL_PLIES: u16 = 24;
 /// ```
 pub struct Importer {
     book: Book,
-    /// How often each game of the earlier imports may still come up.
+    /// How often each game of the earlier imports and files has been counted.
     earlier: HashMap<u64, u32>,
+    /// How often each of those has come up in this file. Games that are alike in one file are
+    /// different games, since many files have no tags to tell them apart.
+    met: HashMap<u64, u32>,
+    /// How many of the book's games are in `earlier`.
+    settled: usize,
 }
 
 impl Importer {
@@ -40,9 +46,26 @@ impl Importer {
             refuse!(Mismatch, "the book has counted {before} plies of each game, not {plies}");
         }
         book.counted_plies = plies.or(before).unwrap_or(USUAL_PLIES);
-        let mut earlier = HashMap::new();
-        book.counted_games.iter().for_each(|&game| *earlier.entry(game).or_default() += 1);
-        Ok(Self { book, earlier })
+        let mut importer = Self { book, earlier: HashMap::new(), met: HashMap::new(), settled: 0 };
+        importer.start_file();
+        Ok(importer)
+    }
+
+    /// Goes on to another file, whose games are passed over if the files before it had them.
+    pub fn start_file(&mut self) {
+        for &game in &self.book.counted_games[self.settled..] {
+            *self.earlier.entry(game).or_default() += 1;
+        }
+        self.settled = self.book.counted_games.len();
+        self.met.clear();
+    }
+
+    /// Ticks off one of the earlier games with this hash, if any is left.
+    fn tick_off(&mut self, hash: u64) -> bool {
+        let Some(&counted) = self.earlier.get(&hash) else { return false };
+        let met = self.met.entry(hash).or_default();
+        *met += 1;
+        *met <= counted
     }
 
     /// Returns whether the game is new. It fails if the game has an error, or has other rules.
@@ -54,15 +77,16 @@ impl Importer {
         if self.book.entries.len() >= MOST_MOVES {
             refuse!(Resources, "a book holds {MOST_MOVES} moves at most");
         }
-        let hash = hash(record, game);
-        if let Some(left @ 1..) = self.earlier.get_mut(&hash) {
-            *left -= 1;
+        let identity = Identity::of(record, game);
+        let hash = identity.hash();
+        if self.settled > 0
+            && (self.tick_off(hash) || identity.spelt_hashes().any(|old| self.tick_off(old)))
+        {
             return Ok(false);
         }
         self.book.counted_games.push(hash);
 
-        let winner = record.result().and_then(|text| read_result(game.variant(), text));
-        let plies: Vec<_> = game.history().take(self.book.counted_plies.into()).collect();
+        let (winner, plies) = (record.winner(), opening(record, game, self.book.counted_plies));
         plies.first().into_iter().for_each(|(start, _)| self.book.start_at(start));
         for (ply, &(position, played)) in plies.iter().enumerate() {
             if plies[..ply].contains(&(position, played)) {
@@ -89,18 +113,18 @@ impl Importer {
     }
 }
 
-/// It is stored, so it may depend on nothing that a release could change.
-fn hash(record: &Record, game: &Game) -> u64 {
-    let [mut tags, mut moves] = [(); 2].map(|()| crc32fast::Hasher::new());
-    for name in ["Event", "Site", "Date", "Round", "White", "Black", "FEN"] {
-        tags.update(record.tag(name).unwrap_or_default().as_bytes());
-        tags.update(&[0]);
+/// The first plies of the main line, as far as they follow each other.
+fn opening(record: &Record, game: &Game, most: u16) -> Vec<(Position, Move)> {
+    if game.history().len() == record.ply_count() {
+        return game.history().take(most.into()).collect();
     }
-    tags.update(record.result().unwrap_or_default().as_bytes());
-    for (_, played) in game.history() {
-        let (from, to, captured) = order(played);
-        moves.update(&[from as u8, to as u8]);
-        moves.update(&captured.to_le_bytes());
-    }
-    u64::from(tags.finalize()) << 32 | u64::from(moves.finalize())
+    // The history starts at a position that was set up on the way.
+    let mut reached = None;
+    let plies = record.plies().into_iter().map(|ply| (*ply.before.position(), ply.played));
+    let follows = |(position, played): &(Position, Move)| {
+        reached
+            .replace(game.variant().after(position, *played))
+            .is_none_or(|last| last == *position)
+    };
+    plies.take_while(follows).take(most.into()).collect()
 }

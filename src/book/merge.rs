@@ -1,7 +1,7 @@
 //! Uniting books, and sharing one file between processes.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Book;
 use super::graph::Graph;
@@ -47,38 +47,62 @@ impl Book {
     /// [Merges](Self::merge) the book in a file into this one, if there is one, and saves the result
     /// there. So nothing in the file is lost, even if another process is adding to it.
     pub fn sync(&mut self, path: &Path) -> Result<()> {
-        let _lock = lock_beside(path)?;
-        if path.exists() {
-            self.merge(Self::load(path)?).map_err(|error| error.within(path.display()))?;
+        LockedFile::open(path)?.sync(self)
+    }
+}
+
+/// A book's file that no other process saves meanwhile. An import holds one from reading the book to
+/// saving it, since the counts of two imports cannot be merged.
+///
+/// ```
+/// use damengine::book::{Book, LockedFile};
+///
+/// let folder = tempfile::tempdir()?;
+/// let file = LockedFile::open(&folder.path().join("club.book"))?;
+/// file.sync(&mut Book::new(damengine::Variant::NORMAL))?;
+/// assert_eq!(Book::load(&folder.path().join("club.book"))?.games(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct LockedFile {
+    book: PathBuf,
+    /// The book's own file cannot be locked, since each save replaces it.
+    lock: PathBuf,
+    _holder: File,
+}
+
+impl LockedFile {
+    /// Waits until no other process holds it. The book need not exist yet.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut name = store::link_target(path).into_os_string();
+        name.push(".lock");
+        loop {
+            let file = File::options().write(true).create(true).truncate(false).open(&name);
+            let file = file.map_err(|error| Error::io("write", path, error))?;
+            // The holder that we waited for has removed its file.
+            let is_in_place = |file: &File| {
+                let handle = file.try_clone().and_then(same_file::Handle::from_file).ok();
+                handle.is_some() && handle == same_file::Handle::from_path(&name).ok()
+            };
+            if file.lock().is_err() || is_in_place(&file) {
+                return Ok(Self { book: path.into(), lock: name.into(), _holder: file });
+            }
         }
-        Graph::of(self, &self.roots).back_up(self);
-        store::save(path, &self.to_bytes()?)
+    }
+
+    /// [`Book::sync`] with this file.
+    pub fn sync(&self, book: &mut Book) -> Result<()> {
+        let path = &self.book;
+        if path.exists() {
+            book.merge(Book::load(path)?).map_err(|error| error.within(path.display()))?;
+        }
+        Graph::of(book, &book.roots).back_up(book);
+        store::save(path, &book.to_bytes()?)
     }
 }
 
 /// Removes its file before it lets go.
-struct Lock(std::path::PathBuf, #[allow(dead_code, reason = "it holds the lock")] File);
-
-impl Drop for Lock {
+impl Drop for LockedFile {
     fn drop(&mut self) {
-        let _ = std::fs::remove_file(&self.0);
-    }
-}
-
-/// The book's own file cannot be locked, since each save replaces it.
-fn lock_beside(path: &Path) -> Result<Lock> {
-    let mut name = path.as_os_str().to_owned();
-    name.push(".lock");
-    loop {
-        let file = File::options().write(true).create(true).truncate(false).open(&name);
-        let file = file.map_err(|error| Error::io("write", path, error))?;
-        // The holder that we waited for has removed its file.
-        let is_in_place = |file: &File| {
-            let handle = file.try_clone().and_then(same_file::Handle::from_file).ok();
-            handle.is_some() && handle == same_file::Handle::from_path(&name).ok()
-        };
-        if file.lock().is_err() || is_in_place(&file) {
-            return Ok(Lock(name.into(), file));
-        }
+        let _ = std::fs::remove_file(&self.lock);
     }
 }

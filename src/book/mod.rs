@@ -22,6 +22,8 @@ mod graph;
 #[cfg(feature = "build")]
 mod grow;
 #[cfg(feature = "build")]
+mod identity;
+#[cfg(feature = "build")]
 mod import;
 #[cfg(feature = "build")]
 mod merge;
@@ -37,7 +39,7 @@ use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
 pub(crate) use choice::BookFile;
 #[cfg(feature = "build")]
-pub use {grow::Grower, import::Importer};
+pub use {grow::Grower, import::Importer, merge::LockedFile};
 
 const BUILT_IN: [(Variant, &[u8]); 2] = [
     (Variant::NORMAL, include_bytes!("../../books/normal.book")),

@@ -242,7 +242,9 @@ impl Session {
             let problems = of_net.into_iter().chain(options.book_problem(options.variant));
             problems.for_each(|problem| peer.complain(&problem));
             // A client would take an error for the end of the game.
-            if let Some(notice) = options.net_notice(options.variant) {
+            let notices =
+                [options.net_notice(options.variant), options.book_notice(options.variant)];
+            for notice in notices.into_iter().flatten() {
                 peer.send(&LineBuilder::new("info").quoted("message", notice.replace('=', " ")));
             }
         }

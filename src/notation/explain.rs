@@ -1,7 +1,7 @@
 //! Telling a person which rule a move breaks.
 
 use super::Notation;
-use super::moves::{hub_form, with_path};
+use super::moves::named_by;
 use crate::board::{Direction, Square};
 use crate::error::{Result, refuse};
 use crate::rules::ruleset::{Priority, Range};
@@ -18,8 +18,7 @@ impl Notation {
             Ok(from) => (vec![from], legal.iter().copied().filter(|m| m.from == from).collect()),
             Err(_) => {
                 let squares = self.squares_of_move(&text)?;
-                let by_path = || with_path(game, &legal, &squares).collect();
-                (squares.to_vec(), hub_form(&legal, &squares).map_or_else(by_path, |m| vec![m]))
+                (squares.to_vec(), named_by(game, &legal, &squares))
             }
         };
         match matches[..] {

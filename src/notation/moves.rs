@@ -76,10 +76,7 @@ impl Notation {
     /// [`Game::parse_move`] in this frame.
     pub fn read_move(self, game: &Game, text: &str) -> Result<Move> {
         let legal = game.legal_moves();
-        let matches = self.squares_of_move(text).map(|squares| match hub_form(&legal, &squares) {
-            Some(only) => vec![only],
-            None => with_path(game, &legal, &squares).collect(),
-        });
+        let matches = self.squares_of_move(text).map(|squares| named_by(game, &legal, &squares));
         match matches.as_deref() {
             Ok(&[only]) => Ok(only),
             Ok([]) => Err(self.refusal(game, text, None)),
@@ -161,6 +158,18 @@ pub(super) fn straight_line(
     let ray = |start: Square, way| start.slide(way, rules.board.squares);
     let way = *rules.capture_directions.iter().find(|&&way| ray(from, way).contains(to))?;
     Some((way, ray(from, way) & ray(to, way.reversed())))
+}
+
+/// The legal moves that some squares can mean, in Hub's form or as a path.
+pub(super) fn named_by(game: &Game, legal: &[Move], squares: &[Square]) -> Vec<Move> {
+    let by_path = || in_full(with_path(game, legal, squares).collect(), squares);
+    hub_form(legal, squares).map_or_else(by_path, |only| vec![only])
+}
+
+/// Of the moves that fit a path, the one that lands nowhere else, or else all of them.
+pub(super) fn in_full(fitting: Vec<Move>, path: &[Square]) -> Vec<Move> {
+    let whole = fitting.iter().find(|capture| capture.captured.len() as usize == path.len() - 1);
+    whole.copied().map_or(fitting, |only| vec![only])
 }
 
 /// The legal move that goes from the first square to the second, and captures the others.

@@ -157,11 +157,11 @@ proptest! {
 
     #[test]
     fn a_full_path_names_its_capture(game in scattered_game(10)) {
-        let (notation, legal) = (Notation::standard(game.variant()), game.legal_moves());
-        for &capture in legal.iter().filter(|played| played.is_capture()) {
-            let squares = notation.squares_of_move(&notation.write_path(&game, capture)).unwrap();
-            let meant: Vec<_> = moves::with_path(&game, &legal, &squares).collect();
-            prop_assert!(meant.contains(&capture));
+        let notation = Notation::printed(game.variant());
+        for capture in game.legal_moves().into_iter().filter(|played| played.is_capture()) {
+            let path = notation.write_path(&game, capture);
+            prop_assert_eq!(notation.read_move(&game, &path), Ok(capture));
+            prop_assert_eq!(notation.read_typed_move(&game, &path), Ok(capture));
         }
     }
 

@@ -62,7 +62,7 @@ games! {
 
     Breakthrough = Rules {
         name: "bt",
-        aliases: &["breakthrough"],
+        aliases: &["breakthrough", "brkthru"],
         game_type: Some(96),
         goal: Goal::FirstKing,
         // No king ever moves, and short ones cost the least code.

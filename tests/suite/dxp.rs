@@ -152,3 +152,12 @@ fn an_initiator_gives_up_on_a_silent_partner_and_keeps_a_claimed_draw() {
     assert_eq!(engine.finish(), ["game 1: draw as black against peer, 0 plies"]);
     assert!(folder.text("a.pdn").contains("ended by peer, which claimed a draw"));
 }
+
+#[test]
+fn a_draw_that_is_claimed_in_a_lost_position_is_a_loss() {
+    let folder = Folder::new();
+    let (engine, address) = listen(&folder, "--initiator --color black --fen W:W46-50:B1-20");
+    let mut peer = Peer::connect(&address);
+    peer.send(&format!("A{:32}0|E20|", "peer"));
+    assert_eq!(engine.finish(), ["game 1: win as black against peer, 0 plies"]);
+}

@@ -13,10 +13,12 @@ mod experiments;
 mod house_rules;
 mod hub;
 mod interleavings;
+mod kept_data;
 mod library;
 mod manual;
 #[cfg(unix)]
 mod misbehaving_engines;
+mod misreads;
 mod openings;
 mod pdn;
 mod play;

@@ -140,3 +140,18 @@ fn a_dxp_engine_may_end_a_game_and_is_told_the_whole_clock() {
         assert_eq!((&heard[0][36..42], heard[1]), ("001040", confirmation));
     }
 }
+
+#[test]
+fn a_dxp_engine_does_not_escape_a_loss_by_ending_the_game() {
+    // The mock has the winning side in the first game, and the losing one in the second.
+    for (end, result) in [("E20", [0, 1, 1]), ("E00", [0, 1, 1]), ("E30", [1, 0, 1])] {
+        let folder = Folder::new();
+        folder.write("o.fen", "W:W31-50:B1-5");
+        let mock = project_file("tests/suite/mock_dxp.sh");
+        let report = folder.json(&format!(
+            "match --openings o.fen --engine 'name=mock cmd=\"{}\" protocol=dxp arg={{port}} arg={end}' --engine depth=1",
+            mock.display()
+        ));
+        assert_eq!(results(&report)[0], result, "{end}");
+    }
+}

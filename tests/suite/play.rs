@@ -92,3 +92,19 @@ fn a_fallen_flag_loses() {
     let (said, game) = play(&Folder::new(), "--clock 36000+5", "32-28\nclock\n");
     assert!(said.contains("Clocks: white 600:") && game["result"] == "*", "{said}");
 }
+
+#[test]
+fn a_game_that_ended_off_the_board_is_resumed_as_over() {
+    for (start, ending, result) in
+        [("", "32-28\nresign", "0-2"), ("--fen W:W31-35:B1", "31-26\ndraw", "1-1")]
+    {
+        let folder = Folder::new();
+        let (_, saved) = play(&folder, start, &format!("{ending}\nsave a.pdn\n"));
+        let (said, resumed) = play(&folder, "--resume a.pdn", "33-29\nsave\nsave -\n");
+        for part in [&format!("The game is over: {result}"), "Saved in a.pdn", "name a file"] {
+            assert!(said.contains(part), "{part}\nis not in\n{said}");
+        }
+        assert_eq!(saved, resumed);
+        assert_eq!(play(&folder, "--resume a.pdn", "undo\n").1["result"], "*");
+    }
+}

@@ -1,49 +1,81 @@
-//! A PDN file that grows one whole game at a time.
+//! A file that grows one whole game at a time. `-` is the standard output.
 
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use damengine::pdn::Record;
 
+use crate::files::is_stream;
+use crate::output::take_stdout;
+
 pub(crate) struct Appender {
-    file: File,
+    sink: Sink,
     path: PathBuf,
     length: u64,
+    /// What takes the place of the old content, together with the first game.
+    head: Option<&'static str>,
+}
+
+enum Sink {
+    File(File),
+    Stdout(Stdout),
 }
 
 impl Appender {
     /// Creates the file or opens it unchanged, and keeps other runs out of it.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let unwritable = |error| anyhow!("cannot write {}: {error}", path.display());
-        let Some(file) = open_alone(path).map_err(unwritable)? else {
-            bail!("another run is writing {}", path.display());
+        let (length, sink) = if is_stream(path) {
+            (0, Sink::Stdout(take_stdout()?))
+        } else {
+            let Some(file) = open_alone(path).map_err(unwritable)? else {
+                bail!("another run is writing {}", path.display());
+            };
+            (file.metadata().map_err(unwritable)?.len(), Sink::File(file))
         };
-        let metadata = file.metadata().map_err(unwritable)?;
-        Ok(Self { file, path: path.into(), length: metadata.len() })
+        Ok(Self { sink, path: path.into(), length, head: None })
     }
 
-    /// [`Self::open`] for a file that must be new or empty, unless it may be overwritten.
+    /// [`Self::open`] for a file that must be new or empty, unless it may be overwritten. Its old
+    /// content stays until something is appended, so a run that fails before that loses nothing.
     pub(crate) fn create(path: &Path, overwrite: bool) -> Result<Self> {
-        let mut appender = Self::open(path)?;
+        let appender = Self::open(path)?;
         if !appender.is_empty() && !overwrite {
             bail!("{} exists; add --overwrite to replace it", path.display());
         }
-        appender.cut_to(0)?;
-        Ok(appender)
+        Ok(appender.starting_with(""))
+    }
+
+    pub(crate) fn starting_with(self, head: &'static str) -> Self {
+        Self { head: Some(head), ..self }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.length == 0
     }
 
+    /// Whether the next game will replace what the file holds.
+    pub(crate) fn would_replace(&self) -> bool {
+        self.head.is_some() && !self.is_empty()
+    }
+
     pub(crate) fn cut_to(&mut self, length: u64) -> Result<()> {
-        if length < self.length {
-            self.file.set_len(length).map_err(|error| self.failure(&error))?;
+        if let Sink::File(file) = &self.sink
+            && length < self.length
+        {
+            file.set_len(length).map_err(|error| self.failure(&error))?;
             self.length = length;
         }
         Ok(())
+    }
+
+    /// Replaces the old content now, for a run that may have no game to add.
+    pub(crate) fn begin(&mut self) -> Result<()> {
+        let Some(head) = self.head.take() else { return Ok(()) };
+        self.cut_to(0)?;
+        self.append(head)
     }
 
     pub(crate) fn append_record(&mut self, record: &Record) -> Result<()> {
@@ -52,12 +84,16 @@ impl Appender {
 
     /// A game that does not fit on the disk leaves no part of itself behind.
     pub(crate) fn append(&mut self, game: &str) -> Result<()> {
-        // A pipe cannot seek, and need not.
-        let _ = self.file.seek(SeekFrom::End(0));
-        if let Err(error) = self.file.write_all(game.as_bytes()) {
-            let _ = self.file.set_len(self.length);
-            return Err(self.failure(&error));
-        }
+        self.begin()?;
+        let written = match &mut self.sink {
+            Sink::Stdout(out) => out.write_all(game.as_bytes()).and_then(|()| out.flush()),
+            Sink::File(file) => {
+                // A pipe cannot seek, and need not.
+                let _ = file.seek(SeekFrom::End(0));
+                file.write_all(game.as_bytes()).inspect_err(|_| drop(file.set_len(self.length)))
+            }
+        };
+        written.map_err(|error| self.failure(&error))?;
         self.length += game.len() as u64;
         Ok(())
     }

@@ -1,5 +1,6 @@
-//! Files of one FEN a line, which commands take in place of PDN.
+//! Files of one FEN a line, which commands take in place of PDN. A spreadsheet may have saved them.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
@@ -31,17 +32,55 @@ pub(crate) fn sniff(
             break first.unwrap_or_default();
         }
     };
-    let side_to_move = first.split_once(':').map(|(side, _)| side.trim());
-    let is_list = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fen"))
-        || matches!(side_to_move, Some("W" | "B" | "w" | "b" | "?"));
+    let is_named_so = |extension: &OsStr| {
+        ["fen", "csv", "tsv"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    let is_list = name.extension().is_some_and(is_named_so) || starts_as_fen(&first);
     Ok((is_list, std::io::Cursor::new(start).chain(source)))
 }
 
-/// Without blank lines and comments.
+/// The FEN of each line, without headings, empty rows and comments. A line that does not hold exactly
+/// one is passed on whole, so that the error shows it.
 pub(crate) fn numbered_lines(text: impl BufRead) -> impl Iterator<Item = (String, u64)> {
     let lines = Frames::lines(text, LONGEST_FEN);
     let lines = lines.map(|line| String::from_utf8_lossy(&line).replace(['\u{feff}', '\0'], ""));
-    lines
-        .zip(1..)
-        .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+    lines.zip(1..).filter_map(|(line, number)| Some((fen_in(&line)?, number)))
+}
+
+fn fen_in(line: &str) -> Option<String> {
+    let bare = line.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c));
+    if bare.is_empty() || bare.starts_with('#') || bare.starts_with("sep=") || is_heading(bare) {
+        return None;
+    }
+    // A tag or a comment is PDN, whatever it quotes.
+    let is_pdn = bare.starts_with(['[', '{', '%', '/']) || bare.starts_with("FEN ");
+    let cell = if is_pdn { None } else { only_fen(line) };
+    Some(cell.unwrap_or(line).into())
+}
+
+fn is_heading(row: &str) -> bool {
+    let is_ours = |name: &str| ["fen", "position"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    !row.contains(':')
+        && row.split([',', ';', '\t']).any(|name| is_ours(name.trim_matches([' ', '"'])))
+}
+
+/// The one cell of a row that is a FEN. Commas part its squares, so it is in quotes if they part cells.
+fn only_fen(row: &str) -> Option<&str> {
+    let cells: Vec<_> = row.split(['"', ';', '\t']).map(str::trim).collect();
+    let is_fen = |cell: &str| starts_as_fen(cell) && cell.matches(':').count() > 1;
+    let mut places = (0..cells.len()).filter(|&place| is_fen(cells[place]));
+    let place = places.next().filter(|_| places.next().is_none())?;
+    // A FEN that was cut up at its commas goes on in the next cell.
+    let is_square = |cell: &&str| {
+        cell.trim_start_matches(char::is_alphabetic)
+            .parse()
+            .is_ok_and(|n: u8| (1..=50).contains(&n))
+    };
+    let is_cut_up = !cells[place].contains(',') && cells.get(place + 1).is_some_and(is_square);
+    (!is_cut_up).then_some(cells[place])
+}
+
+fn starts_as_fen(text: &str) -> bool {
+    let side_to_move = text.split_once(':').map(|(side, _)| side.trim());
+    matches!(side_to_move, Some("W" | "B" | "w" | "b" | "?"))
 }

@@ -1,9 +1,9 @@
-//! Where the user's tables and nets are, and saving a small file.
+//! Where the user's tables and nets are, and the names of files that are written.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 pub(crate) const TABLES_VARIABLE: &str = "DAMENGINE_TABLES";
 
@@ -21,15 +21,19 @@ fn usual_folder(variable: &str, name: &str) -> PathBuf {
     std::env::var_os(variable).map(PathBuf::from).or_else(in_data_folder).unwrap_or_default()
 }
 
-/// The old file stays whole until the new one is.
-pub(crate) fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(content.as_ref())?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map_err(|error| anyhow!("cannot write {}: {error}", path.display()))
+/// `-` stands for the standard input or output.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Reads the name of an output that is read again, and so cannot be the standard output.
+pub(crate) fn stored(path: impl Into<PathBuf>) -> Result<PathBuf> {
+    let path = path.into();
+    ensure!(!is_stream(&path), "this cannot go to the standard output; name a file");
+    Ok(path)
+}
+
+/// [`stored`] for an option.
+pub(crate) fn stored_parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(stored)
 }

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use damengine::Variant;
-use damengine::pdn::{Encoding, Reader, Record};
+use damengine::pdn::{Encoding, Reader, Record, decoded};
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use crate::fen_list::{numbered_lines, sniff};
+use crate::files::is_stream;
 use crate::output::{printable, warn};
 
 #[derive(clap::Args)]
@@ -22,36 +25,48 @@ pub(crate) fn unreadable(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 /// Whether it can be read again, as a pipe cannot.
 pub(crate) fn is_plain_file(path: &Path) -> bool {
-    !is_stdin(path) && path.is_file()
+    !is_stream(path) && path.is_file()
+}
+
+/// The regular file that an input is, if it is one. Opening a named pipe would block.
+fn handle_of(input: &Path) -> Option<Handle> {
+    let handle = match is_stream(input) {
+        true => Handle::stdin().ok(),
+        false => input.is_file().then(|| Handle::from_path(input).ok())?,
+    };
+    handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
 }
 
 /// Whether writing to `output` would destroy `input`.
 pub(crate) fn is_same_file(input: &Path, output: &Path) -> bool {
-    use same_file::Handle;
-    let handle = || if is_stdin(input) { Handle::stdin() } else { Handle::from_path(input) };
-    let is_file = output.is_file() && (is_stdin(input) || input.is_file());
-    input == output && !is_stdin(input)
-        || is_file
-            && handle().is_ok_and(|input| Handle::from_path(output).is_ok_and(|out| out == input))
+    !is_stream(output)
+        && (input == output || handle_of(input).is_some_and(|own| Some(own) == handle_of(output)))
+}
+
+/// Fails if what we print goes into the input, which would then never end.
+fn check_input(path: &Path) -> Result<()> {
+    let is_printed_to = |input: Handle| {
+        [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|out| out == input)
+    };
+    let name = path.display();
+    ensure!(!handle_of(path).is_some_and(is_printed_to), "{name} is both the input and the output");
+    Ok(())
 }
 
 /// Fails unless a file may be written without loss.
 pub(crate) fn check_output(path: &Path, inputs: &[PathBuf], overwrite: bool) -> Result<()> {
     let (name, is_input) = (path.display(), inputs.iter().any(|input| is_same_file(input, path)));
     ensure!(!is_input, "{name} is the input, which is never overwritten");
-    let is_full = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+    let is_full = is_plain_file(path) && path.metadata().is_ok_and(|metadata| metadata.len() > 0);
     ensure!(overwrite || !is_full, "{name} exists; add --overwrite to replace it");
     Ok(())
 }
 
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if is_stdin(path) {
+    check_input(path)?;
+    if is_stream(path) {
         return Ok(Box::new(std::io::stdin()));
     }
     Ok(Box::new(File::open(path).with_context(|| unreadable(path))?))
@@ -60,7 +75,7 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 /// A copy of a pipe, for a command that has to read it twice. A plain file needs none.
 pub(crate) fn copy_of_pipe(path: &Path) -> Result<Option<NamedTempFile>> {
     if is_plain_file(path) {
-        return Ok(None);
+        return check_input(path).map(|()| None);
     }
     let mut copy = NamedTempFile::new().context("cannot make a temporary file")?;
     std::io::copy(&mut open(path)?, &mut copy).with_context(|| unreadable(path))?;
@@ -74,16 +89,43 @@ impl Decoding {
         path: &Path,
         variant: Option<Variant>,
     ) -> impl Iterator<Item = Result<Record>> {
-        let mut games = Some(open(path).map(|source| Reader::new(source, variant, self.encoding)));
-        std::iter::from_fn(move || match games.take()? {
-            Ok(mut rest) => {
-                let game = rest.next()?.with_context(|| unreadable(path));
-                games = game.is_ok().then_some(Ok(rest));
-                Some(game)
-            }
-            Err(error) => Some(Err(error)),
-        })
+        let games = open(path).map(|source| Reader::new(source, variant, self.encoding));
+        up_to_failure(path, games)
     }
+
+    /// [`Self::games`] for a file that may also be a list of FENs, each of which is a game with no moves.
+    pub(crate) fn games_or_positions(
+        &self,
+        path: &Path,
+        variant: Option<Variant>,
+    ) -> impl Iterator<Item = Result<Record>> {
+        let encoding = self.encoding;
+        let records = open(path).and_then(|source| -> Result<Box<dyn Iterator<Item = _>>> {
+            let (is_list, whole) = sniff(path, source, encoding)?;
+            if !is_list {
+                return Ok(Box::new(Reader::new(whole, variant, encoding)));
+            }
+            let variant = variant.unwrap_or(Variant::NORMAL);
+            let lines = numbered_lines(decoded(whole, encoding));
+            Ok(Box::new(lines.map(move |(fen, line)| Ok(Record::of_fen(variant, &fen, line)))))
+        });
+        up_to_failure(path, records)
+    }
+}
+
+fn up_to_failure(
+    path: &Path,
+    records: Result<impl Iterator<Item = std::io::Result<Record>>>,
+) -> impl Iterator<Item = Result<Record>> {
+    let mut games = Some(records);
+    std::iter::from_fn(move || match games.take()? {
+        Ok(mut rest) => {
+            let game = rest.next()?.with_context(|| unreadable(path));
+            games = game.is_ok().then_some(Ok(rest));
+            Some(game)
+        }
+        Err(error) => Some(Err(error)),
+    })
 }
 
 /// What was found in one file.

@@ -2,13 +2,30 @@
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use crate::wording::round;
+
+static STDOUT_IS_A_FILE: AtomicBool = AtomicBool::new(false);
+
+/// Gives stdout to a file that is named `-`. What is printed goes to stderr from now on.
+pub(crate) fn take_stdout() -> Result<std::io::Stdout> {
+    ensure!(!STDOUT_IS_A_FILE.swap(true, Relaxed), "only one output can be -");
+    Ok(std::io::stdout())
+}
+
+/// Where results are printed.
+pub(crate) fn results() -> Box<dyn Write> {
+    match STDOUT_IS_A_FILE.load(Relaxed) {
+        true => Box::new(std::io::stderr()),
+        false => Box::new(std::io::stdout()),
+    }
+}
 
 /// Prints lines with nothing in them that a terminal would obey.
 pub(crate) fn print(lines: impl std::fmt::Display) -> Result<()> {
@@ -42,7 +59,7 @@ pub(crate) fn escaped(text: &str) -> String {
 
 /// Prints our own colours. Unlike `println!`, it does not panic when stdout has been closed.
 pub(crate) fn print_styled(line: impl std::fmt::Display) -> Result<()> {
-    writeln!(std::io::stdout(), "{line}").context("cannot write to stdout")
+    writeln!(results(), "{line}").context("cannot write to stdout")
 }
 
 /// Whether the reader went away, as `head` does. That is no failure.

@@ -12,6 +12,7 @@ pub struct Note {
     mark: Option<String>,
     comment: String,
     variation: Vec<Move>,
+    may_repeat: bool,
 }
 
 impl Note {
@@ -29,6 +30,11 @@ impl Note {
     /// Adds a line in place of the move.
     pub fn with_variation(self, variation: Vec<Move>) -> Self {
         Self { variation, ..self }
+    }
+
+    /// Has it added even to a move with the same comment, so that taking it out leaves that one.
+    pub fn even_if_repeated(self) -> Self {
+        Self { may_repeat: true, ..self }
     }
 }
 
@@ -48,7 +54,7 @@ impl GameText {
                 items.extend(note.mark.map(Item::Mark));
             }
             items.extend_from_slice(remarks);
-            let is_new = !remarks.iter().any(|item| says(item, &note.comment));
+            let is_new = note.may_repeat || !remarks.iter().any(|item| says(item, &note.comment));
             items.extend(
                 (is_new && !note.comment.is_empty()).then_some(Item::Comment(note.comment)),
             );
@@ -69,7 +75,7 @@ impl GameText {
         self.items = items;
     }
 
-    /// Takes out each comment on a move of `main` that `ours` knows, with the mark and the variation
+    /// Takes out the last comment on each move of `main` that `ours` knows, with the mark and the variation
     /// that it names.
     pub(super) fn remove_notes(
         &mut self,
@@ -80,9 +86,11 @@ impl GameText {
         for step in &main.steps {
             let (trail, kept) = (self.trail_of(step.last_item), &mut is_kept[step.last_item + 1..]);
             let outside: Vec<_> = outside_variations(trail).collect();
-            for &(place, item) in &outside {
-                let Item::Comment(text) = item else { continue };
-                let Some([mark, first]) = ours(text) else { continue };
+            let known = outside.iter().rev().find_map(|&(place, item)| match item {
+                Item::Comment(text) => Some((place, ours(text)?)),
+                _ => None,
+            });
+            if let Some((place, [mark, first])) = known {
                 kept[place] = false;
                 let has_mark = |(_, item): &&(usize, &Item)| matches!(item, Item::Mark(own) if mark.split(' ').any(|mark| mark == own));
                 outside.iter().filter(has_mark).take(1).for_each(|&(place, _)| kept[place] = false);
@@ -90,8 +98,7 @@ impl GameText {
                 let is_ours = |span: &Range<usize>| {
                     let is_move = |item: &Item| matches!(item, Item::Move { .. });
                     let inside = &trail[span.clone()];
-                    kept[span.end]
-                        && inside.iter().all(is_move)
+                    inside.iter().all(is_move)
                         && matches!(inside.first(), Some(Item::Move { text, .. }) if is_same_move(text, &first))
                 };
                 if let Some(span) = variation_spans(trail).into_iter().rfind(is_ours) {

@@ -126,12 +126,19 @@ impl GameText {
 /// assert_eq!(pdn::read_result(Variant::NORMAL, "1-1"), Some(None));
 /// ```
 pub fn result_text(variant: Variant, winner: Option<Color>) -> &'static str {
-    results(variant)[winner.map_or(1, |side| 2 * usize::from(side == variant.rules().opener))]
+    result_for(variant, variant.rules().opener, winner)
+}
+
+pub(super) fn result_for(variant: Variant, opener: Color, winner: Option<Color>) -> &'static str {
+    results(variant)[winner.map_or(1, |side| 2 * usize::from(side == opener))]
 }
 
 /// The inverse of [`result_text`], for either way of scoring.
 pub fn read_result(variant: Variant, text: &str) -> Option<Option<Color>> {
-    let opener = variant.rules().opener;
+    winner_by(variant.rules().opener, text)
+}
+
+pub(super) fn winner_by(opener: Color, text: &str) -> Option<Option<Color>> {
     Some([Some(!opener), None, Some(opener)][points(text)?])
 }
 
@@ -143,6 +150,11 @@ pub(super) fn results(variant: Variant) -> [&'static str; 3] {
     } else {
         ["0-1", "1/2-1/2", "1-0"]
     }
+}
+
+/// Whether it is more than a place holder.
+pub(super) fn is_a_result(text: &str) -> bool {
+    !matches!(text, "" | "*" | "?" | "-")
 }
 
 /// The opener's points out of two.

@@ -1,7 +1,9 @@
 //! The tags that we write.
 
-use super::infer::{by_name, game_type};
-use super::{GameText, HOUSE_TAGS, RULES_TAG, Replay, has_standard_type, points, results};
+use super::infer::{by_name, game_type, variant_name};
+use super::{
+    GameText, HOUSE_TAGS, RULES_TAG, Replay, has_standard_type, is_a_result, points, results,
+};
 use crate::notation::Notation;
 use crate::notation::layout::Layout;
 use crate::rules::{Game, Variant};
@@ -42,8 +44,7 @@ impl GameText {
             }
             header.set_tag("FEN", fen);
         }
-        let tagged = self.tag("Result").filter(|tag| !matches!(*tag, "" | "*" | "?" | "-"));
-        match tagged.or(self.terminator.as_deref().filter(|&result| result != "*")) {
+        match self.result().filter(|result| is_a_result(result)) {
             Some(result) => {
                 let standard = points(result).filter(|_| !main.is_guess);
                 let standard = standard.map(|points| results(notation.variant)[points]);
@@ -69,7 +70,10 @@ impl GameText {
             Some(number) => self.set_tag("GameType", number),
             None => self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("GameType")),
         }
-        let names_another = |name| by_name(name).is_some_and(|named| named.kind != variant.kind);
+        let names_another = |name| match by_name(name) {
+            Some(named) => named.kind != variant.kind,
+            None => variant_name(self).is_some(),
+        };
         if !has_standard_type(variant) || self.tag("Variant").is_some_and(names_another) {
             self.set_tag("Variant", variant);
         }

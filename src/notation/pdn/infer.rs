@@ -27,9 +27,17 @@ pub(super) fn variant_of(record: &GameText, chosen: Option<Variant>) -> Result<O
     })
 }
 
+fn given<'a>(record: &'a GameText, tag: &str) -> Option<&'a str> {
+    record.tag(tag).filter(|value| !matches!(*value, "" | "?" | "-"))
+}
+
+/// The `Variant` tag, if it is meant to name a game.
+pub(super) fn variant_name(record: &GameText) -> Option<&str> {
+    given(record, "Variant").filter(|name| !name.eq_ignore_ascii_case("From Position"))
+}
+
 fn named_variant(record: &GameText) -> Result<Option<Variant>> {
-    let given = |name| record.tag(name).filter(|value| !matches!(*value, "" | "?" | "-"));
-    let name = given("Variant").filter(|name| !name.eq_ignore_ascii_case("From Position"));
+    let name = variant_name(record);
     let unknown = |tag, value| {
         let (value, names) = (quote(value), Variant::names());
         refuse!(
@@ -37,9 +45,9 @@ fn named_variant(record: &GameText) -> Result<Option<Variant>> {
             "{tag} {value} is not one of our games; --variant reads it as one of: {names}"
         )
     };
-    match (given("GameType"), name.and_then(by_name)) {
+    match (given(record, "GameType"), name.and_then(by_name)) {
         (_, Some(variant)) if !has_standard_type(variant) => Ok(Some(variant)),
-        (None, None) => name.map_or(Ok(None), |name| unknown("Variant", name)),
+        (_, None) if name.is_some() => unknown("Variant", name.unwrap_or_default()),
         (None, named) => Ok(named),
         (Some(text), named) => match game_type(record) {
             Some((FROM_POSITION, _)) => Ok(named.or(Some(Variant::NORMAL))),
@@ -82,7 +90,8 @@ pub(super) fn disagreement(record: &GameText, variant: Variant) -> Option<Proble
 }
 
 /// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the layout
-/// under which more is legal counts, and a tie goes to the tag only if it has a1-style squares.
+/// under which more is legal counts, and a tie goes to the tag only if it has a1-style squares or
+/// keeps the usual numbers.
 pub(super) fn replay_as_declared(
     record: &GameText,
     variant: Variant,
@@ -96,7 +105,7 @@ pub(super) fn replay_as_declared(
     let as_declared = record.replay(Notation::laid_out(variant, layout));
     let [usual_plies, plies] =
         [&usual, &as_declared].map(|replay| replay.as_ref().ok().map(|replay| replay.steps.len()));
-    let wins_ties = layout.form == SquareForm::Algebraic
-        || layout == Layout::usual(variant).in_form(variant, layout.form);
+    let wins_ties =
+        layout.form == SquareForm::Algebraic || layout == layout.in_form(variant, layout.form);
     if plies > usual_plies || plies == usual_plies && wins_ties { as_declared } else { usual }
 }

@@ -49,7 +49,8 @@ pub use super::layout::SquareForm;
 pub use super::text::{Encoding, decoded};
 pub use annotate::Note;
 use game_text::{
-    FORCED, GameText, HOUSE_TAGS, Item, RULES_TAG, has_standard_type, points, results,
+    FORCED, GameText, HOUSE_TAGS, Item, RULES_TAG, has_standard_type, is_a_result, points,
+    result_for, results, winner_by,
 };
 pub use game_text::{Problem, read_result, result_text};
 pub use reader::Reader;

@@ -49,7 +49,10 @@ impl<R: Read> Reader<R> {
             replay.warnings.extend(disagreement(&record, replay.start.variant()));
         }
         let guessed_encoding = self.reader.lexer.source.guess;
-        Ok(Some(Record { text: record, variant: variant.ok(), is_guess, guessed_encoding, replay }))
+        let mut record =
+            Record { text: record, variant: variant.ok(), is_guess, guessed_encoding, replay };
+        record.check_result();
+        Ok(Some(record))
     }
 
     /// Made once for the file, from the first games that name no variant.

@@ -1,10 +1,10 @@
 //! The one form of a recorded game.
 
 use super::annotate::Note;
-use super::{Encoding, GameText, Problem, Replay, SquareForm, result_text};
+use super::{Encoding, GameText, Problem, Replay, SquareForm, result_for, winner_by};
 use crate::board::Color;
 use crate::notation::Notation;
-use crate::rules::{Game, Move, Variant};
+use crate::rules::{Game, Move, Outcome, Variant};
 
 /// A game with its tags, comments and variations, and its main line as far as that is legal.
 ///
@@ -71,6 +71,13 @@ impl Record {
         }
     }
 
+    /// A position with no moves, as a line of a list of FENs gives it. A bad FEN is the record's error.
+    pub fn of_fen(variant: Variant, fen: &str, line: u64) -> Self {
+        let text = GameText { line, tags: vec![("FEN".into(), fen.into())], ..GameText::default() };
+        let replay = text.replay(Notation::printed(variant));
+        Self { text, variant: Some(variant), is_guess: false, guessed_encoding: None, replay }
+    }
+
     /// The names and values of its tags, in order.
     pub fn tags(&self) -> &[(String, String)] {
         &self.text.tags
@@ -86,6 +93,54 @@ impl Record {
         self.text.set_tag(name, value);
     }
 
+    /// The name of a side's player, if the tags give one. PlayStrategy calls the opener `P1`, and the
+    /// other `P2`.
+    pub fn player(&self, side: Color) -> Option<&str> {
+        let by_color = if side == Color::White { "White" } else { "Black" };
+        let by_order = if side == self.opener() { "P1" } else { "P2" };
+        let mut names = [by_color, by_order].into_iter().filter_map(|tag| self.tag(tag));
+        names.find(|name| !matches!(*name, "" | "?"))
+    }
+
+    /// The side whose points come first in a result: the variant's, unless a long `GameType` names
+    /// the other.
+    pub fn opener(&self) -> Color {
+        let usual = self.variant.map_or(Color::White, Variant::opener);
+        self.notation().map_or(usual, |notation| notation.layout().opener)
+    }
+
+    /// The winner that a result such as `1-0` names in this record, or `Some(None)` for a draw.
+    pub fn read_result(&self, text: &str) -> Option<Option<Color>> {
+        winner_by(self.opener(), text)
+    }
+
+    /// The winner, or `Some(None)` for a draw. A win on the board counts before the
+    /// [result](Self::result), unless the variant is a guess.
+    pub fn winner(&self) -> Option<Option<Color>> {
+        let on_board = self.outcome().filter(|_| !self.is_guess).and_then(|end| end.winner);
+        on_board.map(Some).or_else(|| self.read_result(self.result()?))
+    }
+
+    /// How the rules end the game, if the main line is legal and goes that far.
+    fn outcome(&self) -> Option<Outcome> {
+        // Collections have an empty board where a problem is missing.
+        let game = self.game().filter(|game| game.position().occupied().any())?;
+        game.outcome().filter(|_| self.error().is_none())
+    }
+
+    /// Warns of a result that the final position rules out.
+    pub(super) fn check_result(&mut self) {
+        let Some(result) = self.result() else { return };
+        let Some(written) = self.read_result(result) else { return };
+        let Some(end) = self.outcome().filter(|end| end.winner != written) else { return };
+        let truth = match end.winner {
+            Some(side) => format!("{side} has won on the board"),
+            None => format!("the rules make the final position a draw ({})", end.reason),
+        };
+        let warning = Problem::new(self.line(), format!("the result is {result}, but {truth}"));
+        self.text.warnings.push(warning);
+    }
+
     /// The result as it is written, after the moves or else in the tag.
     pub fn result(&self) -> Option<&str> {
         self.text.result()
@@ -98,7 +153,8 @@ impl Record {
 
     /// Sets the result: a win for a side, or a draw.
     pub fn set_winner(&mut self, winner: Option<Color>) {
-        self.text.set_result(result_text(self.variant.unwrap_or(Variant::NORMAL), winner));
+        let variant = self.variant.unwrap_or(Variant::NORMAL);
+        self.text.set_result(result_for(variant, self.opener(), winner));
     }
 
     /// `None` if the tags name a game that we do not play.
@@ -206,6 +262,7 @@ impl Record {
 
     /// Undoes [`Self::annotate`]. For a comment that is to go, `ours` gives the marks that may have
     /// come with it, separated by spaces, and the first move of its variation. Either may be empty.
+    /// A move loses one comment at most: the last of those.
     pub fn remove_notes(&mut self, ours: impl Fn(&str) -> Option<[String; 2]>) {
         self.edit(|text, main| text.remove_notes(main, ours));
     }

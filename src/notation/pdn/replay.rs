@@ -4,7 +4,7 @@ use super::{GameText, Item, Problem};
 use crate::board::{Color, Square};
 use crate::error::{Error, quote};
 use crate::notation::Notation;
-use crate::notation::moves::{Squares, hub_form, straight_line, with_path};
+use crate::notation::moves::{Squares, hub_form, in_full, straight_line, with_path};
 use crate::rules::{Game, Move, Position};
 
 /// How many other readings of ambiguous captures are tried in one line.
@@ -249,22 +249,21 @@ impl Replayer<'_> {
         const MOST_HOPS: usize = 20;
         let legal = game.legal_moves();
         let text = self.written[place].text;
+        // Most programs write only the two ends of any capture, so there the later moves decide.
+        let fitting = |path: &[Square], hops: usize| {
+            let all = with_path(game, &legal, path).collect();
+            let meant = if path.len() > 2 { in_full(all, path) } else { all };
+            meant.into_iter().map(move |played| (played, hops))
+        };
         if let Some(paths) = self.paths_of_short_move(text) {
-            let fitting = paths.iter().flat_map(|path| with_path(game, &legal, path));
-            let mut found: Vec<_> = fitting.map(|played| (played, 1)).collect();
+            let mut found: Vec<_> = paths.iter().flat_map(|path| fitting(path, 1)).collect();
             found.sort_by_key(|&(played, _)| !is_direct(game, played));
             return Ok(found);
         }
         let first = self.notation.squares_of_move(text)?;
-        let mut found: Vec<_> = with_path(game, &legal, &first).map(|played| (played, 1)).collect();
+        let mut found: Vec<_> = fitting(&first, 1).collect();
         if !legal.first().is_some_and(|any| any.is_capture()) {
             return Ok(found);
-        }
-        // A route that names all its landings is meant before one that leaves some out.
-        let is_complete =
-            |played: Move, path: &[Square]| played.captured.len() as usize == path.len() - 1;
-        if first.len() > 2 && found.iter().any(|&(played, _)| is_complete(played, &first)) {
-            found.retain(|&(played, _)| is_complete(played, &first));
         }
         found.sort_by_key(|&(played, _)| !is_direct(game, played));
         // Some programs write each hop as a move. The next hop starts where this one ended, which no
@@ -275,7 +274,7 @@ impl Replayer<'_> {
                 Ok(squares) if path.last() == squares.first() => path.extend(&squares[1..]),
                 _ => break,
             }
-            found = with_path(game, &legal, &path).map(|played| (played, hops)).collect();
+            found = fitting(&path, hops).collect();
         }
         if found.is_empty() {
             found.extend(hub_form(&legal, &first).map(|played| (played, 1)));

@@ -155,6 +155,13 @@ impl<R: Read> TextReader<R> {
     }
 }
 
+/// Whether a line ends in `*`, or has several move numbers.
+fn is_shaped_like_moves(text: &str) -> bool {
+    let is_number =
+        |word: &&str| word.split_once('.').is_some_and(|(n, _)| n.parse::<u8>().is_ok());
+    text.ends_with(" *") || text.split_whitespace().filter(is_number).count() > 1
+}
+
 /// A game, as far as it has been read.
 #[derive(Default)]
 struct Draft {
@@ -172,6 +179,8 @@ struct Draft {
     prose: Option<Problem>,
     /// Prose that may be moves. It spoils the game, unless a tag or the first move follows.
     doubtful_prose: Option<Problem>,
+    /// Text that stands where the moves belong. It spoils a game that turns out to have none.
+    stand_in: Option<Problem>,
     /// The line of each open variation.
     open: Vec<u64>,
 }
@@ -267,6 +276,7 @@ impl Draft {
             (self.text.terminator, self.text.error) = (None, None);
             (self.has_moves, self.plies, self.last_number, self.number) = (false, 0, None, None);
         }
+        self.stand_in = None;
         if !replace(&mut self.has_tags, true) {
             self.text.warnings.extend(self.text.error.take());
             self.text.line = line;
@@ -292,6 +302,12 @@ impl Draft {
 
     /// It is kept as a comment, unless the game may depend on it.
     fn add_prose(&mut self, text: String, has_move: bool, line: u64) {
+        // A ruled line is no garbage, and a problem may have a caption in place of moves.
+        let is_ruled = text.chars().all(|c| "-=_~. ".contains(c));
+        let is_caption = self.text.fen().is_some() && !is_shaped_like_moves(&text);
+        if !is_ruled && !is_caption && !self.has_ended() {
+            self.stand_in.get_or_insert_with(|| Problem::new(line, not_a_move(&text)));
+        }
         if !text.contains(char::is_alphanumeric) {
             return self.warn(line, format_args!("{} is ignored", quote(&text)));
         }
@@ -326,7 +342,10 @@ impl Draft {
         if let Some(&line) = self.open.first() {
             self.fail(line, "a variation is never closed");
         }
-        let errors = self.text.error.take().into_iter().chain(self.doubtful_prose.take());
+        let has_no_move = !self.text.items.iter().any(|item| matches!(item, Item::Move { .. }));
+        let stand_in = self.stand_in.take().filter(|_| self.is_game && has_no_move);
+        let errors = [self.text.error.take(), self.doubtful_prose.take(), stand_in];
+        let errors = errors.into_iter().flatten();
         self.text.error = errors.min_by_key(|error| error.line);
         // A score such as 4-6 looks like a move, but is the result if the tag says so.
         if !self.has_ended() {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{GameText, Item, Replay, points};
+use super::{GameText, Item, Replay, is_a_result, points};
 use crate::board::Color;
 use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move, Variant};
@@ -50,10 +50,12 @@ impl GameText {
         let header = self.header(main, page.notation);
         page.tags(&header.tags);
         self.write_items(&mut page, main);
-        let tagged = header.tag("Result").unwrap_or("*");
-        let differs = |&ending: &&str| ending != "*" && points(ending) != points(tagged);
-        if let Some(ending) = self.terminator.as_deref().filter(differs) {
-            page.comment(&format!("The moves end with {ending}."));
+        let is_overruled = |tag: &&str| match (self.result(), points(tag)) {
+            (Some(result), Some(tagged)) => points(result) != Some(tagged),
+            (result, _) => is_a_result(tag) && result != Some(tag),
+        };
+        if let Some(tag) = self.tag("Result").filter(is_overruled) {
+            page.comment(&format!("The Result tag said {tag}."));
         }
         page.word("*");
         page.text + "\n\n"

@@ -121,6 +121,10 @@ fn tree(record: &Record) -> Result<Value> {
             tagged.set_tag(name, value);
         }
     });
+    // A long `GameType` may have put the other side's points first.
+    if let Some(winner) = record.result().and_then(|text| record.read_result(text)) {
+        tagged.set_winner(winner);
+    }
     Ok(json!({
         "variant": variant.label(),
         "opener": side_name(variant.opener()),

@@ -78,9 +78,9 @@ impl Dxp {
         warn_of_files(&options);
         let agenda = self.agenda(&options)?;
         let mut engine = Engine::with_options(options)?;
-        let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;
         let pdn =
             self.pdn.as_deref().map(|path| Appender::create(path, self.overwrite)).transpose()?;
+        let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;
         let mut log = Log { is_json: self.json, pdn, games: Vec::new(), chat: Vec::new() };
         let outcome = loop {
             let stream = match (&listener, &self.connect) {

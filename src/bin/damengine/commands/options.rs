@@ -71,7 +71,8 @@ pub(crate) fn is_rule(name: &str) -> bool {
 pub(super) fn warn_of_files(options: &Options) {
     let problems = options.tablebase.take_problems(options.variant).into_iter();
     problems.chain(options.book_problem(options.variant)).for_each(crate::output::warn);
-    options.net_notice(options.variant).into_iter().for_each(crate::output::warn);
+    let notices = [options.net_notice(options.variant), options.book_notice(options.variant)];
+    notices.into_iter().flatten().for_each(crate::output::warn);
 }
 
 /// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
@@ -83,8 +84,14 @@ pub(super) fn with_usual_tables() -> Options {
 
 impl<const RULES_ONLY: bool> FromArgMatches for Parameters<RULES_ONLY> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
-        Ok(Self(Self::declared().filter_map(|param| given(param.name)).collect()))
+        let given = |name| {
+            matches
+                .get_many::<String>(name)
+                .into_iter()
+                .flatten()
+                .map(move |text| (name, text.clone()))
+        };
+        Ok(Self(Self::declared().flat_map(|param| given(param.name)).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -101,8 +108,11 @@ impl<const RULES_ONLY: bool> Parameters<RULES_ONLY> {
 
 impl<const RULES_ONLY: bool> Args for Parameters<RULES_ONLY> {
     fn augment_args(command: Command) -> Command {
-        let option =
-            |name| Arg::new(name).long(name).overrides_with(name).allow_negative_numbers(true);
+        // A second rating reads like more weights or another player, so it must not replace the first.
+        let option = |name| {
+            let replaced = Some(name).filter(|&name| name != "rating");
+            Arg::new(name).long(name).overrides_with_all(replaced).allow_negative_numbers(true)
+        };
         let declared = Self::declared().map(|param| {
             let (value, help) = match &param.domain {
                 Domain::Enum(names) => {

@@ -93,6 +93,7 @@ impl Puzzles {
             summary.warn_of_guesses();
             summaries.push(summary);
         }
+        out.iter_mut().try_for_each(Appender::begin)?;
         let games: u64 = summaries.iter().map(|summary| summary.games).sum();
         match (&self.pdn, self.json) {
             (Some(path), false) if games > 0 => {
@@ -164,8 +165,8 @@ impl Puzzles {
                 "variant": start.variant().to_string(),
                 "moves": moves,
                 "score": men(line.score),
-                "white": source.tag("White"),
-                "black": source.tag("Black"),
+                "white": source.player(Color::White),
+                "black": source.player(Color::Black),
                 "played": played,
                 "missed": is_missed,
             }))?;

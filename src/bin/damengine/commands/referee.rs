@@ -14,6 +14,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::options::{Presets, is_rule, seconds};
 use super::standings::{MatchReport, summary};
 use crate::appender::Appender;
+use crate::files::is_stream;
 use crate::input::{self, Decoding};
 use crate::output::{progress, warn};
 use crate::referee::{self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold};
@@ -47,7 +48,7 @@ pub(super) struct MatchCommand {
     /// Settings for every engine
     #[arg(long, value_name = "KEY=VALUE ...")]
     each: Vec<String>,
-    /// The games of each pairing, over all shards [default: 100, or no limit with --sprt]
+    /// The games of each pairing, over all shards [default: 100, or no limit with --sprt; at most two for each of the --openings]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
     games: Option<u64>,
     /// Let the first engine play each of the others, and not all play all
@@ -148,7 +149,11 @@ impl MatchCommand {
         let is_guess = contest.openings.is_guess;
         MatchReport { standings: &standings, variant, is_guess, sprt: self.sprt, time }
             .print(self.json)?;
-        let advice = if self.pdn.is_some() { "; run the same command to resume" } else { "" };
+        let advice = match self.pdn.as_deref().filter(|path| !is_stream(path)) {
+            Some(_) if self.overwrite => "; run the same command without --overwrite to resume",
+            Some(_) => "; run the same command to resume",
+            None => "",
+        };
         ensure!(!interrupt.load(Relaxed), "interrupted after {} games{advice}", standings.games());
         Ok(())
     }
@@ -193,10 +198,11 @@ impl MatchCommand {
             .filter(|_| is_borrowed)
             .into_iter()
             .for_each(warn);
-        let games = self.games.unwrap_or(if self.sprt.is_some() { 10_000_000 } else { 100 });
-        if let Some(count) =
-            openings.count().filter(|count| 2 * count < games && self.games.is_some())
-        {
+        // Engines may play the same game again from the same opening, and it would count as new.
+        let usual = if self.sprt.is_some() { 10_000_000 } else { 100 };
+        let games =
+            self.games.unwrap_or(openings.count().map_or(usual, |count| usual.min(2 * count)));
+        if let Some(count) = openings.count().filter(|count| 2 * count < games) {
             warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
         }
         let tables = self.adjudicate_tables.as_ref().map(|folder| {
@@ -206,8 +212,10 @@ impl MatchCommand {
             ensure!(pieces > 0, "{} holds no tables for {}", folder.display(), variant.label());
             Ok((tablebase, pieces))
         });
+        let engines = EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?;
+        engines.iter().filter_map(|engine| engine.book_notice(openings.variant)).for_each(warn);
         Ok(Match {
-            engines: EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?,
+            engines,
             is_gauntlet: self.gauntlet,
             games,
             openings,

@@ -9,6 +9,7 @@ use damengine::{Options, Shard};
 use serde_json::json;
 
 use super::options::{Presets, every_core, on_threads};
+use crate::files::stored_parser;
 use crate::output::{print, print_json, progress};
 
 /// Short searches fill no more than this, and a small table is quick to clear between games.
@@ -18,7 +19,7 @@ const TT_SIZE: u32 = 15;
 #[derive(clap::Args)]
 pub(super) struct Selfplay {
     /// The folder for the games
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_parser = stored_parser())]
     out: PathBuf,
     /// How many games the folder should hold for this seed, over all shards
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]

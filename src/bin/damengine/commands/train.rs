@@ -10,6 +10,8 @@ use damengine::{Net, Variant};
 use serde_json::json;
 
 use super::options::{every_core, on_threads};
+use crate::files::stored_parser;
+use crate::input::check_output;
 use crate::output::{print, print_json, progress};
 
 /// Fit a net to self-play games. Run it again to resume after a kill
@@ -19,7 +21,7 @@ pub(super) struct Train {
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// The net to write
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stored_parser())]
     out: PathBuf,
     /// Replace that file if it exists
     #[arg(long)]
@@ -72,6 +74,7 @@ impl Train {
     fn fit(&self) -> Result<()> {
         let began = Instant::now();
         let files = games_files(&self.games)?;
+        check_output(&self.out, &files, self.overwrite)?;
         let mut trainer = Trainer::default();
         (trainer.variant, trainer.start) =
             (self.variant, self.from.as_deref().map(Net::load).transpose()?);

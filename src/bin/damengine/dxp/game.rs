@@ -109,16 +109,19 @@ impl DxpGame {
 
     /// `their_claim` is what the opponent has ended the game with, if it has.
     pub(super) fn finish(self, their_claim: Option<Claim>) -> Finished {
-        let by_claim = |claim| match claim {
-            Claim::Loss => Some(Some(self.our_color)),
-            Claim::Draw => Some(None),
-            Claim::Win | Claim::None => None,
+        let (result, termination) = match (self.game.outcome(), their_claim) {
+            (Some(outcome), _) => (Some(outcome.winner), Some(outcome.reason.to_string())),
+            // A game that has used up its moves ends so too, and has no result.
+            (None, Some(claim @ Claim::None)) => (None, Some(claim.termination(&self.opponent))),
+            (None, Some(claim)) => {
+                let (winner, reason) = claim.judged(&self.game, !self.our_color, &self.opponent);
+                ((winner.is_some() || claim == Claim::Draw).then_some(winner), Some(reason))
+            }
+            (None, None) => (None, None),
         };
-        let outcome = self.game.outcome();
         Finished {
-            result: outcome.map(|outcome| outcome.winner).or(their_claim.and_then(by_claim)),
-            termination: (outcome.map(|outcome| outcome.reason.to_string()))
-                .or(their_claim.map(|claim| claim.termination(&self.opponent))),
+            result,
+            termination,
             opponent: self.opponent,
             our_color: self.our_color,
             game: self.game,

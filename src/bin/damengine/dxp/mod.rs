@@ -1,5 +1,6 @@
 //! DamExchange: games between two programs over TCP. `docs/dxp.md` is the manual.
 
+mod claim;
 mod game;
 mod link;
 pub(crate) mod message;

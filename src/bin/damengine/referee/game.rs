@@ -10,7 +10,6 @@ use super::clock::Clock;
 use super::player::{self, Conditions, Fault, Player};
 use super::result::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::spec::EngineSpec;
-use crate::dxp::message::Claim;
 
 const COLORS: [Color; 2] = [Color::White, Color::Black];
 
@@ -69,9 +68,7 @@ pub(super) fn play<'a>(
     let name = names[asked as usize];
     let (winner, reason) = match outcome {
         Ok(outcome) => (outcome.winner, outcome.reason.to_string()),
-        Err(Fault::Ended(claim)) => {
-            ((claim == Claim::Loss).then_some(!asked), claim.termination(name))
-        }
+        Err(Fault::Ended(claim)) => claim.judged(&game, asked, name),
         Err(Fault::Forfeit(what)) => {
             engines[asked as usize].player = None;
             (Some(!asked), format!("{FORFEIT}: {name} {what}"))

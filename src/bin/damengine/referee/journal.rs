@@ -1,5 +1,6 @@
 //! A match's PDN file is its whole record: resuming and merging read nothing else.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -8,7 +9,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use damengine::Variant;
 use damengine::pdn::{Encoding, Reader, Record};
 
-use super::result::{EVENT, GameResult, final_result};
+use super::result::{EVENT, FILES_TAGS, GameResult, final_result};
 use super::standings::Standings;
 use crate::appender::Appender;
 
@@ -61,14 +62,29 @@ fn starts_as_ours(path: &Path, offset: u64) -> bool {
 }
 
 /// Opens the file of a match that has had one of these `ids`, and counts the games that it already holds.
-pub(super) fn resume(path: &Path, ids: &[String], standings: &mut Standings) -> Result<Appender> {
+/// `files` has the checksum of each engine's files, by its name.
+pub(super) fn resume(
+    path: &Path,
+    ids: &[String],
+    files: &HashMap<&str, String>,
+    standings: &mut Standings,
+) -> Result<Appender> {
     let mut file = Appender::open(path)?;
     if file.is_empty() {
         return Ok(file);
     }
-    let torn = read(MatchFile { name: path, path, encoding: None }, |played, _| {
+    let torn = read(MatchFile { name: path, path, encoding: None }, |played, record| {
         if !ids.contains(&played.match_id) {
             bail!("{} holds a match with other engines, openings or settings", path.display());
+        }
+        for (side, tag) in ["White", "Black"].into_iter().zip(FILES_TAGS) {
+            let name = record.tag(side).unwrap_or_default();
+            if record.tag(tag).zip(files.get(name)).is_some_and(|(then, now)| then != now) {
+                bail!(
+                    "the program, net or book of {name} has changed since {} was begun",
+                    path.display()
+                );
+            }
         }
         standings.add(&played);
         Ok(())

@@ -8,6 +8,7 @@ pub(super) const EVENT: &str = "damengine match";
 pub(super) const MATCH_TAG: &str = "MatchId";
 pub(super) const TERMINATION_TAG: &str = "Termination";
 pub(super) const USED_TAGS: [&str; 2] = ["WhiteUsed", "BlackUsed"];
+pub(super) const FILES_TAGS: [&str; 2] = ["WhiteFiles", "BlackFiles"];
 pub(super) const FORFEIT: &str = "forfeit";
 
 /// What the standings need of a game.

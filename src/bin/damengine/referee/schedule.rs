@@ -1,12 +1,13 @@
 //! A whole match: who plays whom from which opening, on several threads at once.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use damengine::pdn::Record;
 use damengine::{Color, Shard};
@@ -17,7 +18,7 @@ use super::game::{self, Contestant};
 use super::journal;
 use super::openings::Openings;
 use super::player::Conditions;
-use super::result::{GameResult, MATCH_TAG};
+use super::result::{FILES_TAGS, GameResult, MATCH_TAG};
 use super::spec::EngineSpec;
 use super::standings::{GameSet, Standings};
 use crate::appender::Appender;
@@ -45,6 +46,16 @@ struct Pair {
     opening: u64,
     /// The numbers of the games. An odd number of games leaves the last pair with one.
     games: Range<u64>,
+}
+
+/// Whether every engine has played, so that an old file may give way to this match. It fails if one
+/// cannot play at all.
+fn have_all_started(standings: &Standings) -> Result<bool> {
+    let entrants = &standings.entrants;
+    if let Some(dead) = entrants.iter().find(|engine| engine.forfeits > 0 && engine.moves == 0) {
+        bail!("engine {} forfeited before its first move, so the old games are kept", dead.name);
+    }
+    Ok(entrants.iter().all(|engine| engine.moves > 0))
 }
 
 impl Match {
@@ -110,12 +121,16 @@ impl Match {
         for engine in &self.engines {
             standings.enter(&engine.name);
         }
+        let checksums = self.engines.iter().filter(|_| pdn.is_some());
+        let checksums: HashMap<_, _> = checksums
+            .filter_map(|engine| Some((&*engine.name, engine.files_checksum()?)))
+            .collect();
         let mut file = match pdn {
             Some((path, true)) => Some(Appender::create(path, true)?),
-            Some((path, false)) => Some(journal::resume(path, &ids, &mut standings)?),
+            Some((path, false)) => Some(journal::resume(path, &ids, &checksums, &mut standings)?),
             None => None,
         };
-        let resumed = standings.counted();
+        let (resumed, mut unsaved) = (standings.counted(), Vec::new());
         let pairs = Mutex::new(self.pairs());
         let next_pair = || pairs.lock().expect("no thread panics").next();
 
@@ -157,11 +172,20 @@ impl Match {
                         break;
                     }
                 }
-                let record = record?;
-                if let Some(file) = &mut file {
-                    file.append_record(&record)?;
-                }
+                let mut record = record?;
                 standings.add(&played.expect("our own record is whole"));
+                let Some(file) = &mut file else { continue };
+                for (side, tag) in ["White", "Black"].into_iter().zip(FILES_TAGS) {
+                    let checksum = record.tag(side).and_then(|name| checksums.get(name));
+                    checksum.into_iter().for_each(|checksum| record.set_tag(tag, checksum));
+                }
+                unsaved.push(record);
+                if !file.would_replace() || have_all_started(&standings)? {
+                    unsaved.drain(..).try_for_each(|record| file.append_record(&record))?;
+                }
+            }
+            if let Some(file) = &mut file {
+                unsaved.iter().try_for_each(|record| file.append_record(record))?;
             }
             Ok(standings)
         })

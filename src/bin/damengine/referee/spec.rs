@@ -8,6 +8,7 @@ use damengine::{Options, Variant};
 
 use super::clock::{Limit, TimeControl};
 use super::pairs;
+use super::player::program;
 use crate::dxp::message::MOST_MOVES;
 use crate::values::{integer, quote, seconds};
 
@@ -40,6 +41,29 @@ pub(crate) struct EngineSpec {
 }
 
 impl EngineSpec {
+    /// A checksum of the program, the net and the book that it names. `None` if it names no such file.
+    pub(super) fn files_checksum(&self) -> Option<String> {
+        let named = self.options.iter().filter(|(name, _)| ["net", "book-file"].contains(&&**name));
+        let folder = self.folder.clone().unwrap_or_default();
+        let program = self.command.as_ref().and_then(|_| program(self).ok());
+        let files = program.into_iter().chain(named.map(|(_, path)| folder.join(path)));
+        let contents = files.filter(|file| file.is_file()).flat_map(std::fs::read);
+        // A net or a book ends in its own CRC, which would give them all the same one.
+        let sum = |bytes: Vec<u8>| crc32fast::hash(&bytes[..bytes.len().saturating_sub(4)]);
+        let sums: Vec<_> = contents.map(|bytes| format!("{:08x}", sum(bytes))).collect();
+        (!sums.is_empty()).then(|| sums.join(" "))
+    }
+
+    /// Says so if it is this program, and is to play from a book that the game does not have.
+    pub(crate) fn book_notice(&self, variant: Variant) -> Option<String> {
+        let mut options = Options::default();
+        let mut of_book = self.options.iter().filter(|(name, _)| name.starts_with("book"));
+        // The engine itself names a bad value.
+        of_book.try_for_each(|(name, value)| options.set(name, value)).ok()?;
+        let notice = options.book_notice(variant).filter(|_| self.command.is_none())?;
+        Some(format!("engine {}: {notice}", self.name))
+    }
+
     /// Reads one description for each engine, on top of the one that holds for `each`. `presets` are
     /// parameters for those engines that are this program.
     pub(crate) fn read_all(

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use damengine::Color;
-use damengine::pdn::{Record, read_result};
+use damengine::pdn::Record;
 use serde_json::json;
 
 use super::Review;
@@ -28,15 +28,16 @@ pub(crate) const PAGE: &str = concat!(
 
 /// What is appended to [`PAGE`] for one game. One that has no review is listed with its error.
 pub(crate) fn game(file: &Path, number: u64, record: &Record, review: Option<&Review>) -> String {
-    let result = record.variant().zip(record.result());
-    let winner = result.and_then(|(variant, text)| read_result(variant, text));
+    let winner = record.winner();
+    // The written result is left out where the board overrules it.
+    let result = record.result().filter(|text| record.read_result(text) == winner);
     let guess = if record.is_guess() { ", which is a guess" } else { "" };
     let data = json!({
         "file": file.file_name().map(|name| name.to_string_lossy()),
         "number": number,
         "names": ([Color::White, Color::Black].map(|side| player_name(record, side))),
-        "opener": record.variant().map_or("White", |variant| side_name(variant.opener())),
-        "result": record.result(),
+        "opener": side_name(record.opener()),
+        "result": result,
         "winner": winner.map(|winner| winner.map_or("", side_name)),
         "tags": record.tags(),
         "variant": record.variant().map(|variant| variant.label() + guess),

@@ -15,7 +15,7 @@ use super::{Fault, Judged};
 
 impl Judged {
     pub(crate) fn note(&self) -> Note {
-        let (note, fault) = (Note::new(self.comment()), self.fault.iter());
+        let (note, fault) = (Note::new(self.comment()).even_if_repeated(), self.fault.iter());
         fault.fold(note, |note, fault| note.marked(fault.mark).with_variation(fault.moves.clone()))
     }
 
@@ -29,19 +29,21 @@ impl Judged {
     }
 }
 
-/// Takes out what an earlier analysis has added.
+/// Whether one of the names in the `Annotator` tag is ours.
+pub(crate) fn is_our_name(name: &str) -> bool {
+    name.split_whitespace().next() == Some("damengine")
+}
+
+/// Takes out what an earlier analysis has added, which is the last of our kind on each move.
 pub(crate) fn remove_ours(record: &mut Record) {
-    let is_ours = record.tag("Annotator").is_some_and(|names| names.contains("damengine"));
-    let read = |comment: &str| {
+    let names = record.tag("Annotator").unwrap_or_default().split(';');
+    let Some(later_annotators) = names.rev().position(is_our_name) else { return };
+    record.remove_notes(|comment| {
         let comment = comment.split_whitespace().collect::<Vec<_>>().join(" ");
-        note(&comment).ok().map(|(_, parts)| parts.map(String::from))
-    };
-    // Release 0.1.0 left another annotator's name alone, but wrote a score after every move.
-    let has_score =
-        |ply: &damengine::pdn::Ply| ply.comment.split_whitespace().any(|word| number(word).is_ok());
-    if is_ours || record.ply_count() > 1 && record.plies().iter().all(has_score) {
-        record.remove_notes(read);
-    }
+        let (_, parts @ [_, better]) = note(&comment).ok()?;
+        // A bare score may be that of an annotator who came after us.
+        (later_annotators == 0 || !better.is_empty()).then(|| parts.map(String::from))
+    });
 }
 
 fn number(text: &str) -> IResult<&str, &str> {

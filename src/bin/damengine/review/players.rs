@@ -25,12 +25,9 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn accuracy(&self) -> f64 {
-        if self.choices == 0 {
-            100.0
-        } else {
-            round(100.0 * self.accuracies / self.choices as f64, 1)
-        }
+    /// `None` if no move offered a choice.
+    pub(crate) fn accuracy(&self) -> Option<f64> {
+        (self.choices > 0).then(|| round(100.0 * self.accuracies / self.choices as f64, 1))
     }
 }
 
@@ -43,8 +40,7 @@ pub(crate) struct Players {
 
 /// The colour stands in for a name that is missing.
 pub(crate) fn player_name(record: &Record, side: Color) -> &str {
-    let given = record.tag(side_name(side)).map(str::trim);
-    given.filter(|name| !["", "?"].contains(name)).unwrap_or(side_name(side))
+    record.player(side).unwrap_or(side_name(side))
 }
 
 impl Players {

@@ -44,6 +44,6 @@ pub(crate) fn learn(
         options.net = Some(Net::load(&fitted)?);
         trainer.start.clone_from(&options.net);
     }
-    crate::files::save(out, std::fs::read(fitted)?)?;
+    damengine::save_file(out, &std::fs::read(fitted)?)?;
     Ok(Net::load(out)?)
 }

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, anyhow};
 use damengine::Limits;
 
 use super::Analyze;
-use super::rows::{Reviewed, players_table};
+use super::rows::{Reviewed, is_position, players_table};
 use crate::analyst::Analyst;
 use crate::commands::options::{every_core, on_threads, with_usual_tables};
 use crate::input::FileSummary;
-use crate::output::{escaped, is_closed_pipe, progress, warn};
+use crate::output::{escaped, is_closed_pipe, progress, results, warn};
 use crate::review::notes::remove_ours;
 use crate::review::players::Players;
 
@@ -41,7 +41,7 @@ impl Analyze {
         // What has been printed stays one whole object, even after a failure.
         if self.json && has_begun {
             self.show(format!("],\"players\":{}}}\n", players.json()))?;
-        } else if self.is_for_people() && !players.all.is_empty() {
+        } else if self.is_for_people() && players.all.iter().any(|player| player.moves > 0) {
             self.show(format!("\n{}\n", players_table(&players)))?;
         }
         FileSummary::verdict(&summaries?)
@@ -59,7 +59,7 @@ impl Analyze {
         let (mut outputs, mut summaries, mut seen) = (None, Vec::new(), HashSet::new());
         for file in &self.files {
             let mut summary = FileSummary::new(file);
-            let numbered = self.decoding.games(file, variant).zip(1..);
+            let numbered = self.decoding.games_or_positions(file, variant).zip(1..);
             let is_wanted = |(game, number): &(Result<_>, u64)| game.is_err() || *number > first;
             let mut games = numbered.filter(is_wanted).take(count).peekable();
             if games.peek().is_none() {
@@ -82,7 +82,9 @@ impl Analyze {
                 let bar = progress("Searching", record.ply_count() as u64 + 1);
                 let review = analyst.review(&record, &|| bar.inc(1))?;
                 drop(bar);
-                let game = Reviewed { file, number, record, review };
+                let position = record.game().filter(|_| is_position(&record));
+                let best = position.map(|position| analyst.best_line(position)).transpose()?;
+                let game = Reviewed { file, number, record, review, best };
                 outputs.save(&game)?;
                 visit(&game)?;
             }
@@ -103,7 +105,7 @@ impl Analyze {
 
     /// A reader such as `head` may leave, and the files are still wanted.
     fn show(&self, text: String) -> Result<()> {
-        let mut out = std::io::stdout();
+        let mut out = results();
         let written = out.write_all(escaped(&text).as_bytes()).and_then(|()| out.flush());
         match written.context("cannot write to stdout") {
             Err(error) if self.is_saved() && is_closed_pipe(&error) => Ok(()),

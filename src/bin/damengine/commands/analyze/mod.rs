@@ -19,7 +19,7 @@ use crate::input::Decoding;
 #[command(after_help = "Scores are in men, for White. Unless a limit is named, a position gets \
     10,000,000 nodes, and each move of a game 500,000.")]
 pub(super) struct Analyze {
-    /// PDN files of games; - is the standard input
+    /// PDN files of games, or one FEN a line; - is the standard input
     #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     files: Vec<PathBuf>,
     #[command(flatten)]

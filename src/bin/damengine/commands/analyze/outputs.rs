@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use super::Analyze;
 use super::rows::{CSV_HEADER, Reviewed};
 use crate::appender::Appender;
-use crate::input::{check_output, is_same_file};
+use crate::input::{check_output, is_plain_file, is_same_file};
 use crate::output::warn;
+use crate::review::notes::is_our_name;
 use crate::review::{Judged, html};
 
 const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
@@ -20,33 +21,32 @@ pub(super) struct Outputs {
 }
 
 impl Analyze {
-    /// Nothing is emptied unless all of them can be.
+    /// Nothing is emptied until there is a game to put in its place.
     pub(super) fn create_outputs(&self) -> Result<Outputs> {
-        let named = [("--pdn", &self.pdn), ("--html", &self.html), ("--csv", &self.csv)];
+        let named = [
+            ("--pdn", &self.pdn, ""),
+            ("--html", &self.html, html::PAGE),
+            ("--csv", &self.csv, CSV_HEADER),
+        ];
         let mut opened: Vec<(&str, &Path)> = Vec::new();
-        let [pdn, html, csv] = named.map(|(flag, path)| {
+        let [pdn, html, csv] = named.map(|(flag, path, head)| {
             let Some(path) = path.as_deref() else { return Ok(None) };
             check_output(path, &self.files, self.overwrite)?;
             for (earlier, other) in &opened {
-                ensure!(!is_same_file(other, path), "{earlier} and {flag} name the same file");
+                let is_same = is_plain_file(other) && is_same_file(other, path);
+                ensure!(!is_same, "{earlier} and {flag} name the same file");
             }
             opened.push((flag, path));
-            Appender::open(path).map(Some)
+            Ok(Some(Appender::open(path)?.starting_with(head)))
         });
-        let mut files = [pdn?, html?, csv?];
-        for (file, start) in files.iter_mut().zip(["", html::PAGE, CSV_HEADER]) {
-            file.iter_mut()
-                .try_for_each(|file| file.cut_to(0).and_then(|()| file.append(start)))?;
-        }
-        let [pdn, html, csv] = files;
-        Ok(Outputs { pdn, html, csv })
+        Ok(Outputs { pdn: pdn?, html: html?, csv: csv? })
     }
 }
 
 impl Outputs {
     pub(super) fn save(
         &mut self,
-        game @ Reviewed { file, number, record, review }: &Reviewed,
+        game @ Reviewed { file, number, record, review, .. }: &Reviewed,
     ) -> Result<()> {
         if let Some(page) = &mut self.html {
             page.append(&html::game(file, *number, record, review.as_ref()))?;
@@ -58,10 +58,10 @@ impl Outputs {
             (Some(pdn), Some(review)) if record.is_readable() => {
                 let mut annotated = record.clone();
                 annotated.annotate(review.moves.iter().map(Judged::note));
+                game.best_text().into_iter().for_each(|text| annotated.set_tag("EngineLine", text));
                 let others =
                     record.tag("Annotator").into_iter().flat_map(|names| names.split("; "));
-                let others =
-                    others.filter(|name| !name.is_empty() && !name.starts_with("damengine "));
+                let others = others.filter(|name| !name.is_empty() && !is_our_name(name));
                 annotated
                     .set_tag("Annotator", others.chain([ANNOTATOR]).collect::<Vec<_>>().join("; "));
                 pdn.append_record(&annotated)?;

@@ -7,9 +7,10 @@ use damengine::Color;
 use damengine::pdn::Record;
 use serde_json::{Value, json};
 
+use crate::analyst::Line;
 use crate::output::{columns, printable};
 use crate::review::players::{Player, Players, player_name};
-use crate::review::{Fault, Judged, Review};
+use crate::review::{Fault, Judged, Review, Standing};
 use crate::wording::{men, round};
 
 /// Without the byte order mark, Excel garbles every name that is not ASCII.
@@ -21,9 +22,28 @@ pub(super) struct Reviewed<'a> {
     pub(super) record: Record,
     /// `None` if the game has no start.
     pub(super) review: Option<Review>,
+    /// The best line, if it [is a position](is_position).
+    pub(super) best: Option<Line>,
+}
+
+/// Whether it is a FEN with no moves.
+pub(super) fn is_position(record: &Record) -> bool {
+    record.ply_count() == 0 && record.tag("FEN").is_some() && record.error().is_none()
 }
 
 impl Reviewed<'_> {
+    /// A position's FEN, its score and its best line.
+    fn position(&self) -> Option<(String, Standing, Vec<String>)> {
+        let (game, best) = self.record.game().zip(self.best.as_ref())?;
+        let moves = self.record.notation()?.write_line(game, &best.moves);
+        Some((game.fen(), Standing::of(game, best.score), moves))
+    }
+
+    pub(super) fn best_text(&self) -> Option<String> {
+        let (_, standing, moves) = self.position()?;
+        Some([&[standing.text()][..], &moves].concat().join(" "))
+    }
+
     fn moves(&self) -> &[Judged] {
         self.review.as_ref().map_or(&[], |review| &review.moves)
     }
@@ -39,6 +59,9 @@ impl Reviewed<'_> {
             [Color::White, Color::Black].map(|side| printable(player_name(record, side)));
         let guess = if record.is_guess() { ", which is a guess" } else { "" };
         let rules = record.variant().map(|variant| format!(" ({}{guess})", variant.label()));
+        if let Some(((fen, ..), best)) = self.position().zip(self.best_text()) {
+            return format!("Position {number}: {fen}{}\n  {best}", rules.unwrap_or_default());
+        }
         let mut lines =
             vec![format!("Game {number}: {white} - {black}{}", rules.unwrap_or_default())];
         for judged in self.moves().iter().filter(|judged| in_full || judged.fault.is_some()) {
@@ -80,17 +103,26 @@ impl Reviewed<'_> {
                 "fault": judged.fault.as_ref().map(fault),
             })
         };
+        let position = |(fen, standing, moves): (String, Standing, Vec<String>)| {
+            json!({
+                "fen": fen,
+                "score": men(standing.score),
+                "wdl": standing.chances.thousandths(),
+                "moves": moves,
+            })
+        };
         let Self { file, number, record, .. } = self;
         json!({
             "file": file.display().to_string(),
             "game": number,
-            "white": record.tag("White"),
-            "black": record.tag("Black"),
+            "white": record.player(Color::White).or(record.tag("White")),
+            "black": record.player(Color::Black).or(record.tag("Black")),
             "variant": record.variant().map(|variant| variant.to_string()),
             "guessed": record.is_guess(),
             "guessed_encoding": record.guessed_encoding().map(|encoding| encoding.to_string()),
             "error": record.error().map(ToString::to_string),
             "moves": self.moves().iter().map(row).collect::<Vec<_>>(),
+            "position": self.position().map(position),
             "players": self.players().unwrap_or_default().json(),
         })
     }
@@ -98,10 +130,19 @@ impl Reviewed<'_> {
     pub(super) fn csv(&self) -> Result<String> {
         let mut sheet = csv::Writer::from_writer(Vec::new());
         let name = |side| inert(player_name(&self.record, side));
-        for (judged, ply) in self.moves().iter().zip(1..) {
-            let (file, fault) = (inert(&self.file.display().to_string()), judged.fault.as_ref());
+        let file = inert(&self.file.display().to_string());
+        if let Some(((fen, standing, moves), game)) = self.position().zip(self.record.game()) {
             sheet.serialize((
-                (file, self.number, name(Color::White), name(Color::Black)),
+                (&file, self.number, name(Color::White), name(Color::Black)),
+                (0, "", game.turn().to_string(), name(game.turn()), ""),
+                (men(standing.score), standing.chances.thousandths()),
+                ("", "", "", moves.join(" "), men(standing.score), fen),
+            ))?;
+        }
+        for (judged, ply) in self.moves().iter().zip(1..) {
+            let fault = judged.fault.as_ref();
+            sheet.serialize((
+                (&file, self.number, name(Color::White), name(Color::Black)),
                 (
                     ply,
                     &judged.ply.number,
@@ -125,7 +166,8 @@ pub(super) fn players_table(players: &Players) -> String {
     let row = |player: &Player| {
         let counts =
             [player.games, player.moves, player.mistakes, player.blunders].map(|n| n.to_string());
-        [&[printable(&player.name)][..], &counts, &[format!("{:.1}%", player.accuracy())]].concat()
+        let accuracy = player.accuracy().map_or("-".into(), |accuracy| format!("{accuracy:.1}%"));
+        [&[printable(&player.name)][..], &counts, &[accuracy]].concat()
     };
     columns([header.into()].into_iter().chain(players.all.iter().map(row)))
 }

@@ -10,13 +10,14 @@ use damengine::{Options, Shard};
 
 use super::{existing, facts, summary};
 use crate::commands::options::{Presets, Setup, every_core, on_threads};
+use crate::files::stored_parser;
 use crate::output::{print, print_json, progress, warn};
 
 /// Grow a book by search. Run it again to resume after a kill, or to go on to more positions
 #[derive(clap::Args)]
 pub(in crate::commands) struct Build {
     /// The book to write, or to go on with
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stored_parser())]
     out: PathBuf,
     /// How many searched positions it should have, over all shards
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=10_000_000))]

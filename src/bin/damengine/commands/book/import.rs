@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use damengine::ErrorKind;
-use damengine::book::{Book, Importer};
+use damengine::book::{Book, Importer, LockedFile};
 use damengine::pdn::Record;
 
 use super::{existing, facts, summary};
 use crate::commands::options::RuleOptions;
+use crate::files::stored_parser;
 use crate::input::{Decoding, FileSummary};
 use crate::output::{print, progress, warn};
 
@@ -20,7 +21,7 @@ pub(in crate::commands) struct Import {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The book to write, or to add to
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stored_parser())]
     out: PathBuf,
     /// How many plies of each game to count [default: as before, or 24]
     #[arg(long, visible_alias = "depth", value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
@@ -45,6 +46,7 @@ struct Tally {
 impl Import {
     pub(super) fn run(self) -> Result<()> {
         let (variant, named) = (self.rules.variant()?, || self.out.display().to_string());
+        let out = LockedFile::open(&self.out)?;
         let book = existing(&self.out)?.or(variant.map(Book::new));
         if let Some((book, variant)) = book.as_ref().zip(variant) {
             book.check(variant).with_context(named)?;
@@ -55,6 +57,7 @@ impl Import {
         for file in &self.files {
             let bar = progress("Reading", file.metadata().map_or(0, |metadata| metadata.len()));
             let mut summary = FileSummary::new(file);
+            importer.iter_mut().for_each(Importer::start_file);
             for game in self.decoding.games(file, variant) {
                 let Some(game) = summary.take(game) else { break };
                 bar.set_position(game.offset());
@@ -69,7 +72,7 @@ impl Import {
         }
         if let Some(importer) = importer.filter(|_| tally.added + tally.known > 0) {
             let mut book = importer.finish();
-            book.sync(&self.out)?;
+            out.sync(&mut book)?;
             self.report(&book, &tally)?;
         }
         FileSummary::verdict(&summaries)?;

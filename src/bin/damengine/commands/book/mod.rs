@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use damengine::book::Book;
 use serde_json::{Value, json};
 
+use crate::files::stored_parser;
 use crate::output::print;
 
 /// Build an opening book, count your games into one, and look inside
@@ -23,7 +24,7 @@ pub(super) enum BookCommand {
         #[arg(required = true, value_name = "BOOK")]
         books: Vec<PathBuf>,
         /// The book to write, or to add to
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = stored_parser())]
         out: PathBuf,
         /// Print one JSON object
         #[arg(long)]

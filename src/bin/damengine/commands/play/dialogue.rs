@@ -263,6 +263,11 @@ impl Dialogue {
         self.clocks.iter().try_for_each(|clocks| self.say(clocks.text(game.turn())))?;
         if let Some(outcome) = game.outcome() {
             self.say(format_args!("{} {}", outcome_text(outcome), self.state.result()))
+        } else if self.state.is_over() {
+            self.say(format_args!(
+                "The game is over: {}. Type undo to play on.",
+                self.state.result()
+            ))
         } else if game.legal_moves()[0].is_capture() {
             self.say(format_args!("You have to capture: {}", self.legal_moves().join(" or ")))
         } else if game.position().is_mid_turn() {

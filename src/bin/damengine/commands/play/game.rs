@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use damengine::pdn::{Record, result_text};
 use damengine::{Color, Game, Move, Notation, Options};
 
-use crate::files;
+use crate::files::stored;
 use crate::input::{FileSummary, is_plain_file};
 
 const ENGINE: &str = "damengine";
@@ -17,6 +17,8 @@ pub(super) enum Ending {
     Resigned,
     Agreed,
     FlagFell(Color),
+    /// The winner that a resumed file names, or none for a draw.
+    Recorded(Option<Color>),
 }
 
 pub(super) struct PlayState {
@@ -57,6 +59,7 @@ impl PlayState {
             [false, true] => Color::White,
             _ => loaded.game.turn(),
         };
+        loaded.ending = first.winner().filter(|_| game.outcome().is_none()).map(Ending::Recorded);
         loaded.saved = is_plain_file(path).then(|| (path.into(), loaded.text()));
         Ok(loaded)
     }
@@ -102,6 +105,7 @@ impl PlayState {
             Ending::Resigned => Some(!self.person),
             Ending::Agreed => None,
             Ending::FlagFell(side) => Some(!side),
+            Ending::Recorded(winner) => winner,
         }))
     }
 
@@ -126,7 +130,7 @@ impl PlayState {
     /// Replaces a file only if it is an earlier copy of this game, with nothing else in it.
     pub(super) fn save(&mut self, path: Option<&Path>) -> Result<PathBuf> {
         let latest = self.saved.as_ref().map(|(path, _)| path.as_path());
-        let path = path.or(latest).context("name a file, as in: save game.pdn")?.to_owned();
+        let path = stored(path.or(latest).context("name a file, as in: save game.pdn")?)?;
         let is_a_copy = |(_, text): &(PathBuf, String)| {
             path.is_file() && std::fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes())
         };
@@ -136,7 +140,7 @@ impl PlayState {
             path.display()
         );
         let text = self.text();
-        files::save(&path, &text)?;
+        damengine::save_file(&path, text.as_bytes())?;
         Ok(self.saved.insert((path, text)).0.clone())
     }
 }

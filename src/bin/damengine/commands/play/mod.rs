@@ -76,6 +76,9 @@ impl Play {
         }
         options.variant = state.game.variant();
         options.check(options.variant)?;
+        // Only a book that was asked for is missed.
+        options.book &=
+            self.presets.get("book").is_some() || options.book_notice(options.variant).is_none();
         warn_of_files(&options);
 
         let clocks = self.clock.map(Clocks::new);

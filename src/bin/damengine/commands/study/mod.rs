@@ -6,6 +6,7 @@ mod pruning;
 mod table;
 mod tournament;
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -13,8 +14,8 @@ use damengine::{Options, Variant};
 use serde_json::{Value, json};
 
 use super::options::{Presets, every_core};
-use crate::files;
-use crate::output::{print, print_json, warn};
+use crate::files::is_stream;
+use crate::output::{print, print_json, take_stdout, warn};
 use crate::study::{Interval, Ratio};
 use chart::Panel;
 use table::TitledTable;
@@ -61,7 +62,7 @@ impl StudyArguments {
         for (name, _) in self.presets.given() {
             ensure!(!varied.contains(name), "this experiment chooses --{name} itself");
         }
-        if let Some(path) = &self.svg {
+        if let Some(path) = self.svg.as_ref().filter(|path| !is_stream(path)) {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
             ensure!(
                 folder.is_none_or(|folder| folder.is_dir()),
@@ -85,7 +86,13 @@ impl StudyArguments {
 
     /// Either form is worth having, so a failure of one does not stop the other.
     fn show(&self, report: &Report) -> Result<()> {
-        let save = |path: &PathBuf| files::save(path, chart::draw(&report.panels)?);
+        let save = |path: &PathBuf| -> Result<()> {
+            let chart = chart::draw(&report.panels)?;
+            match is_stream(path) {
+                true => Ok(take_stdout()?.write_all(chart.as_bytes())?),
+                false => Ok(damengine::save_file(path, chart.as_bytes())?),
+            }
+        };
         let saved = self.svg.as_ref().map_or(Ok(()), save);
         let tables = report.tables.iter().map(TitledTable::to_string).collect::<Vec<_>>();
         saved.and(if self.json {

@@ -1,8 +1,8 @@
 //! `damengine tournament`.
 
 use anyhow::{Result, ensure};
-use clap::value_parser;
-use damengine::Variant;
+use clap::{ArgAction, value_parser};
+use damengine::{Rating, Variant};
 use serde_json::{Value, json};
 
 use super::chart::{Panel, exactly};
@@ -18,8 +18,9 @@ use crate::study::tournament::{
 use crate::study::{Interval, endings};
 
 /// Replay the paper's tournament of rating functions, and then hold it again with many games and the
-/// net; --rating enters one of your own. The defaults are english and --search=exact, as in the paper
+/// net; each --rating enters one of your own. The defaults are english and --search=exact, as in the paper
 #[derive(clap::Args)]
+#[command(mut_arg("rating", |rating| rating.action(ArgAction::Append)))]
 pub(in crate::commands) struct Tournament {
     /// The depth of every player
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = value_parser!(u32).range(1..=30))]
@@ -43,6 +44,16 @@ struct Findings {
     endings: endings::EndingResults,
 }
 
+/// The user's own ratings are `custom`, `custom-2` and so on.
+fn names(players: &[Option<Rating>]) -> Vec<String> {
+    let name = |(place, rating): (usize, &Option<Rating>)| match rating {
+        None => "net".into(),
+        Some(rating) if place > PLAYERS.len() => format!("{rating}-{}", place + 1 - PLAYERS.len()),
+        Some(rating) => rating.to_string(),
+    };
+    players.iter().enumerate().map(name).collect()
+}
+
 impl Tournament {
     pub(in crate::commands) fn run(self) -> Result<()> {
         let options =
@@ -53,9 +64,13 @@ impl Tournament {
             given("eval").is_none_or(is_custom),
             "this experiment chooses --eval itself, apart from custom"
         );
-        let mut own = options.clone();
-        own.set("eval", "custom")?;
-        let own = given("eval").or(given("rating")).map(|_| own.rating);
+        let lists = self.common.presets.given().iter().filter(|(name, _)| *name == "rating");
+        let mut own: Vec<_> = lists
+            .map(|(_, list)| Ok(Some(Rating::Custom(list.parse()?))))
+            .collect::<Result<_>>()?;
+        if own.is_empty() && given("eval").is_some() {
+            own.push(options.rating);
+        }
         options.net_notice(options.variant).into_iter().for_each(crate::output::warn);
         let bar = progress("Playing", 0);
         let plan = TournamentPlan {
@@ -68,11 +83,7 @@ impl Tournament {
         bar.set_length(plan.steps() + self.endings);
         let findings = on_threads(options.threads, || {
             Ok(Findings {
-                names: plan
-                    .players
-                    .iter()
-                    .map(|rating| rating.map_or("net".into(), |rating| rating.to_string()))
-                    .collect(),
+                names: names(&plan.players),
                 speeds: plan.speeds()?,
                 paper: plan.as_in_the_paper()?,
                 open: plan.with_openings()?,

@@ -5,6 +5,8 @@ mod hub;
 mod process;
 mod watch;
 
+pub(super) use process::program;
+
 use std::time::Duration;
 
 use anyhow::{Error, Result};

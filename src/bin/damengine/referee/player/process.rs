@@ -133,7 +133,7 @@ impl Drop for Process {
 }
 
 /// A relative `cmd` is looked for in the engine's `dir`, then here, and then on the `PATH`.
-fn program(spec: &EngineSpec) -> io::Result<PathBuf> {
+pub(in crate::referee) fn program(spec: &EngineSpec) -> io::Result<PathBuf> {
     let Some(command) = &spec.command else { return std::env::current_exe() };
     let in_folder = spec.folder.iter().map(|folder| folder.join(command));
     let found = in_folder.chain([command.clone()]).find(|path| path.is_file());
