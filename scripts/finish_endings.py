@@ -20,7 +20,7 @@ def random_fens(pieces: int, squares: int, seed: int) -> Iterator[str]:
         yield f"W:W{','.join(named[:white])}:B{','.join(named[white:])}"
 
 
-def is_won(fen: str, attacker: Engine, defender: Engine, seconds: float) -> bool:
+def is_won(fen: str, attacker: Engine, defender: Engine, limit: str) -> bool:
     attacker.ask("new-game\nping", "pong")
     moves: list[str] = []
     while True:
@@ -29,7 +29,7 @@ def is_won(fen: str, attacker: Engine, defender: Engine, seconds: float) -> bool
         if result != "none":
             return result == "white"
         player = defender if len(moves) % 2 else attacker
-        answer = player.ask(f"{position}\nlevel move-time={seconds}\ngo think", "done")[-1]
+        answer = player.ask(f"{position}\nlevel {limit}\ngo think", "done")[-1]
         moves.append(find(r"move=(\S+)", answer))
 
 
@@ -37,24 +37,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", help="the folder of the tables")
     parser.add_argument("--engine", type=program, help="the build to measure; default: this one")
-    parser.add_argument("--variant", default="normal", choices=["normal", "english", "continental"])
+    parser.add_argument("--variant", default="normal", help="any game but bt")
     parser.add_argument("--pieces", type=int, default=4, choices=range(2, 9))
     parser.add_argument("--count", type=int, default=1000, help="of wins that no count can spoil")
     parser.add_argument("--unaided", action="store_true", help="attack without the tables")
     parser.add_argument("--attack-with", metavar="FOLDER", help="attack with these other tables")
     parser.add_argument("--move-time", type=float, default=0.1)
+    parser.add_argument("--nodes", type=int, help="for each move, in place of a time")
     parser.add_argument("--concurrency", type=int, default=1, choices=range(1, 65), metavar="N")
     options = parser.parse_args()
     engine = [str(options.engine or this_build()), f"--variant={options.variant}"]
+    limit = f"nodes={options.nodes}" if options.nodes else f"move-time={options.move_time}"
     aided = [*engine, f"--tables={options.tables}"]
-    attackers_tables = "" if options.unaided else options.attack_with or options.tables
-    attacking = [*engine, f"--tables={attackers_tables}"]
+    attackers_tables = options.tables if options.attack_with is None else options.attack_with
+    most_pieces = 0 if options.unaided else options.pieces
+    attacking = [*engine, f"--tables={attackers_tables}", f"--table-pieces={most_pieces}"]
 
     # A score above 90 says that the win comes before any move count runs out.
     endings: list[tuple[str, bool]] = []
     counted = 0
     with Engine(*aided) as oracle:
-        for fen in random_fens(options.pieces, 32 if options.variant == "english" else 50, 1):
+        squares = len(oracle.ask("board\nping", "pong")[:-2]) ** 2 // 2
+        for fen in random_fens(options.pieces, squares, 1):
             if counted >= options.count:
                 break
             value = oracle.ask(f"pos fen={fen}\nprobe\nping", "pong")[-2]
@@ -72,7 +76,7 @@ def main() -> None:
     def play(share: int) -> Counter[tuple[bool, bool]]:
         with Engine(*attacking) as attacker, Engine(*aided) as defender:
             return Counter(
-                (is_certain, is_won(fen, attacker, defender, options.move_time))
+                (is_certain, is_won(fen, attacker, defender, limit))
                 for fen, is_certain in endings[share :: options.concurrency]
             )
 

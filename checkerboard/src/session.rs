@@ -32,9 +32,17 @@ impl GuiSession {
             self.history.clone().filter(|game| game.position() == bare.position()).unwrap_or(bare);
         let of_book =
             self.settings.options.book_problem(game.variant()).map(|error| error.to_string());
+        let of_book = of_book.or_else(|| self.settings.book_notice(game.variant()));
         let problems = self.settings.problem.iter().chain(&of_book);
+        self.warm_up();
         let notice = problems.map(|problem| format!("{problem}; ")).collect();
         Ok(Task { kind: self.kind, game, options: self.settings.options.clone(), notice })
+    }
+
+    /// Solves the built-in tables. A GUI names or asks the game type before any clock runs, and a search
+    /// must not leave the work to a thread that outlives it.
+    fn warm_up(&self) {
+        self.settings.options.tablebase.warm_up(self.kind.variant);
     }
 
     /// Of several captures between the same squares, the one that takes most.
@@ -64,10 +72,14 @@ impl GuiSession {
                 Ok(format!("{NAME}, playing {variant}.\nIt is free under the MIT licence."))
             }
             ("get", "protocolversion") => Ok("2".into()),
-            ("get", "gametype") => Ok(self.kind.game_type.to_string()),
+            ("get", "gametype") => {
+                self.warm_up();
+                Ok(self.kind.game_type.to_string())
+            }
             ("set", "gametype") => {
                 let known = GAME_TYPES.into_iter().find(|kind| kind.game_type.to_string() == value);
                 (self.kind, self.history) = (known.ok_or("there is no such game type")?, None);
+                self.warm_up();
                 Ok(String::new())
             }
             ("set", "gamehist") => {

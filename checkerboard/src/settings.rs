@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use damengine::tablebase::Tablebase;
-use damengine::{Options, Searcher};
+use damengine::{Options, Searcher, Variant};
 
 pub(crate) struct Settings {
     pub(crate) options: Options,
@@ -44,6 +44,11 @@ impl Settings {
         settings
     }
 
+    /// The book is on at first, so its absence is news only to a user who has asked for it.
+    pub(crate) fn book_notice(&self, variant: Variant) -> Option<String> {
+        self.options.book_notice(variant).filter(|_| self.given.contains_key("book"))
+    }
+
     /// Returns the reply. An option that cannot be saved still holds for this run.
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<String, String> {
         if value.contains(char::is_control) {
@@ -67,9 +72,8 @@ impl Settings {
     fn save(&self) -> std::io::Result<()> {
         let Some(file) = &self.file else { return Ok(()) };
         std::fs::create_dir_all(file.parent().unwrap_or(file))?;
-        std::fs::write(
-            file,
-            self.given.iter().map(|(name, value)| format!("{name}={value}\n")).collect::<String>(),
-        )
+        let lines = self.given.iter().map(|(name, value)| format!("{name}={value}\n"));
+        damengine::save_file(file, String::from_iter(lines).as_bytes())
+            .map_err(std::io::Error::other)
     }
 }

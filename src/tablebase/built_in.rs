@@ -5,7 +5,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, OnceLock};
+use std::thread::JoinHandle;
 use std::time::Duration;
+
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::TableSet;
 use super::compact::Workspace;
@@ -66,8 +69,8 @@ impl Reach {
 pub(super) struct BuiltIn {
     variant: Variant,
     reach: Reach,
-    /// Whether a thread has been given the work. It is unset until they are first wanted.
-    has_thread: OnceLock<bool>,
+    /// The one that solves them, from when they are first wanted. `None` where there are no threads.
+    thread: OnceLock<Option<Mutex<Option<JoinHandle<()>>>>>,
     tables: OnceLock<TableSet>,
 }
 
@@ -75,7 +78,7 @@ impl BuiltIn {
     pub(super) fn of(variant: Variant, reach: Reach) -> &'static Self {
         static ALL: LazyLock<Mutex<HashMap<(Variant, Reach), &BuiltIn>>> =
             LazyLock::new(Mutex::default);
-        let new = || Self { variant, reach, has_thread: OnceLock::new(), tables: OnceLock::new() };
+        let new = || Self { variant, reach, thread: OnceLock::new(), tables: OnceLock::new() };
         let mut all = ALL.lock().expect("no thread panics");
         all.entry((variant, reach)).or_insert_with(|| Box::leak(Box::new(new())))
     }
@@ -87,23 +90,31 @@ impl BuiltIn {
     }
 
     /// Has them solved, and waits for that while `may_wait` says so. Returns whether they are ready.
+    /// If so, no thread is left behind, which matters to a DLL that may be unloaded.
     #[inline(never)]
     pub(super) fn wait(&'static self, may_wait: &mut dyn FnMut() -> bool) -> bool {
-        // In the caller's pool, a thread could take up a job that waits for its own unfinished work.
-        let has_thread = *self.has_thread.get_or_init(|| {
-            let pool = rayon::ThreadPoolBuilder::new().build();
-            pool.map(|pool| pool.spawn(|| self.solve_here())).is_ok()
+        let thread = self.thread.get_or_init(|| {
+            Some(Mutex::new(Some(std::thread::Builder::new().spawn(|| self.solve_in_pool()).ok()?)))
         });
-        while self.get().is_none() && may_wait() {
-            match has_thread {
-                true => std::thread::sleep(Duration::from_millis(1)),
-                false => self.solve_here(),
+        while self.get().is_none() {
+            match thread {
+                _ if !may_wait() => return false,
+                Some(_) => std::thread::sleep(Duration::from_millis(1)),
+                None => self.solve(),
             }
         }
-        self.get().is_some()
+        let finished = thread.as_ref().and_then(|thread| thread.lock().ok()?.take());
+        finished.is_none_or(|thread| thread.join().is_ok())
     }
 
-    fn solve_here(&self) {
+    /// In the caller's pool, a thread could take up a job that waits for its own unfinished work.
+    fn solve_in_pool(&self) {
+        let in_pool = |pool: &ThreadPool| pool.install(|| self.solve());
+        let outcome = ThreadPoolBuilder::new().build_scoped(ThreadBuilder::run, in_pool);
+        outcome.unwrap_or_else(|_| self.solve());
+    }
+
+    fn solve(&self) {
         self.tables.get_or_init(|| solve_all(self.variant, self.reach).expect("they need no file"));
     }
 }

@@ -85,3 +85,29 @@ fn verifying_finds_one_wrong_distance() {
     write(folder.path(), KINGS, &entries);
     assert!(check().unwrap_err().to_string().contains("does not follow from its moves"));
 }
+
+#[test]
+fn a_conversion_keeps_the_value_and_comes_no_later_than_the_end() {
+    for variant in [Variant::ENGLISH, Variant::RUSSIAN, Variant::LOSING] {
+        let tables = Tablebase::built_in().of(variant).unwrap();
+        assert!(tables.is_ready(|| true));
+        for slice in Slice::of_game(variant, 3) {
+            let index = SliceIndex::new(variant, slice);
+            let all = InverseIndex::new(index);
+            for position in (0..index.len()).step_by(1999).filter_map(|number| all.get(number)) {
+                // Every third question is turned down, as by a clock, and the work is taken up again.
+                let mut asked = 0;
+                let mut attempt = || {
+                    tables.distances_to_conversion(&[position], &mut || {
+                        asked += 1;
+                        asked % 3 != 0
+                    })
+                };
+                let found = std::iter::repeat_with(&mut attempt).flatten().next().unwrap()[0];
+                let whole = tables.distance(&position).unwrap();
+                assert_eq!(found.value(), whole.value(), "{variant} {position:?}");
+                assert!(found.steps() <= whole.steps(), "{variant} {position:?}");
+            }
+        }
+    }
+}

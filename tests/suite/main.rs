@@ -34,3 +34,4 @@ mod support;
 mod tactics;
 mod training;
 mod variants;
+mod verdicts;

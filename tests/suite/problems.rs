@@ -5,11 +5,11 @@ use serde_json::Value;
 
 use crate::support::*;
 
-fn objects(lines: &str) -> Vec<Value> {
+pub fn objects(lines: &str) -> Vec<Value> {
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn winner(variant: Variant, solution: &Value) -> Option<Color> {
+pub fn winner(variant: Variant, solution: &Value) -> Option<Color> {
     let mut game = Game::from_fen(variant, solution["fen"].as_str().unwrap()).unwrap();
     for text in solution["moves"].as_array().unwrap() {
         game.play(game.parse_move(text.as_str().unwrap()).unwrap()).unwrap();

@@ -1,5 +1,6 @@
 //! What it means that a program ends a game which the rules have not ended.
 
+use damengine::tablebase::Tablebase;
 use damengine::{Chances, Color, Game, Limits, Mode, Options, Searcher};
 
 use super::message::Claim;
@@ -27,6 +28,7 @@ impl Claim {
 fn likely_winner(game: &Game) -> Option<Color> {
     let mut options = Options::default();
     (options.variant, options.tt_size) = (game.variant(), TT_SIZE);
+    options.tablebase = Tablebase::built_in();
     let limits = Limits::new().nodes(NODES).mode(Mode::Analyze);
     let score = Searcher::new(options).ok()?.search(game, limits).ok()?.info.score;
     let Chances { win, loss, .. } = Chances::of(game, score);

@@ -25,13 +25,13 @@ impl Analyst<'_> {
         self.options.check(game.variant())?;
         let verdict_among = |moves: &[Move]| {
             self.with(|searcher, limits| {
-                let line = deepest_look(game, moves, searcher, limits)?;
-                let Some(tablebase) = self.tables_to_settle(game, &line) else {
-                    return shown(game, line, searcher);
-                };
-                searcher.options.tablebase = tablebase;
-                searcher.options.table_pieces = MOST_PIECES;
-                shown(game, deepest_look(game, moves, searcher, limits)?, searcher)
+                let (mut line, mut nodes) = deepest_look(game, moves, searcher, limits)?;
+                if let Some(tablebase) = self.tables_to_settle(game, &line) {
+                    (searcher.options.tablebase, searcher.options.table_pieces) =
+                        (tablebase, MOST_PIECES);
+                    (line, nodes) = deepest_look(game, moves, searcher, limits)?;
+                }
+                shown(game, line, nodes, searcher)
             })
         };
         let mut moves = game.legal_moves();
@@ -56,22 +56,24 @@ impl Analyst<'_> {
 }
 
 /// A search of some `moves`, and then a second look at the sacrifices that it may have pruned.
+/// The line comes with the nodes of the first.
 fn deepest_look(
     game: &Game,
     moves: &[Move],
     searcher: &mut Searcher,
     limits: Limits,
-) -> Result<Line> {
+) -> Result<(Line, u64)> {
     let search = |searcher: &mut Searcher, moves: &[Move]| {
         searcher.search_among(game, moves, limits, &mut |_: &Info| {})
     };
     let first = search(searcher, moves)?.info;
+    let nodes = first.statistics.nodes;
     if first.is_proven_draw || first.score > Score::DRAW && first.score.is_decided() {
-        return Ok(first.into());
+        return Ok((first.into(), nodes));
     }
     let Some(key) = forcing::better_key(game, moves, &first, searcher)? else {
-        return Ok(first.into());
+        return Ok((first.into(), nodes));
     };
     let second = search(searcher, &[key])?.info;
-    Ok(if second.score > first.score { second } else { first }.into())
+    Ok((if second.score > first.score { second } else { first }.into(), nodes))
 }

@@ -8,17 +8,20 @@ use damengine::{Chances, Color, Game, Info, Limits, Mode, Monitor, Move, Reason,
 
 use crate::analyst::Line;
 
-/// Each move gets this many nodes, and there are at most so many.
-const STEP_NODES: u64 = 100_000;
+/// The first choice gets this part of the nodes that found the lead, since a problem is hardest at
+/// its start. Each later one gets a tenth less, down to the least.
+const FIRST_SHARE: f64 = 0.375;
+const LEAST_NODES: u64 = 100_000;
 const LONGEST_WIN: usize = 400;
-/// A smaller lead is not played out, and one that sinks below half of it is given up.
+/// In men. A smaller lead is not played out.
 const LEAST_LEAD: f64 = 0.6;
+/// A lead is gone when it has been below this for so many choices.
+const LEVEL: f64 = 0.15;
+const LEVEL_CHOICES: u32 = 8;
+/// Each further attempt starts where the lead was greatest.
+const ATTEMPTS: u32 = 3;
 /// A game that is drawn less often than this is played out from any lead.
 const NO_DRAWS: f64 = 0.05;
-
-fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}
 
 pub(super) fn by_sign(score: Score) -> Wdl {
     match score.cmp(&Score::DRAW) {
@@ -32,36 +35,34 @@ fn has_draws(game: &Game) -> bool {
     Chances::of(game, Score::DRAW).draw > NO_DRAWS
 }
 
-/// Whether a line's score is worth playing out.
+/// Whether a line is worth playing out.
 pub(super) fn is_lead(start: &Game, line: &Line) -> bool {
-    !line.is_proven_draw
-        && (line.score.men().abs() >= knob("LEAD", LEAST_LEAD) || !has_draws(start))
+    !line.is_proven_draw && (line.score.men().abs() >= LEAST_LEAD || !has_draws(start))
 }
 
-/// The verdict on a line. That of a win or a loss goes on to the end of the game.
-pub(super) fn shown(start: &Game, mut line: Line, searcher: &mut Searcher) -> Result<(Wdl, Line)> {
-    let has_draws = has_draws(start);
+/// The verdict on a line that has taken so many `nodes`. A win or a loss comes with the whole game.
+pub(super) fn shown(
+    start: &Game,
+    mut line: Line,
+    nodes: u64,
+    searcher: &mut Searcher,
+) -> Result<(Wdl, Line)> {
     if !is_lead(start, &line) {
         return Ok((Wdl::Draw, line));
     }
-    let mut playout = Playout::new(start, &line, searcher);
-    if !line.score.is_decided() {
-        playout.nodes = knob("FIRST", 0.0) as u64;
-    }
-    playout.least_lead = has_draws.then_some(0.15);
-    playout.finish(&mut |_: &Info| {})?;
-    if knob("LOG", 0.0) > 0.0 {
-        eprintln!("LOG {} {} {} {:?}", start.fen(), line.score, playout.is_won(), playout.log);
+    let (is_decided, mut playout) = (line.score.is_decided(), Playout::new(start, &line, searcher));
+    for _ in 0..if has_draws(start) { ATTEMPTS } else { 1 } {
+        playout.attempt((nodes as f64 * FIRST_SHARE) as u64, &mut |_: &Info| {})?;
     }
     let end = playout.game.outcome();
     let verdict = match end.and_then(|end| end.winner) {
-        Some(winner) if winner == playout.leader || !has_draws && !line.score.is_decided() => {
+        Some(winner) if winner == playout.leader || !has_draws(start) && !is_decided => {
             line.moves = playout.moves();
             if winner == start.turn() { Wdl::Win } else { Wdl::Loss }
         }
         _ if line.score.is_forced() => by_sign(line.score),
         // The tables are right unless a move count steps in.
-        _ if line.score.is_decided() && end.is_none_or(|end| end.reason != Reason::MoveCount) => {
+        _ if is_decided && end.is_none_or(|end| end.reason != Reason::MoveCount) => {
             by_sign(line.score)
         }
         _ => Wdl::Draw,
@@ -78,7 +79,7 @@ pub(crate) fn played_out(
 ) -> Result<Line> {
     if line.score.is_decided() && !line.moves.is_empty() {
         let mut playout = Playout::new(start, &line, searcher);
-        playout.finish(monitor)?;
+        playout.attempt(LEAST_NODES, monitor)?;
         if playout.is_won() {
             line.moves = playout.moves();
         }
@@ -92,22 +93,17 @@ struct Playout<'a> {
     /// The plies of `game` that came before.
     earlier: usize,
     leader: Color,
-    /// It ends when the lead is smaller.
-    least_lead: Option<f64>,
-    /// For the next choice.
-    nodes: u64,
-    log: Vec<f64>,
+    /// The greatest lead of the last attempt, and the game at that point.
+    peak: (f64, Game),
     searcher: &'a mut Searcher,
 }
 
 impl<'a> Playout<'a> {
     fn new(start: &Game, line: &Line, searcher: &'a mut Searcher) -> Self {
         let leader = if line.score > Score::DRAW { start.turn() } else { !start.turn() };
-        let (game, earlier) = (start.clone(), start.history().len());
-        let mut playout =
-            Self { game, earlier, leader, least_lead: None, nodes: 0, log: vec![], searcher };
-        playout.follow(line);
-        playout
+        let mut game = start.clone();
+        follow(&mut game, line);
+        Self { peak: (0.0, game.clone()), game, earlier: start.history().len(), leader, searcher }
     }
 
     fn moves(&self) -> Vec<Move> {
@@ -118,44 +114,48 @@ impl<'a> Playout<'a> {
         self.game.outcome().is_some_and(|end| end.winner == Some(self.leader))
     }
 
-    /// Plays the first move of a line. Only in a forced one are the others as good.
-    fn follow(&mut self, line: &Line) {
-        let trusted = if line.score.is_forced() { line.moves.len() } else { 1 };
-        for &played in &line.moves[..trusted] {
-            self.game.play(played).expect("a line is legal");
+    /// Plays on from the peak, unless the game has been won. The searcher remembers how it failed.
+    fn attempt(&mut self, mut nodes: u64, monitor: &mut dyn Monitor) -> Result<()> {
+        if self.is_won() {
+            return Ok(());
         }
-    }
-
-    fn lead(&self, line: &Line) -> f64 {
-        if self.game.turn() == self.leader { line.score } else { -line.score }.men()
-    }
-
-    fn step(&mut self, monitor: &mut dyn Monitor) -> Result<Line> {
-        let limits = Limits::new().nodes(self.nodes.max(STEP_NODES)).mode(Mode::Analyze);
-        let line = Line::from(self.searcher.search_with(&self.game, limits, monitor)?.info);
-        self.nodes = if line.score.is_decided() { 0 } else { self.nodes / 10 * 9 };
-        self.log.push((self.lead(&line) * 100.0).round() / 100.0);
-        Ok(line)
-    }
-
-    fn finish(&mut self, monitor: &mut dyn Monitor) -> Result<()> {
-        let mut doubts = 0;
+        (self.game, self.peak.0) = (self.peak.1.clone(), 0.0);
+        let mut level_choices = 0;
         while self.game.outcome().is_none()
             && self.game.history().len() < self.earlier + LONGEST_WIN
+            && level_choices <= LEVEL_CHOICES
             && !monitor.should_stop()
         {
             if let [only] = self.game.legal_moves()[..] {
                 self.game.play(only)?;
                 continue;
             }
-            let line = self.step(monitor)?;
-            let is_doubted = self.least_lead.is_some_and(|least| self.lead(&line) < least);
-            doubts = if is_doubted { doubts + 1 } else { 0 };
-            if doubts > knob("DOUBTS", 8.0) as u32 || is_doubted && line.is_proven_draw {
-                break;
+            let limits = Limits::new().nodes(nodes.max(LEAST_NODES)).mode(Mode::Analyze);
+            let line = Line::from(self.searcher.search_with(&self.game, limits, monitor)?.info);
+            let lead = if self.game.turn() == self.leader { line.score } else { -line.score }.men();
+            if lead > self.peak.0 {
+                self.peak = (lead, self.game.clone());
             }
-            self.follow(&line);
+            level_choices =
+                if lead < LEVEL && has_draws(&self.game) { level_choices + 1 } else { 0 };
+            nodes = if line.score.is_decided() { 0 } else { nodes / 10 * 9 };
+            follow(&mut self.game, &line);
         }
         Ok(())
+    }
+}
+
+/// Plays as much of a line as is sure: all of a forced one, and of a win by the tables the captures
+/// that lead into them. A shorter search might not find those again.
+fn follow(game: &mut Game, line: &Line) {
+    let last_capture = line.moves.iter().rposition(|played| played.is_capture());
+    let last = match last_capture.filter(|_| line.score.is_decided()) {
+        _ if line.score.is_forced() => line.moves.len() - 1,
+        last => last.unwrap_or(0),
+    };
+    for &played in &line.moves[..=last] {
+        if game.outcome().is_none() {
+            game.play(played).expect("a line is legal");
+        }
     }
 }

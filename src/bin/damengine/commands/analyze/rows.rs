@@ -36,7 +36,7 @@ impl Reviewed<'_> {
     fn position(&self) -> Option<(String, Standing, Vec<String>)> {
         let (game, best) = self.record.game().zip(self.best.as_ref())?;
         let moves = self.record.notation()?.write_line(game, &best.moves);
-        Some((game.fen(), Standing::of(game, best.score), moves))
+        Some((game.fen(), Standing::of(game, best), moves))
     }
 
     pub(super) fn best_text(&self) -> Option<String> {
