@@ -3,7 +3,7 @@
 //! As files, those of all games would double the size of the program.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, OnceLock};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -17,8 +17,9 @@ use super::loaded::LoadedSlices;
 use super::retrograde::solve;
 use super::slice::{MOST_PIECES, Slice};
 use super::table::Table;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::rules::{Position, Variant};
+use crate::store::Format;
 
 /// The built-in tables hold the endings with up to this many pieces.
 pub(crate) const BUILT_IN_PIECES: u32 = 4;
@@ -29,6 +30,11 @@ const CACHED_BLOCKS: [usize; 2] = [1 << 13, 1 << 10];
 
 /// The most entries that [`Reach::holding`] takes on: a third of a minute on two cores, and 0.6 GB.
 const MOST_ENTRIES: u64 = 1_600_000_000;
+/// Raise the version whenever the same game would get other tables.
+const CACHE: Format =
+    Format { name: "cache of tables", magic: *b"DAMETABS", version: 1, most_bytes: 64 << 20 };
+
+pub(super) static CACHE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// The endings that a set of built-in tables holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -115,11 +121,40 @@ impl BuiltIn {
     }
 
     fn solve(&self) {
-        self.tables.get_or_init(|| solve_all(self.variant, self.reach).expect("they need no file"));
+        let Self { variant, reach, .. } = *self;
+        let path = CACHE_FOLDER.get().filter(|_| reach == Reach::USUAL);
+        let path = path.map(|folder| folder.join(format!("{variant}.tables")));
+        self.tables.get_or_init(|| {
+            let cached = path.as_ref().and_then(|path| CACHE.load(path, |it| self.unpack(it)).ok());
+            cached.unwrap_or_else(|| {
+                let bytes = solve_all(variant, reach).expect("they need no file");
+                // A cache that cannot be written only means that the next process solves them again.
+                #[cfg(feature = "build")]
+                if let Some(path) = path {
+                    let _ = path.parent().map(std::fs::create_dir_all);
+                    let _ = crate::store::save(&path, &bytes);
+                }
+                self.unpack(&bytes).expect("they have just been packed")
+            })
+        });
+    }
+
+    fn unpack(&self, bytes: &[u8]) -> Result<TableSet> {
+        let (variant, mut files) = CACHE.open(bytes)?;
+        if (variant, files.version) != (self.variant, CACHE.version) {
+            refuse!(Mismatch, "they are other tables");
+        }
+        let mut tables = TableSet::with_caches(variant, CACHED_BLOCKS);
+        for _ in self.reach.slices(variant) {
+            let length = u64::from_le_bytes(files.array()?) as usize;
+            tables.insert(Table::from_bytes(files.bytes(length)?.into())?);
+        }
+        files.finish().map(|()| tables)
     }
 }
 
-fn solve_all(variant: Variant, reach: Reach) -> Result<TableSet> {
+/// Each table's length and file, in the envelope [`CACHE`].
+fn solve_all(variant: Variant, reach: Reach) -> Result<Vec<u8>> {
     let with_distances = || {
         let (mut finished, mut files) = (LoadedSlices::new(Path::new(""), variant), Vec::new());
         for slice in Slice::pairs_of_game(variant, DISTANCE_PIECES) {
@@ -141,9 +176,11 @@ fn solve_all(variant: Variant, reach: Reach) -> Result<TableSet> {
         Ok(files)
     };
     let (small, large): (Result<_>, Result<_>) = rayon::join(with_distances, compact);
-    let mut tables = TableSet::with_caches(variant, CACHED_BLOCKS);
-    for bytes in small?.into_iter().chain(large?) {
-        tables.insert(Table::from_bytes(bytes)?);
-    }
-    Ok(tables)
+    let files = small?.into_iter().chain(large?);
+    Ok(CACHE.seal(variant, |bytes| {
+        for file in files {
+            bytes.extend((file.len() as u64).to_le_bytes());
+            bytes.extend(file);
+        }
+    }))
 }

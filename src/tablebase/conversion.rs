@@ -3,6 +3,7 @@
 //! A conversion is a capture or a move of a man. It cannot be undone, so a winner who keeps reaching
 //! one gets to the end. Until the next, only the kings move, and their placements are few enough to
 //! be solved during a game: a retrograde analysis counts the plies to a conversion that keeps the win.
+//! Where men move backward too, they count as kings here, and only crowning one converts.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -32,7 +33,7 @@ struct Solution {
 }
 
 impl TableSet {
-    /// For positions with the same side to move and the same men, the distances to a conversion.
+    /// For positions with the same side to move that no conversion parts, the distances to a conversion.
     /// `None` if there are too many kings, or if `may_go_on` says no. The next call goes on from there.
     pub(crate) fn distances_to_conversion(
         &self,
@@ -40,8 +41,7 @@ impl TableSet {
         may_go_on: &mut dyn FnMut() -> bool,
     ) -> Option<Vec<Distance>> {
         let first = positions.first()?;
-        let board = self.variant.board();
-        let wanted = [*first, first.passed()].map(|side| SliceIndex::with_men_of(board, &side));
+        let wanted = [*first, first.passed()].map(|side| SliceIndex::around(self.variant, &side));
         let solution = self.conversions.solution_for(wanted)?;
         let mut solution = solution.lock().expect("no thread panics");
         solution.finish(self, may_go_on)?;

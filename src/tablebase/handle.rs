@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::built_in::Reach;
+use super::built_in::{CACHE_FOLDER, Reach};
 use super::table::Table;
 use super::{TableSet, Wdl};
 use crate::error::{Error, Result};
@@ -61,6 +61,12 @@ impl Tablebase {
     pub fn built_in_for(game: &Game) -> Option<Self> {
         let reach = Reach::holding(game.variant(), game.position())?;
         Some(Self { built_in: Some(reach), ..Self::default() })
+    }
+
+    /// Has this process keep the built-in tables in a folder, so that later ones need not solve them.
+    /// Only the first call counts. No result depends on what is there, or on whether it can be written.
+    pub fn cache_built_in(folder: impl Into<PathBuf>) {
+        CACHE_FOLDER.get_or_init(|| folder.into());
     }
 
     /// Solves a game's built-in tables now. A search on a clock does without them until that is done.

@@ -46,8 +46,12 @@ impl SliceIndex {
         Self::with_men_on(board, slice, men_squares)
     }
 
-    /// For the positions that differ from this one only in where the kings stand.
-    pub(super) fn with_men_of(board: Board, position: &Position) -> Self {
+    /// For the positions that moves which can be undone might reach from this one.
+    pub(super) fn around(variant: Variant, position: &Position) -> Self {
+        if variant.rules().men_move_backward {
+            return Self::new(variant, Slice::of(position));
+        }
+        let board = variant.board();
         let Position { own, enemy, kings, .. } = as_white(board, position);
         Self::with_men_on(board, Slice::of(position), [own & !kings, enemy & !kings])
     }

@@ -113,7 +113,7 @@ pub(super) fn solve(
 pub(super) enum Finished<'a> {
     /// Those after a capture or a promotion.
     Slices(&'a LoadedSlices<'a>),
-    /// Those after a capture or any move of a man.
+    /// Those after any move that cannot be undone.
     Conversions(&'a (dyn Fn(&Position) -> Distance + Sync)),
 }
 
@@ -200,7 +200,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
 
     #[inline(always)]
     fn men_stay(&self) -> bool {
-        matches!(self.finished, Finished::Conversions(_))
+        matches!(self.finished, Finished::Conversions(_)) && !self.rules.table().men_move_backward
     }
 
     /// How many quiet moves lead to what is finished, and the best distance among them.

@@ -88,7 +88,7 @@ fn verifying_finds_one_wrong_distance() {
 
 #[test]
 fn a_conversion_keeps_the_value_and_comes_no_later_than_the_end() {
-    for variant in [Variant::ENGLISH, Variant::RUSSIAN, Variant::LOSING] {
+    for variant in [Variant::ENGLISH, Variant::RUSSIAN, Variant::LOSING, Variant::CONTINENTAL] {
         let tables = Tablebase::built_in().of(variant).unwrap();
         assert!(tables.is_ready(|| true));
         for slice in Slice::of_game(variant, 3) {

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const SET_UP: &str = "set-param name=eval value=basic\npos fen=W:W46,47:B1\nlevel depth=3";
+const SET_UP: &str = "set-param name=eval value=basic\npos fen=W:W46,47,48:B1,2\nlevel depth=3";
 
 fn assert_is_harmless(line: impl AsRef<[u8]>, cause: &str) {
     let mut engine = Dialogue::engine();

@@ -173,6 +173,10 @@ fn a_bad_file_is_named_and_left_out_until_it_is_built_again() {
         "pos fen=W:W33:B2\nprobe\nlevel depth=3\ngo think\npos fen=W:WK10:BK5\nprobe",
     );
     let sound = folder.bytes(name);
+    let mut engine = Dialogue::start(folder.command("--tables t"));
+    engine.send(probes);
+    let expected = engine.finish();
+    assert!(with_command(&expected, "probe").iter().all(|line| line.contains("plies=")));
     let mut flipped = sound.clone();
     flipped[500] ^= 1;
     for (bad, cause) in [
@@ -191,10 +195,8 @@ fn a_bad_file_is_named_and_left_out_until_it_is_built_again() {
                 && with_command(&lines, "error").len() == 1,
             "{lines:?}"
         );
-        assert_eq!(
-            with_command(&lines, "probe"),
-            ["probe value=unknown", "probe value=win plies=3"]
-        );
+        // The built-in table stands in, and knows what the sound file does.
+        assert_eq!(with_command(&lines, "probe"), with_command(&expected, "probe"));
         assert_eq!(final_infos(&lines).len(), 1);
         folder.fails("tables verify --dir t", name);
         assert!(folder.run(build).status.success() && folder.bytes(name) == sound);

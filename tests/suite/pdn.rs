@@ -144,7 +144,8 @@ fn every_command_takes_a_pipe_and_several_files() {
 fn the_moves_after_a_setup_command_are_analysed_and_played_on() {
     let folder = Folder::new();
     folder.write("a.pdn", "[GameType \"20\"] 1. 32-28 /FEN \"W:W32,33,34:B1\"/ 30. 32-27 1-6 *");
-    let game = &folder.json("analyze a.pdn --depth 2 --eval basic --pdn b.pdn")["games"][0];
+    let game = &folder.json("analyze a.pdn --depth 2 --eval basic --table-pieces 0 --pdn b.pdn")["games"]
+        [0];
     let score = |ply: usize| game["moves"][ply]["score"].as_f64().unwrap();
     assert_eq!([0, 1].map(score), [0.0, 2.0], "{game}");
     assert!(folder.text("b.pdn").contains("/FEN \"W:W32,33,34:B1\"/ 30. 32-27 {+2.00}"));

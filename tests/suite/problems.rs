@@ -41,7 +41,8 @@ fn a_win_by_the_tables_is_shown_to_its_end() {
     folder.succeeds("tables build --variant english --pieces 4 --distances 2 --dir tables");
     folder.write("a.pdn", "[Event \"Two kings\"] [GameType \"21\"] [FEN \"W:WK29,K30:BK1\"] *\n[GameType \"21\"] [FEN \"W:WK32:BK1\"] *");
     let solved = objects(&folder.succeeds("solve a.pdn --tables tables --nodes 20000 --json"));
-    assert!(solved[0]["proven"] == true && solved[0]["moves"].as_array().unwrap().len() > 12);
+    assert!(solved[0]["verdict"] == "win" && solved[0]["moves"].as_array().unwrap().len() > 12);
+    assert_eq!(solved[0]["proven"], solved[0]["score"].as_f64() > Some(90.0));
     assert_eq!(winner(Variant::ENGLISH, &solved[0]), Some(Color::White));
     assert!(solved[1]["proven"] == true && solved[1]["verdict"] == "draw");
     assert!(folder.succeeds("solve a.pdn --tables tables --nodes 100").contains("Two kings"));

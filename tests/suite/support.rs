@@ -27,6 +27,7 @@ pub fn command(arguments: &str) -> Command {
         };
     }
     command.env_remove("RUST_LOG").env("DAMENGINE_TABLES", "").env("DAMENGINE_NETS", "");
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

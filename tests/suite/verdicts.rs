@@ -18,6 +18,7 @@ fn the_best_known_draw_is_proven_and_needs_no_home() {
     solve
         .env_remove("DAMENGINE_TABLES")
         .env_remove("XDG_DATA_HOME")
+        .env_remove("XDG_CACHE_HOME")
         .env("HOME", folder.path("list"));
     assert!(stdout_of_success(solve.output().unwrap()).contains("A draw, proven."));
 
@@ -34,6 +35,26 @@ fn the_best_known_draw_is_proven_and_needs_no_home() {
     let mut play = Dialogue::start(command(&format!("play --fen {LONE_KING} --color white")));
     play.send("eval");
     assert!(play.finish().iter().any(|line| line.contains("Proven draw.")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_damaged_or_foreign_cache_is_made_again() {
+    let folder = Folder::new();
+    let probe = |variant: &str| {
+        let mut engine = folder.command(&format!("--variant {variant}"));
+        engine.env("XDG_CACHE_HOME", folder.path("cache"));
+        let mut engine = Dialogue::start(engine);
+        engine.send("pos fen=W:WK29,K30,K31:BK1\nprobe");
+        engine.finish()
+    };
+    assert_eq!([probe("english"), probe("pool")].map(|lines| lines.len()), [1; 2]);
+    let name = "cache/damengine/english.tables";
+    let sound = folder.bytes(name);
+    for bad in [&sound[1..], &sound[..5000], &folder.bytes("cache/damengine/pool.tables"), &sound] {
+        folder.write(name, bad);
+        assert!(probe("english") == ["probe value=win"] && folder.bytes(name) == sound);
+    }
 }
 
 #[test]
@@ -54,7 +75,8 @@ fn a_win_that_comes_too_late_for_a_move_count_is_a_draw() {
     let folder = Folder::new();
     folder.write("list", "B:WK9,K49:BK37\nW:WK9,K20:BK15");
     folder.write("a.pdn", "[GameType \"40\"] [FEN \"W:WK9,K29:BK37,39\"] 1. 29x49 37-46 *");
-    folder.succeeds("tables build --variant frisian --pieces 4 --distances 2 --dir compact");
+    let build = "tables build --variant frisian --pieces 4 --distances 2 --dir compact";
+    assert!(folder.run(build).status.success());
     for tables in ["", "--tables compact"] {
         let solve = format!("solve list --variant frisian --nodes 100000 --json {tables}");
         let solved = objects(&folder.succeeds(&solve));
@@ -133,7 +155,8 @@ fn an_interrupted_analysis_gives_its_best_lines_so_far() {
     use std::io::{BufRead, BufReader, read_to_string};
 
     for (flag, heading) in [("", "Score  Depth  Line"), ("--json", "\"lines\":[{\"score\"")] {
-        let mut analysis = Running::start(command(&format!("analyze --depth 99 {flag}")));
+        let mut analysis =
+            Running::start(command(&format!("analyze --moves 32-28 --depth 99 {flag}")));
         let mut news = BufReader::new(analysis.0.stderr.take().unwrap()).lines();
         assert!(news.next().unwrap().unwrap().starts_with("depth "));
         let id = analysis.0.id().to_string();

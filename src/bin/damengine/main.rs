@@ -22,5 +22,8 @@ mod values;
 mod wording;
 
 fn main() -> std::process::ExitCode {
+    if let Some(folder) = dirs::cache_dir() {
+        damengine::tablebase::Tablebase::cache_built_in(folder.join("damengine"));
+    }
     commands::main()
 }
