@@ -10,6 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmark import Engine, find, program, this_build
 
 
+def board_squares(engine: Engine) -> int:
+    return sum("row=" in line for line in engine.ask("board\nping", "pong")) ** 2 // 2
+
+
 def random_fens(pieces: int, squares: int, seed: int) -> Iterator[str]:
     """Some have a man on its last row, which the engine refuses."""
     chance = random.Random(seed)
@@ -37,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", help="the folder of the tables")
     parser.add_argument("--engine", type=program, help="the build to measure; default: this one")
-    parser.add_argument("--variant", default="normal", help="any game but bt")
+    parser.add_argument("--variant", default="normal")
     parser.add_argument("--pieces", type=int, default=4, choices=range(2, 9))
     parser.add_argument("--count", type=int, default=1000, help="of wins that no count can spoil")
     parser.add_argument("--unaided", action="store_true", help="attack without the tables")
@@ -57,8 +61,7 @@ def main() -> None:
     endings: list[tuple[str, bool]] = []
     counted = 0
     with Engine(*aided) as oracle:
-        squares = len(oracle.ask("board\nping", "pong")[:-2]) ** 2 // 2
-        for fen in random_fens(options.pieces, squares, 1):
+        for fen in random_fens(options.pieces, board_squares(oracle), 1):
             if counted >= options.count:
                 break
             value = oracle.ask(f"pos fen={fen}\nprobe\nping", "pong")[-2]
