@@ -84,7 +84,7 @@ macro_rules! refuse {
 pub(crate) use refuse;
 
 /// User text for a message: quoted, on one line, and cut short so that a huge token is not echoed.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     const LONGEST: usize = 60;
     let printable = |c: char| if c.is_control() { '?' } else { c };
     let shown: String = text.chars().take(LONGEST).map(printable).collect();

@@ -26,33 +26,50 @@
 // The code that writes nets and tables shares its formats with the code that reads them.
 #![cfg_attr(not(feature = "build"), allow(dead_code, unused_imports))]
 
+#[doc(hidden)]
+pub mod analysis;
+#[cfg(feature = "arena")]
+#[doc(hidden)]
+pub mod arena;
 mod board;
 pub mod book;
 mod cpu;
 mod engine;
 mod error;
 mod eval;
-pub mod hub;
+#[cfg(feature = "arena")]
+#[doc(hidden)]
+pub mod files;
 mod memory;
 mod notation;
-mod play;
+pub mod pdn;
+#[doc(hidden)]
+pub mod protocol;
 mod rules;
 mod search;
 mod store;
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod study;
 pub mod tablebase;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "build")]
 pub mod train;
-mod values;
-mod work;
+#[doc(hidden)]
+pub mod values;
+#[doc(hidden)]
+pub mod work;
 
 pub use board::{Color, Piece, Square};
-pub use engine::{Domain, Engine, Event, Parameter, Search};
+pub use engine::{Adjudicator, Domain, Engine, Event, Parameter, Search};
 pub use error::{Error, ErrorKind};
 pub use eval::{Chances, Net, Rating, Score, Terms};
-pub use notation::{Notation, Numbering, pdn};
-pub use play::Adjudicator;
+#[doc(hidden)]
+pub use notation::pasted_moves;
+pub use notation::{Notation, Numbering};
+#[doc(inline)]
+pub use protocol::hub;
 pub use rules::{Game, Move, Outcome, Position, Reason, Variant};
 pub use search::{
     Algorithm, Answer, Info, Limits, Mode, Monitor, Options, Searcher, Statistics, Technique,

@@ -158,7 +158,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> std::result::Result<(), Error> {
 
 /// Where symbolic links lead. Unlike `canonicalize`, it also finds a file that is yet to be made.
 pub(crate) fn link_target(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.into()), follow).take(MAX_LINKS).last().unwrap_or_default()
 }

@@ -3,10 +3,12 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
-use crate::error::{Result, choose, quote, refuse};
+pub use crate::error::quote;
+use crate::error::{Result, choose, refuse};
 
-pub(crate) fn integer<T>(what: &str, text: &str, range: RangeInclusive<T>) -> Result<T>
+pub fn integer<T>(what: &str, text: &str, range: RangeInclusive<T>) -> Result<T>
 where
     T: FromStr + PartialOrd + Display,
 {
@@ -23,13 +25,21 @@ where
 }
 
 /// Takes a decimal comma too, which the Hub GUI sends in many locales.
-pub(crate) fn real(what: &str, text: &str) -> Result<f64> {
+pub fn real(what: &str, text: &str) -> Result<f64> {
     match text.trim().replace(',', ".").parse::<f64>() {
         Ok(value) if value.is_finite() => Ok(value),
         _ => refuse!(Value, "{what} must be a number such as 0.5, not {}", quote(text)),
     }
 }
 
-pub(crate) fn switch(what: &str, text: &str) -> Result<bool> {
+pub fn seconds(what: &str, text: &str) -> Result<Duration> {
+    const MAX_SECONDS: f64 = 1e7;
+    match real(what, text)? {
+        seconds @ 0.0..=MAX_SECONDS => Ok(Duration::from_secs_f64(seconds.abs())),
+        _ => refuse!(Value, "{what} must be from 0 to {MAX_SECONDS} seconds, not {}", quote(text)),
+    }
+}
+
+pub fn switch(what: &str, text: &str) -> Result<bool> {
     choose(&format!("{what} value"), text.trim(), &[("true", true), ("false", false)])
 }

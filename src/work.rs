@@ -8,10 +8,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::error::{Error, refuse};
 
-pub(crate) type Random = Xoshiro256PlusPlus;
+pub type Random = Xoshiro256PlusPlus;
 
 /// The random numbers of one game, opening or epoch.
-pub(crate) fn random_stream(seed: u64, number: u64) -> Random {
+pub fn random_stream(seed: u64, number: u64) -> Random {
     Random::seed_from_u64(Random::seed_from_u64(seed).next_u64() ^ number)
 }
 

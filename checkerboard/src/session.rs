@@ -8,7 +8,7 @@ use crate::settings::Settings;
 use crate::think::Task;
 
 const NAME: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
-const MOST_LISTED: usize = 28;
+const MAX_LISTED: usize = 28;
 /// The reply that the GUI expects to a command that an engine does not have.
 const UNKNOWN: &str = "?";
 /// Log2 of the table entries in a megabyte.
@@ -153,7 +153,7 @@ impl GuiSession {
         // The GUI's probe for this command is no legal position: it has a man on its last row.
         let mut records =
             if fen == "B:W1:B" { Vec::new() } else { self.records(&self.read_game(fen)?) };
-        records.truncate(MOST_LISTED);
+        records.truncate(MAX_LISTED);
         let entries: String = records.iter().map(|record| record.listed(self.kind)).collect();
         Ok(format!(
             "movelist {}{}{entries}",

@@ -3,21 +3,13 @@
 
 #![no_main]
 
-#[allow(dead_code, reason = "only the parser is fuzzed")]
-#[path = "../../src/bin/damengine/dxp/message.rs"]
-mod message;
-#[allow(dead_code, reason = "only the parser's share is used")]
-#[path = "../../src/bin/damengine/values.rs"]
-mod values;
-
 use std::sync::LazyLock;
 
 use damengine::book::Book;
 use damengine::pdn::Reader;
+use damengine::protocol::dxp::message::Message;
 use damengine::tablebase::Tablebase;
 use damengine::{Game, Net, Notation, Options, Variant, hub, train};
-
-use message::Message;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     static PARSER: LazyLock<String> =

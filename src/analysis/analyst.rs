@@ -3,15 +3,15 @@
 
 use std::sync::Mutex;
 
-use anyhow::Result;
-use damengine::{Chances, Game, Info, Limits, Mode, Move, Options, Score, Searcher};
+use crate::error::Result;
+use crate::{Chances, Game, Info, Limits, Mode, Move, Options, Score, Searcher};
 
 /// Moves, and their score for the side that plays the first.
 #[derive(Clone)]
-pub(crate) struct Line {
-    pub(crate) score: Score,
-    pub(crate) moves: Vec<Move>,
-    pub(crate) is_proven_draw: bool,
+pub struct Line {
+    pub score: Score,
+    pub moves: Vec<Move>,
+    pub is_proven_draw: bool,
 }
 
 impl From<Info> for Line {
@@ -21,39 +21,36 @@ impl From<Info> for Line {
 }
 
 impl Line {
-    pub(crate) fn is_proven(&self) -> bool {
+    pub fn is_proven(&self) -> bool {
         self.is_proven_draw || self.score.is_forced()
     }
 
     /// Those of the side to move in `game`, where it starts.
-    pub(crate) fn chances(&self, game: &Game) -> Chances {
+    pub fn chances(&self, game: &Game) -> Chances {
         if self.is_proven_draw { Chances::DRAWN } else { Chances::of(game, self.score) }
     }
 
     /// The moves up to `plies`, and on to the end of a combination.
-    pub(crate) fn calm_part(&self, plies: usize) -> &[Move] {
+    pub fn calm_part(&self, plies: usize) -> &[Move] {
         let is_calm =
             |&place: &usize| self.moves[place..].iter().take(2).all(|next| !next.is_capture());
         &self.moves[..(plies..self.moves.len()).find(is_calm).unwrap_or(self.moves.len())]
     }
 }
 
-pub(crate) struct Analyst<'a> {
-    pub(crate) options: &'a Options,
+pub struct Analyst<'a> {
+    pub options: &'a Options,
     limits: Limits,
     idle: Mutex<Vec<Searcher>>,
 }
 
 impl<'a> Analyst<'a> {
-    pub(crate) fn new(options: &'a Options, limits: Limits) -> Self {
+    pub fn new(options: &'a Options, limits: Limits) -> Self {
         Self { options, limits: limits.mode(Mode::Analyze), idle: Mutex::default() }
     }
 
     /// Lends a searcher that remembers nothing, and the limits for it.
-    pub(crate) fn with<T>(
-        &self,
-        work: impl FnOnce(&mut Searcher, Limits) -> Result<T>,
-    ) -> Result<T> {
+    pub fn with<T>(&self, work: impl FnOnce(&mut Searcher, Limits) -> Result<T>) -> Result<T> {
         let idle = self.idle.lock().expect("no thread panics").pop();
         let mut searcher = idle.map_or_else(|| Searcher::new(self.options.clone()), Ok)?;
         searcher.clear();
@@ -65,7 +62,7 @@ impl<'a> Analyst<'a> {
     }
 
     /// It has no moves if the game is over.
-    pub(crate) fn best_line(&self, game: &Game) -> Result<Line> {
+    pub fn best_line(&self, game: &Game) -> Result<Line> {
         let Some(outcome) = game.outcome() else {
             return self.with(|searcher, limits| Ok(searcher.search(game, limits)?.info.into()));
         };
@@ -76,7 +73,7 @@ impl<'a> Analyst<'a> {
     }
 
     /// The best line that starts with none of the `known` moves. `None` if there is no other.
-    pub(crate) fn best_other(&self, game: &Game, known: &[Move]) -> Result<Option<Line>> {
+    pub fn best_other(&self, game: &Game, known: &[Move]) -> Result<Option<Line>> {
         let others =
             Vec::from_iter(game.legal_moves().into_iter().filter(|other| !known.contains(other)));
         let search = |searcher: &mut Searcher, limits| {

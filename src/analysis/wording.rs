@@ -1,19 +1,19 @@
 //! Scores and results as they are shown.
 
-use damengine::{Color, Outcome, Reason, Score};
+use crate::{Color, Outcome, Reason, Score};
 
-pub(crate) fn round(number: f64, decimals: i32) -> f64 {
+pub fn round(number: f64, decimals: i32) -> f64 {
     // Adding zero turns a negative zero into a plain one.
     (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
 }
 
 /// A score for a program.
-pub(crate) fn men(score: Score) -> f64 {
+pub fn men(score: Score) -> f64 {
     round(score.men(), 2)
 }
 
 /// A score for a person. Only a proof says that a side wins, and then in how many moves.
-pub(crate) fn score_text(side: Color, score: Score, is_proven_draw: bool) -> String {
+pub fn score_text(side: Color, score: Score, is_proven_draw: bool) -> String {
     let leader = side_name(if score > Score::DRAW { side } else { !side });
     match score.plies_to_end() {
         Some(0) => format!("{leader} wins"),
@@ -24,11 +24,11 @@ pub(crate) fn score_text(side: Color, score: Score, is_proven_draw: bool) -> Str
     }
 }
 
-pub(crate) fn side_name(side: Color) -> &'static str {
+pub fn side_name(side: Color) -> &'static str {
     if side == Color::White { "White" } else { "Black" }
 }
 
-pub(crate) fn outcome_text(Outcome { winner, reason, .. }: Outcome) -> String {
+pub fn outcome_text(Outcome { winner, reason, .. }: Outcome) -> String {
     let why = match reason {
         Reason::NoMove => "there is no move left",
         Reason::Repetition => "the position has arisen three times",

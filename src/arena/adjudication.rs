@@ -1,14 +1,14 @@
 //! The flags that let a game end early.
 
+use crate::Adjudicator;
+use crate::tablebase::Tablebase;
 use anyhow::{Result, bail};
-use damengine::Adjudicator;
-use damengine::tablebase::Tablebase;
 
 use super::pairs;
 use crate::values::{integer, quote, real};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Threshold {
+pub struct Threshold {
     /// In men.
     score: f64,
     /// The moves in a row, by each side, for which it has to hold.
@@ -19,7 +19,7 @@ pub(crate) struct Threshold {
 
 impl Threshold {
     /// Reads `score=3 movecount=4 movenumber=20`, of which only the score is needed.
-    pub(crate) fn read(text: &str) -> Result<Self> {
+    pub fn read(text: &str) -> Result<Self> {
         let [score, moves, first_move] = pairs::values(text, ["score", "movecount", "movenumber"])?;
         let Some(score) = score else { bail!("it needs a score in men, as in score=3") };
         if real("score", score)? < 0.0 {
@@ -34,11 +34,11 @@ impl Threshold {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Adjudication {
+pub struct Adjudication {
     /// With the most pieces in them.
-    pub(crate) tables: Option<(Tablebase, u32)>,
-    pub(crate) resign: Option<Threshold>,
-    pub(crate) draw: Option<Threshold>,
+    pub tables: Option<(Tablebase, u32)>,
+    pub resign: Option<Threshold>,
+    pub draw: Option<Threshold>,
 }
 
 /// Part of a match's identity, so it must not change between releases.

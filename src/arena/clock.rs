@@ -15,16 +15,16 @@ pub(super) struct Limit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TimeControl {
+pub struct TimeControl {
     /// `time` is given again after this many moves.
     pub(super) moves: Option<u32>,
     pub(super) time: Duration,
-    pub(crate) increment: Duration,
+    pub increment: Duration,
 }
 
 impl TimeControl {
     /// Reads `[MOVES/]SECONDS[+INC]`.
-    pub(crate) fn read(text: &str) -> Result<Self> {
+    pub fn read(text: &str) -> Result<Self> {
         let read = || {
             let (moves, rest) =
                 text.split_once('/').map_or((None, text), |(moves, rest)| (Some(moves), rest));
@@ -42,24 +42,24 @@ impl TimeControl {
 
 /// As in Hub, the increment is added before each move.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Clock {
-    pub(crate) control: TimeControl,
+pub struct Clock {
+    pub control: TimeControl,
     /// Without the increment for the coming move.
     pub(super) left: Duration,
-    pub(crate) moves_to_go: Option<u32>,
+    pub moves_to_go: Option<u32>,
 }
 
 impl Clock {
-    pub(crate) fn new(control: TimeControl) -> Self {
+    pub fn new(control: TimeControl) -> Self {
         Self { control, left: control.time, moves_to_go: control.moves }
     }
 
     /// The longest that the coming move may take.
-    pub(crate) fn allowance(&self) -> Duration {
+    pub fn allowance(&self) -> Duration {
         self.left + self.control.increment
     }
 
-    pub(crate) fn spend(&mut self, used: Duration) {
+    pub fn spend(&mut self, used: Duration) {
         self.left = self.allowance().saturating_sub(used);
         self.moves_to_go = self.moves_to_go.map(|moves| moves - 1);
         if self.moves_to_go == Some(0) {

@@ -12,7 +12,7 @@ pub(super) type Pentanomial = [u64; 5];
 
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Standard deviations in half of a 95% interval.
-pub(crate) const DEVIATIONS: f64 = 1.959_964;
+pub const DEVIATIONS: f64 = 1.959_964;
 
 fn elo(share: f64) -> f64 {
     400.0 * (share / (1.0 - share)).log10()
@@ -24,10 +24,10 @@ fn share(elo: f64) -> f64 {
 
 /// A difference in strength.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
-    pub(crate) elo: f64,
+pub struct Estimate {
+    pub elo: f64,
     /// Half the width of the 95% interval. `None` while the pairs are too few or too alike to tell.
-    pub(crate) error: Option<f64>,
+    pub error: Option<f64>,
 }
 
 impl Estimate {
@@ -49,7 +49,7 @@ impl Estimate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     /// The first engine is stronger by `elo0` or less.
     H0,
     /// It is stronger by `elo1` or more.
@@ -57,9 +57,9 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sprt {
-    pub(crate) elo0: f64,
-    pub(crate) elo1: f64,
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
     /// The chances of accepting H1 when H0 is true, and the reverse.
     alpha: f64,
     beta: f64,
@@ -67,7 +67,7 @@ pub(crate) struct Sprt {
 
 impl Sprt {
     /// Reads `elo0=0 elo1=5 alpha=0.05 beta=0.05`, which are also the defaults.
-    pub(crate) fn read(text: &str) -> Result<Self> {
+    pub fn read(text: &str) -> Result<Self> {
         let [elo0, elo1, alpha, beta] = pairs::values(text, ["elo0", "elo1", "alpha", "beta"])?;
         let number =
             |name, text: Option<&str>, default| text.map_or(Ok(default), |text| real(name, text));
@@ -83,12 +83,12 @@ impl Sprt {
     }
 
     /// The ratios at which H0 and H1 are accepted.
-    pub(crate) fn bounds(&self) -> (f64, f64) {
+    pub fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }
 
     /// The log of how much likelier the pairs are under H1 than under H0.
-    pub(crate) fn log_likelihood_ratio(&self, pairs: Pentanomial) -> f64 {
+    pub fn log_likelihood_ratio(&self, pairs: Pentanomial) -> f64 {
         if pairs == [0; 5] {
             return 0.0;
         }
@@ -98,7 +98,7 @@ impl Sprt {
             - best_log_likelihood(counts, share(self.elo0))
     }
 
-    pub(crate) fn verdict(&self, pairs: Pentanomial) -> Option<Verdict> {
+    pub fn verdict(&self, pairs: Pentanomial) -> Option<Verdict> {
         let ((lower, upper), ratio) = (self.bounds(), self.log_likelihood_ratio(pairs));
         (ratio <= lower).then_some(Verdict::H0).or((ratio >= upper).then_some(Verdict::H1))
     }
@@ -123,11 +123,11 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::random::{Generator, random_stream};
+    use crate::work::{Random, random_stream};
 
     /// The half points of a pair between engines `difference` Elo apart. The opening favours one
     /// colour, which ties the two games together, and half of all games are drawn.
-    fn simulated_pair(difference: f64, random: &mut Generator) -> usize {
+    fn simulated_pair(difference: f64, random: &mut Random) -> usize {
         let bias = random.random_range(0.0..0.15);
         let game = |expected: f64| match random.random::<f64>() {
             roll if roll < 0.5 => 1,

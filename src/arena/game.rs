@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use crate::pdn::{Note, Record};
+use crate::{Adjudicator, Color, Game};
 use anyhow::Result;
-use damengine::pdn::{Note, Record};
-use damengine::{Adjudicator, Color, Game};
 
 use super::clock::Clock;
 use super::player::{self, Conditions, Fault, Player};

@@ -5,20 +5,20 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use crate::Variant;
+use crate::pdn::{Encoding, Reader, Record};
 use anyhow::{Error, Result, anyhow, bail};
-use damengine::Variant;
-use damengine::pdn::{Encoding, Reader, Record};
 
 use super::result::{EVENT, FILES_TAGS, GameResult, final_result};
 use super::standings::Standings;
-use crate::appender::Appender;
+use crate::files::appender::Appender;
 
 /// A match's file. It has to be one that can be read twice, so it may be a copy of what is named.
 #[derive(Clone, Copy)]
-pub(crate) struct MatchFile<'a> {
-    pub(crate) name: &'a Path,
-    pub(crate) path: &'a Path,
-    pub(crate) encoding: Option<Encoding>,
+pub struct MatchFile<'a> {
+    pub name: &'a Path,
+    pub path: &'a Path,
+    pub encoding: Option<Encoding>,
 }
 
 /// Passes each game to `visit`. If a kill tore the last one, returns its offset.
@@ -106,7 +106,7 @@ pub(super) fn resume(
 
 /// Adds up the files of several shards or matches, and copies their games to `out` if that is given.
 /// A game that stands in two of them counts once.
-pub(crate) fn merge(
+pub fn merge(
     files: &[MatchFile],
     mut out: Option<Appender>,
 ) -> Result<(Standings, Option<Variant>)> {

@@ -3,21 +3,21 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use crate::pdn::{Encoding, Reader, decoded};
+use crate::{Game, Variant};
 use anyhow::{Context, Error, Result, bail, ensure};
-use damengine::pdn::{Encoding, Reader, decoded};
-use damengine::{Game, Variant};
 use rand::seq::SliceRandom;
 
 use super::random_opening::{LEVEL, random_opening};
-use crate::fen_list::{numbered_lines, sniff};
-use crate::random::random_stream;
+use crate::files::fen_list::{numbered_lines, sniff};
+use crate::work::random_stream;
 
-const MOST_OPENINGS: usize = 1_000_000;
+const MAX_OPENINGS: usize = 1_000_000;
 
-pub(crate) struct Openings {
-    pub(crate) variant: Variant,
+pub struct Openings {
+    pub variant: Variant,
     /// Whether the variant was inferred from a file's moves.
-    pub(crate) is_guess: bool,
+    pub is_guess: bool,
     seed: u64,
     /// Empty when the openings are our own.
     listed: Vec<Game>,
@@ -25,13 +25,13 @@ pub(crate) struct Openings {
 
 impl Openings {
     /// Balanced openings, made from the seed as they are needed.
-    pub(crate) fn own(variant: Variant, seed: u64) -> Self {
+    pub fn own(variant: Variant, seed: u64) -> Self {
         Self { variant, is_guess: false, seed, listed: Vec::new() }
     }
 
     /// Reads files of one FEN a line, or of PDN games, each with its name. The openings are played in
     /// order, or shuffled by a seed above 0.
-    pub(crate) fn read<'a>(
+    pub fn read<'a>(
         files: impl IntoIterator<Item = (&'a Path, impl Read)>,
         variant: Option<Variant>,
         encoding: Option<Encoding>,
@@ -91,13 +91,13 @@ impl Openings {
             "an opening cannot start between the halves of a turn"
         );
         ensure!(game.outcome().is_none(), "the game is already over, so it is no opening");
-        ensure!(self.listed.len() < MOST_OPENINGS, "there are more than {MOST_OPENINGS} openings");
+        ensure!(self.listed.len() < MAX_OPENINGS, "there are more than {MAX_OPENINGS} openings");
         self.listed.push(game);
         Ok(())
     }
 
     /// How many there are before they repeat.
-    pub(crate) fn count(&self) -> Option<u64> {
+    pub fn count(&self) -> Option<u64> {
         (!self.listed.is_empty()).then_some(self.listed.len() as u64)
     }
 
@@ -112,7 +112,7 @@ impl Openings {
     }
 
     /// The game after an opening's moves.
-    pub(crate) fn game(&self, number: u64) -> Result<Game> {
+    pub fn game(&self, number: u64) -> Result<Game> {
         match self.count() {
             Some(count) => Ok(self.listed[(number % count) as usize].clone()),
             None => random_opening(self.variant, &LEVEL, &mut random_stream(self.seed, number)),

@@ -1,7 +1,7 @@
 //! A finished game, as its PDN tags describe it.
 
-use damengine::Color;
-use damengine::pdn::{Record, read_result};
+use crate::Color;
+use crate::pdn::{Record, read_result};
 
 pub(super) const EVENT: &str = "damengine match";
 /// The tags of our own, beside `Round`, which numbers the games from 1.

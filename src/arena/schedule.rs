@@ -7,10 +7,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use crate::pdn::Record;
+use crate::{Color, Shard};
 use anyhow::{Result, anyhow, bail};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
-use damengine::pdn::Record;
-use damengine::{Color, Shard};
 
 use super::adjudication::Adjudication;
 use super::elo::Sprt;
@@ -21,23 +21,23 @@ use super::player::Conditions;
 use super::result::{FILES_TAGS, GameResult, MATCH_TAG};
 use super::spec::EngineSpec;
 use super::standings::{GameSet, Standings};
-use crate::appender::Appender;
+use crate::files::appender::Appender;
 
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
-pub(crate) struct Match {
-    pub(crate) engines: Vec<EngineSpec>,
+pub struct Match {
+    pub engines: Vec<EngineSpec>,
     /// Whether only the first engine meets the others.
-    pub(crate) is_gauntlet: bool,
+    pub is_gauntlet: bool,
     /// For each pairing, over all shards.
-    pub(crate) games: u64,
-    pub(crate) openings: Openings,
-    pub(crate) adjudication: Adjudication,
-    pub(crate) sprt: Option<Sprt>,
-    pub(crate) shard: Shard,
-    pub(crate) concurrency: usize,
-    pub(crate) timeout: Duration,
-    pub(crate) time_margin: Duration,
+    pub games: u64,
+    pub openings: Openings,
+    pub adjudication: Adjudication,
+    pub sprt: Option<Sprt>,
+    pub shard: Shard,
+    pub concurrency: usize,
+    pub timeout: Duration,
+    pub time_margin: Duration,
 }
 
 /// Two games from one opening, with the colours swapped.
@@ -104,13 +104,13 @@ impl Match {
     }
 
     /// How many games this shard has.
-    pub(crate) fn own_games(&self) -> u64 {
+    pub fn own_games(&self) -> u64 {
         self.pairs().map(|pair| pair.games.end - pair.games.start).sum()
     }
 
     /// Plays the games that `pdn` does not hold yet, until all are in, the SPRT has a verdict, or
     /// `interrupt` is set. `report` hears of the standings after each game.
-    pub(crate) fn run(
+    pub fn run(
         &self,
         pdn: Option<(&Path, bool)>,
         interrupt: &AtomicBool,

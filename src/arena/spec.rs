@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::{Options, Variant};
 use anyhow::{Context, Result, bail};
-use damengine::{Options, Variant};
 
 use super::clock::{Limit, TimeControl};
 use super::pairs;
 use super::player::program;
-use crate::dxp::message::MOST_MOVES;
+use crate::protocol::dxp::message::MAX_MOVES;
 use crate::values::{integer, quote, seconds};
 
 const KEYS: &str = "name cmd arg dir protocol option.NAME send depth nodes move-time tc";
@@ -27,7 +27,7 @@ pub(super) enum Protocol {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct EngineSpec {
+pub struct EngineSpec {
     pub(super) name: String,
     /// `None` for this program.
     pub(super) command: Option<PathBuf>,
@@ -55,7 +55,7 @@ impl EngineSpec {
     }
 
     /// Says so if it is this program, and is to play from a book that the game does not have.
-    pub(crate) fn book_notice(&self, variant: Variant) -> Option<String> {
+    pub fn book_notice(&self, variant: Variant) -> Option<String> {
         let mut options = Options::default();
         let mut of_book = self.options.iter().filter(|(name, _)| name.starts_with("book"));
         // The engine itself names a bad value.
@@ -66,11 +66,7 @@ impl EngineSpec {
 
     /// Reads one description for each engine, on top of the one that holds for `each`. `presets` are
     /// parameters for those engines that are this program.
-    pub(crate) fn read_all(
-        texts: &[String],
-        each: &str,
-        presets: &[(&str, String)],
-    ) -> Result<Vec<Self>> {
+    pub fn read_all(texts: &[String], each: &str, presets: &[(&str, String)]) -> Result<Vec<Self>> {
         let mut shared = Self::default();
         shared.apply(each).context("--each")?;
         let mut specs: Vec<Self> = Vec::new();
@@ -164,8 +160,8 @@ impl EngineSpec {
             (Protocol::Dxp, _) if control.is_some_and(|control| control.time.as_secs() < 6) => {
                 bail!("the shortest clock that dxp can announce is 6 seconds; use move-time")
             }
-            (Protocol::Dxp, _) if control.and_then(|control| control.moves) > Some(MOST_MOVES) => {
-                bail!("the most moves that dxp can announce is {MOST_MOVES}")
+            (Protocol::Dxp, _) if control.and_then(|control| control.moves) > Some(MAX_MOVES) => {
+                bail!("the most moves that dxp can announce is {MAX_MOVES}")
             }
             (Protocol::Dxp, true)
                 if depth.is_some() || nodes.is_some() || !self.options.is_empty() =>

@@ -7,30 +7,30 @@ use super::result::GameResult;
 
 /// One engine's results, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) wins: u64,
-    pub(crate) draws: u64,
-    pub(crate) losses: u64,
-    pub(crate) pairs: Pentanomial,
+pub struct Tally {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub pairs: Pentanomial,
 }
 
 impl Tally {
-    pub(crate) fn games(&self) -> u64 {
+    pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
 
     /// The share of the points, if there have been games.
-    pub(crate) fn score(&self) -> Option<f64> {
+    pub fn score(&self) -> Option<f64> {
         (self.games() > 0)
             .then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
     }
 
-    pub(crate) fn estimate(&self) -> Option<Estimate> {
+    pub fn estimate(&self) -> Option<Estimate> {
         Estimate::new(self.score()?, self.pairs)
     }
 
     /// `partner` is the result of the other game of the pair, if that is in.
-    pub(crate) fn add(&mut self, half_points: usize, partner: Option<usize>) {
+    pub fn add(&mut self, half_points: usize, partner: Option<usize>) {
         *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
         if let Some(partner) = partner {
             self.pairs[half_points + partner] += 1;
@@ -39,20 +39,20 @@ impl Tally {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entrant {
-    pub(crate) name: String,
-    pub(crate) tally: Tally,
-    pub(crate) forfeits: u64,
+pub struct Entrant {
+    pub name: String,
+    pub tally: Tally,
+    pub forfeits: u64,
     /// The time that it really used, and for how many moves.
-    pub(crate) seconds: f64,
-    pub(crate) moves: u64,
+    pub seconds: f64,
+    pub moves: u64,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Standings {
-    pub(crate) entrants: Vec<Entrant>,
+pub struct Standings {
+    pub entrants: Vec<Entrant>,
     /// By places in `entrants`, lower first, and seen from that one's side.
-    pub(crate) pairings: BTreeMap<(usize, usize), Tally>,
+    pub pairings: BTreeMap<(usize, usize), Tally>,
     /// The first engine's half points in games whose partner has not come, by match and pair.
     unpaired: HashMap<(String, u64), usize>,
     counted: GameSet,
@@ -87,12 +87,12 @@ impl Standings {
         })
     }
 
-    pub(crate) fn games(&self) -> u64 {
+    pub fn games(&self) -> u64 {
         self.pairings.values().map(Tally::games).sum()
     }
 
     /// The results of the first engine against the second.
-    pub(crate) fn duel(&self) -> Tally {
+    pub fn duel(&self) -> Tally {
         self.pairings.get(&(0, 1)).copied().unwrap_or_default()
     }
 

@@ -17,7 +17,7 @@ use crate::work::random_stream;
 /// With such a lead the opening is over, and a search sees further than the book.
 pub(super) const DECISIVE: Score = Score(3 * Score::MAN);
 /// The book knows nothing of move counts, so it is left long before one can run out.
-const MOST_REVERSIBLE_PLIES: u16 = 6;
+const MAX_REVERSIBLE_PLIES: u16 = 6;
 
 /// The parameter `book-file`. One that cannot be read leaves the engine with no book.
 #[derive(Clone)]
@@ -86,7 +86,7 @@ impl Book {
             let next = self.variant.after(game.position(), known.played);
             game.earlier_positions().any(|earlier| *earlier == next)
         };
-        if game.clocks().reversible > MOST_REVERSIBLE_PLIES || moves.iter().any(repeats) {
+        if game.clocks().reversible > MAX_REVERSIBLE_PLIES || moves.iter().any(repeats) {
             return None;
         }
         let is_early = u32::from(self.entry(game.position())?.ply) < options.book_ply;

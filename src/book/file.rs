@@ -15,7 +15,7 @@ use crate::store::{self, ByteReader, Format};
 const FORMAT: Format =
     Format { name: "book", magic: *b"DAMEBOOK", version: 1, most_bytes: 512 << 20 };
 /// Of all positions together.
-pub(super) const MOST_MOVES: usize = 50_000_000;
+pub(super) const MAX_MOVES: usize = 50_000_000;
 
 const HAS_SCORE: u32 = 1;
 const HAS_GAMES: u32 = 2;
@@ -93,8 +93,8 @@ impl Book {
 
     /// The content of its file. It fails if the book has more than 50 million moves.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        if self.entries.values().map(|entry| entry.moves.len()).sum::<usize>() > MOST_MOVES {
-            refuse!(Resources, "a book holds {MOST_MOVES} moves at most");
+        if self.entries.values().map(|entry| entry.moves.len()).sum::<usize>() > MAX_MOVES {
+            refuse!(Resources, "a book holds {MAX_MOVES} moves at most");
         }
         let mut seen = HashSet::new();
         let roots: Vec<_> = self.roots.iter().filter(|root| seen.insert(root.key())).collect();
@@ -221,7 +221,7 @@ fn pack(bytes: &mut Vec<u8>, numbers: &[u32]) {
 fn unpack(reader: &mut ByteReader) -> Result<Vec<u32>> {
     let ([width], length) = (reader.array()?, u32::from_le_bytes(reader.array()?));
     let (width, packed) = (usize::from(width), reader.bytes(length as usize)?);
-    let planes = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, 16 * MOST_MOVES).ok();
+    let planes = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, 16 * MAX_MOVES).ok();
     let is_whole =
         |planes: &Vec<u8>| (1..=4).contains(&width) && planes.len().is_multiple_of(width);
     let planes = planes.filter(is_whole).ok_or_else(senseless)?;

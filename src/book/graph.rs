@@ -15,7 +15,7 @@ const PLY_COST: u32 = 2;
 const OWN_COSTS: [u32; 2] = [12, 6];
 const OPPONENT_COSTS: [u32; 2] = [5, 2];
 /// In the first plies we may have any move to play, since tournaments draw their openings,
-const MOST_EARLY_COST: u32 = 6;
+const MAX_EARLY_COST: u32 = 6;
 /// and every game's default chooses at random among those this near the best.
 const RANDOM_PLIES: u32 = 4;
 const RANDOM_MARGIN: u32 = 4;
@@ -150,7 +150,7 @@ impl Graph {
                 let price = match fixed + each * given_away {
                     _ if Some(edge.child.key()) == main_line => 0,
                     _ if plies < RANDOM_PLIES && given_away <= RANDOM_MARGIN => given_away / 2,
-                    price if is_early => price.min(MOST_EARLY_COST),
+                    price if is_early => price.min(MAX_EARLY_COST),
                     price => price,
                 };
                 let (cost, plies) =

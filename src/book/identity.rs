@@ -3,7 +3,7 @@
 use super::order;
 use crate::board::Color;
 use crate::notation::Notation;
-use crate::notation::pdn::Record;
+use crate::pdn::Record;
 use crate::rules::Game;
 
 const EVENT_TAGS: [&str; 4] = ["Event", "Site", "Date", "Round"];

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::file::MOST_MOVES;
+use super::file::MAX_MOVES;
 use super::identity::Identity;
 use super::{Book, Entry};
 use crate::error::{Result, refuse};
-use crate::notation::pdn::Record;
+use crate::pdn::Record;
 use crate::rules::{Game, Move, Position};
 
 const USUAL_PLIES: u16 = 24;
@@ -74,8 +74,8 @@ impl Importer {
             refuse!(Syntax, "{}", record.error().expect("a game with no start has an error"));
         };
         self.book.check(game.variant())?;
-        if self.book.entries.len() >= MOST_MOVES {
-            refuse!(Resources, "a book holds {MOST_MOVES} moves at most");
+        if self.book.entries.len() >= MAX_MOVES {
+            refuse!(Resources, "a book holds {MAX_MOVES} moves at most");
         }
         let identity = Identity::of(record, game);
         let hash = identity.hash();

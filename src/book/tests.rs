@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::graph::Graph;
 use super::*;
-use crate::notation::pdn::Record;
+use crate::pdn::Record;
 use crate::search::{Limits, Mode, Options, Searcher};
 use crate::testing::{played_game, seeded};
 

@@ -1,5 +1,6 @@
 //! The parameters as text, and a search thread behind channels.
 
+mod adjudicator;
 mod params;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::error::{Error, error};
 use crate::eval::Score;
 use crate::rules::Game;
 use crate::search::{Answer, Info, Limits, Monitor, Options, STACK_BYTES, Searcher};
+pub use adjudicator::*;
 pub use params::{Domain, Parameter};
 
 type Job = Box<dyn FnOnce(&mut Searcher) + Send>;

@@ -109,7 +109,7 @@ const PARAMETERS: &[Parameter] = &[
     house_rule!(
         "draw-moves",
         "The moves without progress that draw; 0 for no limit",
-        Domain::Int(0..=house::MOST_DRAW_MOVES)
+        Domain::Int(0..=house::MAX_DRAW_MOVES)
     ),
     house_rule!("promotion-rows", "On how many far rows a man is crowned", Domain::Int(1..=2)),
     house_rule!(

@@ -24,7 +24,7 @@ const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
 ];
 
 /// Only a proof shows as a sure win.
-const MOST_UNPROVEN: f64 = 0.999;
+const MAX_UNPROVEN: f64 = 0.999;
 
 /// How a game between two equal engines would end, for one side. The three add up to 1.
 ///
@@ -59,7 +59,7 @@ impl Chances {
         let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);
         let [lead, spread] =
             [lead, spread].map(|[empty, full]| empty * (full / empty).powf(fullness));
-        let most = if score.is_forced() { 1.0 } else { MOST_UNPROVEN };
+        let most = if score.is_forced() { 1.0 } else { MAX_UNPROVEN };
         let wins = |men: f64| most.min(1.0 / (1.0 + ((lead - men) / spread).exp()));
         let (win, loss) = (wins(score.men()), wins(-score.men()));
         Self { win, draw: (1.0 - win - loss).max(0.0), loss }

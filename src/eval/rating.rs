@@ -55,7 +55,7 @@ impl std::str::FromStr for Terms {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        const MOST_POINTS: f64 = 100.0;
+        const MAX_POINTS: f64 = 100.0;
         let mut terms = Self::BASIC;
         for pair in text.split([',', ' ']).filter(|pair| !pair.is_empty()) {
             let Some((name, value)) = pair.split_once(['=', ':']) else {
@@ -63,8 +63,8 @@ impl std::str::FromStr for Terms {
             };
             match terms.weights.get_mut(choose("term", name, Self::NAMES)?) {
                 None => terms.is_scaled = choose(name, value, &[("0", false), ("1", true)])?,
-                Some(_) if real(name, value)?.abs() > MOST_POINTS => {
-                    refuse!(Value, "{name} must be from -{MOST_POINTS} to {MOST_POINTS}")
+                Some(_) if real(name, value)?.abs() > MAX_POINTS => {
+                    refuse!(Value, "{name} must be from -{MAX_POINTS} to {MAX_POINTS}")
                 }
                 Some(weight) => *weight = (real(name, value)? * f64::from(POINT)).round() as i32,
             }

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Stdout, Write};
 use std::path::{Path, PathBuf};
 
+use crate::pdn::Record;
 use anyhow::{Context, Error, Result, anyhow, bail};
-use damengine::pdn::Record;
 
 use crate::files::is_stream;
-use crate::output::take_stdout;
+use crate::files::take_stdout;
 
-pub(crate) struct Appender {
+pub struct Appender {
     sink: Sink,
     path: PathBuf,
     length: u64,
@@ -25,7 +25,7 @@ enum Sink {
 
 impl Appender {
     /// Creates the file or opens it unchanged, and keeps other runs out of it.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         let unwritable = |error| anyhow!("cannot write {}: {error}", path.display());
         let (length, sink) = if is_stream(path) {
             (0, Sink::Stdout(take_stdout()?))
@@ -40,7 +40,7 @@ impl Appender {
 
     /// [`Self::open`] for a file that must be new or empty, unless it may be overwritten. Its old
     /// content stays until something is appended, so a run that fails before that loses nothing.
-    pub(crate) fn create(path: &Path, overwrite: bool) -> Result<Self> {
+    pub fn create(path: &Path, overwrite: bool) -> Result<Self> {
         let appender = Self::open(path)?;
         if !appender.is_empty() && !overwrite {
             bail!("{} exists; add --overwrite to replace it", path.display());
@@ -48,20 +48,20 @@ impl Appender {
         Ok(appender.starting_with(""))
     }
 
-    pub(crate) fn starting_with(self, head: &'static str) -> Self {
+    pub fn starting_with(self, head: &'static str) -> Self {
         Self { head: Some(head), ..self }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.length == 0
     }
 
     /// Whether the next game will replace what the file holds.
-    pub(crate) fn would_replace(&self) -> bool {
+    pub fn would_replace(&self) -> bool {
         self.head.is_some() && !self.is_empty()
     }
 
-    pub(crate) fn cut_to(&mut self, length: u64) -> Result<()> {
+    pub fn cut_to(&mut self, length: u64) -> Result<()> {
         if let Sink::File(file) = &self.sink
             && length < self.length
         {
@@ -72,18 +72,18 @@ impl Appender {
     }
 
     /// Replaces the old content now, for a run that may have no game to add.
-    pub(crate) fn begin(&mut self) -> Result<()> {
+    pub fn begin(&mut self) -> Result<()> {
         let Some(head) = self.head.take() else { return Ok(()) };
         self.cut_to(0)?;
         self.append(head)
     }
 
-    pub(crate) fn append_record(&mut self, record: &Record) -> Result<()> {
+    pub fn append_record(&mut self, record: &Record) -> Result<()> {
         self.append(&record.to_pdn(None).context("a game that cannot be read cannot be written")?)
     }
 
     /// A game that does not fit on the disk leaves no part of itself behind.
-    pub(crate) fn append(&mut self, game: &str) -> Result<()> {
+    pub fn append(&mut self, game: &str) -> Result<()> {
         self.begin()?;
         let written = match &mut self.sink {
             Sink::Stdout(out) => out.write_all(game.as_bytes()).and_then(|()| out.flush()),

@@ -4,18 +4,18 @@ use std::ffi::OsStr;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use crate::pdn::{Encoding, decoded};
 use anyhow::{Context, Result};
-use damengine::pdn::{Encoding, decoded};
 
-use crate::frames::Frames;
-use crate::input::unreadable;
+use crate::files::frames::Frames;
+use crate::files::unreadable;
 
-const LONGEST_FEN: usize = 1000;
+const MAX_FEN_LEN: usize = 1000;
 /// The first line that says anything has to come within so many bytes.
 const SAMPLE_BYTES: usize = 1 << 20;
 
 /// Whether the file is such a list, and all of its content. It waits for no more than its first lines.
-pub(crate) fn sniff(
+pub fn sniff(
     name: &Path,
     mut source: impl Read,
     encoding: Option<Encoding>,
@@ -41,8 +41,8 @@ pub(crate) fn sniff(
 
 /// The FEN of each line, without headings, empty rows and comments. A line that does not hold exactly
 /// one is passed on whole, so that the error shows it.
-pub(crate) fn numbered_lines(text: impl BufRead) -> impl Iterator<Item = (String, u64)> {
-    let lines = Frames::lines(text, LONGEST_FEN);
+pub fn numbered_lines(text: impl BufRead) -> impl Iterator<Item = (String, u64)> {
+    let lines = Frames::lines(text, MAX_FEN_LEN);
     let lines = lines.map(|line| String::from_utf8_lossy(&line).replace(['\u{feff}', '\0'], ""));
     lines.zip(1..).filter_map(|(line, number)| Some((fen_in(&line)?, number)))
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, ErrorKind};
 
 /// A frame of more than `longest` bytes is returned as soon as that is clear, and the rest of it is
 /// skipped without being stored. A read error counts as the end of the stream.
-pub(crate) struct Frames<R> {
+pub struct Frames<R> {
     input: R,
     is_separator: fn(&u8) -> bool,
     longest: usize,
@@ -16,7 +16,7 @@ pub(crate) struct Frames<R> {
 
 impl<R: BufRead> Frames<R> {
     /// Lines end with CR, LF or both, or with the stream.
-    pub(crate) fn lines(input: R, longest: usize) -> Self {
+    pub fn lines(input: R, longest: usize) -> Self {
         let is_separator = |byte: &u8| matches!(byte, b'\n' | b'\r');
         Self {
             input,
@@ -29,7 +29,7 @@ impl<R: BufRead> Frames<R> {
     }
 
     /// Messages end with NUL. One that the end of the stream cuts off is no message.
-    pub(crate) fn messages(input: R, longest: usize) -> Self {
+    pub fn messages(input: R, longest: usize) -> Self {
         Self {
             input,
             is_separator: |&byte| byte == 0,
@@ -75,12 +75,12 @@ impl<R: BufRead> Iterator for Frames<R> {
 }
 
 /// A frame, and when it arrived.
-pub(crate) type Stamped = (std::time::Instant, Vec<u8>);
+pub type Stamped = (std::time::Instant, Vec<u8>);
 
 impl<R: BufRead + Send + 'static> Frames<R> {
     /// Reads on a thread of its own, so that the receiver can wait with a deadline. The channel is
     /// short, which holds back a sender that floods it.
-    pub(crate) fn on_thread(self) -> std::io::Result<crossbeam_channel::Receiver<Stamped>> {
+    pub fn on_thread(self) -> std::io::Result<crossbeam_channel::Receiver<Stamped>> {
         let (sender, receiver) = crossbeam_channel::bounded(64);
         let pump = move || {
             self.map(|frame| (std::time::Instant::now(), frame))

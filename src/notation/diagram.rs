@@ -17,6 +17,13 @@ impl Piece {
 }
 
 impl Notation {
+    /// The squares with their rows and columns as they are drawn, with the opener at the bottom.
+    pub fn drawn_squares(self) -> impl Iterator<Item = (u32, u32, crate::Square)> {
+        let size = self.variant().size();
+        let cells = (0..size * size).map(move |index| (index / size, index % size));
+        cells.filter_map(move |(row, column)| Some((row, column, self.drawn_at(row, column)?)))
+    }
+
     /// The rows of the board, with `near` at the bottom. `cell` draws each square in three columns,
     /// from its [letter](Piece::letter), a dot if it is empty, or a space if it is not played on.
     ///

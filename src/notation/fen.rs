@@ -30,7 +30,7 @@ impl Game {
 }
 
 impl Notation {
-    pub(super) fn read_fen(self, fen: &str) -> Result<Game> {
+    pub(crate) fn read_fen(self, fen: &str) -> Result<Game> {
         read(self, fen).and_then(|position| Game::from_position(self.variant, position)).map_err(
             |error| error.within(format!("bad FEN {}", quote(fen))).of_kind(ErrorKind::Position),
         )
@@ -52,7 +52,7 @@ impl Notation {
     }
 }
 
-pub(super) fn letter(color: Color) -> char {
+pub(crate) fn letter(color: Color) -> char {
     match color {
         Color::White => 'W',
         Color::Black => 'B',
@@ -60,7 +60,7 @@ pub(super) fn letter(color: Color) -> char {
 }
 
 /// Splits off a leading `W` or `B`.
-pub(super) fn split_color(text: &str) -> Option<(Color, &str)> {
+pub(crate) fn split_color(text: &str) -> Option<(Color, &str)> {
     [Color::White, Color::Black].into_iter().find_map(|color| {
         let rest = text.strip_prefix(|c: char| c.eq_ignore_ascii_case(&letter(color)))?;
         Some((color, rest))

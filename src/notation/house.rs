@@ -23,7 +23,7 @@ pub(crate) const CHOICES: &[(&str, Priority)] = &[
     ("italian", Priority::EarliestKings),
     ("frisian", Priority::HighestValue),
 ];
-pub(crate) const MOST_DRAW_MOVES: u64 = 1000;
+pub(crate) const MAX_DRAW_MOVES: u64 = 1000;
 
 impl Variant {
     /// The rules that can be switched, in an order in which any sound set of them can be set.
@@ -63,7 +63,7 @@ impl Variant {
             "kings" => new.kings = choose(name, value, KINGS)?,
             "capture-choice" => new.priority = choose(name, value, CHOICES)?,
             "draw-moves" => {
-                new.reversible_moves = Some(integer(name, value, 0..=MOST_DRAW_MOVES)? as u16)
+                new.reversible_moves = Some(integer(name, value, 0..=MAX_DRAW_MOVES)? as u16)
                     .filter(|&moves| moves > 0);
             }
             HILL => new.house.hill = self.read_hill(value).map_err(|error| error.within(HILL))?,

@@ -18,16 +18,16 @@ pub enum SquareForm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     /// The side that moves first, and from which the board is seen.
-    pub(super) opener: Color,
-    pub(super) form: SquareForm,
+    pub(crate) opener: Color,
+    pub(crate) form: SquareForm,
     /// Where square 1 or a1 lies: 0 is near left, 1 near right, 2 far left and 3 far right.
     corner: u8,
     /// Whether the near left corner is not played on.
-    pub(super) is_mirrored: bool,
+    pub(crate) is_mirrored: bool,
 }
 
 impl Layout {
-    pub(super) fn usual(variant: Variant) -> Self {
+    pub(crate) fn usual(variant: Variant) -> Self {
         let (naming, opener) = (variant.rules().naming, variant.rules().opener);
         let is_mirrored = matches!(naming, Naming::Mirrored | Naming::MirroredFromWhite);
         let form =
@@ -36,7 +36,7 @@ impl Layout {
     }
 
     /// The same view of the board with the variant's usual numbers, or with a1 at the near left.
-    pub(super) fn in_form(self, variant: Variant, form: SquareForm) -> Self {
+    pub(crate) fn in_form(self, variant: Variant, form: SquareForm) -> Self {
         let is_first_near =
             (variant.rules().naming == Naming::MirroredFromWhite) == (self.opener == Color::White);
         let corner = match form {
@@ -50,12 +50,12 @@ impl Layout {
     }
 
     /// Whether the first square is on the far row, and whether it is on the right.
-    pub(super) fn corner(self) -> (bool, bool) {
+    pub(crate) fn corner(self) -> (bool, bool) {
         (self.corner >= 2, self.corner % 2 == 1)
     }
 
     /// Reads what follows the number of the game, if it describes the board of `variant`.
-    pub(super) fn read(variant: Variant, attributes: &str) -> Option<Self> {
+    pub(crate) fn read(variant: Variant, attributes: &str) -> Option<Self> {
         let fields: Vec<_> = attributes.split(',').map(str::trim).collect();
         let [opener, width, height, notation, ref rest @ ..] = fields[..] else { return None };
         let (form, corner) = match notation.to_ascii_uppercase().as_bytes() {
@@ -70,7 +70,7 @@ impl Layout {
     }
 
     /// The inverse of [`Self::read`].
-    pub(super) fn write(self, variant: Variant) -> String {
+    pub(crate) fn write(self, variant: Variant) -> String {
         let (opener, size) = (letter(self.opener), variant.board().size);
         let form = if self.form == SquareForm::Numeric { 'N' } else { 'A' };
         format!("{opener},{size},{size},{form}{},{}", self.corner, u8::from(self.is_mirrored))

@@ -5,15 +5,15 @@ mod explain;
 mod fen;
 pub(crate) mod house;
 mod hub_position;
-mod layout;
-mod moves;
-pub mod pdn;
+pub(crate) mod layout;
+pub(crate) mod moves;
 mod setup;
-mod squares;
-mod text;
+pub(crate) mod squares;
+pub(crate) mod text;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use layout::SquareForm;
+pub use moves::pasted_moves;
 pub use squares::{Notation, Numbering};

@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result, error, quote, refuse};
 use crate::rules::{Game, Move, route};
 
 /// Room for both ends of a move and 20 captured pieces.
-pub(super) type Squares = arrayvec::ArrayVec<Square, 22>;
+pub(crate) type Squares = arrayvec::ArrayVec<Square, 22>;
 
 impl Game {
     /// Reads a legal move: `32-28`, Hub's `28x19x23`, or a PDN form that names one move, such as
@@ -93,7 +93,7 @@ impl Notation {
     }
 
     /// Says why `text` is no move here, and what the moves are.
-    pub(super) fn refusal(self, game: &Game, text: &str, unreadable: Option<&Error>) -> Error {
+    pub(crate) fn refusal(self, game: &Game, text: &str, unreadable: Option<&Error>) -> Error {
         let (legal, text, turn) = (game.legal_moves(), quote(text), game.turn());
         let problem = match (unreadable, legal.first()) {
             (_, None) => return error!(IllegalMove, "illegal move {text}: the game is over"),
@@ -108,15 +108,15 @@ impl Notation {
     }
 
     fn listed(self, moves: &[Move]) -> String {
-        const MOST_SHOWN: usize = 60;
-        match moves.split_at_checked(MOST_SHOWN) {
+        const MAX_SHOWN: usize = 60;
+        match moves.split_at_checked(MAX_SHOWN) {
             Some((shown, [_, ..])) => format!("{} ...", self.write_choices(shown)),
             _ => self.write_choices(moves),
         }
     }
 
     /// The two or more squares that a move names. They decide what it means, and the signs do not.
-    pub(super) fn squares_of_move(self, text: &str) -> Result<Squares> {
+    pub(crate) fn squares_of_move(self, text: &str) -> Result<Squares> {
         if let Some(ends) = self.number_order().two_numbers(text) {
             return Ok(Squares::from_iter(ends));
         }
@@ -149,7 +149,7 @@ fn landings(game: &Game, capture: Move) -> Option<Vec<Square>> {
 }
 
 /// The direction in which a capture can go from one square to another, and the squares between.
-pub(super) fn straight_line(
+pub(crate) fn straight_line(
     game: &Game,
     from: Square,
     to: Square,
@@ -161,26 +161,26 @@ pub(super) fn straight_line(
 }
 
 /// The legal moves that some squares can mean, in Hub's form or as a path.
-pub(super) fn named_by(game: &Game, legal: &[Move], squares: &[Square]) -> Vec<Move> {
+pub(crate) fn named_by(game: &Game, legal: &[Move], squares: &[Square]) -> Vec<Move> {
     let by_path = || in_full(with_path(game, legal, squares).collect(), squares);
     hub_form(legal, squares).map_or_else(by_path, |only| vec![only])
 }
 
 /// Of the moves that fit a path, the one that lands nowhere else, or else all of them.
-pub(super) fn in_full(fitting: Vec<Move>, path: &[Square]) -> Vec<Move> {
+pub(crate) fn in_full(fitting: Vec<Move>, path: &[Square]) -> Vec<Move> {
     let whole = fitting.iter().find(|capture| capture.captured.len() as usize == path.len() - 1);
     whole.copied().map_or(fitting, |only| vec![only])
 }
 
 /// The legal move that goes from the first square to the second, and captures the others.
-pub(super) fn hub_form(legal: &[Move], squares: &[Square]) -> Option<Move> {
+pub(crate) fn hub_form(legal: &[Move], squares: &[Square]) -> Option<Move> {
     let [from, to, ref victims @ ..] = *squares else { return None };
     let meant = Move { captured: victims.iter().copied().collect(), from, to };
     (meant.captured.len() as usize == victims.len() && legal.contains(&meant)).then_some(meant)
 }
 
 /// The legal moves that go from the first square to the last, by way of the others.
-pub(super) fn with_path(
+pub(crate) fn with_path(
     game: &Game,
     legal: &[Move],
     squares: &[Square],
@@ -192,4 +192,13 @@ pub(super) fn with_path(
         _ => false,
     };
     legal.iter().copied().filter(fits)
+}
+
+/// The moves in text such as `1. 32-28 19-23! 2.28x19 *`, without numbers, marks and a result.
+pub fn pasted_moves(text: &str) -> impl Iterator<Item = &str> {
+    const RESULTS: [&str; 8] = ["*", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "1/2-1/2"];
+    let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));
+    let bare = words
+        .map(|word| word.rsplit(['.', '…']).next().unwrap_or(word).trim_end_matches(['!', '?']));
+    bare.filter(|word| !word.is_empty() && !RESULTS.contains(word))
 }

@@ -29,18 +29,18 @@ impl Numbering {
 
 /// An order of the squares, as flips of the board's own reading order.
 #[derive(Clone, Copy)]
-pub(super) struct SquareOrder {
+pub(crate) struct SquareOrder {
     board: Board,
     flips_rows: bool,
     flips_columns: bool,
 }
 
 impl SquareOrder {
-    pub(super) fn place(self, square: Square) -> u32 {
+    pub(crate) fn place(self, square: Square) -> u32 {
         self.flipped(self.board.place(square))
     }
 
-    pub(super) fn square(self, place: u32) -> Square {
+    pub(crate) fn square(self, place: u32) -> Square {
         self.board.square(self.flipped(place))
     }
 
@@ -49,7 +49,7 @@ impl SquareOrder {
     }
 
     /// A short cut for most moves, which look like `32-28` or `6x17`.
-    pub(super) fn two_numbers(self, text: &str) -> Option<[Square; 2]> {
+    pub(crate) fn two_numbers(self, text: &str) -> Option<[Square; 2]> {
         let square = |digits: &[u8]| match *digits {
             [ones @ b'0'..=b'9'] => self.numbered((ones - b'0').into()),
             [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
@@ -114,7 +114,7 @@ impl SquareOrder {
 #[derive(Clone, Copy, Debug)]
 pub struct Notation {
     pub(crate) variant: Variant,
-    pub(super) numbering: Numbering,
+    pub(crate) numbering: Numbering,
     /// For people, and in PDN. It overrides `numbering`.
     printed: Option<Layout>,
 }
@@ -135,7 +135,7 @@ impl Notation {
         Self::laid_out(variant, Layout::usual(variant))
     }
 
-    pub(super) fn laid_out(variant: Variant, layout: Layout) -> Self {
+    pub(crate) fn laid_out(variant: Variant, layout: Layout) -> Self {
         Self { printed: Some(layout), ..Self::standard(variant) }
     }
 
@@ -144,11 +144,11 @@ impl Notation {
         self.variant
     }
 
-    pub(super) fn layout(self) -> Layout {
+    pub(crate) fn layout(self) -> Layout {
         self.printed.unwrap_or_else(|| Layout::usual(self.variant))
     }
 
-    pub(super) fn board(self) -> Board {
+    pub(crate) fn board(self) -> Board {
         self.variant.board()
     }
 
@@ -157,7 +157,7 @@ impl Notation {
     }
 
     /// The reading order of the board as its players draw it, with the opener at the bottom.
-    pub(super) fn drawn_order(self) -> SquareOrder {
+    pub(crate) fn drawn_order(self) -> SquareOrder {
         let Layout { opener, is_mirrored, .. } = self.layout();
         let is_turned = opener == Color::Black;
         SquareOrder {
@@ -175,7 +175,7 @@ impl Notation {
         self.drawn_order().mirrored(is_far, is_right)
     }
 
-    pub(super) fn number_order(self) -> SquareOrder {
+    pub(crate) fn number_order(self) -> SquareOrder {
         if let Some(layout) = self.printed.filter(|layout| layout.form == SquareForm::Numeric) {
             let (is_far, is_right) = layout.corner();
             return self.drawn_order().mirrored(!is_far, is_right);
@@ -248,7 +248,7 @@ impl Notation {
 }
 
 /// The ASCII character that a typographic or Cyrillic one stands for in a move or a FEN.
-pub(super) fn ascii_twin(c: char) -> char {
+pub(crate) fn ascii_twin(c: char) -> char {
     match c {
         '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ad}' => '-',
         '×' | 'х' | 'Х' => 'x',
@@ -261,12 +261,12 @@ pub(super) fn ascii_twin(c: char) -> char {
     }
 }
 
-pub(super) fn in_ascii(text: &str) -> Cow<'_, str> {
+pub(crate) fn in_ascii(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(ascii_twin).collect() }
 }
 
 /// Recognises the text of one square.
-pub(super) fn square_token(input: &str) -> nom::IResult<&str, &str> {
+pub(crate) fn square_token(input: &str) -> nom::IResult<&str, &str> {
     use nom::Parser;
     use nom::character::complete::{digit1, satisfy};
     use nom::combinator::{opt, recognize};

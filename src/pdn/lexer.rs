@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::token::{LONGEST_TOKEN, Token, is_line_end, plain_word, prose, read_token, skip_blanks};
+use super::token::{MAX_TOKEN_LEN, Token, is_line_end, plain_word, prose, read_token, skip_blanks};
 use crate::notation::text::TextSource;
 
 /// What stands between two tokens.
@@ -70,7 +70,7 @@ impl<R: Read> Lexer<R> {
             let input = self.unread()?;
             let blanks = input.len() - skip_blanks(input).len();
             self.consume(blanks);
-            if blanks < LONGEST_TOKEN / 2 {
+            if blanks < MAX_TOKEN_LEN / 2 {
                 break;
             }
         }
@@ -92,7 +92,7 @@ impl<R: Read> Lexer<R> {
 
     /// The next few tokens, which stay unread.
     pub(super) fn ahead(&self) -> impl Iterator<Item = (Gap, Token)> {
-        const MOST_TOKENS: usize = 40;
+        const MAX_TOKENS: usize = 40;
         let mut rest = &self.window[self.place..];
         let next = move || {
             let input = Some(skip_blanks(rest)).filter(|input| !input.is_empty())?;
@@ -102,18 +102,18 @@ impl<R: Read> Lexer<R> {
             (token, rest) = read_token(input);
             Some((gap, token))
         };
-        std::iter::from_fn(next).take(MOST_TOKENS)
+        std::iter::from_fn(next).take(MAX_TOKENS)
     }
 
-    /// What comes next: [`LONGEST_TOKEN`] bytes, unless the file ends first.
+    /// What comes next: [`MAX_TOKEN_LEN`] bytes, unless the file ends first.
     #[inline]
     fn unread(&mut self) -> io::Result<&str> {
-        while self.window.len() - self.place < LONGEST_TOKEN && !self.source_has_ended {
+        while self.window.len() - self.place < MAX_TOKEN_LEN && !self.source_has_ended {
             self.window.drain(..std::mem::take(&mut self.place));
             self.source_has_ended = !self.source.read_more(&mut self.window)?;
         }
         let unread = &self.window[self.place..];
-        let mut end = unread.len().min(LONGEST_TOKEN);
+        let mut end = unread.len().min(MAX_TOKEN_LEN);
         while !unread.is_char_boundary(end) {
             end -= 1;
         }

@@ -45,8 +45,8 @@ mod slip_tests;
 #[cfg(test)]
 mod tests;
 
-pub use super::layout::SquareForm;
-pub use super::text::{Encoding, decoded};
+pub use crate::notation::layout::SquareForm;
+pub use crate::notation::text::{Encoding, decoded};
 pub use annotate::Note;
 use game_text::{
     FORCED, GameText, HOUSE_TAGS, Item, RULES_TAG, has_standard_type, is_a_result, points,

@@ -8,7 +8,7 @@ use crate::notation::moves::{Squares, hub_form, in_full, straight_line, with_pat
 use crate::rules::{Game, Move, Position};
 
 /// How many other readings of ambiguous captures are tried in one line.
-const MOST_RETRIES: usize = 100;
+const MAX_RETRIES: usize = 100;
 
 /// A move, and the items of the record that spell it: one, or one for each hop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,7 +148,7 @@ impl Replayer<'_> {
             return best;
         }
         let mut latest = best.clone();
-        for _ in 0..MOST_RETRIES {
+        for _ in 0..MAX_RETRIES {
             let Some(Fork { game, steps_before, place, reading }) = self.forks.pop() else { break };
             latest.steps.truncate(steps_before);
             latest.setups.retain(|setup| setup.steps_before <= steps_before);
@@ -221,7 +221,7 @@ impl Replayer<'_> {
                     break;
                 }
             };
-            let room = MOST_RETRIES.saturating_sub(self.forks.len());
+            let room = MAX_RETRIES.saturating_sub(self.forks.len());
             for &reading in readings[1..].iter().take(room).rev() {
                 self.forks.push(Fork {
                     game: replay.end.clone(),
@@ -246,7 +246,7 @@ impl Replayer<'_> {
     /// The moves that the text at `place` can mean, each with the number of texts that it uses up.
     fn readings(&self, game: &Game, place: usize) -> Result<Vec<(Move, usize)>, Error> {
         /// A capture takes at most this many pieces.
-        const MOST_HOPS: usize = 20;
+        const MAX_HOPS: usize = 20;
         let legal = game.legal_moves();
         let text = self.written[place].text;
         // Most programs write only the two ends of any capture, so there the later moves decide.
@@ -269,7 +269,7 @@ impl Replayer<'_> {
         // Some programs write each hop as a move. The next hop starts where this one ended, which no
         // move of the opponent can.
         let mut path = first.to_vec();
-        for (hop, hops) in self.written[place + 1..].iter().zip(2..=MOST_HOPS) {
+        for (hop, hops) in self.written[place + 1..].iter().zip(2..=MAX_HOPS) {
             match self.notation.squares_of_move(hop.text) {
                 Ok(squares) if path.last() == squares.first() => path.extend(&squares[1..]),
                 _ => break,

@@ -13,9 +13,9 @@ use crate::notation::text::TextSource;
 
 pub(super) const DEEPEST_NESTING: usize = 100;
 /// The most bytes of one game that are kept.
-pub(super) const LONGEST_GAME: u64 = 2 << 20;
-const MOST_TAGS: usize = 1000;
-const MOST_WARNINGS: usize = 20;
+pub(super) const MAX_GAME_LEN: u64 = 2 << 20;
+const MAX_TAGS: usize = 1000;
+const MAX_WARNINGS: usize = 20;
 
 pub(super) struct TextReader<R> {
     pub(super) lexer: Lexer<R>,
@@ -213,9 +213,9 @@ impl Draft {
         if matches!(token, Token::Tag(_) | Token::Number(Some(0 | 1))) {
             self.doubtful_prose = None;
         }
-        if offset - self.text.offset > LONGEST_GAME && !matches!(token, Token::Result(_)) {
+        if offset - self.text.offset > MAX_GAME_LEN && !matches!(token, Token::Result(_)) {
             return self
-                .fail(line, format_args!("the game is longer than {} MB", LONGEST_GAME >> 20));
+                .fail(line, format_args!("the game is longer than {} MB", MAX_GAME_LEN >> 20));
         }
         let is_main = self.open.is_empty();
         match token {
@@ -285,8 +285,8 @@ impl Draft {
             self.warn(line, "'(' is ignored");
         }
         self.text.items.retain(|item| matches!(item, Item::Comment(_)));
-        if self.text.tags.len() == MOST_TAGS {
-            return self.fail(line, format_args!("the game has more than {MOST_TAGS} tags"));
+        if self.text.tags.len() == MAX_TAGS {
+            return self.fail(line, format_args!("the game has more than {MAX_TAGS} tags"));
         }
         if self.text.tag(&name).is_some_and(|first| first != value.trim()) {
             self.warn(line, format_args!("the tag {} is repeated; the first counts", quote(&name)));
@@ -380,7 +380,7 @@ impl Draft {
     }
 
     fn warn(&mut self, line: u64, message: impl Display) {
-        if self.text.warnings.len() < MOST_WARNINGS {
+        if self.text.warnings.len() < MAX_WARNINGS {
             self.text.warnings.push(Problem::new(line, message));
         }
     }

@@ -4,7 +4,7 @@ use super::token::{Token, is_line_end, is_space, unwrapped};
 use crate::error::quote;
 
 /// A value that is broken over lines is followed for this many characters.
-const LONGEST_WRAPPED: usize = 2000;
+const MAX_WRAPPED_LEN: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct TagPair {
@@ -125,7 +125,7 @@ fn closed_value(input: &str) -> Option<(&str, &str)> {
             c if is_line_end(c) => break,
             '[' | '{' if has_wrapped => break,
             '[' if starts_tag(&text[at..]) && !ends_at_its_quote(&text[at..]) => break,
-            _ if has_wrapped && at > LONGEST_WRAPPED => break,
+            _ if has_wrapped && at > MAX_WRAPPED_LEN => break,
             _ => {}
         }
     }

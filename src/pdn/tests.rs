@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::split::{DEEPEST_NESTING, LONGEST_GAME};
-use super::token::LONGEST_TOKEN;
+use super::split::{DEEPEST_NESTING, MAX_GAME_LEN};
+use super::token::MAX_TOKEN_LEN;
 use super::*;
 use crate::rules::Variant;
 use crate::testing::{scattered_game, seeded};
@@ -99,8 +99,8 @@ fn games_end_in_many_ways() {
 #[test]
 fn a_bad_game_names_its_line_and_spares_the_next() {
     let too_deep = "(".repeat(DEEPEST_NESTING + 1);
-    let long_comment = format!("{{{}}}", "x".repeat(LONGEST_TOKEN + 10));
-    let long_game = "{x} ".repeat(LONGEST_GAME as usize / 3);
+    let long_comment = format!("{{{}}}", "x".repeat(MAX_TOKEN_LEN + 10));
+    let long_game = "{x} ".repeat(MAX_GAME_LEN as usize / 3);
     for (moves, cause) in [
         ("32-28 32-27 *", "illegal move '32-27' for black"),
         ("32-28 19-99 *", "no square '99'"),

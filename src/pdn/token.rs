@@ -7,7 +7,7 @@ use crate::error::quote;
 use crate::notation::squares::{ascii_twin, in_ascii};
 
 /// No comment, tag or other token may be longer than this many bytes.
-pub(super) const LONGEST_TOKEN: usize = 256 << 10;
+pub(super) const MAX_TOKEN_LEN: usize = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -136,8 +136,8 @@ fn comment(input: &str) -> (Token, &str) {
         .filter(|&at| close.is_none() || body[at..].contains('{'));
     match (close, next_tag) {
         (Some(close), None) => (Token::Comment(unwrapped(body, " ")), &input[close + 1..]),
-        (None, None) if input.len() + char::MAX.len_utf8() >= LONGEST_TOKEN => {
-            (Token::Broken(format!("a comment is longer than {} KB", LONGEST_TOKEN >> 10)), "")
+        (None, None) if input.len() + char::MAX.len_utf8() >= MAX_TOKEN_LEN => {
+            (Token::Broken(format!("a comment is longer than {} KB", MAX_TOKEN_LEN >> 10)), "")
         }
         _ => {
             let rest = next_tag.map_or("", |at| &input[body[..at].trim_end().len()..]);
@@ -249,9 +249,9 @@ pub(super) fn not_a_move(word: &str) -> String {
 /// The text from here to the end of the line, if it is not PDN. A tag, a comment or the start of
 /// the moves ends it sooner.
 pub(super) fn prose(input: &str) -> Option<(Token, &str)> {
-    const MOST_WORDS: usize = 200;
+    const MAX_WORDS: usize = 200;
     let (mut rest, mut has_word, mut has_move, mut has_pdn) = (input, false, false, false);
-    for _ in 0..MOST_WORDS {
+    for _ in 0..MAX_WORDS {
         let next = skip_blanks(rest);
         let is_new_line = before(rest, next).contains(is_line_end);
         if next.is_empty() || is_new_line || next.starts_with(['{', '%']) {

@@ -5,7 +5,7 @@ use super::position::fold;
 use super::{Position, Ruleset};
 use crate::board::Bitboard;
 
-const MOST_LIMITS: usize = 6;
+const MAX_LIMITS: usize = 6;
 
 impl MoveLimit {
     /// The positions in a row, up to this one, that meet the condition. It was `earlier` a ply ago.
@@ -43,7 +43,7 @@ pub(crate) struct DrawClocks {
     /// Plies since the last move that cannot be undone. No earlier position can recur.
     pub(crate) reversible: u16,
     /// For each of the game's limits, its [`MoveLimit::count`].
-    counts: [u8; MOST_LIMITS],
+    counts: [u8; MAX_LIMITS],
 }
 
 impl DrawClocks {
@@ -120,10 +120,10 @@ impl DrawClocks {
 #[inline(always)]
 fn counts<R: Ruleset>(
     rules: R,
-    earlier: [u8; MOST_LIMITS],
+    earlier: [u8; MAX_LIMITS],
     position: &Position,
     is_new_material: bool,
-) -> [u8; MOST_LIMITS] {
+) -> [u8; MAX_LIMITS] {
     let mut counts = [0; _];
     if position.occupied().len() <= rules.most_limited_pieces() {
         for (place, limit) in rules.table().move_limits.iter().enumerate() {

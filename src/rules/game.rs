@@ -166,12 +166,15 @@ impl Game {
     }
 
     /// The same position with no history, and so with fresh counts.
-    pub(crate) fn restarted(&self) -> Self {
+    #[must_use]
+    pub fn restarted(&self) -> Self {
         Self::starting_from(self.variant, self.position)
     }
 
-    /// The game after a legal move.
-    pub(crate) fn after(&self, played: Move) -> Self {
+    /// The game after a move that is known to be legal.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after(&self, played: Move) -> Self {
         let mut next = self.clone();
         next.play_legal(played);
         next
@@ -202,9 +205,9 @@ impl Game {
 
     /// Whether a referee should call a draw. Some games have no rule that ends a walk of kings.
     pub(crate) fn is_aimless(&self) -> bool {
-        const MOST_REVERSIBLE_MOVES: u16 = 50;
+        const MAX_REVERSIBLE_MOVES: u16 = 50;
         self.clocks.reversible
-            >= 2 * MOST_REVERSIBLE_MOVES.max(self.variant.rules().reversible_moves.unwrap_or(0))
+            >= 2 * MAX_REVERSIBLE_MOVES.max(self.variant.rules().reversible_moves.unwrap_or(0))
     }
 
     /// Where the pieces stand now.

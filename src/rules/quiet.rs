@@ -5,7 +5,7 @@ use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
 /// No position has more: each empty square can be reached from four directions at most.
-pub(crate) const MOST_MOVES: usize = 4 * 49;
+pub(crate) const MAX_MOVES: usize = 4 * 49;
 
 /// Calls `add` with every quiet move.
 #[inline(always)]

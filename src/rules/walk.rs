@@ -9,7 +9,7 @@ use crate::board::{Bitboard, Direction, Square};
 
 /// A piece among many victims has billions of routes. Past this many forks, [`Walk::sweep`] takes
 /// over from following them one by one.
-const MOST_FORKS: u32 = 150;
+const MAX_FORKS: u32 = 150;
 
 /// What a route has taken so far.
 #[derive(Clone, Copy)]
@@ -73,18 +73,18 @@ impl<'a, R: Ruleset> Walk<'a, R> {
         for from in jumpers.squares() {
             self.lift(from);
             self.jump(from, self.landings(from, Taken::EMPTY), Taken::EMPTY);
-            if self.forks > MOST_FORKS {
+            if self.forks > MAX_FORKS {
                 self.sweep(false, gives_up)?;
             }
         }
         for from in flyers.squares() {
             self.lift(from);
             self.fly(from, Taken::EMPTY);
-            if self.forks > MOST_FORKS {
+            if self.forks > MAX_FORKS {
                 self.sweep(true, gives_up)?;
             }
         }
-        let is_late = self.earlier_forks > MOST_FORKS && gives_up();
+        let is_late = self.earlier_forks > MAX_FORKS && gives_up();
         (!is_late).then_some(self.moves.len() - self.first)
     }
 
@@ -92,7 +92,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
     #[inline(always)]
     fn is_exhausted(&mut self) -> bool {
         self.forks += 1;
-        self.forks > MOST_FORKS
+        self.forks > MAX_FORKS
     }
 
     fn lift(&mut self, from: Square) {

@@ -6,7 +6,7 @@ use crate::eval::Score;
 use crate::rules::{Game, Position, Reason, Ruleset};
 
 /// Older positions of the game matter only if they have arisen twice.
-const MOST_EARLIER: usize = 100;
+const MAX_EARLIER: usize = 100;
 const IGNORED_COUNTS_SALT: u64 = 0x5851_f42d_4c95_7f2d;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Draws {
     pub(super) fn new(game: &Game) -> Self {
         let plays_on = game.outcome().is_some_and(|outcome| outcome.reason == Reason::Repetition);
         let repeated = if plays_on { Vec::new() } else { game.repeated_positions() };
-        let recent = game.earlier_positions().take(if plays_on { 0 } else { MOST_EARLIER });
+        let recent = game.earlier_positions().take(if plays_on { 0 } else { MAX_EARLIER });
         let mut keys: Vec<_> = repeated.iter().chain(recent).map(Position::key).collect();
         let root = keys.len();
         keys.resize(root + MAX_PLY + 1, game.position().key());

@@ -4,7 +4,6 @@
 //! hands each move's subtree to [`pvs`]. Only the walk of that [`tree`] is compiled for each game and
 //! instruction set. Threads share the transposition table, [`tt`], and divide the work as a [`team`].
 
-mod arena;
 mod control;
 mod draws;
 mod eval_cache;
@@ -35,6 +34,7 @@ mod textbook_root;
 mod time;
 mod tree;
 mod tt;
+mod tt_memory;
 mod tuning;
 mod window;
 

@@ -90,7 +90,7 @@ pub(super) struct MovePicker {
     first_capture: usize,
     captures: usize,
     /// A score in the upper half and a code in the lower. Those handed out come first.
-    quiets: ArrayVec<i32, { quiet::MOST_MOVES }>,
+    quiets: ArrayVec<i32, { quiet::MAX_MOVES }>,
     has_generated: bool,
     picked: usize,
     latest: MoveCode,

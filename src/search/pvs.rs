@@ -43,7 +43,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     fn search_or_quiesce(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
         if depth <= 0 {
-            self.worker.quiescence_limit = self.worker.counts.nodes + quiescence::MOST_NODES;
+            self.worker.quiescence_limit = self.worker.counts.nodes + quiescence::MAX_NODES;
             let score = self.quiesce(node.position, window, node.ply, true)?;
             // Quiescence knows no move counts.
             if !score.is_forced()

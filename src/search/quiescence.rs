@@ -15,7 +15,7 @@ use crate::rules::capture::{self, Captures};
 use crate::rules::{Position, Ruleset, quiet};
 
 /// A composed crowd of kings can go on choosing between captures for years.
-pub(super) const MOST_NODES: u64 = 2000;
+pub(super) const MAX_NODES: u64 = 2000;
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Most lines are a run of forced captures and then calm, which takes a loop and no call.

@@ -22,7 +22,7 @@ const LEAF_PROOF_NODES: u64 = 32;
 /// A search that is late already may still spend this many, to see the draws that are at hand.
 const GRACE_NODES: u64 = 300;
 /// Without a move count, the search for a longer way might never end.
-const LONGEST_PROOF: u32 = 400;
+const MAX_PROOF_PLIES: u32 = 400;
 
 /// What is known of the winner's score in a position of the tables.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl Proof {
     }
 
     pub(super) fn can_improve(&self) -> bool {
-        !self.is_exact() && self.ceiling.plies_to_end().is_some_and(|end| end < LONGEST_PROOF)
+        !self.is_exact() && self.ceiling.plies_to_end().is_some_and(|end| end < MAX_PROOF_PLIES)
     }
 
     /// For the side to move.

@@ -12,7 +12,7 @@ use crate::rules::{Move, with_rules};
 use crate::tablebase::{Distance, Wdl};
 
 /// The most nodes that go into finding out what the draw rules do to the root's wins and losses,
-const MOST_PROOF_NODES: u64 = 1_000_000;
+const MAX_PROOF_NODES: u64 = 1_000_000;
 /// and into each ply of a line.
 const LINE_PROOF_NODES: u64 = 1000;
 /// A drawn line has no end, so it is shown this far.
@@ -41,7 +41,7 @@ impl Worker<'_> {
         self.counts.nodes = 1 + proofs.len() as u64;
 
         while let Some(proof) = next_to_prove(&mut proofs, wanted)
-            && self.improve(proof, MOST_PROOF_NODES).is_ok()
+            && self.improve(proof, MAX_PROOF_NODES).is_ok()
             && self.control.may_deepen(1.0)
         {}
         proofs.sort_by_key(|(_, proof)| proof.score());

@@ -13,13 +13,13 @@ const CUSHION_OVERHEADS: u32 = 2;
 /// No move takes more than this many even shares,
 const MOST: f64 = 4.0;
 /// or more than this part of the clock,
-const MOST_SHARE: f64 = 0.5;
+const MAX_SHARE: f64 = 0.5;
 /// which is larger for the last move before more time is given.
 const LAST_MOVE_SHARE: f64 = 0.9;
 const PONDER_GAIN: f64 = 1.25;
 /// A rising score shortens a move no more than this, and a falling one lengthens it no more.
-const LEAST_FOR_RISE: f64 = 0.85;
-const MOST_FOR_FALL: f64 = 1.8;
+const MIN_FOR_RISE: f64 = 0.85;
+const MAX_FOR_FALL: f64 = 1.8;
 
 fn percent(number: i32) -> f64 {
     f64::from(number) / 100.0
@@ -58,7 +58,7 @@ fn share(clock: TimeLeft, pieces: u32, options: &Options) -> (Duration, Duration
     if options.ponder {
         even = even.mul_f64(PONDER_GAIN);
     }
-    let safe = spendable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { MOST_SHARE });
+    let safe = spendable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { MAX_SHARE });
     (even.min(safe).mul_f64(percent(time_usual())), even.mul_f64(MOST).min(safe))
 }
 
@@ -78,7 +78,7 @@ impl Difficulty {
         self.changes = self.changes / 2.0 + f64::from(u8::from(best_changed));
         self.fall = self.fall / 2.0 + fall;
         (1.0 + percent(time_per_change()) * self.changes)
-            * (1.0 + percent(time_per_fall()) * self.fall).clamp(LEAST_FOR_RISE, MOST_FOR_FALL)
+            * (1.0 + percent(time_per_fall()) * self.fall).clamp(MIN_FOR_RISE, MAX_FOR_FALL)
             * (1.0 + percent(time_per_doubt()) * (0.5 - best_share))
     }
 }

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::arena::{Arena, CacheLine};
 use super::ordering::MoveCode;
+use super::tt_memory::{Arena, CacheLine};
 use super::window::Window;
 use crate::error::{Result, refuse};
 use crate::eval::Score;

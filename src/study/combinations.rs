@@ -3,14 +3,13 @@
 //! They are found by trying every forcing line, with no pruning and no net, so that the search's
 //! blind spots do not decide which ones it is tested on.
 
+use crate::{Color, Game, Info, Limits, Mode, Monitor, Move, Piece, Searcher, Variant};
 use anyhow::{Context, Result, bail};
-use damengine::{Color, Game, Info, Limits, Mode, Monitor, Move, Piece, Searcher, Variant};
 
-use crate::board::after;
 use crate::values::quote;
 
 /// The list that `tactics` solves unless it is given another. It is for `normal`.
-pub(crate) const BUILT_IN: &str = include_str!("combinations.txt");
+pub const BUILT_IN: &str = include_str!("combinations.txt");
 
 /// Shorter ones are too easy to tell searches apart, and longer ones too slow to find.
 const SACRIFICES: std::ops::RangeInclusive<u32> = 3..=5;
@@ -22,14 +21,14 @@ const WINNING: f64 = 1.0;
 const SEEN: f64 = 0.5;
 
 /// A position, and the one move that wins in it.
-pub(crate) struct Combination {
-    pub(crate) game: Game,
-    pub(crate) key: Move,
+pub struct Combination {
+    pub game: Game,
+    pub key: Move,
 }
 
 impl Combination {
     /// Reads a FEN and a move from each line. `#` starts a comment.
-    pub(crate) fn read_list(variant: Variant, text: &str) -> Result<Vec<Self>> {
+    pub fn read_list(variant: Variant, text: &str) -> Result<Vec<Self>> {
         let read = |line: &str| {
             let Some((fen, key)) = line.rsplit_once(char::is_whitespace) else {
                 bail!("{} is not a FEN and a move", quote(line));
@@ -46,7 +45,7 @@ impl Combination {
     }
 
     /// The first combination that a game offered, and how many sacrifices that takes.
-    pub(crate) fn first_in(played: &Game, searcher: &mut Searcher) -> Result<Option<(Self, u32)>> {
+    pub fn first_in(played: &Game, searcher: &mut Searcher) -> Result<Option<(Self, u32)>> {
         let find =
             |(position, _)| Self::find(Game::from_position(played.variant(), position)?, searcher);
         played.history().map(find).find_map(Result::transpose).transpose()
@@ -57,7 +56,7 @@ impl Combination {
             return Ok(None);
         };
         let mut men_after = |played: Move| {
-            let next = after(&game, played);
+            let next = game.after(played);
             searcher.clear();
             let score = searcher
                 .search(&next, Limits::new().nodes(CHECK_NODES).mode(Mode::Analyze))?
@@ -73,7 +72,7 @@ impl Combination {
     }
 
     /// The first iteration that plays the key move and knows why, unless `nodes` run out before.
-    pub(crate) fn solve(&self, searcher: &mut Searcher, nodes: u64) -> Result<Option<Info>> {
+    pub fn solve(&self, searcher: &mut Searcher, nodes: u64) -> Result<Option<Info>> {
         let mut solver = Solver { key: self.key, solution: None };
         searcher.clear();
         searcher.search_with(&self.game, Limits::new().nodes(nodes), &mut solver)?;

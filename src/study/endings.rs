@@ -1,39 +1,39 @@
 //! How long each player takes to finish an ending that is known to be won.
 
+use crate::{Algorithm, Color, Game, Limits, Notation, Piece, Position, Score};
 use anyhow::Result;
-use damengine::{Algorithm, Color, Game, Limits, Notation, Piece, Position, Score};
 use rand::RngExt;
 
 use super::Ratio;
 use super::games::{Competitor, in_parallel, winner};
 use super::tournament::TournamentPlan;
-use crate::random::random_stream;
+use crate::work::random_stream;
 
 /// An ending is used if a search of this many nodes proves a win that takes at least this long.
 const PROOF_NODES: u64 = 500_000;
 const SHORTEST_WIN: u32 = 15;
-const MOST_ATTEMPTS: usize = 30;
+const MAX_ATTEMPTS: usize = 30;
 /// For each move of the defender, and of the engine that the ratings are compared with.
-pub(crate) const ENGINE_NODES: u64 = 50_000;
+pub const ENGINE_NODES: u64 = 50_000;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Finishing {
+pub struct Finishing {
     /// The share of the endings that were won before a draw rule ended them.
-    pub(crate) won: Ratio,
+    pub won: Ratio,
     /// The plies that those took.
-    pub(crate) plies: Ratio,
+    pub plies: Ratio,
 }
 
-pub(crate) struct EndingResults {
-    pub(crate) endings: u64,
+pub struct EndingResults {
+    pub endings: u64,
     /// The length of the proofs.
-    pub(crate) proved_plies: Ratio,
+    pub proved_plies: Ratio,
     /// One for each of the plan's players, and then one for the full search with the net.
-    pub(crate) players: Vec<Finishing>,
+    pub players: Vec<Finishing>,
 }
 
 /// Tries `count` times to find an ending, and lets every player attack in it.
-pub(crate) fn run(plan: &TournamentPlan, count: u64) -> Result<EndingResults> {
+pub fn run(plan: &TournamentPlan, count: u64) -> Result<EndingResults> {
     let mut findings = EndingResults {
         endings: 0,
         proved_plies: Ratio::default(),
@@ -75,7 +75,7 @@ fn won_ending(plan: &TournamentPlan, number: u64) -> Result<Option<(Game, u32)>>
     let mut prover = engine(plan, PROOF_NODES)?;
     let notation = Notation::standard(variant);
     let squares: Vec<_> = (1..).map_while(|number| notation.numbered(number)).collect();
-    for _ in 0..MOST_ATTEMPTS {
+    for _ in 0..MAX_ATTEMPTS {
         let mut king = |side| {
             (squares[random.random_range(0..squares.len() as u32) as usize], Piece::King(side))
         };

@@ -1,30 +1,30 @@
 //! Averages over games, with 95% intervals.
 
-use crate::referee::DEVIATIONS;
+use crate::arena::DEVIATIONS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Interval {
-    pub(crate) value: f64,
+pub struct Interval {
+    pub value: f64,
     /// Half its width, before it is cut to the values that are possible.
-    pub(crate) error: f64,
+    pub error: f64,
     /// The least and the most that is possible.
-    pub(crate) bounds: (f64, f64),
+    pub bounds: (f64, f64),
 }
 
 impl Interval {
-    pub(crate) fn unbounded(value: f64, error: f64) -> Self {
+    pub fn unbounded(value: f64, error: f64) -> Self {
         Self { value, error, bounds: (f64::NEG_INFINITY, f64::INFINITY) }
     }
 
-    pub(crate) fn low(&self) -> f64 {
+    pub fn low(&self) -> f64 {
         (self.value - self.error).max(self.bounds.0)
     }
 
-    pub(crate) fn high(&self) -> f64 {
+    pub fn high(&self) -> f64 {
         (self.value + self.error).min(self.bounds.1)
     }
 
-    pub(crate) fn times(self, scale: f64) -> Self {
+    pub fn times(self, scale: f64) -> Self {
         let Self { value, error, bounds: (least, most) } = self;
         Self { value: value * scale, error: error * scale, bounds: (least * scale, most * scale) }
     }
@@ -33,7 +33,7 @@ impl Interval {
 /// One total over another, such as multiple captures over captures. Each game adds to both, and
 /// the games, not the moves within them, are what is independent.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Ratio {
+pub struct Ratio {
     games: f64,
     amount: f64,
     base: f64,
@@ -43,7 +43,7 @@ pub(crate) struct Ratio {
 
 impl Ratio {
     /// A game with no base says nothing about the ratio.
-    pub(crate) fn add(&mut self, amount: f64, base: f64) {
+    pub fn add(&mut self, amount: f64, base: f64) {
         if base > 0.0 {
             (self.games, self.amount, self.base) =
                 (self.games + 1.0, self.amount + amount, self.base + base);
@@ -53,7 +53,7 @@ impl Ratio {
     }
 
     /// `None` for fewer than two games.
-    pub(crate) fn interval(&self) -> Option<Interval> {
+    pub fn interval(&self) -> Option<Interval> {
         let (value, [amounts, mixed, bases]) = (self.amount / self.base, self.products);
         let scatter = (amounts - 2.0 * value * mixed + value * value * bases).max(0.0);
         let error = DEVIATIONS * (scatter * self.games / (self.games - 1.0)).sqrt() / self.base;
@@ -63,7 +63,7 @@ impl Ratio {
     }
 
     /// [`Self::interval`] for a ratio that cannot exceed 1.
-    pub(crate) fn share(&self) -> Option<Interval> {
+    pub fn share(&self) -> Option<Interval> {
         let Interval { value, error, .. } = self.interval()?;
         Some(Interval { value, error: error.min(value.max(1.0 - value)), bounds: (0.0, 1.0) })
     }
@@ -74,7 +74,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::random::random_stream;
+    use crate::work::random_stream;
 
     #[test]
     fn the_interval_allows_for_moves_that_are_alike_within_a_game() {

@@ -1,11 +1,10 @@
 //! Games between searches in this process.
 
+use crate::{Adjudicator, Color, Game, Info, Limits, Move, Options, Searcher};
 use anyhow::Result;
-use damengine::{Adjudicator, Color, Game, Info, Limits, Move, Options, Searcher};
 use rayon::prelude::*;
 
 use super::Advance;
-use crate::board::restarted;
 
 /// A search with its limits, as one side of a game.
 pub(super) struct Competitor {
@@ -26,7 +25,7 @@ impl Competitor {
 
     /// A whole game, in which this one has the side that is to move in `start`.
     pub(super) fn against(mut self, mut other: Self, start: &Game) -> Result<Game> {
-        play_out(restarted(start), |game| {
+        play_out(start.restarted(), |game| {
             Ok(if game.turn() == start.turn() { &mut self } else { &mut other }.best_line(game)?.pv
                 [0])
         })

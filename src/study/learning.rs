@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::train::{SelfPlay, Trainer, games_files};
+use crate::{Net, Options};
 use anyhow::{Context, Result};
-use damengine::train::{SelfPlay, Trainer, games_files};
-use damengine::{Net, Options};
 
 const NODES: u64 = 300;
 /// The shares of the time after which each generation is over.
@@ -17,7 +17,7 @@ const GAMES_AT_A_TIME: u64 = 50;
 const GENTLE_RATE: f32 = 0.002;
 
 /// Saves the net at `out`. `report` hears how much of the time has passed.
-pub(crate) fn learn(
+pub fn learn(
     options: &Options,
     time: Duration,
     out: &Path,
@@ -44,6 +44,6 @@ pub(crate) fn learn(
         options.net = Some(Net::load(&fitted)?);
         trainer.start.clone_from(&options.net);
     }
-    damengine::save_file(out, &std::fs::read(fitted)?)?;
+    crate::save_file(out, &std::fs::read(fitted)?)?;
     Ok(Net::load(out)?)
 }

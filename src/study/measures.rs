@@ -2,21 +2,20 @@
 
 use std::collections::HashMap;
 
-use damengine::{Color, Game, Notation, Piece, Position, Square, Variant};
+use crate::{Color, Game, Notation, Piece, Position, Square, Variant};
 
 use super::games::{half_points, winner};
-use crate::board::drawn_squares;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unit {
+pub enum Unit {
     Share,
     Count,
 }
 
-pub(crate) struct Measure {
-    pub(crate) key: &'static str,
-    pub(crate) title: &'static str,
-    pub(crate) unit: Unit,
+pub struct Measure {
+    pub key: &'static str,
+    pub title: &'static str,
+    pub unit: Unit,
     pub(super) source: Source,
 }
 
@@ -39,7 +38,7 @@ const fn count(key: &'static str, title: &'static str, of: fn(&Game) -> (f64, f6
     Measure { key, title, unit: Unit::Count, source: Source::Moves(of) }
 }
 
-pub(crate) const MEASURES: &[Measure] = &[
+pub const MEASURES: &[Measure] = &[
     share("first-player-score", "First player's score", |game| {
         (points(game, game.variant().opener()), 1.0)
     }),
@@ -123,7 +122,7 @@ fn is_man(position: &Position, square: Square) -> bool {
 /// Tells how many rows a square lies ahead of a side's back row.
 fn ranks(variant: Variant) -> impl Fn(Color, Square) -> u32 {
     let rows: HashMap<_, _> =
-        drawn_squares(Notation::printed(variant)).map(|(row, _, square)| (square, row)).collect();
+        Notation::printed(variant).drawn_squares().map(|(row, _, square)| (square, row)).collect();
     move |side, square| {
         if side == variant.opener() { variant.size() - 1 - rows[&square] } else { rows[&square] }
     }

@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::{Color, Game, Info, Limits, Options, Rating, Searcher};
 use anyhow::Result;
-use damengine::{Color, Game, Info, Limits, Options, Rating, Searcher};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::games::{Competitor, half_points, in_parallel, play_out};
 use super::measures::{MEASURES, Measure, Source, lead_changes};
 use super::{Advance, Ratio};
-use crate::random::{Generator, random_stream};
-use crate::referee::Openings;
+use crate::arena::Openings;
+use crate::work::{Random, random_stream};
 
 /// Random openings would hide what the first move is worth. So games differ by a choice, in their
 /// first plies, among the moves that the player itself rates about as highly as its best.
@@ -21,11 +21,11 @@ const VARIED_LINES: usize = 4;
 /// In men, with room for rounding.
 const VARIED_MARGIN: f64 = 0.101;
 
-pub(crate) struct Measured {
+pub struct Measured {
     /// One for each of [`MEASURES`].
-    pub(crate) ratios: Vec<Ratio>,
+    pub ratios: Vec<Ratio>,
     /// How many of the games differ from all those before them.
-    pub(crate) distinct: usize,
+    pub distinct: usize,
 }
 
 /// The pairs of games against each weaker player, for so many games between equals.
@@ -34,12 +34,12 @@ fn duel_pairs(games: u64) -> u64 {
 }
 
 /// How often [`run`] advances.
-pub(crate) fn steps(games: u64) -> u64 {
+pub fn steps(games: u64) -> u64 {
     games + 2 * duel_pairs(games)
 }
 
 /// Plays `games` games by the rules in `options`, at `nodes` a move.
-pub(crate) fn run(options: &Options, nodes: u64, games: u64, advance: Advance) -> Result<Measured> {
+pub fn run(options: &Options, nodes: u64, games: u64, advance: Advance) -> Result<Measured> {
     let (mut ratios, mut seen) = (vec![Ratio::default(); MEASURES.len()], HashSet::new());
     let play = |number| {
         let (game, scores) = between_equals(options, nodes, number)?;
@@ -108,7 +108,7 @@ fn good_line(
     searcher: &mut Searcher,
     game: &Game,
     nodes: u64,
-    random: &mut Generator,
+    random: &mut Random,
 ) -> Result<Info> {
     searcher.options.multi_pv = VARIED_LINES;
     let mut lines = searcher

@@ -1,21 +1,20 @@
 //! How many calls each algorithm and each technique saves.
 
+use crate::{Algorithm, Game, Limits, Mode, Options, Technique};
 use anyhow::Result;
-use damengine::{Algorithm, Game, Limits, Mode, Options, Technique};
 
 use super::Advance;
 use super::games::Competitor;
-use crate::board::after;
 
-pub(crate) const SHALLOWEST: u32 = 3;
+pub const SHALLOWEST: u32 = 3;
 /// The game whose first positions are searched is played at this depth.
 const GAME_DEPTH: u32 = 6;
 
-pub(crate) const ALGORITHMS: [Algorithm; 4] =
+pub const ALGORITHMS: [Algorithm; 4] =
     [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Exact, Algorithm::Full];
 
 /// Each technique, with its name and the search that it is taken out of.
-pub(crate) const TECHNIQUES: [(&str, Technique, Algorithm); 7] = [
+pub const TECHNIQUES: [(&str, Technique, Algorithm); 7] = [
     ("iterative-deepening", Technique::Deepening, Algorithm::Exact),
     ("table-move", Technique::TtMove, Algorithm::Exact),
     ("table-cutoffs", Technique::TtCutoffs, Algorithm::Exact),
@@ -26,7 +25,7 @@ pub(crate) const TECHNIQUES: [(&str, Technique, Algorithm); 7] = [
 ];
 
 /// The calls that the paper counted in English checkers, without and with alpha-beta.
-pub(crate) fn paper_calls(depth: u32) -> Option<(f64, f64)> {
+pub fn paper_calls(depth: u32) -> Option<(f64, f64)> {
     const FROM_DEPTH_3: [(f64, f64); 7] = [
         (493.6, 83.4375),
         (3172.77, 555.604),
@@ -41,44 +40,39 @@ pub(crate) fn paper_calls(depth: u32) -> Option<(f64, f64)> {
 
 /// The mean over the positions.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SearchCost {
-    pub(crate) calls: f64,
-    pub(crate) seconds: f64,
+pub struct SearchCost {
+    pub calls: f64,
+    pub seconds: f64,
 }
 
 impl SearchCost {
     /// The share of the calls of `other` that this does without.
-    pub(crate) fn saving_on(self, other: Self) -> f64 {
+    pub fn saving_on(self, other: Self) -> f64 {
         1.0 - self.calls / other.calls
     }
 }
 
-pub(crate) struct Savings {
-    pub(crate) fens: Vec<String>,
+pub struct Savings {
+    pub fens: Vec<String>,
     /// For each depth from [`SHALLOWEST`], the cost of each of [`ALGORITHMS`].
-    pub(crate) depths: Vec<[SearchCost; 4]>,
+    pub depths: Vec<[SearchCost; 4]>,
     /// At the last depth, the cost without each of [`TECHNIQUES`], and with it.
-    pub(crate) techniques: [(SearchCost, SearchCost); 7],
+    pub techniques: [(SearchCost, SearchCost); 7],
 }
 
 /// How often [`run`] advances.
-pub(crate) fn steps(deepest: u32) -> u64 {
+pub fn steps(deepest: u32) -> u64 {
     u64::from(deepest + 1 - SHALLOWEST) * ALGORITHMS.len() as u64 + 2 * TECHNIQUES.len() as u64
 }
 
 /// Searches the first `positions` of a game, on one thread so that the times mean something.
-pub(crate) fn run(
-    options: &Options,
-    positions: usize,
-    deepest: u32,
-    advance: Advance,
-) -> Result<Savings> {
+pub fn run(options: &Options, positions: usize, deepest: u32, advance: Advance) -> Result<Savings> {
     let mut player = Competitor::new(options, Limits::new().depth(GAME_DEPTH))?;
     player.searcher.options.algorithm = Algorithm::Exact;
     player.searcher.warm_up();
     let mut games = vec![Game::new(options.variant)];
     while let Some(game) = games.last().filter(|_| games.len() < positions) {
-        let next = after(game, player.best_line(game)?.pv[0]);
+        let next = game.after(player.best_line(game)?.pv[0]);
         if next.outcome().is_some() {
             break;
         }

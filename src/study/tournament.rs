@@ -1,15 +1,15 @@
 //! The rating functions against each other, against the net, and against themselves a ply deeper.
 
+use crate::{Color, Game, Limits, Mode, Options, Rating};
 use anyhow::Result;
-use damengine::{Color, Game, Limits, Mode, Options, Rating};
 
 use super::games::{Competitor, half_points, in_parallel, winner};
 use super::measures::choices;
 use super::{Advance, Ratio};
-use crate::referee::{Openings, Tally};
+use crate::arena::{Openings, Tally};
 
 /// The paper's four players in its order, and then the net.
-pub(crate) const PLAYERS: [Option<Rating>; 5] = [
+pub const PLAYERS: [Option<Rating>; 5] = [
     Some(Rating::Basic),
     Some(Rating::Defensive),
     Some(Rating::Central),
@@ -17,42 +17,42 @@ pub(crate) const PLAYERS: [Option<Rating>; 5] = [
     None,
 ];
 /// The wins, ties and losses that the paper gives for each of its players.
-pub(crate) const PAPER_RESULTS: [[u64; 3]; 4] = [[1, 1, 4], [2, 3, 1], [1, 2, 3], [5, 1, 0]];
+pub const PAPER_RESULTS: [[u64; 3]; 4] = [[1, 1, 4], [2, 3, 1], [1, 2, 3], [5, 1, 0]];
 /// Speed is measured on this many positions.
-pub(crate) const SPEED_POSITIONS: u64 = 100;
+pub const SPEED_POSITIONS: u64 = 100;
 
-pub(crate) struct TournamentPlan<'a> {
-    pub(crate) options: &'a Options,
+pub struct TournamentPlan<'a> {
+    pub options: &'a Options,
     /// [`PLAYERS`], and then the user's own.
-    pub(crate) players: Vec<Option<Rating>>,
-    pub(crate) depth: u32,
+    pub players: Vec<Option<Rating>>,
+    pub depth: u32,
     /// Each is an opening that is played with both colours.
-    pub(crate) pairs: u64,
-    pub(crate) advance: Advance<'a>,
+    pub pairs: u64,
+    pub advance: Advance<'a>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Performance {
-    pub(crate) tally: Tally,
-    pub(crate) draws: Ratio,
+pub struct Performance {
+    pub tally: Tally,
+    pub draws: Ratio,
     /// The pieces that leave the board in each ply, while this player has more of them.
-    pub(crate) trading: Ratio,
+    pub trading: Ratio,
 }
 
-pub(crate) struct RoundRobin {
+pub struct RoundRobin {
     /// In the order of the players.
-    pub(crate) standings: Vec<Performance>,
+    pub standings: Vec<Performance>,
     /// Places among the players, and the first one's results against the second.
-    pub(crate) pairings: Vec<((usize, usize), Tally)>,
+    pub pairings: Vec<((usize, usize), Tally)>,
     /// Legal moves in each position.
-    pub(crate) branching: Ratio,
+    pub branching: Ratio,
 }
 
 /// The mean cost of one search.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Speed {
-    pub(crate) nodes: f64,
-    pub(crate) seconds: f64,
+pub struct Speed {
+    pub nodes: f64,
+    pub seconds: f64,
 }
 
 fn pairings(players: usize) -> impl Iterator<Item = (usize, usize)> {
@@ -61,7 +61,7 @@ fn pairings(players: usize) -> impl Iterator<Item = (usize, usize)> {
 
 impl TournamentPlan<'_> {
     /// How often the methods below advance, all together.
-    pub(crate) fn steps(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         let (paper, open) = (
             pairings(PAPER_RESULTS.len()).count() as u64,
             pairings(self.players.len()).count() as u64,
@@ -90,11 +90,11 @@ impl TournamentPlan<'_> {
     }
 
     /// Four players, and one game each way from the start of the game.
-    pub(crate) fn as_in_the_paper(&self) -> Result<RoundRobin> {
+    pub fn as_in_the_paper(&self) -> Result<RoundRobin> {
         self.round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.options.variant)))
     }
 
-    pub(crate) fn with_openings(&self) -> Result<RoundRobin> {
+    pub fn with_openings(&self) -> Result<RoundRobin> {
         self.round_robin(self.players.len(), self.pairs, |number| self.openings().game(number))
     }
 
@@ -136,7 +136,7 @@ impl TournamentPlan<'_> {
     }
 
     /// For each depth from 2, its results against one ply less. The players take turns by opening.
-    pub(crate) fn depth_steps(&self) -> Result<Vec<(u32, Tally)>> {
+    pub fn depth_steps(&self) -> Result<Vec<(u32, Tally)>> {
         let step = |depth| {
             let mut tally = Tally::default();
             let play = |number: u64| {
@@ -155,7 +155,7 @@ impl TournamentPlan<'_> {
     }
 
     /// On one thread, with the players alternating so that a drift in the machine's speed hits all.
-    pub(crate) fn speeds(&self) -> Result<Vec<Speed>> {
+    pub fn speeds(&self) -> Result<Vec<Speed>> {
         let mut players: Vec<_> = self
             .players
             .iter()

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::path::Path;
 
 use super::compact::{self, Workspace};
-use super::file;
+use super::distance::file;
+use super::distance::loaded::LoadedSlices;
+use super::distance::retrograde::{SliceSolution, solve};
 use super::index::SliceIndex;
-use super::loaded::LoadedSlices;
-use super::retrograde::{SliceSolution, solve};
 use super::slice::{MOST_PIECES, Slice};
 use super::table::Table;
 use crate::error::{Error, Result};

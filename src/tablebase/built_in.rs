@@ -12,9 +12,9 @@ use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::TableSet;
 use super::compact::Workspace;
+use super::distance::loaded::LoadedSlices;
+use super::distance::retrograde::solve;
 use super::index::SliceIndex;
-use super::loaded::LoadedSlices;
-use super::retrograde::solve;
 use super::slice::{MOST_PIECES, Slice};
 use super::table::Table;
 use crate::error::{Result, refuse};
@@ -29,7 +29,7 @@ const DISTANCE_PIECES: u32 = 3;
 const CACHED_BLOCKS: [usize; 2] = [1 << 13, 1 << 10];
 
 /// The most entries that [`Reach::holding`] takes on: a third of a minute on two cores, and 0.6 GB.
-const MOST_ENTRIES: u64 = 1_600_000_000;
+const MAX_ENTRIES: u64 = 1_600_000_000;
 /// Raise the version whenever the same game would get other tables.
 const CACHE: Format =
     Format { name: "cache of tables", magic: *b"DAMETABS", version: 1, most_bytes: 64 << 20 };
@@ -53,7 +53,7 @@ impl Reach {
         let entries = |slice| SliceIndex::new(variant, slice).len();
         (own + enemy <= MOST_PIECES
             && Slice::of(position).has_table(variant)
-            && reach.slices(variant).into_iter().map(entries).sum::<u64>() <= MOST_ENTRIES)
+            && reach.slices(variant).into_iter().map(entries).sum::<u64>() <= MAX_ENTRIES)
             .then_some(reach)
     }
 

@@ -9,19 +9,21 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use super::distance::retrograde::{Finished, SliceSolution, solver};
 use super::index::SliceIndex;
-use super::retrograde::{Finished, SliceSolution, solver};
 use super::{Distance, TableSet, Wdl};
 use crate::rules::Position;
 
 /// For each side to move. It takes in four kings on the large board, and five on the small one.
-const MOST_PLACEMENTS: u64 = 2_200_000;
+const MAX_PLACEMENTS: u64 = 2_200_000;
 /// The solutions that are kept, each of at most 9 MB.
 const KEPT: usize = 8;
 
 /// The latest solutions, some of which may be unfinished.
 #[derive(Default)]
-pub(super) struct Conversions(Mutex<VecDeque<([SliceIndex; 2], Arc<Mutex<Solution>>)>>);
+pub(super) struct Conversions(Mutex<VecDeque<([SliceIndex; 2], SharedSolution)>>);
+
+type SharedSolution = Arc<Mutex<Solution>>;
 
 /// The placements of the kings around some men, with each side to move.
 struct Solution {
@@ -51,12 +53,12 @@ impl TableSet {
 }
 
 impl Conversions {
-    fn solution_for(&self, wanted: [SliceIndex; 2]) -> Option<Arc<Mutex<Solution>>> {
+    fn solution_for(&self, wanted: [SliceIndex; 2]) -> Option<SharedSolution> {
         let mut kept = self.0.lock().expect("no thread panics");
         if let Some((_, found)) = kept.iter().find(|(sides, _)| sides.contains(&wanted[0])) {
             return Some(found.clone());
         }
-        if wanted[0].len() > MOST_PLACEMENTS {
+        if wanted[0].len() > MAX_PLACEMENTS {
             return None;
         }
         let sides = [SliceSolution::new(wanted[0]).ok()?, SliceSolution::new(wanted[1]).ok()?];

@@ -25,13 +25,11 @@ mod compact;
 mod conversion;
 #[cfg(feature = "build")]
 mod cost;
-mod file;
+mod distance;
 mod handle;
 mod index;
-mod loaded;
 mod page;
 mod probe;
-mod retrograde;
 mod slice;
 mod source;
 mod table;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::compact::file::{self as compact, CompactFile};
-use super::file::{self, TableFile};
+use super::distance::file::{self, TableFile};
 use super::slice::Slice;
 use super::source::Source;
 use crate::error::Result;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index as Pick, select};
 
 use super::build::Builder;
-use super::file::{self, BLOCK, TableFile};
+use super::distance::file::{self, BLOCK, TableFile};
 use super::index::{InverseIndex, SliceIndex};
 use super::slice::Slice;
 use super::verify::Verifier;

@@ -12,10 +12,11 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::compact::{self, Workspace};
+use super::distance::file;
+use super::distance::loaded::LoadedSlices;
 use super::index::{InverseIndex, SliceIndex, place};
-use super::loaded::LoadedSlices;
 use super::slice::Slice;
-use super::{Distance, TableSet, Wdl, file};
+use super::{Distance, TableSet, Wdl};
 use crate::board::{Bitboard, Color};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Error, Result, error};

@@ -8,7 +8,7 @@ use super::model::{Model, Row, flat, flat_mut};
 use super::samples::{Sample, sigmoid};
 use crate::board::Board;
 use crate::cpu::{self, Cpu, Isa, with_isa};
-use crate::eval::nnue::patterns::{self, MOST_REGIONS, PATTERNS};
+use crate::eval::nnue::patterns::{self, MAX_REGIONS, PATTERNS};
 use crate::eval::nnue::{FIRST, ONE, PARTS, SECOND, piece_kind};
 
 const CLIP: f32 = (ONE - 1) as f32 / ONE as f32;
@@ -18,7 +18,7 @@ pub(super) struct Gradient {
     /// Laid out as the model's.
     pub(super) dense: Vec<Row>,
     /// For each view of each sample: the pattern in each region,
-    pub(super) patterns: Vec<[u16; MOST_REGIONS]>,
+    pub(super) patterns: Vec<[u16; MAX_REGIONS]>,
     /// and the slopes that all of their rows share.
     pub(super) slopes: Vec<Row>,
 }
@@ -118,13 +118,13 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn pattern_rows(&self, patterns: &[u16; MOST_REGIONS]) -> impl Iterator<Item = &Row> {
+    fn pattern_rows(&self, patterns: &[u16; MAX_REGIONS]) -> impl Iterator<Item = &Row> {
         let regions = self.patterns.as_chunks::<PATTERNS>().0[..self.regions].iter();
         regions.zip(patterns).map(|(rows, &pattern)| &rows[usize::from(pattern)])
     }
 
     #[inline(always)]
-    fn forward(&self, sample: &Sample, patterns: &[[u16; MOST_REGIONS]; 2]) -> Activity {
+    fn forward(&self, sample: &Sample, patterns: &[[u16; MAX_REGIONS]; 2]) -> Activity {
         let [_, bias, first_outputs, _, second_bias, second_outputs, by_material] = self.starts;
         let (phase, rows) =
             (usize::from(sample.phase), piece_rows(self.board, sample, bias / FIRST));
@@ -224,9 +224,9 @@ fn piece_rows(board: Board, sample: &Sample, bias_row: usize) -> [ArrayVec<u16, 
 }
 
 #[inline(always)]
-fn patterns_of(board: Board, sample: &Sample) -> [[u16; MOST_REGIONS]; 2] {
+fn patterns_of(board: Board, sample: &Sample) -> [[u16; MAX_REGIONS]; 2] {
     let (own, enemy) = (sample.own & !sample.kings, sample.enemy & !sample.kings);
-    let mut views = [[0; MOST_REGIONS]; 2];
+    let mut views = [[0; MAX_REGIONS]; 2];
     patterns::for_each(board, own, enemy, |region, pattern| views[0][region] = pattern as u16);
     let (own, enemy) = (board.turned_set(enemy), board.turned_set(own));
     patterns::for_each(board, own, enemy, |region, pattern| views[1][region] = pattern as u16);

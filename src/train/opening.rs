@@ -27,7 +27,7 @@ const FEWEST_LATE_PIECES: u32 = 6;
 /// On the way there, this share of the moves is random,
 const LATE_RANDOM_SHARE: f64 = 0.2;
 /// and so many plies are played at most.
-const MOST_LATE_PLIES: usize = 200;
+const MAX_LATE_PLIES: usize = 200;
 
 /// A game after some random moves, few of which lose anything. It may be over already.
 pub(super) fn varied(variant: Variant, random: &mut Random, searcher: &mut Searcher) -> Game {
@@ -67,7 +67,7 @@ fn play_at_random(game: &mut Game, random: &mut Random, searcher: &mut Searcher)
 fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Option<Game> {
     let pieces = |game: &Game| game.position().occupied().len();
     let most_pieces = random.random_range(FEWEST_LATE_PIECES.min(pieces(&game))..=pieces(&game));
-    while game.outcome().is_none() && game.history().len() < MOST_LATE_PLIES {
+    while game.outcome().is_none() && game.history().len() < MAX_LATE_PLIES {
         let line = quick_search(&game, searcher);
         let lead = line.score.men().abs();
         if lead > 2.0 * LATE_LEAD.end() || pieces(&game) < FEWEST_LATE_PIECES {

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::games::{Batch, EXTENSION, ScoredGame};
 use super::opening;
+use crate::engine::Adjudicator;
 use crate::error::{Error, Result, refuse};
 use crate::eval::{Evaluation, Rating};
-use crate::play::Adjudicator;
 use crate::rules::Goal;
 use crate::search::{Limits, Options, Searcher, SearcherPool};
 use crate::work::{Shard, random_stream};

@@ -1,22 +1,21 @@
 //! The best move that was not played.
 
-use anyhow::Result;
-use damengine::pdn::Ply;
-use damengine::{Game, Move};
+use crate::error::Result;
+use crate::pdn::Ply;
+use crate::{Game, Move};
 
 use super::{BLUNDER, Fault, NOTICEABLE, Standing, Turn};
-use crate::analyst::{Analyst, Line};
-use crate::board::after;
+use crate::analysis::analyst::{Analyst, Line};
 
 /// A move that is better by less than this is no better: two searches differ by as much.
-const LEAST_MEN: f64 = 0.05;
+const MIN_MEN: f64 = 0.05;
 /// A sacrifice is a combination if it scores this much.
 const COMBINATION_MEN: f64 = 0.5;
 /// A better line is shown this far, and then to the end of its captures.
 const SHOWN_PLIES: usize = 6;
 /// So many moves are tried against a refutation, and each this far.
-const MOST_TRIED: usize = 3;
-const LONGEST_REFUTATION: usize = 7;
+const MAX_TRIED: usize = 3;
+const MAX_REFUTATION_PLIES: usize = 7;
 
 pub(super) struct Alternative {
     /// It starts with the move itself, and its score is that of the position after it.
@@ -36,12 +35,12 @@ impl Analyst<'_> {
         refutation: &[(usize, Ply)],
     ) -> Result<Option<Alternative>> {
         let (side, mut tried, mut found) = (game.turn(), vec![played], None::<Alternative>);
-        while tried.len() <= MOST_TRIED {
+        while tried.len() <= MAX_TRIED {
             let other = match tried.contains(&best.moves[0]) {
                 true => self.best_other(game, &tried)?.map(|line| line.moves[0]),
                 false => Some(best.moves[0]),
             };
-            let Some((other, next)) = other.map(|other| (other, after(game, other))) else { break };
+            let Some((other, next)) = other.map(|other| (other, game.after(other))) else { break };
             let mut line = self.best_line(&next)?;
             let hoped = Standing::of(&next, &line);
             let tested = match hoped.points(side) - result.points(side) >= NOTICEABLE {
@@ -70,7 +69,7 @@ impl Analyst<'_> {
         refutation: &[(usize, Ply)],
     ) -> Result<Standing> {
         let (mut game, mut line) = (start.clone(), line.clone());
-        for (_, ply) in refutation.iter().take(LONGEST_REFUTATION) {
+        for (_, ply) in refutation.iter().take(MAX_REFUTATION_PLIES) {
             if line.is_proven() {
                 break;
             }
@@ -97,7 +96,7 @@ impl Alternative {
             _ => "Mistake",
         };
         let moves = line.calm_part(SHOWN_PLIES).into();
-        let is_better = standing.men(side) - result.men(side) >= LEAST_MEN;
+        let is_better = standing.men(side) - result.men(side) >= MIN_MEN;
         is_better.then_some(Fault { name, mark, moves, standing, saving })
     }
 }

@@ -4,30 +4,30 @@
 
 use std::path::Path;
 
-use damengine::Color;
-use damengine::pdn::Record;
+use crate::Color;
+use crate::pdn::Record;
 use serde_json::json;
 
 use super::Review;
 use super::players::player_name;
 use super::steps::reviewed;
-use crate::wording::side_name;
+use crate::analysis::wording::side_name;
 
 /// It needs no closing tags, so the report can be opened while it grows.
-pub(crate) const PAGE: &str = concat!(
-    include_str!("../../../../web/report.html"),
+pub const PAGE: &str = concat!(
+    include_str!("../../../web/report.html"),
     "<style>\n",
-    include_str!("../../../../web/shared.css"),
+    include_str!("../../../web/shared.css"),
     "</style>\n<script type=\"module\">\n",
-    include_str!("../../../../web/board.js"),
-    include_str!("../../../../web/moves.js"),
-    include_str!("../../../../web/graph.js"),
-    include_str!("../../../../web/report.js"),
+    include_str!("../../../web/board.js"),
+    include_str!("../../../web/moves.js"),
+    include_str!("../../../web/graph.js"),
+    include_str!("../../../web/report.js"),
     "</script>\n",
 );
 
 /// What is appended to [`PAGE`] for one game. One that has no review is listed with its error.
-pub(crate) fn game(file: &Path, number: u64, record: &Record, review: Option<&Review>) -> String {
+pub fn game(file: &Path, number: u64, record: &Record, review: Option<&Review>) -> String {
     let winner = record.winner();
     // The written result is left out where the board overrules it.
     let result = record.result().filter(|text| record.read_result(text) == winner);

@@ -6,20 +6,19 @@
 //! of an earlier one has missed.
 
 mod alternative;
-pub(crate) mod html;
-pub(crate) mod notes;
-pub(crate) mod players;
+pub mod html;
+pub mod notes;
+pub mod players;
 mod standing;
-pub(crate) mod steps;
+pub mod steps;
 
-use anyhow::Result;
-use damengine::pdn::{Ply, Record};
-use damengine::{Color, Game, Notation};
+use crate::error::Result;
+use crate::pdn::{Ply, Record};
+use crate::{Color, Game, Notation};
 use rayon::prelude::*;
 
-use crate::analyst::{Analyst, Line};
-use crate::board::{after, restarted};
-pub(crate) use standing::Standing;
+use crate::analysis::analyst::{Analyst, Line};
+pub use standing::Standing;
 
 /// The parts of a game's point that a move has to throw away.
 const MISTAKE: f64 = 0.15;
@@ -27,46 +26,46 @@ const BLUNDER: f64 = 0.3;
 /// A side that loses this much without either has the worst move on the way marked,
 const SLIDE: f64 = 0.25;
 /// if a better one can be shown that saves this much.
-const LEAST_SAVING: f64 = 0.005;
+const MIN_SAVING: f64 = 0.005;
 /// A smaller change from one position to the next is not looked into.
 const NOTICEABLE: f64 = MISTAKE / 2.0;
 
-pub(crate) struct Review {
-    pub(crate) notation: Notation,
-    pub(crate) start: Game,
-    pub(crate) at_start: Standing,
-    pub(crate) moves: Vec<Judged>,
+pub struct Review {
+    pub notation: Notation,
+    pub start: Game,
+    pub at_start: Standing,
+    pub moves: Vec<Judged>,
 }
 
-pub(crate) struct Judged {
+pub struct Judged {
     notation: Notation,
-    pub(crate) ply: Ply,
+    pub ply: Ply,
     /// After the move.
-    pub(crate) standing: Standing,
+    pub standing: Standing,
     /// The part of the point that it has cost its player. `None` if there was no choice.
-    pub(crate) cost: Option<f64>,
-    pub(crate) fault: Option<Fault>,
+    pub cost: Option<f64>,
+    pub fault: Option<Fault>,
 }
 
-pub(crate) struct Fault {
-    pub(crate) name: &'static str,
-    pub(crate) mark: &'static str,
+pub struct Fault {
+    pub name: &'static str,
+    pub mark: &'static str,
     /// The better line, and where its first move leads.
-    pub(crate) moves: Vec<damengine::Move>,
-    pub(crate) standing: Standing,
+    pub moves: Vec<crate::Move>,
+    pub standing: Standing,
     saving: f64,
 }
 
 impl Judged {
-    pub(crate) fn side(&self) -> Color {
+    pub fn side(&self) -> Color {
         self.ply.before.turn()
     }
 
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         self.notation.write_path(&self.ply.before, self.ply.played)
     }
 
-    pub(crate) fn better_texts(&self) -> Vec<String> {
+    pub fn better_texts(&self) -> Vec<String> {
         let moves = self.fault.as_ref().map_or(&[][..], |fault| &fault.moves);
         self.notation.write_line(&self.ply.before, moves)
     }
@@ -80,7 +79,7 @@ struct Turn<'a> {
 
 /// Each game that has to be searched, and each move with the place of the game before it. The next
 /// place has the game after it.
-pub(crate) fn games_along(start: &Game, record: &Record) -> (Vec<Game>, Vec<(usize, Ply)>) {
+pub fn games_along(start: &Game, record: &Record) -> (Vec<Game>, Vec<(usize, Ply)>) {
     let (mut games, mut plies) = (vec![start.clone()], Vec::new());
     for ply in record.plies() {
         if games.last().is_some_and(|latest| latest.position() != ply.before.position()) {
@@ -89,9 +88,9 @@ pub(crate) fn games_along(start: &Game, record: &Record) -> (Vec<Game>, Vec<(usi
         let latest = games.last_mut().expect("there is a start");
         // The players went on, so they do not know the draw rule that has ended the game.
         if latest.outcome().is_some() {
-            *latest = restarted(latest);
+            *latest = latest.restarted();
         }
-        let next = after(latest, ply.played).recent();
+        let next = latest.after(ply.played).recent();
         plies.push((games.len() - 1, ply));
         games.push(next);
     }
@@ -100,11 +99,7 @@ pub(crate) fn games_along(start: &Game, record: &Record) -> (Vec<Game>, Vec<(usi
 
 impl Analyst<'_> {
     /// `None` if the game has no start. `advance` is told of each position that has been searched.
-    pub(crate) fn review(
-        &self,
-        record: &Record,
-        advance: &(dyn Fn() + Sync),
-    ) -> Result<Option<Review>> {
+    pub fn review(&self, record: &Record, advance: &(dyn Fn() + Sync)) -> Result<Option<Review>> {
         let Some((start, notation)) = record.start().zip(record.notation()) else {
             return Ok(None);
         };
@@ -215,7 +210,7 @@ impl Analyst<'_> {
             .into_iter()
             .flatten()
             .max_by(|one, other| one.1.saving.total_cmp(&other.1.saving));
-        let Some((place, fault)) = worst.filter(|(_, fault)| fault.saving >= LEAST_SAVING) else {
+        let Some((place, fault)) = worst.filter(|(_, fault)| fault.saving >= MIN_SAVING) else {
             return Ok(false);
         };
         moves[place].fault = Some(Fault { name: "Slow slide", mark: "?", ..fault });

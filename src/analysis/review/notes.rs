@@ -3,7 +3,7 @@
 //! A comment is a score, and for a fault goes on as in `-1.62 Blunder; 38-32 scores +0.00`. If the move
 //! has a mark of the user's, ours stands in the comment and not on the move.
 
-use damengine::pdn::{Note, Record};
+use crate::pdn::{Note, Record};
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, tag_no_case, take_till1};
 use nom::character::complete::{digit1, one_of};
@@ -14,12 +14,12 @@ use nom::{IResult, Parser};
 use super::{Fault, Judged};
 
 impl Judged {
-    pub(crate) fn note(&self) -> Note {
+    pub fn note(&self) -> Note {
         let (note, fault) = (Note::new(self.comment()).even_if_repeated(), self.fault.iter());
         fault.fold(note, |note, fault| note.marked(fault.mark).with_variation(fault.moves.clone()))
     }
 
-    pub(crate) fn comment(&self) -> String {
+    pub fn comment(&self) -> String {
         let own = self.standing.text();
         let Some(Fault { name, mark, standing, .. }) = &self.fault else { return own };
         let stop = if self.standing.is_verdict() { "." } else { "" };
@@ -35,12 +35,12 @@ impl Judged {
 }
 
 /// Whether one of the names in the `Annotator` tag is ours.
-pub(crate) fn is_our_name(name: &str) -> bool {
+pub fn is_our_name(name: &str) -> bool {
     name.split_whitespace().next() == Some("damengine")
 }
 
 /// Takes out what an earlier analysis has added, which is the last of our kind on each move.
-pub(crate) fn remove_ours(record: &mut Record) {
+pub fn remove_ours(record: &mut Record) {
     let names = record.tag("Annotator").unwrap_or_default().split(';');
     let Some(later_annotators) = names.rev().position(is_our_name) else { return };
     record.remove_notes(|comment| {

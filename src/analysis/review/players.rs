@@ -2,23 +2,23 @@
 
 use std::collections::HashMap;
 
-use damengine::Color;
-use damengine::pdn::Record;
+use crate::Color;
+use crate::pdn::Record;
 use serde_json::{Value, json};
 
 use super::Review;
-use crate::wording::{round, side_name};
+use crate::analysis::wording::{round, side_name};
 
 /// A move that throws away this much of the point has no accuracy left.
 const WHOLE_COST: f64 = 0.25;
 
 #[derive(Clone, Default)]
-pub(crate) struct Player {
-    pub(crate) name: String,
-    pub(crate) games: u64,
-    pub(crate) moves: u64,
-    pub(crate) mistakes: u64,
-    pub(crate) blunders: u64,
+pub struct Player {
+    pub name: String,
+    pub games: u64,
+    pub moves: u64,
+    pub mistakes: u64,
+    pub blunders: u64,
     /// The moves that offered a choice, and the sum of their accuracies.
     choices: u64,
     accuracies: f64,
@@ -26,26 +26,26 @@ pub(crate) struct Player {
 
 impl Player {
     /// `None` if no move offered a choice.
-    pub(crate) fn accuracy(&self) -> Option<f64> {
+    pub fn accuracy(&self) -> Option<f64> {
         (self.choices > 0).then(|| round(100.0 * self.accuracies / self.choices as f64, 1))
     }
 }
 
 /// In the order in which they came up.
 #[derive(Default)]
-pub(crate) struct Players {
-    pub(crate) all: Vec<Player>,
+pub struct Players {
+    pub all: Vec<Player>,
     places: HashMap<String, usize>,
 }
 
 /// The colour stands in for a name that is missing.
-pub(crate) fn player_name(record: &Record, side: Color) -> &str {
+pub fn player_name(record: &Record, side: Color) -> &str {
     record.player(side).unwrap_or(side_name(side))
 }
 
 impl Players {
     /// White and Black of one game, even if they have the same name.
-    pub(crate) fn of(record: &Record, review: &Review) -> Self {
+    pub fn of(record: &Record, review: &Review) -> Self {
         let player = |side| {
             let mut player =
                 Player { name: player_name(record, side).into(), games: 1, ..Player::default() };
@@ -63,7 +63,7 @@ impl Players {
         Self { all: [Color::White, Color::Black].map(player).into(), places: HashMap::new() }
     }
 
-    pub(crate) fn add(&mut self, more: &Self) {
+    pub fn add(&mut self, more: &Self) {
         for new in &more.all {
             let place = *self.places.entry(new.name.clone()).or_insert(self.all.len());
             let Some(player) = self.all.get_mut(place) else {
@@ -79,7 +79,7 @@ impl Players {
         }
     }
 
-    pub(crate) fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         let row = |player @ Player { name, games, moves, mistakes, blunders, .. }: &Player| {
             json!({
                 "name": name,

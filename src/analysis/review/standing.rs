@@ -1,27 +1,27 @@
 //! How a game stands.
 
-use damengine::{Chances, Color, Game, Score};
+use crate::{Chances, Color, Game, Score};
 
-use crate::analyst::Line;
-use crate::wording::score_text;
+use crate::analysis::analyst::Line;
+use crate::analysis::wording::score_text;
 
 /// A score for White, with the chances that go with it.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing {
-    pub(crate) score: Score,
-    pub(crate) chances: Chances,
+pub struct Standing {
+    pub score: Score,
+    pub chances: Chances,
 }
 
 impl Standing {
     /// From a line that starts in `game`.
-    pub(crate) fn of(game: &Game, line: &Line) -> Self {
+    pub fn of(game: &Game, line: &Line) -> Self {
         let score = if game.turn() == Color::White { line.score } else { -line.score };
         let chances = if line.is_proven_draw { Chances::DRAWN } else { Chances::of(game, score) };
         Self { score, chances }
     }
 
     /// Whether its text is words, and no number.
-    pub(crate) fn is_verdict(self) -> bool {
+    pub fn is_verdict(self) -> bool {
         self.score.is_decided() || self.chances == Chances::DRAWN
     }
 
@@ -49,7 +49,7 @@ impl Standing {
         }
     }
 
-    pub(crate) fn text(self) -> String {
+    pub fn text(self) -> String {
         score_text(Color::White, self.score, self.chances == Chances::DRAWN)
     }
 }

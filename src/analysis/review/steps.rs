@@ -1,18 +1,17 @@
 //! Games as the scripts in `web/` take them: `Step` in `moves.js` describes the result.
 
-use damengine::pdn::{Ply, Record};
-use damengine::{Game, Move, Notation, Piece, Square};
+use crate::pdn::{Ply, Record};
+use crate::{Game, Move, Notation, Piece, Square};
 use serde_json::{Value, json};
 
 use super::players::Players;
 use super::{Judged, Review, Standing};
-use crate::board::{after, drawn_squares};
-use crate::wording::{round, side_name};
+use crate::analysis::wording::{round, side_name};
 
 /// Deeper variations are named and not shown, since each level costs the stack and the reader.
 const DEEPEST_VARIATION: usize = 20;
 
-pub(crate) fn reviewed(record: &Record, review: &Review, notation: Notation) -> Value {
+pub fn reviewed(record: &Record, review: &Review, notation: Notation) -> Value {
     let board = Drawn::new(notation);
     let mut start = board.position(&review.start);
     start["comment"] = record.first_comment().into();
@@ -26,33 +25,33 @@ pub(crate) fn reviewed(record: &Record, review: &Review, notation: Notation) -> 
     json!({ "players": players, "layout": board.layout(), "start": start, "moves": moves })
 }
 
-pub(crate) fn add_standing(step: &mut Value, standing: Standing) {
+pub fn add_standing(step: &mut Value, standing: Standing) {
     step["score"] = standing.text().into();
     step["chances"] =
         [standing.chances.win, standing.chances.loss].map(|part| round(part, 3)).into();
 }
 
 /// The squares as they are drawn, each with its row and column.
-pub(crate) struct Drawn {
+pub struct Drawn {
     notation: Notation,
     squares: Vec<(u32, u32, Square)>,
 }
 
 impl Drawn {
-    pub(crate) fn new(notation: Notation) -> Self {
-        Self { notation, squares: drawn_squares(notation).collect() }
+    pub fn new(notation: Notation) -> Self {
+        Self { notation, squares: notation.drawn_squares().collect() }
     }
 
-    pub(crate) fn layout(&self) -> Value {
+    pub fn layout(&self) -> Value {
         let square = |&(row, column, square): &(u32, u32, Square)| json!({ "row": row, "column": column, "name": self.notation.name(square) });
         json!({ "size": self.notation.variant().size(), "squares": Vec::from_iter(self.squares.iter().map(square)) })
     }
 
-    pub(crate) fn place(&self, wanted: Square) -> Option<usize> {
+    pub fn place(&self, wanted: Square) -> Option<usize> {
         self.squares.iter().position(|&(.., square)| square == wanted)
     }
 
-    pub(crate) fn position(&self, game: &Game) -> Value {
+    pub fn position(&self, game: &Game) -> Value {
         let letter = |&(.., square): &(u32, u32, Square)| {
             game.position().piece(square).map_or('e', Piece::letter)
         };
@@ -60,10 +59,10 @@ impl Drawn {
     }
 
     /// `touched` ends with the two ends of the move.
-    pub(crate) fn step(&self, before: &Game, played: Move, number: &str) -> Value {
+    pub fn step(&self, before: &Game, played: Move, number: &str) -> Value {
         let places =
             played.captures().chain([played.from(), played.to()]).map(|square| self.place(square));
-        let mut step = self.position(&after(before, played));
+        let mut step = self.position(&before.after(played));
         step["number"] = number.into();
         step["text"] = self.notation.write_path(before, played).into();
         step["touched"] = places.collect();
@@ -71,7 +70,7 @@ impl Drawn {
     }
 
     /// The moves with the user's marks, comments and variations.
-    pub(crate) fn line<'a>(
+    pub fn line<'a>(
         &self,
         record: &Record,
         plies: impl Iterator<Item = &'a Ply>,
@@ -102,7 +101,7 @@ impl Drawn {
         let (fault, mut game) = (judged.fault.as_ref()?, judged.ply.before.clone());
         let step = |&played: &Move| {
             let step = self.step(&game, played, "");
-            game = after(&game, played);
+            game = game.after(played);
             step
         };
         Some(json!({

@@ -1,10 +1,10 @@
 //! A search of the lines in which the defender has nothing but captures to play. It prunes nothing by
 //! material, so it sees a sacrifice of any size.
 
-use anyhow::Result;
-use damengine::{Color, Game, Info, Limits, Mode, Move, Searcher};
+use crate::error::Result;
+use crate::{Color, Game, Info, Limits, Mode, Move, Searcher};
 
-const MOST_SACRIFICES: u32 = 12;
+const MAX_SACRIFICES: u32 = 12;
 /// The search that judges the end of a line, and what it counts for against the budget.
 const LEAF_NODES: u64 = 30;
 const LEAF_COST: u64 = 100;
@@ -27,7 +27,7 @@ pub(super) fn better_key(
         nodes_left: known.statistics.nodes / 4,
         was_cut: true,
     };
-    for sacrifices in 1..=MOST_SACRIFICES {
+    for sacrifices in 1..=MAX_SACRIFICES {
         if !std::mem::take(&mut lines.was_cut) {
             break;
         }

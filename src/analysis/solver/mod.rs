@@ -3,25 +3,25 @@
 mod forcing;
 mod playout;
 
-use anyhow::Result;
-use damengine::tablebase::{MOST_PIECES, Tablebase, Wdl};
-use damengine::{Game, Info, Limits, Move, Score, Searcher};
+use crate::error::Result;
+use crate::tablebase::{MOST_PIECES, Tablebase, Wdl};
+use crate::{Game, Info, Limits, Move, Score, Searcher};
 
-use crate::analyst::{Analyst, Line};
-pub(crate) use playout::played_out;
+use crate::analysis::analyst::{Analyst, Line};
+pub use playout::played_out;
 use playout::shown;
 
-pub(crate) struct Solution {
+pub struct Solution {
     /// The result for the side to move, with best play.
-    pub(crate) verdict: Wdl,
+    pub verdict: Wdl,
     /// Unless it is proven, the verdict is judged.
-    pub(crate) line: Line,
+    pub line: Line,
     /// In a win, another first move that wins too.
-    pub(crate) second: Option<Line>,
+    pub second: Option<Line>,
 }
 
 impl Analyst<'_> {
-    pub(crate) fn solve(&self, game: &Game) -> Result<Solution> {
+    pub fn solve(&self, game: &Game) -> Result<Solution> {
         self.options.check(game.variant())?;
         let verdict_among = |moves: &[Move]| {
             self.with(|searcher, limits| {

@@ -2,19 +2,19 @@
 
 use std::cmp::Ordering;
 
-use anyhow::Result;
-use damengine::tablebase::Wdl;
-use damengine::{Chances, Color, Game, Info, Limits, Mode, Monitor, Move, Reason, Score, Searcher};
+use crate::error::Result;
+use crate::tablebase::Wdl;
+use crate::{Chances, Color, Game, Info, Limits, Mode, Monitor, Move, Reason, Score, Searcher};
 
-use crate::analyst::Line;
+use crate::analysis::analyst::Line;
 
 /// The first choice gets this part of the nodes that found the lead, since a problem is hardest at
 /// its start. Each later one gets a tenth less, down to the least.
 const FIRST_SHARE: f64 = 0.375;
-const LEAST_NODES: u64 = 100_000;
-const LONGEST_WIN: usize = 400;
+const MIN_NODES: u64 = 100_000;
+const MAX_WIN_PLIES: usize = 400;
 /// In men. A smaller lead is not played out.
-const LEAST_LEAD: f64 = 0.6;
+const MIN_LEAD: f64 = 0.6;
 /// A lead is gone when it has been below this for so many choices.
 const LEVEL: f64 = 0.15;
 const LEVEL_CHOICES: u32 = 8;
@@ -37,7 +37,7 @@ fn has_draws(game: &Game) -> bool {
 
 /// Whether a line is worth playing out.
 pub(super) fn is_lead(start: &Game, line: &Line) -> bool {
-    !line.is_proven_draw && (line.score.men().abs() >= LEAST_LEAD || !has_draws(start))
+    !line.is_proven_draw && (line.score.men().abs() >= MIN_LEAD || !has_draws(start))
 }
 
 /// The verdict on a line that has taken so many `nodes`. A win or a loss comes with the whole game.
@@ -71,7 +71,7 @@ pub(super) fn shown(
 }
 
 /// A decided line goes on to the end of the game, as far as short searches can take it there.
-pub(crate) fn played_out(
+pub fn played_out(
     start: &Game,
     mut line: Line,
     searcher: &mut Searcher,
@@ -79,7 +79,7 @@ pub(crate) fn played_out(
 ) -> Result<Line> {
     if line.score.is_decided() && !line.moves.is_empty() {
         let mut playout = Playout::new(start, &line, searcher);
-        playout.attempt(LEAST_NODES, monitor)?;
+        playout.attempt(MIN_NODES, monitor)?;
         if playout.is_won() {
             line.moves = playout.moves();
         }
@@ -122,7 +122,7 @@ impl<'a> Playout<'a> {
         (self.game, self.peak.0) = (self.peak.1.clone(), 0.0);
         let mut level_choices = 0;
         while self.game.outcome().is_none()
-            && self.game.history().len() < self.earlier + LONGEST_WIN
+            && self.game.history().len() < self.earlier + MAX_WIN_PLIES
             && level_choices <= LEVEL_CHOICES
             && !monitor.should_stop()
         {
@@ -130,7 +130,7 @@ impl<'a> Playout<'a> {
                 self.game.play(only)?;
                 continue;
             }
-            let limits = Limits::new().nodes(nodes.max(LEAST_NODES)).mode(Mode::Analyze);
+            let limits = Limits::new().nodes(nodes.max(MIN_NODES)).mode(Mode::Analyze);
             let line = Line::from(self.searcher.search_with(&self.game, limits, monitor)?.info);
             let lead = if self.game.turn() == self.leader { line.score } else { -line.score }.men();
             if lead > self.peak.0 {

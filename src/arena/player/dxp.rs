@@ -4,18 +4,18 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
+use crate::{Color, Game, Notation};
 use anyhow::{Result, anyhow};
-use damengine::{Color, Game, Notation};
 
 use super::process::Process;
 use super::watch::{Heard, Watch};
 use super::{Conditions, Fault, Player, Reply};
-use crate::dxp::message::{
+use crate::arena::clock::{Clock, Limit};
+use crate::arena::spec::{EngineSpec, PORT};
+use crate::protocol::dxp::message::{
     Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION,
 };
-use crate::dxp::{Link, NAME};
-use crate::referee::clock::{Clock, Limit};
-use crate::referee::spec::{EngineSpec, PORT};
+use crate::protocol::dxp::{Link, NAME};
 use crate::values::quote;
 
 /// The protocol has no time for one move, so the game's time is that of this many.

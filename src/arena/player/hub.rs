@@ -1,16 +1,16 @@
 //! The client's side of Hub 2, and of Hub 1 as Scan 2.0 speaks it.
 
+use crate::protocol::hub::value;
+use crate::{Game, Notation, Variant};
 use anyhow::{Result, anyhow};
 use crossbeam_channel::Receiver;
-use damengine::hub::value;
-use damengine::{Game, Notation, Variant};
 
 use super::process::Process;
 use super::watch::{Heard, Watch};
 use super::{Conditions, Fault, Player, Reply};
-use crate::frames::Stamped;
-use crate::referee::clock::{Clock, Limit};
-use crate::referee::spec::{EngineSpec, Protocol};
+use crate::arena::clock::{Clock, Limit};
+use crate::arena::spec::{EngineSpec, Protocol};
+use crate::files::frames::Stamped;
 use crate::values::quote;
 
 /// What differs between the two versions.

@@ -9,13 +9,13 @@ pub(super) use process::program;
 
 use std::time::Duration;
 
+use crate::{Color, Game, Move, Variant};
 use anyhow::{Error, Result};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
-use damengine::{Color, Game, Move, Variant};
 
 use super::clock::Clock;
 use super::spec::{EngineSpec, Protocol};
-use crate::dxp::message::Claim;
+use crate::protocol::dxp::message::Claim;
 
 /// What all engines of a match have in common.
 #[derive(Clone, Copy)]
@@ -51,8 +51,8 @@ pub(super) enum Fault {
     CalledOff,
 }
 
-impl From<damengine::Error> for Fault {
-    fn from(error: damengine::Error) -> Self {
+impl From<crate::Error> for Fault {
+    fn from(error: crate::Error) -> Self {
         Self::Fatal(error.into())
     }
 }
@@ -82,7 +82,7 @@ pub(super) fn launch<'a>(
     conditions: Conditions<'a>,
 ) -> Result<Box<dyn Player + 'a>, Fault> {
     if spec.protocol == Protocol::Dxp {
-        crate::dxp::check_variant(conditions.variant).map_err(Fault::Fatal)?;
+        crate::protocol::dxp::check_variant(conditions.variant).map_err(Fault::Fatal)?;
     }
     Ok(match spec.protocol {
         Protocol::Hub | Protocol::Hub1 => Box::new(hub::HubPlayer::launch(spec, conditions)?),

@@ -10,11 +10,11 @@ use crossbeam_channel::Receiver;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::{Conditions, Fault};
+use crate::arena::spec::EngineSpec;
 use crate::files::TABLES_VARIABLE;
-use crate::frames::{Frames, Stamped};
-use crate::referee::spec::EngineSpec;
+use crate::files::frames::{Frames, Stamped};
 
-pub(super) const LONGEST_LINE: usize = 64 << 10;
+pub(super) const MAX_LINE_LEN: usize = 64 << 10;
 /// How long an engine gets to exit by itself.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(1);
@@ -43,7 +43,7 @@ impl Process {
             let mut process = Self { child: isolated(command)?.spawn()? };
             if let Some(stderr) = process.child.stderr().take() {
                 let (id, lines) =
-                    (process.child.id(), Frames::lines(BufReader::new(stderr), LONGEST_LINE));
+                    (process.child.id(), Frames::lines(BufReader::new(stderr), MAX_LINE_LEN));
                 let log_all =
                     move || lines.for_each(|line| log::debug!("{id} ! {}", line.escape_ascii()));
                 std::thread::Builder::new().spawn(log_all)?;
@@ -68,7 +68,7 @@ impl Process {
     pub(super) fn lines(&mut self) -> Result<Receiver<Stamped>, Fault> {
         let stdout =
             BufReader::new(self.child.stdout().take().expect("stdout is piped, and taken once"));
-        let lines = Frames::lines(stdout, LONGEST_LINE).on_thread();
+        let lines = Frames::lines(stdout, MAX_LINE_LEN).on_thread();
         lines.map_err(|error| Fault::Fatal(anyhow!("cannot start a thread: {error}")))
     }
 
@@ -133,7 +133,7 @@ impl Drop for Process {
 }
 
 /// A relative `cmd` is looked for in the engine's `dir`, then here, and then on the `PATH`.
-pub(in crate::referee) fn program(spec: &EngineSpec) -> io::Result<PathBuf> {
+pub(in crate::arena) fn program(spec: &EngineSpec) -> io::Result<PathBuf> {
     let Some(command) = &spec.command else { return std::env::current_exe() };
     let in_folder = spec.folder.iter().map(|folder| folder.join(command));
     let found = in_folder.chain([command.clone()]).find(|path| path.is_file());

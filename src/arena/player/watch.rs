@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use crossbeam_channel::{Receiver, select_biased};
 
-use super::process::LONGEST_LINE;
+use super::process::MAX_LINE_LEN;
 use super::{Conditions, Fault};
-use crate::frames::Stamped;
-use crate::referee::clock::{Clock, Limit};
+use crate::arena::clock::{Clock, Limit};
+use crate::files::frames::Stamped;
 
 /// More output than this before one answer is a flood.
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 /// Under a limit that is not a time, each line restarts the timeout, up to this many timeouts in all.
-const MOST_TIMEOUTS: u32 = 10;
+const MAX_TIMEOUTS: u32 = 10;
 
 pub(super) enum Heard {
     Frame(Vec<u8>),
@@ -91,7 +91,7 @@ impl<'a> Watch<'a> {
         self.latest = arrival;
         // Each frame counts for some bytes more, so that empty lines are a flood too.
         self.bytes += bytes.len() + 16;
-        if self.bytes > MOST_BYTES || bytes.len() > LONGEST_LINE {
+        if self.bytes > MAX_BYTES || bytes.len() > MAX_LINE_LEN {
             return Err(Fault::Forfeit(format!(
                 "flooded its output in place of a {}",
                 self.awaited
@@ -108,7 +108,7 @@ impl<'a> Watch<'a> {
             .into_iter()
             .flatten()
             .min()
-            .unwrap_or((self.used() + timeout).min(timeout * MOST_TIMEOUTS))
+            .unwrap_or((self.used() + timeout).min(timeout * MAX_TIMEOUTS))
     }
 
     fn too_late(&self) -> Fault {

@@ -1,11 +1,10 @@
 //! Where the user's tables and nets are, and the names of files that are written.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-
-pub(crate) const TABLES_VARIABLE: &str = "DAMENGINE_TABLES";
+use damengine::files::{TABLES_VARIABLE, is_stream};
 
 /// Empty if there is none.
 pub(crate) fn usual_tables() -> PathBuf {
@@ -19,11 +18,6 @@ pub(crate) fn usual_nets() -> PathBuf {
 fn usual_folder(variable: &str, name: &str) -> PathBuf {
     let in_data_folder = || Some(dirs::data_local_dir()?.join("damengine").join(name));
     std::env::var_os(variable).map(PathBuf::from).or_else(in_data_folder).unwrap_or_default()
-}
-
-/// `-` stands for the standard input or output.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 /// Reads the name of an output that is read again, and so cannot be the standard output.

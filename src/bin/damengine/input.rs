@@ -10,19 +10,15 @@ use damengine::pdn::{Encoding, Reader, Record, decoded};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::fen_list::{numbered_lines, sniff};
-use crate::files::is_stream;
 use crate::output::{printable, warn};
+use damengine::files::fen_list::{numbered_lines, sniff};
+use damengine::files::{is_stream, unreadable};
 
 #[derive(clap::Args)]
 pub(crate) struct Decoding {
     /// The encoding of the files that are read, such as windows-1251 [default: Unicode, or a guess]
     #[arg(long, value_name = "LABEL")]
     pub(crate) encoding: Option<Encoding>,
-}
-
-pub(crate) fn unreadable(path: &Path) -> String {
-    format!("cannot read {}", path.display())
 }
 
 /// Whether it can be read again, as a pipe cannot.

@@ -2,26 +2,17 @@
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use crate::wording::round;
-
-static STDOUT_IS_A_FILE: AtomicBool = AtomicBool::new(false);
-
-/// Gives stdout to a file that is named `-`. What is printed goes to stderr from now on.
-pub(crate) fn take_stdout() -> Result<std::io::Stdout> {
-    ensure!(!STDOUT_IS_A_FILE.swap(true, Relaxed), "only one output can be -");
-    Ok(std::io::stdout())
-}
+use damengine::analysis::wording::round;
 
 /// Where results are printed.
 pub(crate) fn results() -> Box<dyn Write> {
-    match STDOUT_IS_A_FILE.load(Relaxed) {
+    match damengine::files::is_stdout_taken() {
         true => Box::new(std::io::stderr()),
         false => Box::new(std::io::stdout()),
     }

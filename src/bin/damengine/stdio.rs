@@ -5,9 +5,9 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
-use damengine::hub::{Client, LONGEST_LINE};
+use damengine::hub::{Client, MAX_LINE_LEN};
 
-use crate::frames::{Frames, Stamped};
+use damengine::files::frames::{Frames, Stamped};
 
 pub(crate) struct StandardStreams {
     /// A thread reads them, so that a search can look for `stop` without waiting.
@@ -17,7 +17,7 @@ pub(crate) struct StandardStreams {
 
 impl StandardStreams {
     pub(crate) fn open() -> io::Result<Self> {
-        let lines = Frames::lines(BufReader::new(io::stdin()), LONGEST_LINE).on_thread()?;
+        let lines = Frames::lines(BufReader::new(io::stdin()), MAX_LINE_LEN).on_thread()?;
         Ok(Self { lines, is_pipe: system::is_pipe() })
     }
 }

@@ -7,7 +7,7 @@
 use crate::board::{Bitboard, Board};
 
 pub(crate) const PATTERNS: usize = 3_usize.pow(8);
-pub(crate) const MOST_REGIONS: usize = 16;
+pub(crate) const MAX_REGIONS: usize = 16;
 
 pub(crate) const fn regions(board: Board) -> usize {
     (board.size as usize / 2 - 1).pow(2)

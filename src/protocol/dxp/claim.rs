@@ -1,7 +1,7 @@
 //! What it means that a program ends a game which the rules have not ended.
 
-use damengine::tablebase::Tablebase;
-use damengine::{Chances, Color, Game, Limits, Mode, Options, Searcher};
+use crate::tablebase::Tablebase;
+use crate::{Chances, Color, Game, Limits, Mode, Options, Searcher};
 
 use super::message::Claim;
 
@@ -13,7 +13,7 @@ const DECISIVE: f64 = 0.8;
 impl Claim {
     /// The winner, if there is one, and the reason. A program cannot escape a loss by claiming a
     /// draw, and it gets a win that it claims only if a search agrees.
-    pub(crate) fn judged(self, game: &Game, side: Color, name: &str) -> (Option<Color>, String) {
+    pub fn judged(self, game: &Game, side: Color, name: &str) -> (Option<Color>, String) {
         let reason = self.termination(name);
         if self == Self::Loss {
             return (Some(!side), reason);

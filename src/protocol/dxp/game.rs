@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::{Color, Game, Limits, Move, Variant};
 use anyhow::Result;
-use damengine::{Color, Game, Limits, Move, Variant};
 
 use super::message::{Claim, GameRequest};
 
@@ -11,14 +11,14 @@ use super::message::{Claim, GameRequest};
 const QUICK_MOVE: Duration = Duration::from_millis(100);
 
 /// A game that has ended, or was cut off.
-pub(crate) struct Finished {
-    pub(crate) opponent: String,
-    pub(crate) our_color: Color,
-    pub(crate) game: Game,
+pub struct Finished {
+    pub opponent: String,
+    pub our_color: Color,
+    pub game: Game,
     /// The winner, or `Some(None)` for a draw, if the rules or the opponent's word decided it.
-    pub(crate) result: Option<Option<Color>>,
+    pub result: Option<Option<Color>>,
     /// Why it ended, unless it was cut off or ran out of moves.
-    pub(crate) termination: Option<String>,
+    pub termination: Option<String>,
 }
 
 pub(super) struct DxpGame {

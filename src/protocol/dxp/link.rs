@@ -4,24 +4,24 @@ use std::io::{self, BufReader, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
+use crate::Notation;
 use crossbeam_channel::Receiver;
-use damengine::Notation;
 
 use super::message::{LONGEST, Message};
-use crate::frames::{Frames, Stamped};
+use crate::files::frames::{Frames, Stamped};
 
 /// A peer that has read nothing for this long has stopped reading.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub(crate) struct Link {
+pub struct Link {
     stream: TcpStream,
-    pub(crate) notation: Notation,
+    pub notation: Notation,
     /// Closes when the connection does.
-    pub(crate) incoming: Receiver<Stamped>,
+    pub incoming: Receiver<Stamped>,
 }
 
 impl Link {
-    pub(crate) fn new(stream: TcpStream, notation: Notation) -> io::Result<Self> {
+    pub fn new(stream: TcpStream, notation: Notation) -> io::Result<Self> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
@@ -30,7 +30,7 @@ impl Link {
         Ok(Self { stream, notation, incoming })
     }
 
-    pub(crate) fn send(&self, message: &Message) -> io::Result<()> {
+    pub fn send(&self, message: &Message) -> io::Result<()> {
         let text = message.write(self.notation);
         log::debug!("> {text}");
         (&self.stream).write_all(format!("{text}\0").as_bytes())

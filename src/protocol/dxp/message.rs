@@ -2,31 +2,31 @@
 
 use std::time::Duration;
 
+use crate::{Color, Game, Move, Notation, Position};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use damengine::{Color, Game, Move, Notation, Position};
 
 use crate::values::{quote, real};
 
-pub(crate) const LONGEST: usize = 127;
+pub const LONGEST: usize = 127;
 /// A request has three digits for its moves.
-pub(crate) const MOST_MOVES: u32 = 999;
+pub const MAX_MOVES: u32 = 999;
 const NAME_WIDTH: usize = 32;
-pub(crate) const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct GameRequest {
-    pub(crate) version: u32,
-    pub(crate) name: String,
-    pub(crate) follower: Color,
+pub struct GameRequest {
+    pub version: u32,
+    pub name: String,
+    pub follower: Color,
     /// For each side. It travels as minutes, in three characters.
-    pub(crate) time: Duration,
+    pub time: Duration,
     /// The moves that the time is for; 0 for the whole game.
-    pub(crate) moves: u32,
-    pub(crate) start: Position,
+    pub moves: u32,
+    pub start: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Acceptance {
+pub enum Acceptance {
     Accepted,
     WrongVersion,
     NotThisGame,
@@ -35,7 +35,7 @@ pub(crate) enum Acceptance {
 
 /// How the sender sees the end of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Claim {
+pub enum Claim {
     None,
     Loss,
     Draw,
@@ -44,7 +44,7 @@ pub(crate) enum Claim {
 
 impl Claim {
     /// For the record of a game that `name` has ended so, where the rules would have let it go on.
-    pub(crate) fn termination(self, name: &str) -> String {
+    pub fn termination(self, name: &str) -> String {
         match self {
             Self::Loss => "resignation".into(),
             Self::Draw => format!("ended by {name}, which claimed a draw"),
@@ -55,7 +55,7 @@ impl Claim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TakeBackAnswer {
+pub enum TakeBackAnswer {
     Accepted,
     Unsupported,
     Refused,
@@ -63,14 +63,14 @@ pub(crate) enum TakeBackAnswer {
 
 /// The numbers of a move's squares, not yet checked against any position.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct SentMove {
+pub struct SentMove {
     ends: [u32; 2],
     /// In rising order.
     captured: Vec<u32>,
 }
 
 impl SentMove {
-    pub(crate) fn of(played: Move, notation: Notation) -> Self {
+    pub fn of(played: Move, notation: Notation) -> Self {
         let mut captured: Vec<_> =
             played.captures().map(|square| notation.number(square)).collect();
         captured.sort_unstable();
@@ -78,13 +78,13 @@ impl SentMove {
     }
 
     /// In Hub's form.
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let numbers: Vec<_> = self.ends.iter().chain(&self.captured).map(u32::to_string).collect();
         numbers.join(if self.captured.is_empty() { "-" } else { "x" })
     }
 
     /// The legal move that it is.
-    pub(crate) fn in_game(&self, game: &Game, notation: Notation) -> Result<Move> {
+    pub fn in_game(&self, game: &Game, notation: Notation) -> Result<Move> {
         let played = notation.read_move(game, &self.text())?;
         let whole = notation.write_move(played);
         ensure!(
@@ -97,7 +97,7 @@ impl SentMove {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Message {
+pub enum Message {
     Request(GameRequest),
     Answer { name: String, code: Acceptance },
     Move { seconds: u32, played: SentMove },
@@ -108,7 +108,7 @@ pub(crate) enum Message {
 }
 
 impl Message {
-    pub(crate) fn parse(bytes: &[u8], notation: Notation) -> Result<Self> {
+    pub fn parse(bytes: &[u8], notation: Notation) -> Result<Self> {
         // One character for each byte, so that a name in any encoding keeps the fields in place.
         let text = ascii(&bytes.iter().map(|&byte| char::from(byte)).collect::<String>());
         let mut fields = FieldReader { rest: &text, notation };
@@ -121,7 +121,7 @@ impl Message {
     }
 
     /// The text, without its closing NUL.
-    pub(crate) fn write(&self, notation: Notation) -> String {
+    pub fn write(&self, notation: Notation) -> String {
         let side = |color| if notation.shown_color(color) == Color::White { 'W' } else { 'Z' };
         let padded = |name: &str| format!("{:<NAME_WIDTH$.NAME_WIDTH$}", ascii(name));
         match self {

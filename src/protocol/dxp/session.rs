@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use crate::{Color, Engine, Event, Limits, Mode, Move, Position, Search};
 use anyhow::{Error, Result, anyhow, bail};
 use crossbeam_channel::RecvTimeoutError;
-use damengine::{Color, Engine, Event, Limits, Mode, Move, Position, Search};
 
 use super::game::{DxpGame, Finished};
 use super::message::{Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION};
@@ -18,28 +18,28 @@ const GAP_AFTER_ANSWER: Duration = Duration::from_millis(120);
 const TICK: Duration = Duration::from_millis(5);
 
 /// The games that an initiator asks for.
-pub(crate) struct Challenge {
-    pub(crate) games: u32,
+pub struct Challenge {
+    pub games: u32,
     /// Ours in the first game. It alternates.
-    pub(crate) color: Color,
-    pub(crate) time: Duration,
-    pub(crate) moves: u32,
-    pub(crate) start: Position,
+    pub color: Color,
+    pub time: Duration,
+    pub moves: u32,
+    pub start: Position,
 }
 
-pub(crate) struct Agenda {
+pub struct Agenda {
     /// `None` for the follower.
-    pub(crate) challenge: Option<Challenge>,
+    pub challenge: Option<Challenge>,
     /// These replace the game's clock.
-    pub(crate) limits: Option<Limits>,
-    pub(crate) ponders: bool,
+    pub limits: Option<Limits>,
+    pub ponders: bool,
     /// Sent as soon as the link is up.
-    pub(crate) chat: Vec<String>,
+    pub chat: Vec<String>,
     /// How long an answer that is due may take.
-    pub(crate) timeout: Duration,
+    pub timeout: Duration,
 }
 
-pub(crate) enum News {
+pub enum News {
     Chat(String),
     /// The peer did something wrong. It has been told so by chat, and the session goes on.
     Mistake(Error),
@@ -47,7 +47,7 @@ pub(crate) enum News {
 }
 
 /// Plays until either side wants no more games. Returns whether the peer said anything at all.
-pub(crate) fn serve(
+pub fn serve(
     link: &Link,
     engine: &mut Engine,
     agenda: &Agenda,

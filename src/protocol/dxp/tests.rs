@@ -1,13 +1,13 @@
 use std::io::BufReader;
 use std::time::Duration;
 
-use damengine::{Color, Game, Notation, Variant};
+use crate::{Color, Game, Notation, Variant};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::message::*;
-use crate::frames::Frames;
+use crate::files::frames::Frames;
 
 fn parse(text: &str) -> String {
     let notation = Notation::standard(Variant::NORMAL);

@@ -15,7 +15,7 @@ use crate::search::{Info, Monitor, system_time};
 /// How often a silent session checks that its client is still there.
 pub(super) const TICK: Duration = Duration::from_millis(200);
 /// A flood of input must not keep a search from its work.
-const MOST_LINES_AT_ONCE: usize = 64;
+const MAX_LINES_AT_ONCE: usize = 64;
 
 /// Where the lines of a [`Session`](super::Session) come from and go to.
 ///
@@ -122,7 +122,7 @@ impl<'a> Connection<'a> {
 
     /// Takes in what has come, and returns whether the command being served is to stop.
     pub(super) fn is_stopped(&mut self) -> bool {
-        (0..MOST_LINES_AT_ONCE).all(|_| self.listen(Duration::ZERO));
+        (0..MAX_LINES_AT_ONCE).all(|_| self.listen(Duration::ZERO));
         self.inbox.is_stopped() || self.health.is_err()
     }
 }

@@ -12,7 +12,7 @@ use crate::search::Mode;
 use crate::values::integer;
 
 /// In bytes: room for a game of over 100,000 moves. Of a longer line, only the start is needed.
-pub const LONGEST_LINE: usize = 1 << 20;
+pub const MAX_LINE_LEN: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Command {
@@ -114,8 +114,8 @@ impl Command {
     /// there, and the command stands without any such.
     pub(super) fn parse(bytes: &[u8], passed_over: Option<&mut Option<Error>>) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
-        if bytes.len() > LONGEST_LINE {
-            let error = error!(Syntax, "the line is too long: the limit is {LONGEST_LINE} bytes");
+        if bytes.len() > MAX_LINE_LEN {
+            let error = error!(Syntax, "the line is too long: the limit is {MAX_LINE_LEN} bytes");
             return Some(Self::refused(&text, error));
         }
         log::debug!("< {}", bytes.escape_ascii());

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::command::Command;
 
 /// Past this many bytes of waiting commands, no more input is read until some have been served.
-const MOST_WAITING_BYTES: usize = 8 << 20;
+const MAX_WAITING_BYTES: usize = 8 << 20;
 
 struct Waiting {
     command: Command,
@@ -49,7 +49,7 @@ impl Inbox {
     }
 
     pub(super) fn wants_input(&self) -> bool {
-        !self.has_ended && self.waiting_bytes < MOST_WAITING_BYTES
+        !self.has_ended && self.waiting_bytes < MAX_WAITING_BYTES
     }
 
     /// Takes in a line, or the end of the input. Returns whether it is a `ping`, which the caller

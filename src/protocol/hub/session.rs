@@ -18,7 +18,7 @@ use crate::rules::Game;
 use crate::search::{Mode, Options, Searcher};
 
 /// The longest that a closing line is held back.
-const LONGEST_WAIT: Duration = Duration::from_millis(200);
+const MAX_WAIT: Duration = Duration::from_millis(200);
 
 /// The engine's side of the protocol.
 pub struct Session {
@@ -95,7 +95,7 @@ impl Session {
         match command {
             Command::Hub => {
                 reply::introduction(self.options()).for_each(|line| peer.send(&line));
-                peer.send_closing(&LineBuilder::new("wait"), LONGEST_WAIT);
+                peer.send_closing(&LineBuilder::new("wait"), MAX_WAIT);
             }
             Command::Init => {
                 self.check_knowledge(peer);
@@ -103,7 +103,7 @@ impl Session {
                 let options = self.options();
                 options.evaluation(options.variant);
                 options.tables(options.variant).map(|tables| tables.is_ready(|| true));
-                peer.send_closing(&LineBuilder::new("ready"), LONGEST_WAIT);
+                peer.send_closing(&LineBuilder::new("ready"), MAX_WAIT);
                 self.is_ready = true;
             }
             Command::SetParam { name, value } => self.set_param(&name, &value)?,
@@ -116,7 +116,7 @@ impl Session {
             Command::Go(go) => {
                 if let Err(error) = self.go(go, peer) {
                     peer.complain(&error);
-                    peer.send_closing(&LineBuilder::new("done"), LONGEST_WAIT);
+                    peer.send_closing(&LineBuilder::new("done"), MAX_WAIT);
                 }
             }
             Command::Moves => {
@@ -168,7 +168,7 @@ impl Session {
         // Half the overhead leaves room for the client's own delay. A low clock can spare less.
         let overhead = self.options().move_overhead;
         let on_clock = limits.clock.map(|clock| (overhead / 2).min(clock.left / 100));
-        let patience = on_clock.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT);
+        let patience = on_clock.unwrap_or(MAX_WAIT).min(MAX_WAIT);
         peer.send_closing(&reply::done(&answer, notation), patience);
         Ok(())
     }

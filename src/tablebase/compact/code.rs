@@ -4,7 +4,7 @@
 use crate::tablebase::Wdl;
 
 pub(super) const VALUES: [Wdl; 3] = [Wdl::Draw, Wdl::Win, Wdl::Loss];
-pub(super) const LONGEST_CODE: u8 = 10;
+pub(super) const MAX_CODE_LEN: u8 = 10;
 /// The kinds of length, each as its least length and the bits that are added to it.
 pub(super) const SIZES: [(u32, u8); 40] = {
     let (mut sizes, mut place, mut least) = ([(0, 32); 40], 0, 1);
@@ -30,26 +30,26 @@ pub(super) type CodeLengths = [[u8; SYMBOLS]; 3];
 /// The canonical codes, first bit lowest. `None` unless the lengths make a prefix code.
 pub(super) fn codes(lengths: &[u8; SYMBOLS]) -> Option<[u16; SYMBOLS]> {
     let (mut codes, mut next) = ([0; SYMBOLS], 0_u32);
-    for length in 1..=LONGEST_CODE {
+    for length in 1..=MAX_CODE_LEN {
         for symbol in (0..SYMBOLS).filter(|&symbol| lengths[symbol] == length) {
-            codes[symbol] = (next.reverse_bits() >> (32 - LONGEST_CODE)) as u16;
-            next += 1 << (LONGEST_CODE - length);
+            codes[symbol] = (next.reverse_bits() >> (32 - MAX_CODE_LEN)) as u16;
+            next += 1 << (MAX_CODE_LEN - length);
         }
     }
-    let are_in_range = lengths.iter().all(|length| (1..=LONGEST_CODE).contains(length));
-    (are_in_range && next <= 1 << LONGEST_CODE).then_some(codes)
+    let are_in_range = lengths.iter().all(|length| (1..=MAX_CODE_LEN).contains(length));
+    (are_in_range && next <= 1 << MAX_CODE_LEN).then_some(codes)
 }
 
 /// By the last value and the next bits: from the top, the size in 6 bits, the new value in 2, and
 /// the bits that the run takes in 8. A search goes through many such tables, so they are small.
-pub(super) struct RunDecoder(Box<[u16; 4 << LONGEST_CODE]>);
+pub(super) struct RunDecoder(Box<[u16; 4 << MAX_CODE_LEN]>);
 
 impl RunDecoder {
     pub(super) fn new(lengths: &CodeLengths) -> Option<Self> {
         // Bits that are no code have no size.
-        let mut table = Box::new([u16::MAX; 4 << LONGEST_CODE]);
+        let mut table = Box::new([u16::MAX; 4 << MAX_CODE_LEN]);
         for (last, (lengths, table)) in
-            lengths.iter().zip(table.chunks_mut(1 << LONGEST_CODE)).enumerate()
+            lengths.iter().zip(table.chunks_mut(1 << MAX_CODE_LEN)).enumerate()
         {
             for (symbol, (code, &length)) in codes(lengths)?.into_iter().zip(lengths).enumerate() {
                 let (size, value) = (symbol / 2, (last + 1 + symbol % 2) % 3);
@@ -72,7 +72,7 @@ impl RunDecoder {
             move || {
                 // The next code is in the bits that were read for the last run, so it waits for no load.
                 let entry = usize::from(
-                    self.0[value << LONGEST_CODE | ahead as usize & ((1 << LONGEST_CODE) - 1)],
+                    self.0[value << MAX_CODE_LEN | ahead as usize & ((1 << MAX_CODE_LEN) - 1)],
                 );
                 let bits =
                     u64::from_le_bytes(*padded.get(place / 8..)?.first_chunk()?) >> (place % 8);

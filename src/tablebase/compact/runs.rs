@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::code::{CodeLengths, LINE_BYTES, LONGEST_CODE, SIZES, SYMBOLS, codes};
+use super::code::{CodeLengths, LINE_BYTES, MAX_CODE_LEN, SIZES, SYMBOLS, codes};
 use super::file::{CompactFile, LINES, RunPage};
 use super::grid::{Bits, Cell, Grid, LANES};
 use crate::cpu::Isa;
@@ -103,8 +103,8 @@ fn runs(
 
 /// Shortens the code that gains most for the room that it takes, while there is room.
 fn code_lengths(counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
-    let room = |length: u8| 1_u32 << (LONGEST_CODE - length);
-    let mut lengths = [LONGEST_CODE; SYMBOLS];
+    let room = |length: u8| 1_u32 << (MAX_CODE_LEN - length);
+    let mut lengths = [MAX_CODE_LEN; SYMBOLS];
     loop {
         let free = room(0) - lengths.iter().map(|&length| room(length)).sum::<u32>();
         let fitting =

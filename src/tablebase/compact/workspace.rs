@@ -253,7 +253,8 @@ impl<'a> Workspace<'a> {
             Vec::new()
         } else if !slice.has_table(self.variant) {
             vec![(slice, self.lost_at_once(slice))]
-        } else if crate::tablebase::file::path(self.folder, self.variant, slice).exists() {
+        } else if crate::tablebase::distance::file::path(self.folder, self.variant, slice).exists()
+        {
             self.solve(slice)?
         } else {
             vec![(slice, self.load(slice)?)]

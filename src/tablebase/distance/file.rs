@@ -6,39 +6,43 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cache::BlockCache;
-use super::index::SliceIndex;
-use super::slice::Slice;
-use super::source::{HEADER_BYTES, Source, seal_header};
-use super::{Distance, Wdl};
 use crate::error::Result;
 use crate::rules::Variant;
 use crate::store::Format;
+use crate::tablebase::cache::BlockCache;
+use crate::tablebase::index::SliceIndex;
+use crate::tablebase::slice::Slice;
+use crate::tablebase::source::{HEADER_BYTES, Source, seal_header};
+use crate::tablebase::{Distance, Wdl};
 
-pub(super) const FORMAT: Format =
+pub(in crate::tablebase) const FORMAT: Format =
     Format { name: "endgame table", magic: *b"DAMETABL", version: 1, most_bytes: u64::MAX };
 const VALUES_PER_BYTE: usize = 5;
 const VALUE_BYTES: usize = 1024;
-pub(super) const BLOCK: usize = VALUES_PER_BYTE * VALUE_BYTES;
+pub(in crate::tablebase) const BLOCK: usize = VALUES_PER_BYTE * VALUE_BYTES;
 /// For each block: where its distances end, and the checksums of its values and of its distances.
 const DIRECTORY_BYTES: usize = 16;
 
-pub(super) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
+pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
     folder.join(format!("{variant}-{slice}.table"))
 }
 
-pub(super) struct TableFile {
-    pub(super) source: Source,
-    pub(super) index: SliceIndex,
+pub(in crate::tablebase) struct TableFile {
+    pub(in crate::tablebase) source: Source,
+    pub(in crate::tablebase) index: SliceIndex,
 }
 
 impl TableFile {
-    pub(super) fn open(folder: &Path, variant: Variant, slice: Slice) -> Result<Self> {
+    pub(in crate::tablebase) fn open(
+        folder: &Path,
+        variant: Variant,
+        slice: Slice,
+    ) -> Result<Self> {
         Self::new(Source::open(&FORMAT, path(folder, variant, slice), variant, slice)?)
     }
 
     /// Content that is held in memory is checked now, and not when it is used.
-    pub(super) fn new(source: Source) -> Result<Self> {
+    pub(in crate::tablebase) fn new(source: Source) -> Result<Self> {
         let table = Self { index: SliceIndex::new(source.variant, source.slice), source };
         if table.source.length < table.values_start(table.blocks()) {
             return Err(table.source.damaged());
@@ -47,17 +51,17 @@ impl TableFile {
         Ok(table)
     }
 
-    pub(super) fn blocks(&self) -> usize {
+    pub(in crate::tablebase) fn blocks(&self) -> usize {
         self.index.len().div_ceil(BLOCK as u64) as usize
     }
 
-    pub(super) fn check_all(&self) -> Result<()> {
+    pub(in crate::tablebase) fn check_all(&self) -> Result<()> {
         (0..self.blocks())
             .try_for_each(|block| self.values(block).and(self.deflated(block)).map(drop))
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, number: u64, cache: &BlockCache) -> Result<Wdl> {
+    pub(in crate::tablebase) fn value(&self, number: u64, cache: &BlockCache) -> Result<Wdl> {
         let (block, place) = (number as usize / BLOCK, number as usize % BLOCK);
         match &self.source.held {
             Some(bytes) => Ok(unpack(&bytes[self.values_start(block)..], place)),
@@ -70,7 +74,7 @@ impl TableFile {
     }
 
     /// `value` is that of the same entry.
-    pub(super) fn distance(
+    pub(in crate::tablebase) fn distance(
         &self,
         number: u64,
         value: Wdl,
@@ -85,7 +89,10 @@ impl TableFile {
     }
 
     /// All [`BLOCK`] entries of a block.
-    pub(super) fn distances(&self, block: usize) -> Result<impl Iterator<Item = Distance>> {
+    pub(in crate::tablebase) fn distances(
+        &self,
+        block: usize,
+    ) -> Result<impl Iterator<Item = Distance>> {
         let (values, moves) = (self.values(block)?, self.inflated(block)?);
         Ok((0..BLOCK).map(move |place| distance(unpack(&values, place), &moves, place)))
     }
@@ -141,13 +148,13 @@ fn distance(value: Wdl, moves: &[u8], place: usize) -> Distance {
 }
 
 /// One block, ready to be written.
-pub(super) struct PackedBlock {
+pub(in crate::tablebase) struct PackedBlock {
     values: Vec<u8>,
     deflated: Vec<u8>,
 }
 
 /// Packs up to [`BLOCK`] entries.
-pub(super) fn pack(entries: &[Distance]) -> PackedBlock {
+pub(in crate::tablebase) fn pack(entries: &[Distance]) -> PackedBlock {
     const EFFORT: u8 = 3;
     let digits =
         |five: &[Distance]| five.iter().rev().fold(0, |byte, entry| 3 * byte + entry.value() as u8);
@@ -166,7 +173,11 @@ pub(super) fn pack(entries: &[Distance]) -> PackedBlock {
     PackedBlock { values, deflated: miniz_oxide::deflate::compress_to_vec(&moves, EFFORT) }
 }
 
-pub(super) fn to_bytes(variant: Variant, slice: Slice, blocks: &[PackedBlock]) -> Vec<u8> {
+pub(in crate::tablebase) fn to_bytes(
+    variant: Variant,
+    slice: Slice,
+    blocks: &[PackedBlock],
+) -> Vec<u8> {
     let mut end = HEADER_BYTES + blocks.len() * (DIRECTORY_BYTES + VALUE_BYTES);
     let length = end + blocks.iter().map(|block| block.deflated.len()).sum::<usize>();
     let mut bytes = seal_header(&FORMAT, variant, slice, length);

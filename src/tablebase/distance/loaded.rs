@@ -4,27 +4,27 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Distance;
 use super::file::{BLOCK, TableFile};
-use super::index::SliceIndex;
 use super::retrograde::SliceSolution;
-use super::slice::{IDS, Slice};
 use crate::error::{Result, refuse};
 use crate::rules::{Position, Ruleset, Variant};
+use crate::tablebase::Distance;
+use crate::tablebase::index::SliceIndex;
+use crate::tablebase::slice::{IDS, Slice};
 
-pub(super) struct LoadedSlices<'a> {
+pub(in crate::tablebase) struct LoadedSlices<'a> {
     folder: &'a Path,
     variant: Variant,
     slices: Vec<Option<(SliceIndex, Vec<Distance>)>>,
 }
 
 impl<'a> LoadedSlices<'a> {
-    pub(super) fn new(folder: &'a Path, variant: Variant) -> Self {
+    pub(in crate::tablebase) fn new(folder: &'a Path, variant: Variant) -> Self {
         Self { folder, variant, slices: vec![None; IDS] }
     }
 
     /// Holds exactly these slices from now on.
-    pub(super) fn hold(&mut self, wanted: &[Slice]) -> Result<()> {
+    pub(in crate::tablebase) fn hold(&mut self, wanted: &[Slice]) -> Result<()> {
         for held in &mut self.slices {
             held.take_if(|(index, _)| !wanted.contains(&index.slice));
         }
@@ -44,14 +44,14 @@ impl<'a> LoadedSlices<'a> {
     }
 
     /// Holds a slice that has no file.
-    pub(super) fn insert(&mut self, solved: &SliceSolution) {
+    pub(in crate::tablebase) fn insert(&mut self, solved: &SliceSolution) {
         let entries = solved.distances(BLOCK).flatten_iter().collect();
         self.slices[solved.index.slice.id()] = Some((solved.index, entries));
     }
 
     /// The position's slice must be held.
     #[inline(always)]
-    pub(super) fn distance<R: Ruleset>(&self, _: R, position: &Position) -> Distance {
+    pub(in crate::tablebase) fn distance<R: Ruleset>(&self, _: R, position: &Position) -> Distance {
         if let Some(finished) = Distance::outside_tables(R::RULES.goal, position) {
             return finished;
         }
@@ -62,7 +62,7 @@ impl<'a> LoadedSlices<'a> {
 }
 
 /// A long list, or an error if the memory for it is refused.
-pub(super) fn filled<T>(length: usize, entry: impl FnMut() -> T) -> Result<Vec<T>> {
+pub(in crate::tablebase) fn filled<T>(length: usize, entry: impl FnMut() -> T) -> Result<Vec<T>> {
     let mut list = Vec::new();
     if list.try_reserve_exact(length).is_err() {
         refuse!(Resources, "cannot allocate {} MB", (length * size_of::<T>()) >> 20);

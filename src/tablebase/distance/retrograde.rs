@@ -9,15 +9,15 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use rayon::prelude::*;
 
-use super::Distance;
 use super::file::{self, BLOCK};
-use super::index::{InverseIndex, SliceIndex, as_white};
 use super::loaded::{LoadedSlices, filled};
-use super::slice::Slice;
 use crate::board::Color;
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::Result;
 use crate::rules::{Move, Position, Ruleset, Variant, capture, quiet, with_rules};
+use crate::tablebase::Distance;
+use crate::tablebase::index::{InverseIndex, SliceIndex, as_white};
+use crate::tablebase::slice::Slice;
 
 /// A cell below this holds plies. Above it, it counts the moves that may yet avoid a loss.
 const UNSETTLED: u16 = 0x8000;
@@ -25,8 +25,8 @@ const UNSETTLED: u16 = 0x8000;
 const GROUP: usize = 256;
 
 /// The state of one slice.
-pub(super) struct SliceSolution {
-    pub(super) index: SliceIndex,
+pub(in crate::tablebase) struct SliceSolution {
+    pub(in crate::tablebase) index: SliceIndex,
     positions: InverseIndex,
     cells: Vec<AtomicU16>,
     /// For each group, the least distance in it that has not been passed on. Most rounds concern
@@ -35,14 +35,14 @@ pub(super) struct SliceSolution {
 }
 
 impl SliceSolution {
-    pub(super) fn new(index: SliceIndex) -> Result<Self> {
+    pub(in crate::tablebase) fn new(index: SliceIndex) -> Result<Self> {
         let cells = filled(index.len() as usize, || AtomicU16::new(u16::MAX))?;
         let pending = filled(cells.len().div_ceil(GROUP), || AtomicU16::new(0))?;
         Ok(Self { index, positions: InverseIndex::new(index), cells, pending })
     }
 
     /// The solution, in pieces of `size`.
-    pub(super) fn distances(
+    pub(in crate::tablebase) fn distances(
         &self,
         size: usize,
     ) -> impl IndexedParallelIterator<Item = Vec<Distance>> {
@@ -50,23 +50,23 @@ impl SliceSolution {
     }
 
     /// The solution for one position.
-    pub(super) fn distance(&self, position: &Position) -> Distance {
+    pub(in crate::tablebase) fn distance(&self, position: &Position) -> Distance {
         settled(&self.cells[self.index.number(position) as usize])
     }
 
-    pub(super) fn into_file(self, variant: Variant) -> Vec<u8> {
+    pub(in crate::tablebase) fn into_file(self, variant: Variant) -> Vec<u8> {
         let blocks: Vec<_> = self.distances(BLOCK).map(|entries| file::pack(&entries)).collect();
         let slice = self.index.slice;
         drop(self);
         file::to_bytes(variant, slice, &blocks)
     }
 
-    pub(super) fn groups(&self) -> usize {
+    pub(in crate::tablebase) fn groups(&self) -> usize {
         self.pending.len()
     }
 
     /// The least distance in a group that has not been passed on.
-    pub(super) fn pending(&self, group: usize) -> Option<u16> {
+    pub(in crate::tablebase) fn pending(&self, group: usize) -> Option<u16> {
         Some(self.pending[group].load(Ordering::Relaxed)).filter(|&plies| plies < UNSETTLED)
     }
 
@@ -86,7 +86,7 @@ fn settled(cell: &AtomicU16) -> Distance {
 }
 
 /// Solves a slice and its mirror, on the threads of rayon's pool.
-pub(super) fn solve(
+pub(in crate::tablebase) fn solve(
     variant: Variant,
     slice: Slice,
     finished: &LoadedSlices,
@@ -110,14 +110,14 @@ pub(super) fn solve(
 
 /// The positions whose distances are known from the start.
 #[derive(Clone, Copy)]
-pub(super) enum Finished<'a> {
+pub(in crate::tablebase) enum Finished<'a> {
     /// Those after a capture or a promotion.
     Slices(&'a LoadedSlices<'a>),
     /// Those after any move that cannot be undone.
     Conversions(&'a (dyn Fn(&Position) -> Distance + Sync)),
 }
 
-pub(super) fn solver<'a>(
+pub(in crate::tablebase) fn solver<'a>(
     variant: Variant,
     finished: Finished<'a>,
 ) -> Box<dyn RetrogradeSteps + 'a> {
@@ -127,7 +127,7 @@ pub(super) fn solver<'a>(
 }
 
 /// The work on one group of cells, which is all that is compiled for each game.
-pub(super) trait RetrogradeSteps: Sync {
+pub(in crate::tablebase) trait RetrogradeSteps: Sync {
     fn start(&self, work: &SliceSolution, group: usize);
     fn advance(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16);
 }

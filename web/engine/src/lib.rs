@@ -1,16 +1,5 @@
 //! The engine for a browser. `web/bridge.js` is the other side of the three exports.
 
-#![allow(dead_code, reason = "the program's modules have more than the page needs")]
-
-#[path = "../../../src/bin/damengine/analyst.rs"]
-mod analyst;
-#[path = "../../../src/bin/damengine/board.rs"]
-mod board;
-#[path = "../../../src/bin/damengine/review/mod.rs"]
-mod review;
-#[path = "../../../src/bin/damengine/wording.rs"]
-mod wording;
-
 mod host;
 mod hub;
 mod requests;

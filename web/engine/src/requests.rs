@@ -6,17 +6,17 @@ use damengine::tablebase::Tablebase;
 use damengine::{Color, Game, Limits, Notation, Options, Piece, Position, Variant};
 use serde_json::{Value, json};
 
-use crate::analyst::Analyst;
-use crate::board::{after, drawn_squares, pasted_moves};
 use crate::host;
-use crate::review::notes::remove_ours;
-use crate::review::players::player_name;
-use crate::review::steps::{Drawn, reviewed};
-use crate::wording::{outcome_text, side_name};
+use damengine::analysis::analyst::Analyst;
+use damengine::analysis::review::notes::remove_ours;
+use damengine::analysis::review::players::player_name;
+use damengine::analysis::review::steps::{Drawn, reviewed};
+use damengine::analysis::wording::{outcome_text, side_name};
+use damengine::pasted_moves;
 
 const REVIEW_NODES: u64 = 100_000;
 /// A list of games ends here.
-const MOST_GAMES: usize = 5000;
+const MAX_GAMES: usize = 5000;
 
 pub(crate) fn answer(input: &[u8]) -> Result<Value> {
     let (line, file) =
@@ -75,14 +75,14 @@ fn line_from(mut game: Game, line: &str) -> Result<Value> {
     for text in pasted_moves(line) {
         let next = game.parse_move(text).or_else(|_| notation.read_typed_move(&game, text))?;
         steps.push(board.step(&game, next, ""));
-        game = after(&game, next);
+        game = game.after(next);
     }
     Ok(steps.into())
 }
 
 fn set_up(variant: Variant, letters: &str, turn: &str) -> Result<Value> {
     let pieces = [Color::White, Color::Black].map(|side| [Piece::Man(side), Piece::King(side)]);
-    let squares = drawn_squares(Notation::printed(variant)).zip(letters.chars());
+    let squares = Notation::printed(variant).drawn_squares().zip(letters.chars());
     let placed = squares.filter_map(|((.., square), letter)| {
         Some((square, *pieces.as_flattened().iter().find(|piece| piece.letter() == letter)?))
     });
@@ -95,7 +95,7 @@ fn list(file: &[u8]) -> Value {
         let [white, black] = [Color::White, Color::Black].map(|side| player_name(&record, side));
         format!("{white} – {black} {}", record.tag("Event").unwrap_or_default())
     };
-    Reader::new(file, None, None).map_while(Result::ok).take(MOST_GAMES).map(title).collect()
+    Reader::new(file, None, None).map_while(Result::ok).take(MAX_GAMES).map(title).collect()
 }
 
 fn sound(record: &Record) -> Result<&Record> {

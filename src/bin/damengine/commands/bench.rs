@@ -68,7 +68,7 @@ impl Bench {
             let (best, count) = (game.move_text(line.pv[0]), line.statistics.nodes);
             (nodes, time) = (nodes + count, time + line.time);
             rows.push(
-                json!({ "fen": fen, "move": best, "score": crate::wording::men(line.score), "nodes": count }),
+                json!({ "fen": fen, "move": best, "score": damengine::analysis::wording::men(line.score), "nodes": count }),
             );
             if !self.json {
                 bar.suspend(|| {

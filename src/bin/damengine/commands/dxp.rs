@@ -11,9 +11,9 @@ use damengine::{Color, Engine, Game, Notation, Options};
 use serde_json::{Value, json};
 
 use super::options::{Effort, Presets, seconds, warn_of_files};
-use crate::appender::Appender;
-use crate::dxp::{self, Agenda, Challenge, Finished, Link, News};
 use crate::output::{print, print_json, warn};
+use damengine::files::appender::Appender;
+use damengine::protocol::dxp::{self, Agenda, Challenge, Finished, Link, News};
 
 const LOOPBACK: &str = "127.0.0.1";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -170,11 +170,11 @@ impl Log {
     /// The games matter more than their log, so a closed stdout does not end them.
     fn note(&mut self, news: News) -> Result<()> {
         /// A peer that chats without end must not fill the memory.
-        const MOST_CHAT: usize = 10_000;
+        const MAX_CHAT: usize = 10_000;
         match news {
             News::Mistake(error) => warn(error),
             News::Chat(text) if !self.is_json => drop(print(format_args!("chat: {text}"))),
-            News::Chat(text) => self.chat.extend((self.chat.len() < MOST_CHAT).then_some(text)),
+            News::Chat(text) => self.chat.extend((self.chat.len() < MAX_CHAT).then_some(text)),
             News::Game(game) => self.note_game(&game)?,
         }
         Ok(())

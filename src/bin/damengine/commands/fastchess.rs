@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result, bail};
 
-use crate::values::{integer, quote, real};
+use damengine::values::{integer, quote, real};
 
 /// Those that take a list, which our own form has in one word.
 const LISTS: [&str; 5] = ["engine", "each", "sprt", "draw", "resign"];

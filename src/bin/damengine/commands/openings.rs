@@ -9,17 +9,16 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::options::{Presets, every_core, on_threads};
-use crate::board::restarted;
 use crate::output::{print, progress};
-use crate::random::random_stream;
-use crate::referee::random_opening::{LEVEL, Lead, random_opening};
-use crate::values::{quote, real};
-use crate::wording::round;
+use damengine::analysis::wording::round;
+use damengine::arena::random_opening::{LEVEL, Lead, random_opening};
+use damengine::values::{quote, real};
+use damengine::work::random_stream;
 
 /// Openings are tried this many at a time.
 const ROUND: u64 = 32;
 /// So many in a row that do not fit end the search for more.
-const MOST_MISSES: u64 = 1000;
+const MAX_MISSES: u64 = 1000;
 
 /// Print different opening positions, one FEN a line, for `match --openings`
 #[derive(clap::Args)]
@@ -64,7 +63,7 @@ impl OpeningsCommand {
                 let Some((fen, men)) = found.filter(|(fen, _)| seen.insert(fen.clone())) else {
                     misses += 1;
                     ensure!(
-                        misses < MOST_MISSES,
+                        misses < MAX_MISSES,
                         "only {} openings were found with that lead; widen --lead or lower --count",
                         seen.len()
                     );
@@ -88,7 +87,7 @@ impl OpeningsCommand {
     fn attempt(&self, options: &Options, number: u64) -> Result<Option<(String, f64)>> {
         let lead = self.lead.as_ref().unwrap_or(&LEVEL);
         let mut random = random_stream(options.seed, number);
-        let game = restarted(&random_opening(options.variant, lead, &mut random)?);
+        let game = random_opening(options.variant, lead, &mut random)?.restarted();
         if game.position().is_mid_turn() || game.legal_moves()[0].is_capture() {
             return Ok(None);
         }

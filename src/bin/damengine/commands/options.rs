@@ -7,8 +7,8 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use damengine::tablebase::Tablebase;
 use damengine::{Domain, Game, Limits, Notation, Options, Parameter, Variant};
 
-use crate::board::pasted_moves;
 use crate::files::usual_tables;
+use damengine::pasted_moves;
 
 /// `--name=value` for the engine's parameters.
 #[derive(Clone, Debug, Default)]
@@ -193,7 +193,7 @@ impl Effort {
 
 /// Reads a time in seconds.
 pub(super) fn seconds(text: &str) -> Result<Duration> {
-    crate::values::seconds("a time", text)
+    Ok(damengine::values::seconds("a time", text)?)
 }
 
 pub(super) fn every_core() -> usize {

@@ -7,7 +7,6 @@ use damengine::{Game, Variant};
 use serde_json::{Map, json};
 
 use super::options::RuleOptions;
-use crate::board::after;
 use crate::output::{print, progress};
 
 /// Count the move sequences of a given length, on one thread and with no cache
@@ -69,7 +68,7 @@ impl PerftCommand {
         let Some(rest) = self.depth.checked_sub(1) else { return Ok(Vec::new()) };
         let moves = game.legal_moves();
         let bar = progress("Counting", moves.len() as u64);
-        let count = |first| Ok((game.move_text(first), after(game, first).perft(rest)?));
+        let count = |first| Ok((game.move_text(first), game.after(first).perft(rest)?));
         let mut parts = bar.wrap_iter(moves.into_iter()).map(count).collect::<Result<Vec<_>>>()?;
         parts.sort();
         Ok(parts)

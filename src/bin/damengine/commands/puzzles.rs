@@ -10,13 +10,12 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::options::{Effort, Presets, every_core, on_threads, with_usual_tables};
-use crate::analyst::{Analyst, Line};
-use crate::appender::Appender;
-use crate::board::{after, restarted};
 use crate::input::{Decoding, FileSummary, check_output};
 use crate::output::{print, print_json, progress, warn};
-use crate::review::players::player_name;
-use crate::wording::men;
+use damengine::analysis::analyst::{Analyst, Line};
+use damengine::analysis::review::players::player_name;
+use damengine::analysis::wording::men;
+use damengine::files::appender::Appender;
 
 const NODES: u64 = 500_000;
 const TT_SIZE: u32 = 20;
@@ -120,7 +119,7 @@ impl Puzzles {
         };
         let mut plies = record.plies();
         plies.retain(|ply| is_wanted(ply.before.turn()) && !seen.contains(ply.before.position()));
-        let look = |ply: &Ply| only_win(&restarted(&ply.before), analyst);
+        let look = |ply: &Ply| only_win(&ply.before.restarted(), analyst);
         let lines: Vec<_> = plies.par_iter().with_max_len(1).map(look).collect::<Result<_>>()?;
         let mut puzzles = Vec::new();
         for (ply, line) in plies.into_iter().zip(lines).filter_map(|(ply, line)| Some((ply, line?)))
@@ -145,11 +144,11 @@ impl Puzzles {
         number: u64,
         out: &mut Option<Appender>,
     ) -> Result<()> {
-        let (start, notation) = (restarted(&ply.before), Notation::printed(ply.before.variant()));
+        let (start, notation) = (ply.before.restarted(), Notation::printed(ply.before.variant()));
         let (played, is_missed) =
             (notation.write_path(&start, ply.played), ply.played != line.moves[0]);
         let names = [Color::White, Color::Black].map(|side| player_name(source, side));
-        let solved = line.moves.iter().fold(start.clone(), |game, &next| after(&game, next));
+        let solved = line.moves.iter().fold(start.clone(), |game, &next| game.after(next));
         let mut record = Record::new(&format!("Puzzle {number}"), names, &solved);
         for (tag, own) in [("Site", "Site"), ("Date", "Date"), ("Event", "SourceEvent")] {
             source.tag(tag).into_iter().for_each(|value| record.set_tag(own, value));
@@ -202,7 +201,7 @@ fn only_win(game: &Game, analyst: &Analyst) -> Result<Option<Line>> {
     let is_short = best.score.plies_to_end().is_some_and(|plies| plies <= SHORT_WIN);
     let mut moves = best.calm_part(if is_short { usize::MAX } else { 3 }).to_vec();
     // The solver has the last word, unless the game ends.
-    let mut end = moves.iter().fold(game.clone(), |game, &next| after(&game, next));
+    let mut end = moves.iter().fold(game.clone(), |game, &next| game.after(next));
     while end.outcome().is_none() && end.turn() == game.turn() && moves.len() > 1 {
         end.undo();
         moves.pop();

@@ -11,12 +11,14 @@ use damengine::{Options, Shard};
 
 use super::options::{Presets, is_rule, seconds};
 use super::standings::{MatchReport, summary};
-use crate::appender::Appender;
-use crate::files::is_stream;
 use crate::input::{self, Decoding};
 use crate::interrupt;
 use crate::output::{progress, warn};
-use crate::referee::{self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold};
+use damengine::arena::{
+    self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold,
+};
+use damengine::files::appender::Appender;
+use damengine::files::is_stream;
 
 const ENGINE_HELP: &str = "\
 An engine is a list of key=value, with quotes around a value that has spaces:
@@ -117,9 +119,9 @@ impl MatchCommand {
             files.push(MatchFile { name, path, encoding: self.decoding.encoding });
         }
         // Every input is checked before the output is touched.
-        let (standings, variant) = referee::merge(&files, None)?;
+        let (standings, variant) = arena::merge(&files, None)?;
         if let Some(path) = &self.pdn {
-            referee::merge(&files, Some(Appender::create(path, self.overwrite)?))?;
+            arena::merge(&files, Some(Appender::create(path, self.overwrite)?))?;
         }
         MatchReport { standings: &standings, variant, is_guess: false, sprt: self.sprt, time: None }
             .print(self.json)
@@ -152,11 +154,11 @@ impl MatchCommand {
     }
 
     fn contest(&self) -> Result<Match> {
-        const MOST_ENGINES: usize = 64;
+        const MAX_ENGINES: usize = 64;
         let count = self.engine.len();
         ensure!(
-            (2..=MOST_ENGINES).contains(&count),
-            "a match needs --engine from 2 to {MOST_ENGINES} times, not {count}"
+            (2..=MAX_ENGINES).contains(&count),
+            "a match needs --engine from 2 to {MAX_ENGINES} times, not {count}"
         );
         ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
         ensure!(!self.timeout.is_zero(), "--timeout must be above 0");

@@ -10,12 +10,13 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::options::{Effort, Presets, every_core, on_threads, with_usual_tables};
-use crate::analyst::Analyst;
-use crate::fen_list::{numbered_lines, sniff};
-use crate::input::{Decoding, is_plain_file, open, unreadable};
+use crate::input::{Decoding, is_plain_file, open};
 use crate::output::{print, print_json, printable};
-use crate::solver::Solution;
-use crate::wording::{men, score_text, side_name};
+use damengine::analysis::analyst::Analyst;
+use damengine::analysis::solver::Solution;
+use damengine::analysis::wording::{men, score_text, side_name};
+use damengine::files::fen_list::{numbered_lines, sniff};
+use damengine::files::unreadable;
 
 const NODES: u64 = 4_000_000;
 const TT_SIZE: u32 = 21;
@@ -62,7 +63,8 @@ impl Solve {
                 let (mut problems, before) = (self.problems(file, options.variant), count);
                 while let group @ [_, ..] = &Vec::from_iter(problems.by_ref().take(at_once))[..] {
                     let solve = |problem: &Problem| {
-                        analyst.solve(problem.game.as_ref().map_err(|error| anyhow!("{error:#}"))?)
+                        let game = problem.game.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+                        anyhow::Ok(analyst.solve(game)?)
                     };
                     let solutions: Vec<_> = group.par_iter().with_max_len(1).map(solve).collect();
                     for (problem, solution) in group.iter().zip(solutions) {

@@ -7,7 +7,7 @@ use damengine::Variant;
 use serde_json::{Value, json};
 
 use crate::output::{columns, print, print_json};
-use crate::referee::{Estimate, Sprt, Standings, Tally, Verdict};
+use damengine::arena::{Estimate, Sprt, Standings, Tally, Verdict};
 
 pub(super) struct MatchReport<'a> {
     pub(super) standings: &'a Standings,

@@ -11,11 +11,12 @@ use damengine::{Info, Options, Searcher, Variant};
 use serde_json::json;
 
 use super::options::Presets;
-use crate::input::{open, unreadable};
+use crate::input::open;
 use crate::output::{print, print_json, progress};
-use crate::study::combinations::{BUILT_IN, Combination};
+use damengine::files::unreadable;
+use damengine::study::combinations::{BUILT_IN, Combination};
 
-const LONGEST_LIST: usize = 16 << 20;
+const MAX_LIST_LEN: usize = 16 << 20;
 
 /// Time how long the search takes to see combinations
 #[derive(clap::Args)]
@@ -85,10 +86,10 @@ impl Tactics {
 fn read_list(variant: Variant, path: &Path) -> Result<Vec<Combination>> {
     let mut bytes = Vec::new();
     decoded(open(path)?, None)
-        .take(LONGEST_LIST as u64)
+        .take(MAX_LIST_LEN as u64)
         .read_to_end(&mut bytes)
         .with_context(|| unreadable(path))?;
-    ensure!(bytes.len() < LONGEST_LIST, "a list has {} MB at most", LONGEST_LIST >> 20);
+    ensure!(bytes.len() < MAX_LIST_LEN, "a list has {} MB at most", MAX_LIST_LEN >> 20);
     let text = String::from_utf8_lossy(&bytes);
     let text = text.replace('\u{feff}', "").replace("\r\n", "\n");
     let list = Combination::read_list(variant, &text.replace('\r', "\n"))?;

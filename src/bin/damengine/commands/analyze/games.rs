@@ -8,12 +8,12 @@ use damengine::Limits;
 
 use super::Analyze;
 use super::rows::{Reviewed, is_position, players_table};
-use crate::analyst::Analyst;
 use crate::commands::options::{every_core, on_threads, with_usual_tables};
 use crate::input::FileSummary;
 use crate::output::{escaped, is_closed_pipe, progress, results, warn};
-use crate::review::notes::remove_ours;
-use crate::review::players::Players;
+use damengine::analysis::analyst::Analyst;
+use damengine::analysis::review::notes::remove_ours;
+use damengine::analysis::review::players::Players;
 
 const NODES: u64 = 500_000;
 const TT_SIZE: u32 = 20;

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::Analyze;
 use super::rows::{CSV_HEADER, Reviewed};
-use crate::appender::Appender;
 use crate::input::{check_output, is_plain_file, is_same_file};
 use crate::output::warn;
-use crate::review::notes::is_our_name;
-use crate::review::{Judged, html};
+use damengine::analysis::review::notes::is_our_name;
+use damengine::analysis::review::{Judged, html};
+use damengine::files::appender::Appender;
 
 const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 

@@ -9,14 +9,14 @@ use damengine::{Game, Info, Limits, Mode, Monitor, Notation, Searcher};
 use serde_json::{Value, json};
 
 use super::Analyze;
-use crate::analyst::Line;
 use crate::commands::options::with_usual_tables;
 use crate::diagram::diagram;
 use crate::interrupt;
 use crate::output::{print, print_json, print_styled};
-use crate::review::Standing;
-use crate::solver::played_out;
-use crate::wording::{men, outcome_text};
+use damengine::analysis::analyst::Line;
+use damengine::analysis::review::Standing;
+use damengine::analysis::solver::played_out;
+use damengine::analysis::wording::{men, outcome_text};
 
 const LINES: usize = 3;
 const NODES: u64 = 10_000_000;

@@ -7,11 +7,11 @@ use damengine::Color;
 use damengine::pdn::Record;
 use serde_json::{Value, json};
 
-use crate::analyst::Line;
 use crate::output::{columns, printable};
-use crate::review::players::{Player, Players, player_name};
-use crate::review::{Fault, Judged, Review, Standing};
-use crate::wording::{men, round};
+use damengine::analysis::analyst::Line;
+use damengine::analysis::review::players::{Player, Players, player_name};
+use damengine::analysis::review::{Fault, Judged, Review, Standing};
+use damengine::analysis::wording::{men, round};
 
 /// Without the byte order mark, Excel garbles every name that is not ASCII.
 pub(super) const CSV_HEADER: &str = "\u{feff}file,game,white,black,ply,number,side,player,move,score,win,draw,loss,cost,mark,fault,better,better_score,fen\n";

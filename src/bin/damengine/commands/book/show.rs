@@ -78,7 +78,7 @@ fn object(game: &Game, known: &BookMove, has_games: bool) -> Value {
     let [wins, draws, losses] = known.results.map(|count| has_games.then_some(count));
     json!({
         "move": game.move_text(known.played),
-        "score": known.score.map(crate::wording::men),
+        "score": known.score.map(damengine::analysis::wording::men),
         "games": has_games.then_some(known.games),
         "wins": wins,
         "draws": draws,

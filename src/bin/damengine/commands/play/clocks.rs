@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use damengine::{Color, Limits};
 
-use crate::referee::clock::{Clock, TimeControl};
+use damengine::arena::clock::{Clock, TimeControl};
 
 pub(super) struct Clocks {
     control: TimeControl,

@@ -11,11 +11,11 @@ use damengine::{Chances, Color, Game, Info, Limits, Mode, Notation, Options, Sea
 use super::clocks::Clocks;
 use super::game::{Ending, PlayState};
 use super::prompt::Prompt;
-use crate::board::pasted_moves;
 use crate::diagram::diagram;
 use crate::output::{escaped, print_styled, printable};
-use crate::values::quote;
-use crate::wording::{outcome_text, score_text};
+use damengine::analysis::wording::{outcome_text, score_text};
+use damengine::pasted_moves;
+use damengine::values::quote;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
 /// A draw is taken from this ply on, and before it only from a worse position.

@@ -15,8 +15,8 @@ use serde_json::json;
 use super::options::{Effort, Presets, warn_of_files, with_usual_tables};
 use crate::input::Decoding;
 use crate::output::print;
-use crate::referee::clock::TimeControl;
 use clocks::Clocks;
+use damengine::arena::clock::TimeControl;
 use dialogue::Dialogue;
 use game::PlayState;
 

@@ -8,9 +8,9 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{Behavior, CompletionType, Config, Context, Editor};
 
-use crate::frames::Frames;
+use damengine::files::frames::Frames;
 
-const LONGEST_LINE: usize = 4096;
+const MAX_LINE_LEN: usize = 4096;
 
 pub(super) enum Prompt {
     Terminal(Box<Editor<Words, DefaultHistory>>),
@@ -22,7 +22,7 @@ impl Prompt {
         if !std::io::stdin().is_terminal() {
             let input = damengine::pdn::decoded(std::io::stdin(), None);
             let input: Box<dyn BufRead> = Box::new(input);
-            return Ok(Self::Script(Box::new(Frames::lines(input, LONGEST_LINE))));
+            return Ok(Self::Script(Box::new(Frames::lines(input, MAX_LINE_LEN))));
         }
         let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
         let config =

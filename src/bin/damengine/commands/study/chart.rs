@@ -4,10 +4,10 @@ use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::study::Interval;
+use damengine::study::Interval;
 
 const PANEL_SIZE: (u32, u32) = (380, 260);
-const MOST_COLUMNS: usize = 3;
+const MAX_COLUMNS: usize = 3;
 const LEGEND_ROW: u32 = 16;
 /// Okabe and Ito's colours, which people with colour blindness can tell apart.
 const COLORS: [RGBColor; 6] = [
@@ -69,7 +69,7 @@ pub(super) fn exactly(value: f64) -> Option<Interval> {
 }
 
 pub(super) fn draw(panels: &[Panel]) -> Result<String> {
-    let columns = if panels.len() == 4 { 2 } else { panels.len().min(MOST_COLUMNS) };
+    let columns = if panels.len() == 4 { 2 } else { panels.len().min(MAX_COLUMNS) };
     let rows = panels.len().div_ceil(columns);
     // The panels of one chart that have several series share them, and so share a legend.
     let legend = panels

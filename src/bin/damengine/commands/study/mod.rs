@@ -14,10 +14,11 @@ use damengine::{Options, Variant};
 use serde_json::{Value, json};
 
 use super::options::{Presets, every_core};
-use crate::files::is_stream;
-use crate::output::{print, print_json, take_stdout, warn};
-use crate::study::{Interval, Ratio};
+use crate::output::{print, print_json, warn};
 use chart::Panel;
+use damengine::files::is_stream;
+use damengine::files::take_stdout;
+use damengine::study::{Interval, Ratio};
 use table::TitledTable;
 
 pub(super) use playtest::Playtest;

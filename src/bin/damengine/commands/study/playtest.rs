@@ -14,10 +14,10 @@ use super::{Report, StudyArguments, interval_json, interval_text, percent};
 use crate::commands::options::{on_threads, seconds};
 use crate::files::usual_nets;
 use crate::output::progress;
-use crate::study::Interval;
-use crate::study::learning::learn;
-use crate::study::measures::{MEASURES, Unit};
-use crate::study::playtest::{self, Measured};
+use damengine::study::Interval;
+use damengine::study::learning::learn;
+use damengine::study::measures::{MEASURES, Unit};
+use damengine::study::playtest::{self, Measured};
 
 const USUAL_LEARNING: Duration = Duration::from_secs(300);
 const PAPER_RULES: [&str; 4] = ["continental", "hill=28", "hill=23,28", "promotion-rows=2"];
@@ -51,8 +51,8 @@ pub(in crate::commands) struct Playtest {
 
 impl Playtest {
     pub(in crate::commands) fn run(self) -> Result<()> {
-        const MOST_RULE_SETS: usize = 24;
-        ensure!(self.rules.len() <= MOST_RULE_SETS, "the most rule sets is {MOST_RULE_SETS}");
+        const MAX_RULE_SETS: usize = 24;
+        ensure!(self.rules.len() <= MAX_RULE_SETS, "the most rule sets is {MAX_RULE_SETS}");
         let is_switched = self.common.presets.given().iter().any(|(name, _)| is_switch(name));
         let usual = if is_switched { Variant::NORMAL } else { Variant::CONTINENTAL };
         let options = self.common.options(

@@ -9,7 +9,7 @@ use super::chart::{Panel, exactly};
 use super::table::TitledTable;
 use super::{Report, StudyArguments};
 use crate::output::progress;
-use crate::study::pruning::{
+use damengine::study::pruning::{
     self, ALGORITHMS, SHALLOWEST, Savings, SearchCost, TECHNIQUES, paper_calls,
 };
 

@@ -11,11 +11,11 @@ use super::{Report, StudyArguments, interval_json, interval_text, percent};
 use crate::commands::options::on_threads;
 use crate::commands::standings::{elo_text, with_tally};
 use crate::output::progress;
-use crate::referee::Tally;
-use crate::study::tournament::{
+use damengine::arena::Tally;
+use damengine::study::tournament::{
     PAPER_RESULTS, PLAYERS, Performance, RoundRobin, SPEED_POSITIONS, Speed, TournamentPlan,
 };
-use crate::study::{Interval, endings};
+use damengine::study::{Interval, endings};
 
 /// Replay the paper's tournament of rating functions, and then hold it again with many games and the
 /// net; each --rating enters one of your own. The defaults are english and --search=exact, as in the paper
