@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the engine's speed and memory, side by side with any peers that are named.
+"""Measures the figures of docs/performance.md, apart from the matches against other engines.
 
 Timings on a shared machine drift, so the two sides of a ratio alternate, and each figure is the
 median of its rounds. Run it on a quiet Linux machine.
@@ -12,10 +12,12 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 SECONDS_PER_POSITION = 0.5
@@ -90,7 +92,7 @@ def hub_positions(engine: str) -> list[str]:
 def our_speed(engine: str, positions: list[str], *options: str) -> float:
     """Millions of nodes a second."""
     nodes = seconds = 0.0
-    with Engine(engine, f"--tt-size={TABLE_BITS}", *options) as ours:
+    with Engine(engine, f"--tt-size={TABLE_BITS}", "--table-pieces=0", *options) as ours:
         ours.ask(f"level move-time={SECONDS_PER_POSITION}\ngo analyze", "done")
         for position in positions:
             info = ours.ask(f"new-game\npos pos={position}\ngo analyze", "done")[-2]
@@ -128,17 +130,31 @@ def moby_dam_perft(perft: Path) -> float:
     return float(find(r"(\d+) kN/s", output(str(perft), "-b", "-c", "10"))) / 1000
 
 
-def calls(engine: str, search: str) -> int:
-    with Engine(engine, "--variant=english", "--eval=defensive", f"--search={search}") as ours:
-        return int(find(r" nodes=(\d+)", ours.ask("level depth=9\ngo think", "done")[-2]))
-
-
-def start_to_ready(engine: str, *options: str) -> float:
+def start_to_ready(engine: str) -> float:
     began = time.perf_counter()
-    with Engine(engine, *options) as ours:
+    with Engine(engine) as ours:
         ours.ask("hub", "wait")
         ours.ask("init", "ready")
         return (time.perf_counter() - began) * 1000
+
+
+def first_start_to_ready(engine: str) -> float:
+    """With an empty cache, `init` has to solve the built-in tables."""
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, XDG_CACHE_HOME=cache):
+        return start_to_ready(engine)
+
+
+def games_checked_a_second(engine: str) -> float:
+    """Quick games of about 100 plies, with a comment on every move."""
+    games, copies = 1000, 25
+    with tempfile.TemporaryDirectory() as folder:
+        played, long = Path(folder, "played.pdn"), Path(folder, "long.pdn")
+        engines = "--engine=name=a", "--engine=name=b", "--each=depth=1", "--tt-size=12"
+        output(engine, "match", f"--games={games}", *engines, f"--pdn={played}")
+        long.write_text(played.read_text() * copies)
+        began = time.perf_counter()
+        output(engine, "pdn", "check", str(long))
+        return games * copies / (time.perf_counter() - began)
 
 
 def stop_to_done(engine: str) -> float:
@@ -149,16 +165,14 @@ def stop_to_done(engine: str) -> float:
         return (time.perf_counter() - began) * 1000
 
 
-def memory_over_games(engine: str) -> tuple[float, float]:
-    """The peak in MB after 100 plies and after 1,000."""
-    peaks, moves = [], ""
+def peak_megabytes(engine: str) -> float:
+    moves = ""
     with Engine(engine) as ours:
         for _ in range(1000):
             answer = ours.ask(f'pos moves="{moves}"\nlevel move-time=0.01\ngo think', "done")[-1]
             is_over = "result=none" not in ours.ask("status", "status")[-1]
             moves = "" if is_over else f"{moves} {find(r'move=([-x0-9]+)', answer)}"
-            peaks.append(ours.megabytes())
-    return peaks[99], peaks[-1]
+        return ours.megabytes()
 
 
 def print_ratio(
@@ -220,25 +234,19 @@ def main() -> None:
 
     if options.scan:
         print_ratio("Against Scan", rounds, speed(), lambda: scan_speed(options.scan, positions))
-    print_ratio("Two threads against one", rounds, speed("--threads=2"), speed())
     print_speed_up(engine, 4 * rounds)
-    with Engine(engine) as ours:
-        sets = find(r'name=simd .*values="(.*)"', "\n".join(ours.ask("hub", "wait"))).split()
-    for name in sets[1:]:
-        print_ratio(f"{name} against {sets[0]}", 1, speed(f"--simd={name}"), speed())
     if options.moby_dam_perft:
         ours_and_theirs = lambda: our_perft(engine), lambda: moby_dam_perft(options.moby_dam_perft)
         print_ratio("Perft 10 against Moby Dam", rounds, *ours_and_theirs)
     else:
         print(f"Perft 10: {our_perft(engine):.1f} million a second")
 
-    exact, minimax = calls(engine, "exact"), calls(engine, "minimax")
-    print(f"English, depth 9: {exact} calls against {minimax}, {1 - exact / minimax:.2%} saved")
     print_delay("Start to ready", lambda: start_to_ready(engine))
-    print_delay("The same with the book", lambda: start_to_ready(engine, "--book=true"))
+    print_delay("The same with an empty cache", lambda: first_start_to_ready(engine))
     print_delay("Stop to done", lambda: stop_to_done(engine))
-    early, late = memory_over_games(engine)
-    print(f"Peak memory: {early:.1f} MB after 100 plies, {late:.1f} MB after 1,000")
+    print(f"Peak memory over 1,000 plies: {peak_megabytes(engine):.0f} MB")
+    print(f"pdn check: {games_checked_a_second(engine):,.0f} games a second")
+    print(output(engine, "tactics"))
 
 
 if __name__ == "__main__":

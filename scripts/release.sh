@@ -39,6 +39,7 @@ gather() {
     folder=damengine-$version-$1
     mkdir -p "$dist/$folder/completions"
     cp -r "$target/$2/release/$3" README.md CHANGELOG.md LICENSE protocol.md docs "$dist/$folder"
+    mkdir "$dist/$folder/examples" && cp examples/sample.pdn "$dist/$folder/examples"
     cargo tree --locked --target "$2" --edges normal --prefix none --format '{p} {l}' |
         grep -v '^damengine ' | sed 's/ (\*)//' | sort -u >"$dist/$folder/CRATES.txt"
     for pair in bash:damengine.bash zsh:_damengine fish:damengine.fish powershell:damengine.ps1; do

@@ -84,7 +84,6 @@ class Bot(unittest.TestCase):
             "protocol": "hub",
             "ponder": True,
             "hub_options": {
-                "numbering": "index",
                 "variety": True,
                 "book-ply": 20,
                 "bb-size": "auto",
