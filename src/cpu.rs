@@ -5,7 +5,8 @@
 
 #![allow(unsafe_code)]
 
-/// Proof that this CPU has an instruction set: only [`Cpu::available`] makes such values.
+/// An instruction set. A value of such a type proves that this CPU has the set, because only
+/// [`Cpu::available`] creates one.
 pub(crate) trait Isa: Copy + Send + Sync + 'static {
     /// Runs `work`, which should be `#[inline(always)]`, with the set's instructions enabled.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
@@ -16,7 +17,8 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
 pub(crate) struct Portable;
 
 impl Isa for Portable {
-    // Like the other sets, it is a call. Inlined, the net would be copied into every game's search.
+    // This is a real call, as it is for the other sets. If it were inlined, the net's code would be
+    // copied into the search of every variant.
     #[inline(never)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
@@ -57,7 +59,8 @@ instruction_set!(Avx512, is_x86_feature_detected:
 #[cfg(target_arch = "aarch64")]
 instruction_set!(Neon, is_aarch64_feature_detected: "neon");
 
-/// A module that uses it does not load where it is missing, so there is nothing to detect.
+/// WebAssembly's vectors. A module that uses them fails to load in a runtime without them, so there
+/// is nothing to detect at run time.
 #[cfg(target_feature = "simd128")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Simd128;
@@ -132,8 +135,9 @@ macro_rules! with_isa {
 }
 pub(crate) use with_isa;
 
-/// [`with_isa`] for code that is compiled for every game. It gains from the instructions on bits that
-/// come with AVX2, and nothing from wider vectors.
+/// Like [`with_isa`], but only chooses between AVX2 and portable code. It is for code that is
+/// compiled once for each variant, which gains from the bit instructions that come with AVX2 but
+/// not from wider vectors.
 macro_rules! with_bit_isa {
     ($cpu:expr, |$isa:ident| $body:expr) => {
         match $cpu.without_wide_vectors() {

@@ -1,8 +1,12 @@
-//! How much memory the machine has. Linux grants far more than that, and kills whoever uses it.
+//! Finds out how much memory the machine has, and asks for huge pages.
+//!
+//! Linux lets a process allocate far more memory than exists, and kills the process when it uses
+//! it. So large allocations are checked against the total first.
 
 use std::path::Path;
 
-/// The smaller of the physical memory and the container's limit, where the system tells.
+/// The physical memory or the container's limit, whichever is smaller. Returns `None` if the system
+/// does not report its memory.
 pub(crate) fn total_bytes() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
@@ -11,7 +15,8 @@ pub(crate) fn total_bytes() -> Option<u64> {
     Some(cgroup_limit(Path::new("/sys/fs/cgroup"), &groups).map_or(total, |limit| limit.min(total)))
 }
 
-/// The tightest limit of this process's own groups and those above them. `sysinfo` sees only the root.
+/// The lowest memory limit among this process's cgroups and their ancestors. `sysinfo` reads only
+/// the root cgroup.
 fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
     let paths = groups.lines().filter_map(|line| Some(Path::new(line.split_once(":/")?.1)));
     let files = |group| {
@@ -26,7 +31,8 @@ fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
-/// `aligned` starts on a [`HUGE_PAGE`]. Other systems than Linux want a privilege for it.
+/// Asks Linux to back `aligned`, which must start on a [`HUGE_PAGE`] boundary, with huge pages. It
+/// does nothing on other systems, where huge pages need a privilege.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 pub(crate) fn ask_for_huge_pages<T>(aligned: &[T]) {
     #[cfg(target_os = "linux")]

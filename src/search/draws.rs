@@ -1,38 +1,46 @@
-//! The draw rules inside the tree: repetitions, and how long the move counts leave.
+//! Applies the draw rules inside the search tree: repetitions, and the move counts that draw a game
+//! after so many moves without progress.
 
 use super::node::{MAX_PLY, Node};
 use super::tt::FAR_FROM_A_DRAW;
 use crate::eval::Score;
 use crate::rules::{Game, Position, Reason, Ruleset};
 
-/// Older positions of the game matter only if they have arisen twice.
+/// How many of the game's latest positions are kept. An older one is kept only if it has already
+/// occurred twice.
 const MAX_EARLIER: usize = 100;
+/// Mixed into the transposition table's keys while the search ignores the move counts.
 const IGNORED_COUNTS_SALT: u64 = 0x5851_f42d_4c95_7f2d;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Repetition {
     None,
-    /// The game had the position once before the root. That is no draw yet, but no progress either.
+    /// The position occurred once in the game before the root. This is not yet a draw, but it is
+    /// not progress either.
     Second,
-    /// It is the third, or the line itself has gone round, which a side that could do better would
-    /// not have allowed.
+    /// The position occurs for the third time, or for the second time within the searched line. The
+    /// latter counts as a draw because a side that could do better would have avoided it.
     Draw,
 }
 
 pub(super) struct Draws {
-    /// The keys of the game's positions that can recur, and then of the present path.
+    /// The keys of the game's positions that can recur, followed by those of the current search
+    /// path.
     keys: Vec<u64>,
-    /// The root's place in `keys`.
+    /// The index of the root in `keys`.
     root: usize,
     /// The positions that draw the game if they arise once more.
     pub(super) repeated: Vec<Position>,
+    /// Whether the move counts can draw the game. They cannot in a game that has been played past
+    /// one.
     pub(super) obeys_counts: bool,
-    /// Whether a move count has ended any line of this search.
+    /// Whether a move count has ended any line of this search in a draw.
     pub(super) has_counted: bool,
 }
 
 impl Draws {
-    /// A client that plays on after a draw has other rules, so that rule is dropped for it.
+    /// A client that plays on after a draw by repetition or by a move count evidently has other
+    /// rules, so the search drops the rule that the client ignored.
     pub(super) fn new(game: &Game) -> Self {
         let plays_on = game.outcome().is_some_and(|outcome| outcome.reason == Reason::Repetition);
         let repeated = if plays_on { Vec::new() } else { game.repeated_positions() };
@@ -43,20 +51,22 @@ impl Draws {
         Self { keys, root, repeated, obeys_counts: !game.is_out_of_moves(), has_counted: false }
     }
 
-    /// Differs between searches in which the same position with the same counts may be drawn or not.
+    /// A value to mix into the transposition table's keys. It differs between searches that could
+    /// disagree on whether the same position is drawn, so that they do not share scores.
     pub(super) fn salt(&self) -> u64 {
         let counts = if self.obeys_counts { 0 } else { IGNORED_COUNTS_SALT };
         self.repeated.iter().fold(counts, |salt, position| salt ^ position.key().rotate_left(1))
     }
 
-    /// Puts a position on the path, and tells whether it has been there or in the game before.
+    /// Records `node` on the search path, and returns whether it repeats a position of the path or
+    /// of the game.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn enter(&mut self, node: &Node, key: u64) -> Repetition {
         let place = self.root + node.ply;
         self.keys[place] = key;
         let reach = usize::from(node.clocks.reversible);
         let first = if reach > node.ply { 0 } else { place - reach };
-        // No early exit: a match is rare, and this way the comparisons are vectorised.
+        // The scan has no early exit: a match is rare, and a plain loop is vectorised.
         let earlier = || self.keys[first..place].iter();
         if reach < 4 || !earlier().fold(false, |found, &other| found | (other == key)) {
             Repetition::None
@@ -72,14 +82,16 @@ impl Draws {
         self.repeated.contains(&node.position)
     }
 
-    /// The plies until a move count draws the game, as far as a table entry can hold them.
+    /// The plies until a move count draws the game, capped at what a transposition table entry can
+    /// store.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn plies_left<R: Ruleset>(&self, rules: R, node: &Node) -> i32 {
         let left = if self.obeys_counts { node.clocks.plies_left(rules) } else { u16::MAX };
         left.min(FAR_FROM_A_DRAW).into()
     }
 
-    /// A move that wins the game counts, even if it is the last that the rules allow.
+    /// Whether a move count draws the game at `node`. A move that wins the game still wins if it is
+    /// the last one that the count allows.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn is_drawn_by_count<R: Ruleset>(&mut self, rules: R, node: &Node) -> bool {
         let is_drawn =
@@ -88,8 +100,9 @@ impl Draws {
         is_drawn
     }
 
-    /// Whether a forced result still comes before a draw. It was found with `found_with` plies left,
-    /// and may rest on moves that start a count again.
+    /// Whether the forced win or loss `score` is reached before a move count draws the game. The
+    /// score was found when `found_with` plies were left, and its line may include moves that reset
+    /// a count.
     #[inline(never)]
     pub(super) fn ends_in_time<R: Ruleset>(
         &self,

@@ -1,11 +1,13 @@
-//! One thread's recent evaluations. Transpositions and deepening ask for many of them again.
+//! A per-thread cache of static evaluations. Transpositions and iterative deepening evaluate many
+//! positions more than once.
 
 use crate::eval::Score;
 
-/// Small enough to stay in the CPU's cache beside the net.
+/// The cache is small enough to stay in the CPU's cache together with the net.
 const ENTRIES: usize = 1 << 14;
 
-/// Each entry has a key's upper 48 bits and a score. The key's lower bits choose the entry.
+/// Each entry holds the upper 48 bits of a key and a 16-bit score. The lower bits of the key are
+/// the entry's index.
 pub(super) struct EvalCache(Box<[u64; ENTRIES]>);
 
 impl Default for EvalCache {

@@ -1,9 +1,9 @@
-//! Games that play alike, and so are pruned alike.
+//! Groups the variants into families that play alike and so share their pruning parameters.
 
 use crate::board::Board;
 use crate::rules::{Goal, Range, Rules};
 
-/// Each is named after the game in which its [numbers](super::tuning) were tuned.
+/// Each family is named after the variant in which its [parameters](super::tuning) were tuned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Family {
     Normal,
@@ -12,7 +12,8 @@ pub(super) enum Family {
 }
 
 impl Family {
-    /// It goes by the rules and not by the name, so that a user's own rules find a family too.
+    /// The family depends on the rules and not on the variant's name, so that a game with house
+    /// rules has one too.
     #[inline(always)]
     pub(super) fn of(rules: &Rules) -> Self {
         let is_small = rules.board.size == Board::EIGHT.size;
@@ -34,7 +35,8 @@ mod tests {
         let family = |name: &str| Family::of(name.parse::<Variant>().unwrap().rules());
         assert_eq!(["english", "italian"].map(family), [Family::English; 2]);
         assert_eq!(family("losing"), Family::Losing);
-        // The first has short kings on the large board, and the second long ones on the small.
+        // `continental` has short kings but the large board. `pool` has the small board but flying
+        // kings.
         assert_eq!(["continental", "pool", "bt"].map(family), [Family::Normal; 3]);
     }
 }

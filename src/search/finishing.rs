@@ -1,9 +1,11 @@
-//! Playing on inside compact tables, which know who wins but not how.
+//! Wins an endgame with compact tables, which store win, draw or loss (WDL) but no distance.
 //!
-//! The root keeps to the moves that hold its value. A winner also keeps to the shortest way to a
-//! conversion, which is a capture or a move of a man, unless the search finds a forced win elsewhere.
-//! Below the root, a draw by the tables ends a line, and a win does not: the net has to show progress,
-//! until a capture leads to a smaller table.
+//! The root searches only the moves that keep its WDL value. The winning side also takes the
+//! shortest way to a conversion (a capture or a move of a man), unless the search finds a forced
+//! win after another move.
+//!
+//! Below the root, a draw in the tables ends the line. A win does not: all winning moves would look
+//! alike, so the evaluation measures progress until a capture leads to a smaller table.
 
 use super::Request;
 use super::node::Node;
@@ -14,30 +16,33 @@ use crate::eval::Score;
 use crate::rules::{Move, Position, Ruleset, with_rules};
 use crate::tablebase::{TableSet, Wdl};
 
-/// What the tables know of a move of the root.
+/// What the tables know about one root move.
 #[derive(Clone, Copy)]
 pub(super) struct TableMove {
     first: Move,
     value: Wdl,
-    /// For a win or a loss, the plies until the next conversion, if they are known. They count one
-    /// too many if the loser makes it.
+    /// For a win or a loss, the plies until the next conversion, if known. The number is one too
+    /// high when the losing side makes the conversion.
     to_conversion: Option<u16>,
 }
 
 impl Request<'_> {
-    /// Fills in [`Self::table_moves`]. It may have to solve tables first, while `has_time` says so.
+    /// Fills in [`Self::table_moves`]. Some tables may have to be solved first, which goes on for
+    /// as long as `has_time` returns true.
     pub(super) fn look_up_moves(&mut self, has_time: &mut dyn FnMut() -> bool) {
         let Some(tables) = self.knowledge.tables.as_deref() else { return };
         if self.game.position().occupied().len() <= self.knowledge.table_pieces {
             tables.is_ready(&mut *has_time);
         }
-        // With distances, they are only needed to see that a win comes too late.
+        // A table with distances can choose the move by itself. The WDL values are then needed only
+        // if a move count would run out before its win.
         let distance = tables.distance(self.game.position());
         if distance.is_none_or(|it| it.plies(self.game.variant()) > Some(self.plies_left())) {
             self.table_moves = self.moves_by(tables, has_time).unwrap_or_default();
         }
     }
 
+    /// Looks up every root move in `tables`. Returns `None` if any of them leads out of the tables.
     fn moves_by(
         &self,
         tables: &TableSet,
@@ -67,7 +72,7 @@ impl Request<'_> {
         Some(moves)
     }
 
-    /// The plies until a move count draws the game, unless there is a conversion.
+    /// The plies until a move count draws the game, if no conversion resets it.
     fn plies_left(&self) -> u16 {
         let left = with_rules!(self.game.variant(), |rules| self.game.clocks().plies_left(rules));
         if self.game.is_out_of_moves() { u16::MAX } else { left }
@@ -77,7 +82,7 @@ impl Request<'_> {
         self.table_moves.iter().find(|known| known.first == first)
     }
 
-    /// The moves worth searching.
+    /// The moves to search: those that keep the root's WDL value, or all of them for multi-PV.
     pub(super) fn root_moves(&self) -> Vec<Move> {
         let Some(best) = best_value(&self.table_moves) else { return self.moves() };
         let mut moves = self.table_moves.clone();
@@ -85,8 +90,9 @@ impl Request<'_> {
         moves.into_iter().map(|it| it.first).collect()
     }
 
-    /// Whether a move is not among the surest to come through: in a win the shortest ways to a
-    /// conversion, and in a loss those that outlast a move count.
+    /// Whether the tables know a safer move than `first`. In a won position that is a move with a
+    /// shorter way to a conversion. In a lost position it is a move that holds out until a move
+    /// count draws the game.
     pub(super) fn is_detour(&self, first: Move) -> bool {
         let Some(own) = self.table_move(first).filter(|_| self.options.multi_pv == 1) else {
             return false;
@@ -100,7 +106,8 @@ impl Request<'_> {
         }
     }
 
-    /// By the tables, or because no conversion can be forced before a move count runs out.
+    /// Whether the move draws, either by its WDL value or because no conversion can be forced
+    /// before a move count runs out.
     fn is_drawn(&self, known: &TableMove) -> bool {
         known.value == Wdl::Draw
             || known.to_conversion.is_some_and(|plies| plies - 1 > self.plies_left())
@@ -110,8 +117,9 @@ impl Request<'_> {
         self.table_move(first).is_some_and(|known| self.is_drawn(known))
     }
 
-    /// The most pieces with which the tree looks a position up. In a drawn root, the net chooses
-    /// among the drawing moves as if the opponent could go wrong.
+    /// The largest number of pieces for which the search probes the tables. If the root is drawn,
+    /// positions with as many pieces as the root are not probed. The evaluation then picks among
+    /// the drawing moves, and so keeps the opponent under pressure.
     pub(super) fn probed_pieces(&self) -> u32 {
         let is_finishing = best_value(&self.table_moves)
             .is_some_and(|value| value != Wdl::Draw || self.options.multi_pv > 1);
@@ -120,7 +128,8 @@ impl Request<'_> {
             .min(self.game.position().occupied().len().saturating_sub((!is_finishing).into()))
     }
 
-    /// What the tables know stands in for an estimate. A draw that the rules force stays one.
+    /// The score to report for a root move. A WDL value replaces an estimate, but a forced result
+    /// or a draw by rule that the search found is kept.
     pub(super) fn shown_score(&self, first: Move, score: Score) -> Score {
         match self.table_move(first) {
             Some(known) if self.is_drawn(known) => Score::DRAW,
@@ -137,7 +146,7 @@ fn best_value(moves: &[TableMove]) -> Option<Wdl> {
 }
 
 impl Worker<'_> {
-    /// The winner's estimate, bent to stay above a draw.
+    /// The evaluation for the winning side, squeezed so that it stays above a draw.
     #[inline(never)]
     pub(super) fn progress(&mut self, position: &Position, value: Wdl) -> Score {
         let own = with_rules!(self.variant, |rules| self.evaluator.evaluate(rules, position));
@@ -145,7 +154,8 @@ impl Worker<'_> {
         Score(if lead >= Score::MAN { lead } else { Score::MAN.pow(2) / (2 * Score::MAN - lead) })
     }
 
-    /// The winner's score for a table that has no distance: better when sooner, and when easier.
+    /// The winning side's score in a table without distances. It is higher when the table is
+    /// reached sooner and when the evaluation finds the position easier.
     pub(super) fn win_without_distance(
         &mut self,
         position: &Position,
@@ -158,8 +168,9 @@ impl Worker<'_> {
 }
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    /// The forced result behind the `score` of a compact table, if it matters and lies within
-    /// `depth`. Otherwise that score. A table must not hide what a search without it would prove.
+    /// Searches past a compact table's `score` for a forced result within `depth`, if one could
+    /// matter in `window`. Returns `score` if there is none. Without this, the tables would hide
+    /// short wins that a search without tables proves.
     #[inline(never)]
     pub(super) fn forced_beyond_table(
         &mut self,

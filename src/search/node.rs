@@ -1,15 +1,15 @@
-//! A position in the tree.
+//! A node of the search tree: a position, with what the search needs to know about the way there.
 
 use std::ops::Neg;
 
 use super::ordering::MoveCode;
 use crate::rules::{DrawClocks, Game, Move, Position, Ruleset};
 
-/// No line is followed further from the root.
+/// The search follows no line further than this from the root.
 pub(super) const MAX_PLY: usize = 127;
 
-/// Carries a score or a window between `child` and its parent. It is negated, unless one side moves
-/// in both, as under the hill rule.
+/// Converts a score or a window between the point of view of `child` and that of its parent.
+/// Negamax negates it, except when the same side moves in both positions, as under the hill rule.
 #[inline(always)]
 pub(super) fn across<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
     if R::RULES.has_house_rules && child.is_mid_turn() { value } else { -value }
@@ -20,9 +20,9 @@ pub(super) struct Node {
     pub(super) position: Position,
     pub(super) clocks: DrawClocks,
     pub(super) ply: usize,
-    /// The two ends of the move that led here.
+    /// The start and end squares of the move that led here.
     pub(super) last: MoveCode,
-    /// Whether that move was a capture, as within a combination.
+    /// Whether that move was a capture, which suggests that a combination is under way.
     pub(super) follows_capture: bool,
 }
 

@@ -1,4 +1,5 @@
-//! The order in which moves are tried: the table's move first, then quiet moves by their history.
+//! Move ordering: the move from the transposition table comes first, and then the quiet moves in
+//! the order of their history scores.
 
 use arrayvec::ArrayVec;
 
@@ -8,11 +9,13 @@ use crate::board::{Color, Square};
 use crate::rules::{Move, Position, Ruleset, quiet};
 
 const SQUARE_PAIRS: usize = 64 * 64;
-/// Few pairs of moves ever occur, so they share a small table by a hash.
+/// Few of the possible pairs of moves ever occur, so the continuation history is a small hash table
+/// with this many index bits.
 const REPLY_BITS: u32 = 14;
 
-/// Names a move within its position. A quiet move is its two squares. Those do not identify a
-/// capture, which is therefore its place in the generator's list, counted from 1.
+/// Identifies a move within its position in 12 bits. A quiet move is coded by its two squares. Two
+/// captures can have the same squares, so a capture is coded by its index in the move generator's
+/// list, counted from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct MoveCode(pub(super) u16);
 
@@ -29,7 +32,7 @@ impl MoveCode {
         Move::quiet(Square::new(u32::from(self.0) >> 6), Square::new(self.0.into()))
     }
 
-    /// The move that it names among the legal `moves` of its position.
+    /// Decodes the move, given the legal `moves` of its position.
     pub(super) fn among(self, moves: &[Move]) -> Option<Move> {
         match moves {
             [only] => Some(*only),
@@ -44,8 +47,8 @@ impl MoveCode {
     }
 }
 
-/// How well each quiet move has done: wherever it was played (butterfly history), and as a reply to
-/// each other move (continuation history).
+/// How often each quiet move has caused a cutoff: in any position (butterfly history), and as the
+/// reply to a particular move (continuation history).
 pub(super) struct HistoryTable(Box<[i16; 2 * SQUARE_PAIRS + (1 << REPLY_BITS)]>);
 
 impl Default for HistoryTable {
@@ -68,7 +71,8 @@ impl HistoryTable {
         (16 * i32::from(self.0[anywhere]) + reply_weight() * i32::from(self.0[reply])) >> 6
     }
 
-    /// Moves the scores towards a limit, so that recent results count most.
+    /// Adds `bonus` to both of the move's scores. The step shrinks as a score nears
+    /// [`HISTORY_LIMIT`], so recent results count most.
     #[inline(always)]
     fn add(&mut self, turn: Color, last: MoveCode, code: MoveCode, bonus: i32) {
         for place in Self::places(turn, last, code) {
@@ -78,18 +82,19 @@ impl HistoryTable {
     }
 }
 
-/// Hands out the moves of one position, best first. A cutoff by the table's move saves generating
-/// the other quiet moves, and a later cutoff saves sorting the rest.
+/// Yields the moves of one position, best first. It works lazily: a cutoff by the transposition
+/// table's move saves generating the quiet moves, and a later cutoff saves sorting the rest.
 pub(super) struct MovePicker {
     tt_move: MoveCode,
-    /// The table's move, until the search finds a move that raises alpha.
+    /// The best move so far. It is `tt_move` until the search finds a move that raises alpha.
     pub(super) best: MoveCode,
     /// The move that led to the position.
     last: MoveCode,
     /// Where the position's captures start in the thread's list, and how many there are.
     first_capture: usize,
     captures: usize,
-    /// A score in the upper half and a code in the lower. Those handed out come first.
+    /// Each quiet move with its history score in the upper 16 bits and its code in the lower 16.
+    /// The moves that have been picked are at the front.
     quiets: ArrayVec<i32, { quiet::MAX_MOVES }>,
     has_generated: bool,
     picked: usize,
@@ -136,7 +141,7 @@ impl MovePicker {
         Some(picked)
     }
 
-    /// The table's capture changes places with the first.
+    /// Captures come in the generator's order, except that `tt_move` is swapped with the first.
     #[inline(always)]
     fn next_capture(&mut self, captures: &[Move]) -> Option<Move> {
         if self.picked == self.captures {
@@ -191,7 +196,8 @@ impl MovePicker {
         }
     }
 
-    /// One pass of a selection sort, with no branch that depends on the scores.
+    /// Moves the best remaining move to `index`. This is one pass of a selection sort, written so
+    /// that no branch depends on the scores.
     #[inline(always)]
     fn bring_forward(&mut self, place: usize) -> MoveCode {
         let (front, rest) = self.quiets[place..].split_first_mut().expect("a move is left");
@@ -203,8 +209,8 @@ impl MovePicker {
         MoveCode(best as u16)
     }
 
-    /// Takes the latest move back, to hand it out after the others. It can do so once for each
-    /// quiet move.
+    /// Puts the latest move back, to be picked again after all the others. Returns false for a
+    /// capture, and for a move that has been postponed before.
     #[inline(always)]
     pub(super) fn postpone(&mut self) -> bool {
         let Some(latest) = self.quiets.get_mut(self.picked - 1) else { return false };
@@ -214,13 +220,13 @@ impl MovePicker {
         is_postponed
     }
 
-    /// The quiet moves that have been generated and not handed out.
+    /// The quiet moves that have been generated but not yet picked.
     #[inline(always)]
     pub(super) fn untried_quiets(&self) -> impl Iterator<Item = Move> {
         self.quiets.iter().skip(self.picked).map(|&scored| MoveCode(scored as u16).to_quiet())
     }
 
-    /// The move last handed out.
+    /// The move that was picked last.
     #[inline(always)]
     pub(super) fn latest(&self) -> MoveCode {
         self.latest
@@ -232,13 +238,14 @@ impl MovePicker {
         self.picked - 1
     }
 
-    /// How many generated moves have not been handed out.
+    /// How many generated moves have not been picked.
     #[inline(always)]
     pub(super) fn untried(&self) -> usize {
         (self.captures + self.quiets.len()).saturating_sub(self.picked)
     }
 
-    /// Credits the latest move with a cutoff, and blames those that came before it.
+    /// Updates the history after a cutoff: the latest move gets a bonus, and the moves tried before
+    /// it get a penalty.
     #[inline(always)]
     pub(super) fn reward(&self, history: &mut HistoryTable, turn: Color, depth: i32) {
         if self.captures > 0 || self.tried_before() == 0 && depth <= history_silent_depth() {

@@ -1,12 +1,13 @@
-//! One thread's recent answers from the tablebase. A probe takes several trips to memory, and
-//! deepening asks for most of them again.
+//! A per-thread cache of tablebase probes. A probe costs several cache misses, and iterative
+//! deepening repeats most probes.
 
 use crate::tablebase::Wdl;
 
 const ENTRIES: usize = 1 << 17;
 const ANSWERS: [Option<Wdl>; 4] = [Some(Wdl::Draw), Some(Wdl::Win), Some(Wdl::Loss), None];
 
-/// Each entry is a key with an answer in its two lowest bits. It is empty until the first probe.
+/// Each entry is a key whose two lowest bits are replaced by an index into [`ANSWERS`]. The cache
+/// is allocated at the first probe.
 #[derive(Default)]
 pub(super) struct ProbeCache(Vec<u64>);
 

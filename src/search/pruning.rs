@@ -1,8 +1,8 @@
 //! ProbCut, futility pruning and late move reductions (LMR).
 //!
-//! There is no null move, because having to move is so often what loses a game of draughts. The
-//! rules rest on the node's `static_eval`, which it lacks while a capture is due: pruning there would
-//! hide the combinations in which the other side has a choice.
+//! There is no null-move pruning, because zugzwang is so common in draughts. All three techniques
+//! need the node's `static_eval`, which a node with a pending capture does not have. Pruning there
+//! would hide the combinations in which the opponent has a choice of captures.
 
 use super::Technique;
 use super::control::Stopped;
@@ -14,12 +14,12 @@ use crate::cpu::Isa;
 use crate::eval::Score;
 use crate::rules::{Position, Ruleset, capture};
 
-/// The unit of a reduction is this part of a ply.
+/// One ply in the fixed-point unit of reductions.
 const PLY: i32 = 1024;
 const TENTH_OF_A_MAN: i32 = Score::MAN / 10;
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    /// Nothing is pruned where an exact score is wanted, or the length of a win.
+    /// Nothing is pruned in a PV node, or while the search is comparing the lengths of wins.
     #[inline(always)]
     pub(super) fn may_prune(&self, window: Window) -> bool {
         !window.is_pv() && !window.beta.is_decided() && self.worker.uses(Technique::ForwardPruning)
@@ -30,7 +30,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Family::of(self.rules.table())
     }
 
-    /// Futility pruning: the most that a quiet move is expected to score, if that is of no use.
+    /// Futility pruning: returns the highest score that a quiet move is expected to reach, if even
+    /// that fails low.
     #[inline(always)]
     pub(super) fn futility_ceiling(
         &self,
@@ -44,7 +45,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         (depth <= family.futility_depth() && ceiling <= window.alpha).then_some(ceiling)
     }
 
-    /// Reverse futility pruning: a score at or above beta, if the side to move has that much to spare.
+    /// Reverse futility pruning: returns a score that fails high, if the static evaluation exceeds
+    /// beta by a margin and the opponent threatens no capture.
     #[inline(always)]
     pub(super) fn futility_floor(
         &self,
@@ -60,7 +62,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             .then_some(floor)
     }
 
-    /// ProbCut: a score outside the window, if a shallow search lies outside it by a margin.
+    /// ProbCut: if a shallow search fails high or low by a margin, assumes that the full search
+    /// would fail the same way, and returns the score.
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
@@ -75,7 +78,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             return Ok(None);
         }
         let lead = widened(family, family.probcut_lead(), window);
-        // Within a combination a side is far behind, and needs all its depth to show the point.
+        // In the middle of a combination a side is far behind in material, and needs the full depth
+        // to show that it wins it back.
         let is_behind = static_eval + lead <= window.alpha && !node.follows_capture;
         let side = i32::from(static_eval - lead >= window.beta) - i32::from(is_behind);
         if side == 0 {
@@ -91,8 +95,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(is_confirmed.then(|| if score.is_decided() { score } else { score - shift }))
     }
 
-    /// Whether the sacrifice that leads to `child` is no use so near the leaves. Only the first
-    /// capture of each choice is followed.
+    /// Whether a sacrifice near the leaves can be pruned, because the evaluation is still far below
+    /// alpha after the captures that follow from `child`. Where there is a choice of captures, only
+    /// the first is followed.
     #[inline(always)]
     pub(super) fn is_futile_sacrifice(
         &mut self,
@@ -114,7 +119,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(sign * self.evaluate(&position).0 + family.futile_sacrifice_deficit() <= window.alpha.0)
     }
 
-    /// What the move from `node` to `child` adds to its own reduction.
+    /// The part of the reduction that depends on the move itself. A sacrifice is reduced less. A
+    /// quiet move is reduced more the further it leaves the evaluation below alpha.
     #[inline(always)]
     pub(super) fn move_reduction(
         &mut self,
@@ -141,7 +147,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     }
 }
 
-/// In 256ths, how much more scores swing around `window` than in a level game.
+/// The factor on the pruning margins, in 256ths. Scores vary more in a lopsided position, so the
+/// factor grows with the distance of `window` from a draw.
 #[inline(always)]
 fn swing(family: Family, window: Window) -> i32 {
     256 + 256 * family.margin_growth() / 100 * window.alpha.0.abs().min(Score::MAN) / Score::MAN
@@ -152,7 +159,7 @@ fn widened(family: Family, margin: i32, window: Window) -> i32 {
     (margin * swing(family, window)) >> 8
 }
 
-/// LMR: how many plies less a late move gets at first.
+/// Late move reductions: by how many plies the first search of a late move is reduced.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn lmr(
     family: Family,
@@ -180,7 +187,8 @@ fn base_lmr(family: Family, depth: i32, tried_before: usize) -> i32 {
     family.lmr_base() + family.lmr_scale() * product / 256
 }
 
-/// Sixteen times the logarithm, straight between powers of two. Floats could differ between CPUs.
+/// Sixteen times the binary logarithm, interpolated linearly between powers of two. It uses
+/// integers because floating-point logarithms can differ between machines.
 #[inline(always)]
 fn log2_sixteenths(value: u32) -> i32 {
     let whole = (value | 1).ilog2();

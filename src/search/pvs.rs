@@ -1,4 +1,5 @@
-//! The search that plays: principal variation search (PVS), thinned out by the rules in [`pruning`].
+//! The main search: principal variation search (PVS) with a transposition table. It is made
+//! selective by [`pruning`], and continues in [`quiescence`] when its depth runs out.
 
 use super::draws::Repetition;
 use super::node::{MAX_PLY, Node, across};
@@ -32,7 +33,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             return Ok(Score::DRAW);
         }
 
-        // A second occurrence halves an estimate, so that the side that leads looks for progress.
+        // The evaluation of a position that occurs for the second time is halved, so that the side
+        // that is ahead prefers to make progress.
         let is_halved = repetition == Repetition::Second;
         let window = across(self.rules, &child.position, window);
         let window = if is_halved { window.doubled() } else { window };
@@ -45,7 +47,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if depth <= 0 {
             self.worker.quiescence_limit = self.worker.counts.nodes + quiescence::MAX_NODES;
             let score = self.quiesce(node.position, window, node.ply, true)?;
-            // Quiescence knows no move counts.
+            // The quiescence search ignores the move counts, so a forced result that may come too
+            // late is checked by a full search of one ply.
             if !score.is_forced()
                 || self.worker.draws.ends_in_time(self.rules, node, score, i32::MAX)
             {
@@ -88,7 +91,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             return Ok(fastest_win);
         }
 
-        // A forced capture costs no depth, and needs no entry in the table.
+        // A single legal capture does not use up depth, and gets no transposition table entry.
         let first_capture = self.worker.captures.len();
         let captures = self.generate_captures(position)?;
         if captures == 1 {
@@ -104,7 +107,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             return Ok(self.game_over(ply));
         }
 
-        // This comes first, while the table's entry is on its way from memory.
+        // Evaluating before the probe gives the prefetch of the table entry time to finish.
         let static_eval = if captures == 0 { Some(self.evaluate(position)) } else { None };
         let plies_left = self.worker.draws.plies_left(self.rules, node);
         let (mut tt_move, mut tt_depth, mut proof) = (MoveCode::NONE, 0, None);
@@ -148,14 +151,15 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             self.worker.clear_pv(ply);
             entry = proof;
         }
-        // ProbCut and reductions often search a position less deeply than it has been already.
+        // ProbCut and reductions often search a position less deeply than before. Such a result
+        // must not replace a much deeper entry.
         if tt_depth <= depth + 1 || window.is_pv() || entry.score.is_decided() {
             self.worker.tt.store(key, ply, entry);
         }
         Ok(entry.score)
     }
 
-    /// Tries the moves until one reaches beta.
+    /// The move loop: searches the moves until one fails high, and returns the best score.
     #[inline(always)]
     fn best_score(
         &mut self,
@@ -171,7 +175,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             .and_then(|static_eval| self.futility_ceiling(static_eval, window, depth));
         while let Some(next) = self.pick(picker, position) {
             let (child, tried_before) = (node.child(self.rules, next), picker.tried_before());
-            // Once the first move has failed, all the others are likely to be searched.
+            // If the first move did not fail high, all the others will probably be searched, so
+            // prefetch their transposition table entries.
             if tried_before == 1 && depth > 1 && futile.is_none() {
                 for later in picker.untried_quiets() {
                     self.worker.tt.prefetch(position.after(self.rules, later).key());
@@ -228,7 +233,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(best)
     }
 
-    /// PVS: the first move gets the whole window and depth. A later one has to earn each in turn.
+    /// Searches one move. The first move gets the full window and depth. A later move starts with a
+    /// null window and its reduction. If it beats alpha, it is searched again at the full depth,
+    /// and then with the full window.
     #[inline(always)]
     fn move_score(
         &mut self,

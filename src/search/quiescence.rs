@@ -1,8 +1,9 @@
-//! Playing on past the last ply until the position is calm enough to evaluate.
+//! The quiescence search, which plays on from the last ply until the position is quiet enough to
+//! evaluate.
 //!
-//! Captures are compulsory, so there is no standing pat while one is due. If the opponent threatens
-//! one and the evaluation is too close to call, the side to move gets one more ply to parry it, once
-//! in each line.
+//! Captures are compulsory, so a side that has one cannot stand pat. If the opponent threatens a
+//! capture and the evaluation is near the window, the side to move gets one more ply to parry the
+//! threat. That happens at most once in each line.
 
 use super::node::{MAX_PLY, across};
 use super::ordering::{MoveCode, MovePicker};
@@ -14,11 +15,13 @@ use crate::eval::Score;
 use crate::rules::capture::{self, Captures};
 use crate::rules::{Position, Ruleset, quiet};
 
-/// A composed crowd of kings can go on choosing between captures for years.
+/// The node limit of one quiescence search. A composed position with many kings can have so many
+/// sequences of captures that the search would otherwise never end.
 pub(super) const MAX_NODES: u64 = 2000;
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    /// Most lines are a run of forced captures and then calm, which takes a loop and no call.
+    /// Most lines are a run of forced captures that ends in a quiet position. A loop follows those,
+    /// and only a choice of moves needs recursion.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn quiesce(
         &mut self,
@@ -34,7 +37,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 break score;
             }
             match capture::find(rules, &position) {
-                // A line that is wanted has to be recorded, which takes the long way.
+                // A PV node has to record its moves, so it takes the recursive path below.
                 Captures::Single(forced) if !window.is_pv() => {
                     position = position.after(rules, forced);
                     (window, sign) =
@@ -58,7 +61,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(Score(sign * score.0))
     }
 
-    /// Tries each capture or, if there is none, each parry.
+    /// Searches every capture or, if there is none, every quiet move as a parry.
     #[inline(always)]
     fn quiesce_moves(
         &mut self,
@@ -110,7 +113,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             }
         }
         self.worker.captures.truncate(first_capture);
-        // The next search may need this step of a proof, and have no time to find it.
+        // Store forced wins, because the search for a later move of the game may need this part of
+        // the win and have no time to find it again.
         if best > asked.alpha.max(Score::DRAW) && best.is_forced() {
             self.worker.tt.store(position.key(), ply, TtEntry::new(best, asked, 0, picker.best));
         }

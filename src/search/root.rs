@@ -1,4 +1,4 @@
-//! Iterative deepening over the moves of the root, with aspiration windows and several lines.
+//! The root of the search: iterative deepening, aspiration windows and multi-PV.
 
 use std::cmp::Reverse;
 
@@ -20,9 +20,10 @@ use super::{Info, Limits, Mode, Request, Technique};
 use crate::eval::Score;
 use crate::rules::{Move, with_rules};
 
-/// A forced move is searched just deep enough to give it a fair score and a reply.
+/// A single legal move is searched only this deep, which is enough for a score and a ponder move.
 const FORCED_MOVE_DEPTH: u32 = 4;
-/// On a clock, a forced result ends the search once the depth exceeds its length by this much.
+/// In a timed game, the search stops once its depth exceeds the length of a forced win or loss by
+/// this many plies.
 const PROOF_MARGIN: u32 = 6;
 
 pub(super) struct Root<'a> {
@@ -30,18 +31,19 @@ pub(super) struct Root<'a> {
     pub(super) tree: Box<dyn DynTree<'a> + 'a>,
     pub(super) node: Node,
     family: Family,
-    /// Best first.
+    /// The root moves, best first.
     pub(super) moves: Vec<RootMove>,
     /// The lines that the search would answer with now, best first.
     pub(super) answer: Vec<RootMove>,
-    /// A win that an earlier search has proved, which a hurried one must not lose.
+    /// The move and score of a win that an earlier search proved. They are kept in case this search
+    /// has too little time to find the win again.
     proof: Option<(Move, Score)>,
     /// The node count at the last report.
     reported: Option<u64>,
 }
 
 impl<'a> Root<'a> {
-    /// There has to be a move.
+    /// `moves` must not be empty.
     pub(super) fn new(request: &'a Request<'a>, moves: &[Move], worker: Worker<'a>) -> Self {
         let (node, mut moves) = (Node::root(request.game), moves.to_vec());
         let mut tree = specialise(request, worker);
@@ -63,7 +65,7 @@ impl<'a> Root<'a> {
         Self { request, tree, node, family, moves, answer, proof, reported: None }
     }
 
-    /// Searches beside the main thread, which alone reports and watches the limits.
+    /// Runs the search of a helper thread. Only the main thread reports lines and manages the time.
     pub(super) fn help(mut self) {
         let _ = (1..=self.last_depth()).try_for_each(|depth| self.iterate_together(depth));
         self.tree.worker().publish();
@@ -76,7 +78,7 @@ impl<'a> Root<'a> {
         limits.depth.unwrap_or(u32::MAX).clamp(1, most)
     }
 
-    /// Calls `iterate` for every `step`th depth, until a limit is reached.
+    /// Iterative deepening: calls `iterate` for every `step`th depth until a limit is reached.
     pub(super) fn deepen(
         &mut self,
         timer: &Timer,
@@ -86,7 +88,7 @@ impl<'a> Root<'a> {
         let (limits, control) = (&self.request.limits, self.tree.worker().control);
         let (last, mut difficulty) = (self.last_depth(), Difficulty::default());
         for depth in ((last - 1) % step + 1..=last).step_by(step as usize) {
-            // The other threads may have got further.
+            // Another thread may already have finished this depth.
             if depth <= self.answer[0].depth {
                 continue;
             }
@@ -112,7 +114,8 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Reports the final counts, if they are news, and returns the best lines.
+    /// Returns the best lines, and reports them once more if nodes have been searched since the
+    /// last report.
     pub(super) fn conclude(mut self, timer: &Timer) -> Vec<Info> {
         let lines = self.infos(timer);
         if self.reported != Some(lines[0].statistics.nodes) {
@@ -154,7 +157,8 @@ impl<'a> Root<'a> {
         self.answer.iter().zip(1..).map(info).collect()
     }
 
-    /// Multi-PV: finds the best move, then the best of the rest, until there are enough lines.
+    /// Runs one iteration. For multi-PV it finds the best move, then the best of the rest, until it
+    /// has enough lines.
     pub(super) fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
         let lines = self.request.options.multi_pv.min(self.moves.len());
         if depth == 1 {
@@ -171,7 +175,7 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Whether the best move is a draw, which a move count may be the cause of.
+    /// Whether the best move scores a draw that may be due to a move count.
     fn is_drawn_by_count(&mut self, depth: u32) -> bool {
         let (variant, worker) = (self.request.game.variant(), self.tree.worker());
         let plies_left = with_rules!(variant, |rules| worker.draws.plies_left(rules, &self.node));
@@ -179,8 +183,8 @@ impl<'a> Root<'a> {
             && (worker.draws.has_counted || plies_left <= depth as i32)
     }
 
-    /// Among the moves that hold a draw, finds the best for a game that goes on: other programs
-    /// count differently.
+    /// Among the moves that hold the draw, puts first the one that would be best without the move
+    /// counts. The opponent's program may count differently and play on.
     fn play_on(&mut self, depth: u32) -> Result<(), Stopped> {
         let (mut window, holds) = (Window::FULL, Window::above(Score::DRAW - 1));
         for place in 0..self.moves.len() {
@@ -217,7 +221,8 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Searches in a narrow window around the last score, and widens it until the score is inside.
+    /// Searches with an aspiration window around the last score, and widens the window until the
+    /// score lies inside it.
     fn aspire(&mut self, rank: usize, depth: u32) -> Result<(), Stopped> {
         let expected = self.moves[rank].score;
         let mut margin = aspiration_margin();
@@ -238,7 +243,7 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Searches the moves from `rank` on, and moves the best of them to that place.
+    /// Searches the moves from index `rank` on, and moves the best of them to that index.
     fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
         self.tree.worker().visit()?;
         let mut best = -Score::INFINITE;
@@ -261,7 +266,7 @@ impl<'a> Root<'a> {
             if score <= window.alpha {
                 continue;
             }
-            // A score above the window comes with no line, so the move keeps the one it had.
+            // A fail high has no principal variation, so the move keeps its old line.
             if score < window.beta {
                 root_move.line.splice(1.., worker.line(1).iter().copied());
                 if score.is_decided() {
@@ -270,7 +275,8 @@ impl<'a> Root<'a> {
             }
             (root_move.score, root_move.depth) = (score, depth);
             self.moves[rank..=place].rotate_right(1);
-            // The last best move went first, so this one is at least as good, should time run out.
+            // The previous best move was searched first, so this move is at least as good, and can
+            // be played if time runs out before the iteration ends.
             if self.request.options.multi_pv == 1 {
                 self.answer[0].clone_from(&self.moves[0]);
             }

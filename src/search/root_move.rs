@@ -8,19 +8,19 @@ use crate::rules::Move;
 
 #[derive(Clone)]
 pub(super) struct RootMove {
-    /// Starts with the move itself.
+    /// The move's principal variation, which starts with the move itself.
     pub(super) line: Vec<Move>,
-    /// With the bonus.
+    /// The score, including `bonus`.
     pub(super) score: Score,
     pub(super) bonus: Bonus,
-    /// Whether the tables know a surer move, so that this one has to show a forced win.
+    /// Whether the tables know a safer move. If so, this move is played only if it forces a win.
     pub(super) is_detour: bool,
     pub(super) depth: u32,
     pub(super) nodes: u64,
 }
 
 impl RootMove {
-    /// The key that sorts the best first.
+    /// A sort key that puts the best move first.
     pub(super) fn order(&self) -> impl Ord + use<> {
         (self.is_detour, Reverse(self.score))
     }

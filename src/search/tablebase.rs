@@ -1,8 +1,9 @@
-//! Tablebase probes under the draw rules.
+//! Probes the endgame tables from inside the search, taking the draw rules into account.
 //!
-//! The tables know neither repetitions nor move counts. Those can only delay a win or turn it into a
-//! draw, so a table's distance is the best that the winner can hope for. Where it might not come true,
-//! an iterative-deepening A* search over the tables finds out what does.
+//! The tables know nothing of repetitions or move counts. Those rules can only delay a win or turn
+//! it into a draw, so a table's distance is the best that the winning side can hope for. Where a
+//! draw rule might interfere, an iterative-deepening A* search over the tables finds the true
+//! result.
 
 use super::control::Stopped;
 use super::node::Node;
@@ -14,22 +15,24 @@ use crate::eval::Score;
 use crate::rules::{DrawClocks, Move, Position, with_rules};
 use crate::tablebase::{Distance, Wdl};
 
-/// A distance costs a hundred times as much as a value. From this depth on, a probe stands for so
-/// large a subtree that it can always afford one.
+/// Looking up a distance costs about a hundred times as much as a WDL value. From this depth on, a
+/// probe replaces such a large subtree that it always looks up the distance.
 const EXACT_DEPTH: i32 = 10;
-/// The nodes that a probe at depth 0 may spend on a proof. Each ply of depth doubles them.
+/// The nodes that a probe at depth 0 may spend on proving a win. Each ply of depth doubles them.
 const LEAF_PROOF_NODES: u64 = 32;
-/// A search that is late already may still spend this many, to see the draws that are at hand.
+/// Proofs continue up to this node count even if time has run out, so that the search still sees an
+/// immediate draw.
 const GRACE_NODES: u64 = 300;
-/// Without a move count, the search for a longer way might never end.
+/// The longest win that a proof looks for. In a game without a move count, the search for ever
+/// longer wins might otherwise never end.
 const MAX_PROOF_PLIES: u32 = 400;
 
-/// What is known of the winner's score in a position of the tables.
+/// The bounds that are known on the winning side's score in a position of the tables.
 #[derive(Clone, Copy)]
 pub(super) struct Proof {
     node: Node,
     distance: Distance,
-    /// The score lies between these two. It is a forced win or a draw.
+    /// The true score lies between `floor` and `ceiling`. Each is a forced win or a draw.
     floor: Score,
     pub(super) ceiling: Score,
 }
@@ -39,7 +42,7 @@ impl Proof {
         self.floor >= self.ceiling
     }
 
-    /// For a win that is known to come too late.
+    /// Records that a move count draws the game before the win is reached.
     pub(super) fn spoil(&mut self) {
         (self.floor, self.ceiling) = (Score::DRAW, Score::DRAW);
     }
@@ -48,7 +51,8 @@ impl Proof {
         !self.is_exact() && self.ceiling.plies_to_end().is_some_and(|end| end < MAX_PROOF_PLIES)
     }
 
-    /// For the side to move.
+    /// The score for the side to move. A win that is neither proved nor refuted is scored as a
+    /// table win without a distance.
     pub(super) fn score(&self) -> Score {
         let is_open = self.floor == Score::DRAW && !self.is_exact();
         let score = if is_open { self.ceiling.unproved() } else { self.floor };
@@ -57,7 +61,8 @@ impl Proof {
 }
 
 impl Worker<'_> {
-    /// The score by the tables, if they have the position. Without `clocks`, its counts are fresh.
+    /// The position's score, if the tables have it. `clocks` is `None` when the move counts are not
+    /// known, and they are then taken to start from zero.
     #[inline(always)]
     pub(super) fn probe_tablebase(
         &mut self,
@@ -94,7 +99,8 @@ impl Worker<'_> {
         let value = self.memory.probe_cache.get_or(key, || tables.stored_value(&position))?;
         self.counts.table_hits += 1;
         let for_mover = |winners: Score| if value == Wdl::Win { winners } else { -winners };
-        // With no capture on the way, a table's win would show no way to make progress.
+        // With as many pieces as at the root, all won positions would score alike and the search
+        // could not make progress. So it searches on, and evaluates the leaves.
         if value != Wdl::Draw && position.occupied().len() == self.root_pieces {
             return (depth <= 0).then(|| for_mover(self.progress(&position, value)));
         }
@@ -119,7 +125,7 @@ impl Worker<'_> {
         Some(proof.score())
     }
 
-    /// All that can be said without a search.
+    /// The bounds on the score that are known without a search.
     pub(super) fn start_proof(&mut self, node: Node, distance: Distance) -> Proof {
         let ceiling = self.best_hope(&node, distance);
         let floor = match ceiling == Score::DRAW || self.is_safe(&node, ceiling) {
@@ -131,14 +137,16 @@ impl Worker<'_> {
         Proof { node, distance, floor, ceiling }
     }
 
-    /// Finds out whether the ceiling can be reached, and lowers it if not.
+    /// Tests whether the ceiling can be reached. If so it raises the floor, and if not it lowers
+    /// the ceiling.
     pub(super) fn improve(&mut self, proof: &mut Proof, last_node: u64) -> Result<(), Stopped> {
         let score = self.prove(proof, proof.ceiling, last_node)?;
         *if score >= proof.ceiling { &mut proof.floor } else { &mut proof.ceiling } = score;
         Ok(())
     }
 
-    /// The winner's score: a floor if it reaches `target`, and otherwise a ceiling.
+    /// A null-window search for the winning side's score. The result is a lower bound if it reaches
+    /// `target`, and otherwise an upper bound.
     pub(super) fn prove(&mut self, known: &Proof, target: Score, last_node: u64) -> Searched {
         if known.floor >= target {
             return Ok(known.floor);
@@ -146,7 +154,8 @@ impl Worker<'_> {
         if known.ceiling < target {
             return Ok(known.ceiling);
         }
-        // Floors and ceilings have an entry each, so that neither displaces the other.
+        // Lower bounds are stored under `key` and upper bounds under `!key`, so that neither
+        // replaces the other.
         let (key, ply) = (self.proof_key(&known.node), known.node.ply);
         if let Some(failed) = self.tt.probe(!key, ply).filter(|failed| failed.score < target) {
             return Ok(failed.score);
@@ -175,8 +184,8 @@ impl Worker<'_> {
         Ok(best)
     }
 
-    /// The moves with the node and the distance after each, best first by the tables alone. `None`
-    /// unless every move leads into a table.
+    /// Each legal move with the node and the distance that it leads to, best first by distance.
+    /// Returns `None` if any move leads out of the tables.
     pub(super) fn table_moves(&self, node: &Node) -> Option<Vec<(Move, Node, Distance)>> {
         let after = |played| {
             let child = self.child(node, played);
@@ -199,6 +208,7 @@ impl Worker<'_> {
             || with_rules!(self.variant, |rules| self.draws.is_drawn_by_count(rules, node))
     }
 
+    /// The winning side's score if no draw rule interferes after `node`.
     fn best_hope(&mut self, node: &Node, distance: Distance) -> Score {
         match distance.plies(self.variant) {
             Some(plies) if !self.is_drawn(node) => -Score::loss_at(node.ply + usize::from(plies)),
@@ -206,8 +216,8 @@ impl Worker<'_> {
         }
     }
 
-    /// Whether no rule can spoil the shortest win. Its distances fall with every ply, so it cannot
-    /// pass through a repeated position that is as far from the end.
+    /// Whether no draw rule can prevent the shortest win. The distance falls with every ply of that
+    /// win, so it can only run into a repeated position that is nearer to the end.
     #[inline(never)]
     fn is_safe(&self, node: &Node, hope: Score) -> bool {
         let plies = hope.plies_to_end().map_or(u32::MAX, |end| end - node.ply as u32);

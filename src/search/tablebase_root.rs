@@ -1,4 +1,5 @@
-//! Choosing a move in a position that the endgame tables hold, and following a line to its end.
+//! Chooses the move when the root is in a table with distances, and extends a principal variation
+//! to the end of the game.
 
 use std::cmp::Reverse;
 
@@ -11,16 +12,17 @@ use crate::eval::Score;
 use crate::rules::{Move, with_rules};
 use crate::tablebase::{Distance, Wdl};
 
-/// The most nodes that go into finding out what the draw rules do to the root's wins and losses,
+/// The node limit for finding out how the draw rules affect the root's wins and losses.
 const MAX_PROOF_NODES: u64 = 1_000_000;
-/// and into each ply of a line.
+/// The node limit for finding each further ply of a winning line.
 const LINE_PROOF_NODES: u64 = 1000;
-/// A drawn line has no end, so it is shown this far.
+/// A drawn line has no end, so it is shown for this many plies.
 const DRAWN_PLIES: usize = 6;
 
 impl Worker<'_> {
-    /// The best lines, best first. `None` unless there is a move, and the tables know every one.
-    /// Among moves that the rules make equal, the best is that of a game that goes on.
+    /// The best lines according to the tables, best first. Returns `None` if there is no legal
+    /// move, or if any move leads out of the tables. Moves that a draw rule makes equal stay in the
+    /// order that they would have without that rule.
     pub(super) fn table_lines(&mut self, request: &Request) -> Option<Vec<Info>> {
         let (root, wanted) = (Node::root(request.game), request.options.multi_pv);
         let Control::Main(_, timer) = self.control else { return None };
@@ -86,7 +88,8 @@ impl Worker<'_> {
         (is_in_time && request.allows(first)).then_some((first, entry.score))
     }
 
-    /// Extends a line that ends in the tables, or in a proof from an earlier search.
+    /// Extends a line that stops short because it reached the endgame tables, or a win that the
+    /// transposition table holds from an earlier search.
     pub(super) fn finish_pv(&mut self, root: &Node, line: &mut Vec<Move>, score: Score) {
         let mut node = line.iter().fold(*root, |node, &played| self.child(&node, played));
         let length = match score.plies_to_end() {
@@ -122,7 +125,8 @@ impl Worker<'_> {
     }
 }
 
-/// The move that could still be among the `wanted` best, and is quickest to settle.
+/// The unfinished proof to work on next, or `None` once no such move can be among the `wanted`
+/// best. The move with the best possible score comes first.
 fn next_to_prove(proofs: &mut [(Move, Proof)], wanted: usize) -> Option<&mut Proof> {
     let at_best =
         |proof: &Proof| if proof.score() < Score::DRAW { proof.ceiling } else { Score::DRAW };

@@ -11,7 +11,8 @@ use crate::rules::{DrawClocks, Game, Move, Position, Variant};
 use crate::tablebase::{Builder, Extent, TableSet, Wdl};
 use crate::work::{Random, random_stream};
 
-/// It trusts the tables only to say who cannot win, and which moves to try first.
+/// An exhaustive search that knows the draw rules. It uses the tables only to rule out wins and to
+/// order its moves.
 struct Oracle<'a> {
     tables: &'a TableSet,
     repeated: Vec<Position>,
@@ -19,7 +20,8 @@ struct Oracle<'a> {
 }
 
 impl Oracle<'_> {
-    /// `None` if that takes too long to find out.
+    /// The winner of the game, or `Some(None)` for a draw. Returns `None` if the search takes too
+    /// long.
     fn winner(tables: &TableSet, game: &Game) -> Option<Option<Color>> {
         let side = match tables.value(game.position())? {
             Wdl::Draw => return Some(None),
@@ -62,7 +64,8 @@ impl Oracle<'_> {
     }
 }
 
-/// An ending that the tables call won, after kings have wandered to and fro in it.
+/// An ending that the tables call won, reached by random king moves that run up the move counts and
+/// repeat positions.
 fn random_ending(variant: Variant, tables: &TableSet, random: &mut Random) -> Option<Game> {
     let squares = variant.board().squares.squares().sample(random, tables.pieces as usize);
     let (white, black) = squares.split_at(random.random_range(1..squares.len()));
@@ -128,6 +131,6 @@ fn the_root_keeps_the_result_that_the_draw_rules_allow() {
             assert_eq!(line.score.plies_to_end().unwrap_or(0), plies, "{context}");
         }
     }
-    // Both kinds of ending have to be among the cases.
+    // The cases must include enough wins that a draw rule turns into draws.
     assert!(spoilt >= 40, "the rules spoilt only {spoilt} wins");
 }

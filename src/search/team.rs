@@ -1,20 +1,23 @@
-//! How threads divide a search (ABDADA; Weill, 1996).
+//! Divides a search among a team of threads, by the ABDADA algorithm (Weill, 1996).
 //!
-//! All of them walk the same iteration, and share the transposition table. A thread puts off a move
-//! that another is searching, and when it comes back to it, the table usually has the answer. The
-//! first to finish the iteration ends it for all, so that they start the next with the same window.
+//! All threads search the same iteration and share the transposition table. A thread postpones a
+//! move that another thread is searching. By the time it returns to that move, the table usually
+//! has the result. The first thread to finish the iteration ends it for all, so that they all start
+//! the next one with the same aspiration window.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::root_move::RootMove;
 
-/// A thread holds one claim for each ply of its path at most.
+/// The size of the table of claims. It can be small, since a thread holds at most one claim for
+/// each ply of its path.
 const CLAIMS: usize = 1 << 12;
-/// A shallower search is over before another thread could make use of it.
+/// Only searches deeper than this are claimed. A shallower one ends before another thread could
+/// benefit from the claim.
 pub(super) const CLAIM_DEPTH: i32 = 3;
 
-/// What a finished iteration leaves at the root.
+/// The state of the root after a finished iteration.
 #[derive(Clone, Default)]
 pub(super) struct Iteration {
     pub(super) moves: Vec<RootMove>,
@@ -22,10 +25,11 @@ pub(super) struct Iteration {
 }
 
 pub(super) struct Team {
-    /// The positions that are being searched. A race may lose one, which only costs some time.
+    /// A hash table of the positions that are being searched. A race may lose a claim, which only
+    /// makes two threads do the same work.
     claims: Box<[AtomicU32; CLAIMS]>,
     deepest: Mutex<Iteration>,
-    /// That of `deepest`, to be read without the lock.
+    /// The depth of `deepest`, which can be read without taking the lock.
     depth: AtomicU32,
 }
 
@@ -36,7 +40,7 @@ impl Default for Team {
 }
 
 impl Team {
-    /// `None` if another thread is searching the position.
+    /// Marks a position as being searched. Returns `None` if another thread is searching it.
     #[inline(always)]
     pub(super) fn claim(&self, key: u64) -> Option<Claim<'_>> {
         let (slot, mark) = (&self.claims[key as usize % CLAIMS], (key >> 32) as u32 | 1);
@@ -50,7 +54,7 @@ impl Team {
         self.depth.load(Relaxed) >= depth
     }
 
-    /// Keeps a finished iteration, unless another thread was there first.
+    /// Records a finished iteration, unless another thread finished that depth first.
     pub(super) fn offer(&self, depth: u32, moves: &[RootMove], answer: &[RootMove]) {
         let mut deepest = self.deepest.lock().expect("no thread panics");
         if !self.has_finished(depth) {
@@ -64,7 +68,7 @@ impl Team {
     }
 }
 
-/// It lasts until it is dropped.
+/// A thread's claim on a position, which is released when it is dropped.
 pub(super) struct Claim<'a>(&'a AtomicU32);
 
 impl Drop for Claim<'_> {

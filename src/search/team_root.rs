@@ -1,4 +1,4 @@
-//! The root of a search that has a [team](super::team).
+//! The parts of the root search that coordinate a [team](super::team) of threads.
 
 use super::control::Stopped;
 use super::root::Root;
@@ -6,7 +6,8 @@ use super::team::{Claim, Iteration};
 use crate::rules::Move;
 
 impl<'a> Root<'a> {
-    /// [`Self::iterate`], until any thread has finished this depth or a greater one.
+    /// Runs [`Self::iterate`] until any thread has finished this depth, and then adopts the result
+    /// of the deepest finished iteration.
     pub(super) fn iterate_together(&mut self, depth: u32) -> Result<(), Stopped> {
         let Some(team) = self.tree.worker().team else { return self.iterate(depth) };
         self.tree.worker().iteration = Some(depth);
@@ -23,13 +24,13 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Takes the first of the `waiting` moves that no other thread is searching, or else the first.
-    /// Each comes with its place in the order.
+    /// Removes and claims the first of the `waiting` moves that no other thread is searching. If
+    /// all are claimed, it takes the first. Each move is paired with its index in the move order.
     pub(super) fn take_next(
         &mut self,
         waiting: &mut Vec<(usize, Move)>,
     ) -> Option<((usize, Move), Option<Claim<'a>>)> {
-        // Nothing can be split off until the first move has set alpha.
+        // Every thread searches the first move, because the other moves need its score as alpha.
         let is_first = waiting.first()?.0 == 0;
         let team = self.tree.worker().team.filter(|_| !is_first);
         let (variant, position) = (self.request.game.variant(), &self.node.position);

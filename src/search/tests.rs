@@ -218,7 +218,7 @@ fn a_halved_score_meets_a_window_exactly_when_the_whole_one_meets_it_doubled() {
 fn scores_in_turn<const N: usize>(searches: [(&Game, u32); N]) -> [Score; N] {
     let mut searcher = Searcher::new(Options::default()).unwrap();
     searches.map(|(game, depth)| {
-        // The history of moves would change what is reduced, and so the score.
+        // The history table would change the reductions, and with them the score.
         searcher.thread_states.clear();
         searcher.search(game, to_depth(depth)).unwrap().info.score
     })
@@ -271,7 +271,8 @@ fn a_seed_decides_between_equal_moves() {
     assert!((2..10).any(|seed| choice(seed) != choice(1)));
 }
 
-/// Plays the line's first move, and answers every defence with no time to think.
+/// Plays the first move of `line`, and checks that a search of one node keeps the win against every
+/// defence.
 fn assert_is_finished(game: &Game, line: &Info, searcher: &mut Searcher) {
     let next = game.after(line.pv[0]);
     assert!(next.outcome().is_none_or(|end| end.winner == Some(game.turn())));
@@ -282,7 +283,7 @@ fn assert_is_finished(game: &Game, line: &Info, searcher: &mut Searcher) {
             continue;
         }
         let hurried = searcher.search(&after, Limits::new().nodes(1)).unwrap().info;
-        // A forced move has no entry in the table, and needs none.
+        // A single legal move has no transposition table entry, and needs none.
         assert!(hurried.score > line.score || after.legal_moves().len() == 1, "{}", after.fen());
         assert_is_finished(&after, &Info { score: line.score + 2, ..hurried }, searcher);
     }

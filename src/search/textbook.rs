@@ -1,5 +1,6 @@
-//! Minimax, textbook alpha-beta and the exact search, which all give the same value at the same
-//! depth. They have no quiescence, no extensions and no draws inside the tree.
+//! The reference searches for teaching and experiments: minimax, plain alpha-beta and the exact
+//! search. All three return the same value at the same depth. They have no quiescence search and no
+//! extensions, and they ignore the draw rules inside the tree.
 
 use super::node::across;
 use super::ordering::{MoveCode, MovePicker};
@@ -37,7 +38,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(across(self.rules, child, score))
     }
 
-    /// Minimax is alpha-beta that never takes its cutoff.
+    /// Plain alpha-beta. It also serves as minimax, by never taking the cutoff.
     fn alpha_beta(
         &mut self,
         position: &Position,
@@ -68,13 +69,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(best)
     }
 
-    /// Alpha-beta with every saving that cannot change the value.
+    /// Alpha-beta with the enhancements that cannot change the value: a transposition table, move
+    /// ordering and null windows.
     fn exact(&mut self, position: &Position, window: Window, depth: i32, ply: usize) -> Searched {
         let key = position.key();
         let mut tt_move = MoveCode::NONE;
         if let Some(entry) = self.worker.tt.probe(key, ply) {
             self.worker.counts.tt_hits += 1;
-            // A deeper value would be a better one, but not minimax's.
+            // A deeper entry would be more accurate, but it would differ from the minimax value.
             if entry.depth == depth
                 && entry.settles(window)
                 && self.worker.uses(Technique::TtCutoffs)

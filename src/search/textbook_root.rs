@@ -1,5 +1,5 @@
-//! The root of the [textbook searches](super::textbook): no aspiration, and no answer from half an
-//! iteration.
+//! The root of the [textbook searches](super::textbook). It uses no aspiration windows, and
+//! discards an unfinished iteration.
 
 use super::control::{Stopped, Timer};
 use super::root::Root;
@@ -11,10 +11,10 @@ impl Root<'_> {
     pub(super) fn deepen_by_the_textbook(&mut self, timer: &Timer) {
         let limits = &self.request.limits;
         let step = match self.request.options.algorithm {
-            // A search that may be cut off needs an answer from every depth.
+            // A search that may be stopped early has to finish every depth, to have a move ready.
             _ if limits.depth.is_none() || limits.has_budget() => 1,
-            // With no quiescence, whoever moves last gets a free capture, so only a depth of the
-            // same parity foretells the best moves.
+            // Without a quiescence search, the side that moves last gets a free capture. So only a
+            // depth of the same parity predicts the best moves.
             Algorithm::Exact if self.tree.worker().uses(Technique::Deepening) => 2,
             _ => Limits::MAX_DEPTH,
         };
@@ -26,7 +26,7 @@ impl Root<'_> {
         let lines = self.request.options.multi_pv.min(moves.len());
         (0..lines).try_for_each(|rank| self.bring_best_to_front(&mut moves[rank..], depth))?;
         self.answer = moves[..lines].to_vec();
-        // The others learn nothing from an iteration.
+        // Minimax and plain alpha-beta keep the same move order in every iteration.
         if self.request.options.algorithm == Algorithm::Exact {
             self.moves = moves;
         }

@@ -1,4 +1,4 @@
-//! Sharing a clock out among the moves of a game.
+//! Time management: how much of the clock to spend on one move.
 
 use std::time::Duration;
 
@@ -6,18 +6,19 @@ use super::limits::TimeLeft;
 use super::tuning::*;
 use super::{Options, Request};
 
-/// Only this part of the coming increments is counted on,
+/// The plan counts on only this share of the future increments.
 const INCREMENT_SHARE: f64 = 0.6;
-/// and this many times the overhead is left out of the plan.
+/// The plan holds back this many times the move overhead.
 const CUSHION_OVERHEADS: u32 = 2;
-/// No move takes more than this many even shares,
+/// No move takes more than this many times an even share of the clock.
 const MOST: f64 = 4.0;
-/// or more than this part of the clock,
+/// No move takes more than this share of the remaining time.
 const MAX_SHARE: f64 = 0.5;
-/// which is larger for the last move before more time is given.
+/// Replaces [`MAX_SHARE`] on the last move before a time control.
 const LAST_MOVE_SHARE: f64 = 0.9;
+/// A pondering engine can plan with this much more time, because ponder hits save some.
 const PONDER_GAIN: f64 = 1.25;
-/// A rising score shortens a move no more than this, and a falling one lengthens it no more.
+/// The bounds of the factor by which a rising score shortens a move and a falling one lengthens it.
 const MIN_FOR_RISE: f64 = 0.85;
 const MAX_FOR_FALL: f64 = 1.8;
 
@@ -28,9 +29,10 @@ fn percent(number: i32) -> f64 {
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Budget {
-    /// On a clock, an ordinary move starts no iteration after this long.
+    /// The soft limit: in a timed game, a move of ordinary difficulty starts no iteration after
+    /// this.
     pub(super) usual: Option<Duration>,
-    /// The search is cut off after this long.
+    /// The hard limit, at which the search stops even in the middle of an iteration.
     pub(super) most: Option<Duration>,
 }
 
@@ -43,6 +45,7 @@ impl Budget {
     }
 }
 
+/// The soft and the hard limit for one move.
 fn share(clock: TimeLeft, pieces: u32, options: &Options) -> (Duration, Duration) {
     /// Keeps the arithmetic far from overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -62,18 +65,18 @@ fn share(clock: TimeLeft, pieces: u32, options: &Options) -> (Duration, Duration
     (even.min(safe).mul_f64(percent(time_usual())), even.mul_f64(MOST).min(safe))
 }
 
-/// Signs that a move is hard, gathered from one iteration to the next.
+/// Collects signs that a move is hard to choose, over the iterations of one search.
 #[derive(Default)]
 pub(super) struct Difficulty {
     /// How often the best move changed, with older changes counting less.
     changes: f64,
-    /// How far the score fell, in men, likewise.
+    /// How far the score fell, in men, with older falls counting less.
     fall: f64,
 }
 
 impl Difficulty {
-    /// Notes an iteration, and returns the factor on the usual time. `best_share` is the part of
-    /// all nodes that went to the best move: it is small when the others are hard to refute.
+    /// Records an iteration, and returns the factor on the soft limit. `best_share` is the share of
+    /// all nodes that went to the best move. It is small when the other moves are hard to refute.
     pub(super) fn update(&mut self, best_changed: bool, fall: f64, best_share: f64) -> f64 {
         self.changes = self.changes / 2.0 + f64::from(u8::from(best_changed));
         self.fall = self.fall / 2.0 + fall;

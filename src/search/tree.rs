@@ -1,4 +1,4 @@
-//! One thread's walk through the tree: the state and the small steps that every algorithm uses.
+//! The state of one thread's search, and the small steps that all the algorithms share.
 
 use super::control::{Control, Stopped};
 use super::draws::Draws;
@@ -15,13 +15,15 @@ use crate::eval::{Evaluator, Score};
 use crate::rules::{Goal, Move, Position, Ruleset, Variant, capture, with_rules};
 use crate::tablebase::TableSet;
 
-/// The nodes between two looks at the clock: well under a millisecond.
+/// The nodes between two checks of the clock. They take well under a millisecond.
 const POLL_NODES: u64 = 1024;
-/// A huge page holds far more entries than this many nodes store.
+/// The main thread touches one more huge page of the transposition table after this many nodes. A
+/// huge page holds far more entries than those nodes store.
 const WARMING_NODES: u64 = 32_768;
 /// A search that is stopped at once may still use this many nodes to finish its first iteration.
 const GRACE_NODES: u64 = 2048;
 
+/// The score of a search, unless it was stopped.
 pub(super) type Searched = Result<Score, Stopped>;
 
 /// What a thread keeps from one search to the next.
@@ -29,7 +31,7 @@ pub(super) struct ThreadState {
     pub(super) history: HistoryTable,
     pub(super) eval_cache: EvalCache,
     pub(super) probe_cache: ProbeCache,
-    /// The best line found from each ply of the present path.
+    /// The principal variation from each ply of the current path.
     lines: Vec<Vec<Move>>,
 }
 
@@ -44,31 +46,33 @@ impl Default for ThreadState {
     }
 }
 
-/// The part of a [`Tree`] that is the same for every game and instruction set.
+/// The part of a [`Tree`] that does not depend on the rules or the instruction set, and so is
+/// compiled only once.
 pub(super) struct Worker<'a> {
     pub(super) tt: TtView<'a>,
     pub(super) memory: &'a mut ThreadState,
     pub(super) counts: Statistics,
-    /// The captures of every position on the present path.
+    /// A stack with the captures of every position on the current path.
     pub(super) captures: Vec<Move>,
     pub(super) variant: Variant,
     pub(super) draws: Draws,
-    /// The node count at which the present quiescence search has to end its lines.
+    /// The node count at which the current quiescence search has to stop going deeper.
     pub(super) quiescence_limit: u64,
     pub(super) evaluator: Evaluator,
     pub(super) algorithm: Algorithm,
     without: Option<Technique>,
     pub(super) tablebase: Option<&'a TableSet>,
-    /// Only positions with at most this many pieces are looked up there.
+    /// Only positions with at most this many pieces are looked up in `tablebase`.
     pub(super) table_pieces: u32,
     pub(super) root_pieces: u32,
-    /// Whether the next node is searched although the tables have it.
+    /// Whether to skip the next probe, so that a node is searched although the tables have it.
     pub(super) skips_probe: bool,
-    /// Whether no clock runs, so that the search waits for the built-in tables.
+    /// Whether the search has no time limit. It then waits until the built-in tables are ready, so
+    /// that its result does not depend on timing.
     pub(super) is_repeatable: bool,
     pub(super) control: Control<'a>,
     pub(super) team: Option<&'a Team>,
-    /// The depth that it is working on with its team.
+    /// The depth of the iteration that this thread is searching with its team.
     pub(super) iteration: Option<u32>,
     thread: usize,
     next_poll: u64,
@@ -117,13 +121,13 @@ impl<'a> Worker<'a> {
         self.without != Some(technique)
     }
 
-    /// Switches between the real game, and one that goes on when a move count has run out.
+    /// Turns the move counts on or off. The transposition table keeps separate scores for the two.
     pub(super) fn obey_counts(&mut self, obeys: bool) {
         self.draws.obeys_counts = obeys;
         self.tt.salt = self.draws.salt();
     }
 
-    /// Starts every node: counts it, and now and then checks whether to stop.
+    /// Every node starts with this call, which counts it and periodically checks whether to stop.
     #[inline(always)]
     pub(super) fn visit(&mut self) -> Result<(), Stopped> {
         if self.counts.nodes >= self.next_poll {
@@ -150,7 +154,8 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Follows work that takes far longer than a node.
+    /// Makes the next node check whether to stop. Call it after work that takes far longer than a
+    /// node.
     pub(super) fn poll_soon(&mut self) {
         self.next_poll = 0;
     }
@@ -159,13 +164,13 @@ impl<'a> Worker<'a> {
         self.control.progress().publish(self.thread, &self.counts);
     }
 
-    /// Comes before any search from `ply` whose line may be read.
+    /// Call this before any search from `ply` whose principal variation may be read.
     #[inline(always)]
     pub(super) fn clear_pv(&mut self, ply: usize) {
         self.memory.lines[ply].clear();
     }
 
-    /// The best line from `ply` becomes `best`, followed by the line just found after it.
+    /// Sets the principal variation from `ply` to `best`, followed by the line from the next ply.
     #[inline(never)]
     pub(super) fn update_pv(&mut self, ply: usize, best: Move) {
         let [line, rest] = self.memory.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
@@ -208,7 +213,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         }
     }
 
-    /// Ends a line with a fresh evaluation.
+    /// Ends a line with a static evaluation that bypasses the cache.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
         self.worker.counts.count_leaf(ply);
@@ -237,17 +242,17 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     }
 }
 
-/// A [`Tree`] as the root sees it, so that the root loop is compiled only once.
+/// A [`Tree`] without its type parameters, so that the root loop is compiled only once.
 pub(super) trait DynTree<'a> {
     fn worker(&mut self) -> &mut Worker<'a>;
 
     /// The value of a move for the side that plays it, searched `depth` plies deep in all.
     fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched;
 
-    /// The same by one of the textbook searches.
+    /// Like [`Self::value`], but by one of the textbook searches.
     fn textbook_value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched;
 
-    /// What a move is worth by the evaluation alone.
+    /// The static evaluation after a move, for the side that plays it.
     fn static_score(&mut self, root: &Node, of: Move) -> Score;
 }
 

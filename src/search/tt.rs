@@ -10,12 +10,12 @@ use crate::error::{Result, refuse};
 use crate::eval::Score;
 use crate::{cpu, memory};
 
-/// Searches are numbered, and an entry has this many bits for the number of its own.
+/// Searches are numbered, and an entry stores the number of its search, its age, in this many bits.
 const AGE_BITS: u32 = 20;
-/// An entry has room for this many plies before a draw, which is more than any depth.
+/// The largest `plies_left` that an entry can store. It exceeds every search depth.
 pub(super) const FAR_FROM_A_DRAW: u16 = 127;
 
-/// What is known about a position.
+/// The result of searching a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct TtEntry {
     pub(super) score: Score,
@@ -25,12 +25,12 @@ pub(super) struct TtEntry {
     pub(super) is_upper_bound: bool,
     pub(super) depth: i32,
     pub(super) best: MoveCode,
-    /// The plies that the move counts left in the position when it was searched.
+    /// The plies that were left before a draw by a move count when the position was searched.
     pub(super) plies_left: i32,
 }
 
 impl TtEntry {
-    /// The result of a search within `window`, with no move count near.
+    /// The entry for a search within `window`, far from any draw by a move count.
     #[inline(always)]
     pub(super) fn new(score: Score, window: Window, depth: i32, best: MoveCode) -> Self {
         let (is_lower_bound, is_upper_bound) = (score > window.alpha, score < window.beta);
@@ -44,34 +44,37 @@ impl TtEntry {
         }
     }
 
-    /// Whether the score is known to lie outside `window`.
+    /// Whether the entry's bound puts the score outside `window`, which allows a cutoff.
     #[inline(always)]
     pub(super) fn settles(&self, window: Window) -> bool {
         (self.is_lower_bound & (self.score >= window.beta))
             | (self.is_upper_bound & (self.score <= window.alpha))
     }
 
-    /// Whether it bounds the score away from a draw by a forced win or loss. That is so at any depth.
+    /// Whether the entry proves a forced win or loss. Such a proof holds at any depth.
     #[inline(always)]
     pub(super) fn is_proof(&self) -> bool {
         self.score.is_forced()
             && if self.score > Score::DRAW { self.is_lower_bound } else { self.is_upper_bound }
     }
 
-    /// Whether the bound by which it settles `window` keeps the score away from a draw.
+    /// Whether the bound that gives the cutoff in `window` shows that one side is ahead: a lower
+    /// bound above a draw, or an upper bound below it.
     #[inline(always)]
     pub(super) fn shows_lead(&self, window: Window) -> bool {
         if self.score >= window.beta { self.score > Score::DRAW } else { self.score < Score::DRAW }
     }
 
-    /// Whether the bound by which it settles `window` also holds for a search of `depth` with
-    /// `plies_left`. More time can only increase a lead, and less can only shrink it.
+    /// Whether the bound that gives the cutoff in `window` is also valid for a search of `depth`
+    /// with `plies_left` before a draw. Having more plies left can only increase a lead, and having
+    /// fewer can only shrink it.
     #[inline(always)]
     pub(super) fn holds_with(&self, plies_left: i32, depth: i32, window: Window) -> bool {
         if self.shows_lead(window) {
             plies_left > depth || plies_left >= self.plies_left
         } else {
-            // A count's effect must not spread to entries that look free of it.
+            // A score that a move count has affected may be used only where a count is within reach
+            // too. Otherwise it would spread to entries that appear to be unaffected.
             self.plies_left > self.depth || plies_left <= depth.min(self.plies_left)
         }
     }
@@ -101,22 +104,24 @@ impl TtEntry {
     }
 }
 
-/// The key XOR the data, and the data. A slot that is torn between two writers matches no key.
+/// Two words: the key XOR the data, and the data. If two threads write at once and their words get
+/// mixed, the slot matches no key (Hyatt's lockless hashing).
 type Slot = [AtomicU64; 2];
 
 pub(super) struct TranspositionTable {
     arena: Arena,
-    /// Log2 of its entries.
+    /// The binary logarithm of the number of entries.
     pub(super) size: u32,
-    /// The number of the present search.
+    /// The number of the current search.
     age: u32,
-    /// Entries of this search and earlier ones have been forgotten.
+    /// Entries of this age or older count as empty.
     forgotten: u32,
 }
 
 impl TranspositionTable {
     pub(super) fn new(size: u32) -> Result<Self> {
-        /// Asking the system takes longer than making a table of this size.
+        /// A table up to this size is not checked against the machine's memory, because the check
+        /// would take longer than the allocation.
         const SURELY_FITS: u64 = 64 << 20;
         let bytes = (size_of::<Slot>() as u64) << size;
         let total = (bytes > SURELY_FITS).then(memory::total_bytes).flatten();
@@ -137,12 +142,13 @@ impl TranspositionTable {
         self.arena.warm_next()
     }
 
-    /// Takes no time: old entries stay, but from now on behave exactly like empty slots.
+    /// Clears the table in constant time. The old entries stay in memory, but from now on they
+    /// behave exactly like empty slots.
     pub(super) fn clear(&mut self) {
         self.forgotten = self.age;
     }
 
-    /// Starts a new search, whose entries displace those of earlier ones.
+    /// Starts a new search, whose entries replace those of earlier searches first.
     pub(super) fn grow_older(&mut self) {
         self.age += 1;
         if self.age == 1 << AGE_BITS {
@@ -151,7 +157,8 @@ impl TranspositionTable {
         }
     }
 
-    /// A search that has to be repeatable uses the whole table from its first node.
+    /// A repeatable search uses the whole table from its first node. Any other search starts with
+    /// the pages that have been touched already, as [`super::tt_memory`] explains.
     pub(super) fn view(&self, is_repeatable: bool) -> TtView<'_> {
         let Self { ref arena, age, forgotten, .. } = *self;
         let lines = if is_repeatable { arena.lines() } else { arena.warm_lines() };
@@ -166,12 +173,14 @@ pub(super) struct TtView<'a> {
     lines: &'a [CacheLine],
     age: u32,
     forgotten: u32,
-    /// Changes every key, to keep apart the scores of games whose draws differ.
+    /// Mixed into every key, to separate the scores of searches whose draw rules or histories
+    /// differ.
     pub(super) salt: u64,
 }
 
 impl TtView<'_> {
-    /// Takes more of the table into use, if more has become ready. One thread makes it so.
+    /// Extends this view to the pages that have been touched since the last call. With `warms`,
+    /// which only the main thread passes, it first touches one more page.
     pub(super) fn widen(&mut self, warms: bool) {
         if warms && self.lines.len() < self.arena.lines().len() {
             self.arena.warm_next();
@@ -189,11 +198,13 @@ impl TtView<'_> {
         cpu::prefetch(&self.bucket(key ^ self.salt)[0]);
     }
 
-    /// The table counts forced wins from the position itself, and the search from its root.
+    /// Looks up a position. The table counts the length of a forced win from the position itself
+    /// and the search counts it from the root, so the score is adjusted by `ply`.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let (key, mut found) = (key ^ self.salt, 0);
-        // Backwards, because a forgotten entry of the same position can only lie behind a live one.
+        // Scan backwards, so that the first match in the bucket wins. A cleared entry for the same
+        // position can only come after the live one.
         for [check, data] in self.bucket(key).iter().rev() {
             let data = data.load(Relaxed);
             found = select_unpredictable(check.load(Relaxed) ^ data == key, data, found);
@@ -202,7 +213,8 @@ impl TtView<'_> {
         (age > self.forgotten).then(|| TtEntry { score: entry.score.delayed(ply as i32), ..entry })
     }
 
-    /// Overwrites the position's own slot, or else an empty one, or the oldest and shallowest.
+    /// Stores an entry in the position's own slot if it has one, or else in an empty slot, or else
+    /// in place of the oldest and shallowest entry of the bucket.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn store(&self, key: u64, ply: usize, entry: TtEntry) {
         const PLIES_PER_AGE: i32 = 8;

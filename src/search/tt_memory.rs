@@ -1,8 +1,8 @@
-//! The memory behind the transposition table.
+//! Allocates the memory of the transposition table.
 //!
-//! It asks for huge pages. On a virtual machine the first touch of each can take milliseconds, which
-//! no clock can spare. So they are touched one at a time, and a search that must answer promptly
-//! keeps to the part that is done.
+//! The table asks for huge pages. On a virtual machine the first touch of a huge page can take
+//! milliseconds, which could lose a fast game on time. So the pages are touched ("warmed") one at a
+//! time, and a timed search uses only those that are already warm.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -12,7 +12,7 @@ const SMALL_PAGE: usize = 4 << 10;
 
 pub(super) type CacheLine = [AtomicU64; 8];
 
-/// Zeroed cache lines, a power of two of them.
+/// Zeroed memory for a number of cache lines that is a power of two.
 pub(super) struct Arena {
     words: Box<[AtomicU64]>,
     /// The aligned part of `words`.
@@ -38,17 +38,17 @@ impl Arena {
         self.words[self.used.clone()].as_chunks().0
     }
 
-    /// The lines that can be used without delay: a power of two of them.
+    /// The lines that can be used without a page fault, rounded down to a power of two.
     pub(super) fn warm_lines(&self) -> &[CacheLine] {
         &self.lines()[..1 << self.warm.load(Relaxed).ilog2()]
     }
 
-    /// Touches one more huge page, and returns whether any is left.
+    /// Touches one more huge page, and returns whether any page is still untouched.
     pub(super) fn warm_next(&self) -> bool {
         let (lines, start) = (self.lines(), self.warm.load(Relaxed));
         let end = lines.len().min(start + HUGE_PAGE / size_of::<CacheLine>());
         for line in lines[start..end].iter().step_by(SMALL_PAGE / size_of::<CacheLine>()) {
-            // A write that changes nothing, since a search may be using the line.
+            // This write changes no value, because a search may be using the line.
             let _ = line[0].compare_exchange(0, 0, Relaxed, Relaxed);
         }
         self.warm.store(end, Relaxed);

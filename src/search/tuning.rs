@@ -1,7 +1,8 @@
-//! The tuned numbers. Margins are in score units, of which a man has 300.
+//! The tuned parameters of the search. Margins are in score units, of which a man has 300.
 //!
-//! Each is a constant. Those of pruning may be followed by other values for some [`Family`]. With the
-//! feature `tune` each is a parameter too, which `scripts/tune.py` varies by the step that is given here.
+//! Each parameter is a constant. A pruning parameter may list other values for some [`Family`].
+//! With the feature `tune`, each can also be set at run time, and `scripts/tune.py` varies it by
+//! the step that is given here.
 
 use super::family::Family;
 
@@ -53,73 +54,79 @@ macro_rules! tuned {
 
 tuned! {
     for_all {
-        /// Iterations from this one on start with a narrow window around the last score.
+        /// Iterations from this depth on use an aspiration window.
         aspiration_depth = 4, step 0;
         aspiration_margin = 15, step 4;
 
-        /// Up to this depth, a cutoff by the first move is too cheap to count in its history.
+        /// Up to this depth, a cutoff by the first move says too little to update the history.
         history_silent_depth = 3, step 0;
         history_per_ply = 543, step 90;
         history_most_bonus = 1939, step 400;
-        /// In sixteenths: how much a move's record as a reply counts beside its record anywhere.
+        /// The weight of the continuation history against the butterfly history, in sixteenths.
         reply_weight = 11, step 4;
 
-        /// The moves that a clock is expected to last: these, and this many for ten pieces.
+        /// The clock is expected to last `time_moves` moves, plus `time_moves_per_pieces` for every
+        /// ten pieces on the board.
         time_moves = 12, step 4;
         time_moves_per_pieces = 3, step 2;
-        /// The others are percentages. No iteration of an ordinary move starts after this much of an
-        /// even share of the clock.
+        /// The soft limit of an ordinary move, as a percentage of an even share of the clock.
         time_usual = 65, step 15;
-        /// What is added for a change of the best move, for each man by which the score falls,
+        /// The percentage that is added to the soft limit when the best move changes.
         time_per_change = 40, step 25;
+        /// The percentage that is added for each man by which the score falls.
         time_per_fall = 300, step 200;
-        /// and for the part of the nodes that the other moves take.
+        /// The percentage that is added in proportion to the share of nodes spent on other moves
+        /// than the best.
         time_per_doubt = 100, step 50;
     }
 
     by_family {
-        /// Scores swing more in a lopsided game. The margins of ProbCut, futility and LMR grow by this
-        /// percentage, until one side leads by a man.
+        /// Scores vary more in a lopsided position. The margins of ProbCut, futility pruning and
+        /// LMR grow with one side's lead, by this percentage at a lead of one man or more.
         margin_growth = 115, step 60;
 
-        /// ProbCut. From this depth on, a node that lies this far outside the window first tries a
-        /// shallow search against a window that is moved by the margin.
+        /// From this depth on, ProbCut tries a shallow search at a node whose evaluation is at
+        /// least `probcut_lead` outside the window. That search has its window shifted by the
+        /// margin.
         probcut_depth = 3, step 0, Losing 1000;
         probcut_lead = 47, step 25;
         probcut_depth_percent = 36, step 10;
         probcut_margin = 60, step 25, English 44;
         probcut_margin_per_ply = 12, step 6, English 9;
 
-        /// Futility. Up to this depth, a quiet move is not expected to gain more than the margin.
+        /// Up to this depth, futility pruning assumes that a quiet move gains at most the margin.
         futility_depth = 4, step 0, Losing 0;
         futility_margin = 29, step 15, English 42;
         futility_margin_per_ply = 33, step 10, English 48;
-        /// Up to this depth, a sacrifice is futile too if its captures end this far below alpha.
+        /// Up to this depth, a sacrifice is pruned too if its captures end at least
+        /// `futile_sacrifice_deficit` below alpha.
         futile_sacrifice_depth = 2, step 0;
         futile_sacrifice_deficit = 40, step 30, English 58;
-        /// Up to this depth, a side that faces no threat is expected to lose no more than the margin.
+        /// Up to this depth, reverse futility pruning assumes that a side that faces no threat
+        /// loses at most the margin.
         reverse_futility_depth = 3, step 0;
         reverse_futility_per_ply = 65, step 20, English 75;
 
-        /// LMR. Reductions are in 1024ths of a ply, and start from
-        /// `base + scale * log2(depth) * log2(moves tried)`.
+        /// Late move reductions are in 1024ths of a ply, and start from `base + scale * log2(depth)
+        /// * log2(moves tried)`.
         lmr_base = 1150, step 250, English 1300;
         lmr_scale = 390, step 70, English 540;
-        /// What is added for an evaluation a tenth of a man below alpha: before the move, and after it,
+        /// Added for each tenth of a man by which the evaluation before the move is below alpha.
         lmr_per_deficit = 80, step 60;
+        /// The same for the evaluation after the move.
         lmr_per_later_deficit = 677, step 180;
-        /// the range in which the latter counts,
+        /// The evaluation after the move counts up to this far above alpha, and this far below it.
         lmr_most_surplus = 37, step 20;
         lmr_most_deficit = 81, step 35;
-        /// and what is taken off at the root, elsewhere on the best line, and for a sacrifice.
+        /// Subtracted at the root, in other PV nodes, and for a sacrifice.
         lmr_root_relief = 958, step 350;
         lmr_pv_relief = 701, step 350;
         lmr_sacrifice_relief = 1050, step 300, English 350, Losing 1500;
-        /// A sacrifice gets this in its place if it answers a capture.
+        /// Replaces `lmr_sacrifice_relief` for a sacrifice that directly follows a capture.
         lmr_further_sacrifice_relief = 350, step 300, English -350, Losing 1500;
 
-        /// A parry is expected to do no more than this better than the evaluation, and no more than
-        /// this worse.
+        /// The quiescence search expects a parry to score at most `parry_gain` above the
+        /// evaluation, and at most `parry_loss` below it.
         parry_gain = 30, step 20, English 50;
         parry_loss = 75, step 30, English 125;
     }
