@@ -35,7 +35,7 @@ pub(super) struct Draws {
     /// one.
     pub(super) obeys_counts: bool,
     /// Whether a move count has ended any line of this search in a draw.
-    pub(super) has_counted: bool,
+    pub(super) count_ended_a_line: bool,
 }
 
 impl Draws {
@@ -48,7 +48,13 @@ impl Draws {
         let mut keys: Vec<_> = repeated.iter().chain(recent).map(Position::key).collect();
         let root = keys.len();
         keys.resize(root + MAX_PLY + 1, game.position().key());
-        Self { keys, root, repeated, obeys_counts: !game.is_out_of_moves(), has_counted: false }
+        Self {
+            keys,
+            root,
+            repeated,
+            obeys_counts: !game.is_out_of_moves(),
+            count_ended_a_line: false,
+        }
     }
 
     /// A value to mix into the transposition table's keys. It differs between searches that could
@@ -62,15 +68,15 @@ impl Draws {
     /// of the game.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn enter(&mut self, node: &Node, key: u64) -> Repetition {
-        let place = self.root + node.ply;
-        self.keys[place] = key;
+        let index = self.root + node.ply;
+        self.keys[index] = key;
         let reach = usize::from(node.clocks.reversible);
-        let first = if reach > node.ply { 0 } else { place - reach };
+        let first = if reach > node.ply { 0 } else { index - reach };
         // The scan has no early exit: a match is rare, and a plain loop is vectorised.
-        let earlier = || self.keys[first..place].iter();
+        let earlier = || self.keys[first..index].iter();
         if reach < 4 || !earlier().fold(false, |found, &other| found | (other == key)) {
             Repetition::None
-        } else if self.keys[self.root..place].contains(&key) || self.is_third(node) {
+        } else if self.keys[self.root..index].contains(&key) || self.is_third_occurrence(node) {
             Repetition::Draw
         } else {
             Repetition::Second
@@ -78,7 +84,7 @@ impl Draws {
     }
 
     #[inline(never)]
-    pub(super) fn is_third(&self, node: &Node) -> bool {
+    pub(super) fn is_third_occurrence(&self, node: &Node) -> bool {
         self.repeated.contains(&node.position)
     }
 
@@ -96,7 +102,7 @@ impl Draws {
     pub(super) fn is_drawn_by_count<R: Ruleset>(&mut self, rules: R, node: &Node) -> bool {
         let is_drawn =
             node.clocks.have_run_out(rules) && self.obeys_counts && node.position.has_move(rules);
-        self.has_counted |= is_drawn;
+        self.count_ended_a_line |= is_drawn;
         is_drawn
     }
 

@@ -9,7 +9,7 @@
 
 use super::Request;
 use super::node::Node;
-use super::tree::{Searched, Tree, Worker};
+use super::tree::{SearchResult, Tree, Worker};
 use super::window::Window;
 use crate::cpu::Isa;
 use crate::eval::Score;
@@ -38,12 +38,12 @@ impl Request<'_> {
         // if a move count would run out before its win.
         let distance = tables.distance(self.game.position());
         if distance.is_none_or(|it| it.plies(self.game.variant()) > Some(self.plies_left())) {
-            self.table_moves = self.moves_by(tables, has_time).unwrap_or_default();
+            self.table_moves = self.probe_root_moves(tables, has_time).unwrap_or_default();
         }
     }
 
     /// Looks up every root move in `tables`. Returns `None` if any of them leads out of the tables.
-    fn moves_by(
+    fn probe_root_moves(
         &self,
         tables: &TableSet,
         has_time: &mut dyn FnMut() -> bool,
@@ -172,14 +172,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// matter in `window`. Returns `score` if there is none. Without this, the tables would hide
     /// short wins that a search without tables proves.
     #[inline(never)]
-    pub(super) fn forced_beyond_table(
+    pub(super) fn search_past_table(
         &mut self,
         node: &Node,
         key: u64,
         window: Window,
         depth: i32,
         score: Score,
-    ) -> Searched {
+    ) -> SearchResult {
         let is_winner = score > Score::DRAW;
         let for_winner = |window: Window| if is_winner { window } else { -window };
         let asked = for_winner(window);

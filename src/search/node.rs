@@ -11,7 +11,7 @@ pub(super) const MAX_PLY: usize = 127;
 /// Converts a score or a window between the point of view of `child` and that of its parent.
 /// Negamax negates it, except when the same side moves in both positions, as under the hill rule.
 #[inline(always)]
-pub(super) fn across<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
+pub(super) fn flip_view<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
     if R::RULES.has_house_rules && child.is_mid_turn() { value } else { -value }
 }
 
@@ -28,10 +28,10 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn root(game: &Game) -> Self {
-        Self::without_past(*game.position(), game.clocks(), 0)
+        Self::without_last_move(*game.position(), game.clocks(), 0)
     }
 
-    pub(super) fn without_past(position: Position, clocks: DrawClocks, ply: usize) -> Self {
+    pub(super) fn without_last_move(position: Position, clocks: DrawClocks, ply: usize) -> Self {
         Self { position, clocks, ply, last: MoveCode::NONE, follows_capture: false }
     }
 

@@ -59,24 +59,24 @@ impl Default for HistoryTable {
 
 impl HistoryTable {
     #[inline(always)]
-    fn places(turn: Color, last: MoveCode, code: MoveCode) -> [usize; 2] {
-        let anywhere = turn as usize * SQUARE_PAIRS + code.index();
-        let hash = (u32::from(last.0) << 16 | anywhere as u32).wrapping_mul(0x9e37_79b1);
-        [anywhere, 2 * SQUARE_PAIRS + (hash >> (32 - REPLY_BITS)) as usize]
+    fn indices(turn: Color, last: MoveCode, code: MoveCode) -> [usize; 2] {
+        let butterfly = turn as usize * SQUARE_PAIRS + code.index();
+        let hash = (u32::from(last.0) << 16 | butterfly as u32).wrapping_mul(0x9e37_79b1);
+        [butterfly, 2 * SQUARE_PAIRS + (hash >> (32 - REPLY_BITS)) as usize]
     }
 
     #[inline(always)]
     fn score(&self, turn: Color, last: MoveCode, code: MoveCode) -> i32 {
-        let [anywhere, reply] = Self::places(turn, last, code);
-        (16 * i32::from(self.0[anywhere]) + reply_weight() * i32::from(self.0[reply])) >> 6
+        let [butterfly, reply] = Self::indices(turn, last, code);
+        (16 * i32::from(self.0[butterfly]) + reply_weight() * i32::from(self.0[reply])) >> 6
     }
 
     /// Adds `bonus` to both of the move's scores. The step shrinks as a score nears
     /// [`HISTORY_LIMIT`], so recent results count most.
     #[inline(always)]
     fn add(&mut self, turn: Color, last: MoveCode, code: MoveCode, bonus: i32) {
-        for place in Self::places(turn, last, code) {
-            let score = &mut self.0[place];
+        for index in Self::indices(turn, last, code) {
+            let score = &mut self.0[index];
             *score += (bonus - i32::from(*score) * bonus.abs() / HISTORY_LIMIT) as i16;
         }
     }
@@ -147,15 +147,15 @@ impl MovePicker {
         if self.picked == self.captures {
             return None;
         }
-        let tt_place = usize::from(self.tt_move.0).wrapping_sub(1);
-        let tt_place = if tt_place < self.captures { tt_place } else { 0 };
-        let place = match self.picked {
-            0 => tt_place,
-            place if place == tt_place => 0,
-            place => place,
+        let tt_index = usize::from(self.tt_move.0).wrapping_sub(1);
+        let tt_index = if tt_index < self.captures { tt_index } else { 0 };
+        let index = match self.picked {
+            0 => tt_index,
+            index if index == tt_index => 0,
+            index => index,
         };
-        self.latest = MoveCode(if place + 1 < SQUARE_PAIRS { place as u16 + 1 } else { 0 });
-        Some(captures[self.first_capture + place])
+        self.latest = MoveCode(if index + 1 < SQUARE_PAIRS { index as u16 + 1 } else { 0 });
+        Some(captures[self.first_capture + index])
     }
 
     #[inline(always)]
@@ -199,8 +199,8 @@ impl MovePicker {
     /// Moves the best remaining move to `index`. This is one pass of a selection sort, written so
     /// that no branch depends on the scores.
     #[inline(always)]
-    fn bring_forward(&mut self, place: usize) -> MoveCode {
-        let (front, rest) = self.quiets[place..].split_first_mut().expect("a move is left");
+    fn bring_forward(&mut self, index: usize) -> MoveCode {
+        let (front, rest) = self.quiets[index..].split_first_mut().expect("a move is left");
         let mut best = *front;
         for other in rest {
             (best, *other) = (best.max(*other), best.min(*other));
@@ -247,11 +247,11 @@ impl MovePicker {
     /// Updates the history after a cutoff: the latest move gets a bonus, and the moves tried before
     /// it get a penalty.
     #[inline(always)]
-    pub(super) fn reward(&self, history: &mut HistoryTable, turn: Color, depth: i32) {
+    pub(super) fn update_history(&self, history: &mut HistoryTable, turn: Color, depth: i32) {
         if self.captures > 0 || self.tried_before() == 0 && depth <= history_silent_depth() {
             return;
         }
-        let bonus = (history_per_ply() * depth).min(history_most_bonus());
+        let bonus = (history_per_ply() * depth).min(history_max_bonus());
         history.add(turn, self.last, self.latest, bonus);
         for &earlier in &self.quiets[..self.tried_before()] {
             history.add(turn, self.last, MoveCode(earlier as u16), -bonus);

@@ -7,7 +7,7 @@
 use super::Technique;
 use super::control::Stopped;
 use super::family::Family;
-use super::node::{Node, across};
+use super::node::{Node, flip_view};
 use super::tree::Tree;
 use super::window::Window;
 use crate::cpu::Isa;
@@ -41,7 +41,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     ) -> Option<Score> {
         let family = self.family();
         let margin = family.futility_margin() + family.futility_margin_per_ply() * depth;
-        let ceiling = static_eval + widened(family, margin, window);
+        let ceiling = static_eval + scaled_margin(family, margin, window);
         (depth <= family.futility_depth() && ceiling <= window.alpha).then_some(ceiling)
     }
 
@@ -77,7 +77,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if depth < family.probcut_depth() {
             return Ok(None);
         }
-        let lead = widened(family, family.probcut_lead(), window);
+        let lead = scaled_margin(family, family.probcut_lead(), window);
         // In the middle of a combination a side is far behind in material, and needs the full depth
         // to show that it wins it back.
         let is_behind = static_eval + lead <= window.alpha && !node.follows_capture;
@@ -87,7 +87,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         }
         let margin = family.probcut_margin()
             + family.probcut_margin_per_ply() * (depth - family.probcut_depth());
-        let shift = side * widened(family, margin, window);
+        let shift = side * scaled_margin(family, margin, window);
         let moved = Window::above(window.alpha + shift);
         let score =
             self.search(node, key, moved, (depth * family.probcut_depth_percent() / 100).max(1))?;
@@ -109,11 +109,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if depth > family.futile_sacrifice_depth() {
             return Ok(false);
         }
-        let (mut position, mut sign) = (*child, across(self.rules, child, 1));
+        let (mut position, mut sign) = (*child, flip_view(self.rules, child, 1));
         let first_capture = self.worker.captures.len();
         while self.generate_captures(&position)? > 0 {
             position = position.after(self.rules, self.worker.captures[first_capture]);
-            sign = across(self.rules, &position, sign);
+            sign = flip_view(self.rules, &position, sign);
             self.worker.captures.truncate(first_capture);
         }
         Ok(sign * self.evaluate(&position).0 + family.futile_sacrifice_deficit() <= window.alpha.0)
@@ -137,10 +137,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             false if window.alpha.is_decided() => 0,
             false => {
                 // The child needs this evaluation anyway, and will find it in the cache.
-                let later_eval = across(self.rules, child, self.evaluate(child));
-                let deficit = (window.alpha.0 - later_eval.0) * 256 / swing(family, window);
-                let deficit =
-                    deficit.max(-family.lmr_most_surplus()).min(family.lmr_most_deficit());
+                let later_eval = flip_view(self.rules, child, self.evaluate(child));
+                let deficit = (window.alpha.0 - later_eval.0) * 256 / margin_scale(family, window);
+                let deficit = deficit.max(-family.lmr_max_surplus()).min(family.lmr_max_deficit());
                 family.lmr_per_later_deficit() * deficit / TENTH_OF_A_MAN
             }
         }
@@ -150,13 +149,13 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 /// The factor on the pruning margins, in 256ths. Scores vary more in a lopsided position, so the
 /// factor grows with the distance of `window` from a draw.
 #[inline(always)]
-fn swing(family: Family, window: Window) -> i32 {
+fn margin_scale(family: Family, window: Window) -> i32 {
     256 + 256 * family.margin_growth() / 100 * window.alpha.0.abs().min(Score::MAN) / Score::MAN
 }
 
 #[inline(always)]
-fn widened(family: Family, margin: i32, window: Window) -> i32 {
-    (margin * swing(family, window)) >> 8
+fn scaled_margin(family: Family, margin: i32, window: Window) -> i32 {
+    (margin * margin_scale(family, window)) >> 8
 }
 
 /// Late move reductions: by how many plies the first search of a late move is reduced.

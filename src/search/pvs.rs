@@ -2,10 +2,10 @@
 //! selective by [`pruning`], and continues in [`quiescence`] when its depth runs out.
 
 use super::draws::Repetition;
-use super::node::{MAX_PLY, Node, across};
+use super::node::{MAX_PLY, Node, flip_view};
 use super::ordering::{MoveCode, MovePicker};
 use super::team::CLAIM_DEPTH;
-use super::tree::{Searched, Tree};
+use super::tree::{SearchResult, Tree};
 use super::tt::TtEntry;
 use super::window::Window;
 use super::{Technique, pruning, quiescence};
@@ -16,9 +16,9 @@ use crate::rules::{Goal, Ruleset, capture, quiet};
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> Searched {
+    pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> SearchResult {
         let key = child.position.key();
-        self.worker.memory.eval_cache.prefetch(key);
+        self.worker.state.eval_cache.prefetch(key);
         if depth > 0 {
             self.worker.tt.prefetch(key);
         }
@@ -36,14 +36,20 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         // The evaluation of a position that occurs for the second time is halved, so that the side
         // that is ahead prefers to make progress.
         let is_halved = repetition == Repetition::Second;
-        let window = across(self.rules, &child.position, window);
+        let window = flip_view(self.rules, &child.position, window);
         let window = if is_halved { window.doubled() } else { window };
         let score = self.search_or_quiesce(child, key, window, depth)?;
-        Ok(across(self.rules, &child.position, if is_halved { score.halved() } else { score }))
+        Ok(flip_view(self.rules, &child.position, if is_halved { score.halved() } else { score }))
     }
 
     #[inline(always)]
-    fn search_or_quiesce(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
+    fn search_or_quiesce(
+        &mut self,
+        node: &Node,
+        key: u64,
+        window: Window,
+        depth: i32,
+    ) -> SearchResult {
         if depth <= 0 {
             self.worker.quiescence_limit = self.worker.counts.nodes + quiescence::MAX_NODES;
             let score = self.quiesce(node.position, window, node.ply, true)?;
@@ -60,7 +66,13 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     }
 
     #[inline(always)]
-    pub(super) fn search(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
+    pub(super) fn search(
+        &mut self,
+        node: &Node,
+        key: u64,
+        window: Window,
+        depth: i32,
+    ) -> SearchResult {
         self.isa.run(
             #[inline(always)]
             || {
@@ -73,7 +85,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     }
 
     #[inline(always)]
-    fn search_node(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> Searched {
+    fn search_node(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> SearchResult {
         let Node { ref position, ply, .. } = *node;
         self.worker.visit()?;
         if ply >= MAX_PLY {
@@ -82,7 +94,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if let Some(score) =
             self.worker.probe_tablebase(position, Some(node.clocks), ply, window, depth)
         {
-            return self.forced_beyond_table(node, key, window, depth, score);
+            return self.search_past_table(node, key, window, depth, score);
         }
         // Mate distance pruning: no line from here can beat a win that has been found nearer the root.
         let fastest_win =
@@ -120,7 +132,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 proof = Some(entry);
             }
             if !window.is_pv()
-                && entry.settles(window)
+                && entry.allows_cutoff(window)
                 && if score.is_forced() && entry.shows_lead(window) {
                     proof.is_some()
                 } else {
@@ -168,7 +180,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         mut window: Window,
         depth: i32,
         static_eval: Option<Score>,
-    ) -> Searched {
+    ) -> SearchResult {
         let (position, mut best) = (&node.position, -Score::INFINITE);
         let futile = static_eval
             .filter(|_| self.may_prune(window))
@@ -244,7 +256,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         window: Window,
         depth: i32,
         mut reduction: i32,
-    ) -> Searched {
+    ) -> SearchResult {
         let mut asked = if is_first { window } else { Window::above(window.alpha) };
         loop {
             let score = self.child_score(child, asked, depth - 1 - reduction)?;

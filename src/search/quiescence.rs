@@ -5,9 +5,9 @@
 //! capture and the evaluation is near the window, the side to move gets one more ply to parry the
 //! threat. That happens at most once in each line.
 
-use super::node::{MAX_PLY, across};
+use super::node::{MAX_PLY, flip_view};
 use super::ordering::{MoveCode, MovePicker};
-use super::tree::{Searched, Tree};
+use super::tree::{SearchResult, Tree};
 use super::tt::TtEntry;
 use super::window::Window;
 use crate::cpu::Isa;
@@ -29,7 +29,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         mut window: Window,
         mut ply: usize,
         may_parry: bool,
-    ) -> Searched {
+    ) -> SearchResult {
         let (rules, mut sign) = (self.rules, 1);
         let score = loop {
             self.worker.visit()?;
@@ -41,7 +41,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 Captures::Single(forced) if !window.is_pv() => {
                     position = position.after(rules, forced);
                     (window, sign) =
-                        (across(rules, &position, window), across(rules, &position, sign));
+                        (flip_view(rules, &position, window), flip_view(rules, &position, sign));
                     ply += 1;
                 }
                 Captures::None if !quiet::exists(rules, &position) => break self.game_over(ply),
@@ -69,7 +69,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         window: Window,
         ply: usize,
         may_parry: bool,
-    ) -> Searched {
+    ) -> SearchResult {
         self.isa.run(
             #[inline(always)]
             || self.quiesce_moves_inlined(position, window, ply, may_parry),
@@ -83,7 +83,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         mut window: Window,
         ply: usize,
         may_parry: bool,
-    ) -> Searched {
+    ) -> SearchResult {
         if ply >= MAX_PLY || self.worker.counts.nodes > self.worker.quiescence_limit {
             return Ok(self.evaluate_leaf(position, ply));
         }
@@ -98,8 +98,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             }
             let child = position.after(self.rules, next);
             let score =
-                self.quiesce(child, across(self.rules, &child, window), ply + 1, may_parry)?;
-            let score = across(self.rules, &child, score);
+                self.quiesce(child, flip_view(self.rules, &child, window), ply + 1, may_parry)?;
+            let score = flip_view(self.rules, &child, score);
             if score > best {
                 (best, picker.best) = (score, picker.latest());
             }

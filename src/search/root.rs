@@ -13,7 +13,7 @@ use super::pruning::root_lmr;
 use super::root_move::RootMove;
 use super::skill;
 use super::time::Difficulty;
-use super::tree::{DynTree, Searched, Worker, specialise};
+use super::tree::{DynTree, SearchResult, Worker, specialise};
 use super::tuning::{aspiration_depth, aspiration_margin};
 use super::window::Window;
 use super::{Info, Limits, Mode, Request, Technique};
@@ -74,8 +74,8 @@ impl<'a> Root<'a> {
     fn last_depth(&self) -> u32 {
         let limits = &self.request.limits;
         let is_forced = self.moves.len() == 1 && limits.mode != Mode::Analyze;
-        let most = if is_forced { FORCED_MOVE_DEPTH } else { Limits::MAX_DEPTH };
-        limits.depth.unwrap_or(u32::MAX).clamp(1, most)
+        let max_depth = if is_forced { FORCED_MOVE_DEPTH } else { Limits::MAX_DEPTH };
+        limits.depth.unwrap_or(u32::MAX).clamp(1, max_depth)
     }
 
     /// Iterative deepening: calls `iterate` for every `step`th depth until a limit is reached.
@@ -130,7 +130,7 @@ impl<'a> Root<'a> {
         timer.report(&lines);
     }
 
-    fn keep_proof(&mut self) {
+    fn restore_proved_win(&mut self) {
         if let Some((first, score)) = self.proof.filter(|&(_, score)| score > self.answer[0].score)
         {
             let mut line = vec![first];
@@ -140,7 +140,7 @@ impl<'a> Root<'a> {
     }
 
     fn infos(&mut self, timer: &Timer) -> Vec<Info> {
-        self.keep_proof();
+        self.restore_proved_win();
         let (time, statistics) = (timer.elapsed(), self.tree.worker().control.progress().totals());
         let info = |(root_move, rank): (&RootMove, usize)| Info {
             depth: root_move.depth,
@@ -165,12 +165,12 @@ impl<'a> Root<'a> {
             self.order_by_quiescence()?;
         }
         for rank in 0..lines {
-            self.aspire(rank, depth)?;
+            self.search_with_aspiration(rank, depth)?;
         }
         self.moves[..lines].sort_by_key(|root_move| Reverse(root_move.score));
         self.answer = self.moves[..lines].to_vec();
         if self.is_drawn_by_count(depth) {
-            self.play_on(depth)?;
+            self.choose_ignoring_counts(depth)?;
         }
         Ok(())
     }
@@ -180,31 +180,31 @@ impl<'a> Root<'a> {
         let (variant, worker) = (self.request.game.variant(), self.tree.worker());
         let plies_left = with_rules!(variant, |rules| worker.draws.plies_left(rules, &self.node));
         self.moves[0].score == Score::DRAW
-            && (worker.draws.has_counted || plies_left <= depth as i32)
+            && (worker.draws.count_ended_a_line || plies_left <= depth as i32)
     }
 
     /// Among the moves that hold the draw, puts first the one that would be best without the move
     /// counts. The opponent's program may count differently and play on.
-    fn play_on(&mut self, depth: u32) -> Result<(), Stopped> {
+    fn choose_ignoring_counts(&mut self, depth: u32) -> Result<(), Stopped> {
         let (mut window, holds) = (Window::FULL, Window::above(Score::DRAW - 1));
-        for place in 0..self.moves.len() {
-            if place > 0 && self.moves[place].is_detour {
+        for index in 0..self.moves.len() {
+            if index > 0 && self.moves[index].is_detour {
                 continue;
             }
-            let next = self.moves[place].line[0];
+            let next = self.moves[index].line[0];
             self.tree.worker().obey_counts(false);
-            let score = self.move_score(next, place, window, depth);
+            let score = self.move_score(next, index, window, depth);
             self.tree.worker().obey_counts(true);
             let (score, line) = (score?, self.tree.worker().line(1).to_vec());
             if score > window.alpha
-                && (place == 0
+                && (index == 0
                     || self.tree.value(&self.node, next, holds, depth as i32)? >= Score::DRAW)
             {
                 window.alpha = score;
-                let root_move = &mut self.moves[place];
+                let root_move = &mut self.moves[index];
                 root_move.line.splice(1.., line);
                 (root_move.score, root_move.depth) = (Score::DRAW, depth);
-                self.moves[..=place].rotate_right(1);
+                self.moves[..=index].rotate_right(1);
                 self.answer = self.moves[..self.answer.len()].to_vec();
             }
         }
@@ -223,7 +223,7 @@ impl<'a> Root<'a> {
 
     /// Searches with an aspiration window around the last score, and widens the window until the
     /// score lies inside it.
-    fn aspire(&mut self, rank: usize, depth: u32) -> Result<(), Stopped> {
+    fn search_with_aspiration(&mut self, rank: usize, depth: u32) -> Result<(), Stopped> {
         let expected = self.moves[rank].score;
         let mut margin = aspiration_margin();
         let mut window = Window::FULL;
@@ -244,23 +244,23 @@ impl<'a> Root<'a> {
     }
 
     /// Searches the moves from index `rank` on, and moves the best of them to that index.
-    fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> Searched {
+    fn bring_best_to(&mut self, rank: usize, mut window: Window, depth: u32) -> SearchResult {
         self.tree.worker().visit()?;
         let mut best = -Score::INFINITE;
         let mut waiting =
             Vec::from_iter(self.moves[rank..].iter().map(|first| first.line[0]).enumerate());
         while let Some(((tried_before, next), _claim)) = self.take_next(&mut waiting) {
-            let place =
+            let index =
                 self.moves.iter().position(|first| first.line[0] == next).expect("it is listed");
-            let bonus = self.moves[place].bonus;
+            let bonus = self.moves[index].bonus;
             let nodes_before = self.tree.worker().counts.nodes;
             let [alpha, beta] = [window.alpha, window.beta].map(|bound| bonus.taken_from(bound));
-            if self.moves[place].is_detour && !self.forces_win(next, depth)? {
+            if self.moves[index].is_detour && !self.forces_win(next, depth)? {
                 continue;
             }
             let score = self.move_score(next, tried_before, Window { alpha, beta }, depth)?;
             let score = bonus.added_to(score);
-            let (worker, root_move) = (self.tree.worker(), &mut self.moves[place]);
+            let (worker, root_move) = (self.tree.worker(), &mut self.moves[index]);
             root_move.nodes += worker.counts.nodes - nodes_before;
             best = best.max(score);
             if score <= window.alpha {
@@ -274,7 +274,7 @@ impl<'a> Root<'a> {
                 }
             }
             (root_move.score, root_move.depth) = (score, depth);
-            self.moves[rank..=place].rotate_right(1);
+            self.moves[rank..=index].rotate_right(1);
             // The previous best move was searched first, so this move is at least as good, and can
             // be played if time runs out before the iteration ends.
             if self.request.options.multi_pv == 1 {
@@ -300,7 +300,7 @@ impl<'a> Root<'a> {
         tried_before: usize,
         window: Window,
         depth: u32,
-    ) -> Searched {
+    ) -> SearchResult {
         let depth = depth as i32;
         if tried_before > 0 && self.tree.worker().uses(Technique::NullWindows) {
             let asked = Window::above(window.alpha);

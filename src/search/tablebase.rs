@@ -8,7 +8,7 @@
 use super::control::Stopped;
 use super::node::Node;
 use super::ordering::MoveCode;
-use super::tree::{Searched, Worker};
+use super::tree::{SearchResult, Worker};
 use super::tt::TtEntry;
 use super::window::Window;
 use crate::eval::Score;
@@ -43,7 +43,7 @@ impl Proof {
     }
 
     /// Records that a move count draws the game before the win is reached.
-    pub(super) fn spoil(&mut self) {
+    pub(super) fn mark_drawn(&mut self) {
         (self.floor, self.ceiling) = (Score::DRAW, Score::DRAW);
     }
 
@@ -89,14 +89,14 @@ impl Worker<'_> {
         depth: i32,
     ) -> Option<Score> {
         let (tables, key) = (self.tablebase?, position.key());
-        self.memory.probe_cache.prefetch(key);
+        self.state.probe_cache.prefetch(key);
         if std::mem::take(&mut self.skips_probe)
             || !tables.is_ready(|| self.is_repeatable)
             || tables.leaves_to_search(&position)
         {
             return None;
         }
-        let value = self.memory.probe_cache.get_or(key, || tables.stored_value(&position))?;
+        let value = self.state.probe_cache.get_or(key, || tables.stored_value(&position))?;
         self.counts.table_hits += 1;
         let for_mover = |winners: Score| if value == Wdl::Win { winners } else { -winners };
         // With as many pieces as at the root, all won positions would score alike and the search
@@ -117,7 +117,7 @@ impl Worker<'_> {
             return Some(for_mover(self.win_without_distance(&position, value, ply)));
         };
         let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
-        let node = Node::without_past(position, clocks.unwrap_or_else(fresh), ply);
+        let node = Node::without_last_move(position, clocks.unwrap_or_else(fresh), ply);
         let mut proof = self.start_proof(node, distance);
         let last_node = self.counts.nodes + (LEAF_PROOF_NODES << depth.min(EXACT_DEPTH));
         while proof.can_improve() && self.improve(&mut proof, last_node).is_ok() {}
@@ -127,7 +127,7 @@ impl Worker<'_> {
 
     /// The bounds on the score that are known without a search.
     pub(super) fn start_proof(&mut self, node: Node, distance: Distance) -> Proof {
-        let ceiling = self.best_hope(&node, distance);
+        let ceiling = self.best_case_score(&node, distance);
         let floor = match ceiling == Score::DRAW || self.is_safe(&node, ceiling) {
             true => ceiling,
             false => {
@@ -147,7 +147,7 @@ impl Worker<'_> {
 
     /// A null-window search for the winning side's score. The result is a lower bound if it reaches
     /// `target`, and otherwise an upper bound.
-    pub(super) fn prove(&mut self, known: &Proof, target: Score, last_node: u64) -> Searched {
+    pub(super) fn prove(&mut self, known: &Proof, target: Score, last_node: u64) -> SearchResult {
         if known.floor >= target {
             return Ok(known.floor);
         }
@@ -204,12 +204,12 @@ impl Worker<'_> {
 
     #[inline(never)]
     pub(super) fn is_drawn(&mut self, node: &Node) -> bool {
-        self.draws.is_third(node)
+        self.draws.is_third_occurrence(node)
             || with_rules!(self.variant, |rules| self.draws.is_drawn_by_count(rules, node))
     }
 
     /// The winning side's score if no draw rule interferes after `node`.
-    fn best_hope(&mut self, node: &Node, distance: Distance) -> Score {
+    fn best_case_score(&mut self, node: &Node, distance: Distance) -> Score {
         match distance.plies(self.variant) {
             Some(plies) if !self.is_drawn(node) => -Score::loss_at(node.ply + usize::from(plies)),
             _ => Score::DRAW,
@@ -219,8 +219,8 @@ impl Worker<'_> {
     /// Whether no draw rule can prevent the shortest win. The distance falls with every ply of that
     /// win, so it can only run into a repeated position that is nearer to the end.
     #[inline(never)]
-    fn is_safe(&self, node: &Node, hope: Score) -> bool {
-        let plies = hope.plies_to_end().map_or(u32::MAX, |end| end - node.ply as u32);
+    fn is_safe(&self, node: &Node, best_case: Score) -> bool {
+        let plies = best_case.plies_to_end().map_or(u32::MAX, |end| end - node.ply as u32);
         let longest = with_rules!(self.variant, |rules| node.clocks.longest_safe_win(rules));
         let is_nearer = |repeated| {
             let distance = self.tablebase.and_then(|tables| tables.distance(repeated));

@@ -34,7 +34,7 @@ impl Worker<'_> {
             self.counts.count_leaf(1);
             let mut proof = self.start_proof(child, distance);
             if request.is_proven_draw(first) {
-                proof.spoil();
+                proof.mark_drawn();
             }
             (first, proof)
         };
@@ -130,10 +130,11 @@ impl Worker<'_> {
 fn next_to_prove(proofs: &mut [(Move, Proof)], wanted: usize) -> Option<&mut Proof> {
     let at_best =
         |proof: &Proof| if proof.score() < Score::DRAW { proof.ceiling } else { Score::DRAW };
-    let open = (0..proofs.len()).filter(|&place| proofs[place].1.can_improve());
+    let open = (0..proofs.len()).filter(|&index| proofs[index].1.can_improve());
     let next =
-        open.min_by_key(|&place| Reverse((at_best(&proofs[place].1), proofs[place].1.ceiling)))?;
-    let hope = at_best(&proofs[next].1);
-    let as_good = proofs.iter().filter(|(_, other)| other.is_exact() && -other.score() >= hope);
+        open.min_by_key(|&index| Reverse((at_best(&proofs[index].1), proofs[index].1.ceiling)))?;
+    let best_case = at_best(&proofs[next].1);
+    let as_good =
+        proofs.iter().filter(|(_, other)| other.is_exact() && -other.score() >= best_case);
     (as_good.count() < wanted).then(|| &mut proofs[next].1)
 }

@@ -77,14 +77,14 @@ fn random_ending(variant: Variant, tables: &TableSet, random: &mut Random) -> Op
         game.outcome().is_none()
             && tables.value(game.position()).is_some_and(|value| value != Wdl::Draw)
     };
-    let (mut played, homesickness) = (Vec::<Move>::new(), random.random_range(0.0..0.9));
+    let (mut played, undo_chance) = (Vec::<Move>::new(), random.random_range(0.0..0.9));
     for _ in 0..random.random_range(4..100) {
         let mut moves = game.legal_moves();
         moves.retain(|&next| {
             is_decisive(&game.after(next)) && game.after(next).clocks().reversible > 0
         });
         let back = played.iter().nth_back(1).map(|last| Move::quiet(last.to, last.from));
-        let back = back.filter(|back| moves.contains(back) && random.random_bool(homesickness));
+        let back = back.filter(|back| moves.contains(back) && random.random_bool(undo_chance));
         let Some(next) = back.or(moves.choose(random).copied()) else { break };
         game.play_legal(next);
         played.push(next);

@@ -2,9 +2,9 @@
 //! search. All three return the same value at the same depth. They have no quiescence search and no
 //! extensions, and they ignore the draw rules inside the tree.
 
-use super::node::across;
+use super::node::flip_view;
 use super::ordering::{MoveCode, MovePicker};
-use super::tree::{Searched, Tree};
+use super::tree::{SearchResult, Tree};
 use super::tt::TtEntry;
 use super::window::Window;
 use super::{Algorithm, Technique};
@@ -20,11 +20,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         window: Window,
         depth: i32,
         ply: usize,
-    ) -> Searched {
+    ) -> SearchResult {
         self.worker.visit()?;
         self.worker.clear_pv(ply);
         let first_move = self.worker.captures.len();
-        let window = across(self.rules, child, window);
+        let window = flip_view(self.rules, child, window);
         let score = if !child.has_move(self.rules) {
             self.game_over(ply)
         } else if depth == 0 {
@@ -35,7 +35,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             self.alpha_beta(child, window, depth, ply)?
         };
         self.worker.captures.truncate(first_move);
-        Ok(across(self.rules, child, score))
+        Ok(flip_view(self.rules, child, score))
     }
 
     /// Plain alpha-beta. It also serves as minimax, by never taking the cutoff.
@@ -45,20 +45,20 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         mut window: Window,
         depth: i32,
         ply: usize,
-    ) -> Searched {
+    ) -> SearchResult {
         let first = self.worker.captures.len();
         if self.generate_captures(position)? == 0 {
             quiet::generate(self.rules, position, |step| self.worker.captures.push(step));
         }
         let end = self.worker.captures.len();
         let mut best = -Score::INFINITE;
-        for place in first..end {
-            let next = self.worker.captures[place];
+        for index in first..end {
+            let next = self.worker.captures[index];
             let child = position.after(self.rules, next);
             let score = self.textbook_child_score(&child, window, depth - 1, ply + 1)?;
             best = best.max(score);
             if self.worker.algorithm == Algorithm::AlphaBeta && score >= window.beta {
-                self.worker.counts.count_cutoff(place - first, end - place - 1);
+                self.worker.counts.count_cutoff(index - first, end - index - 1);
                 break;
             }
             if score > window.alpha {
@@ -71,14 +71,20 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
     /// Alpha-beta with the enhancements that cannot change the value: a transposition table, move
     /// ordering and null windows.
-    fn exact(&mut self, position: &Position, window: Window, depth: i32, ply: usize) -> Searched {
+    fn exact(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: i32,
+        ply: usize,
+    ) -> SearchResult {
         let key = position.key();
         let mut tt_move = MoveCode::NONE;
         if let Some(entry) = self.worker.tt.probe(key, ply) {
             self.worker.counts.tt_hits += 1;
             // A deeper entry would be more accurate, but it would differ from the minimax value.
             if entry.depth == depth
-                && entry.settles(window)
+                && entry.allows_cutoff(window)
                 && self.worker.uses(Technique::TtCutoffs)
             {
                 self.worker.counts.tt_cutoffs += 1;
@@ -95,11 +101,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let (mut best, mut rest) = (-Score::INFINITE, window);
         while let Some(next) = self.pick(&mut picker, position) {
             let child = position.after(self.rules, next);
-            let is_doubted =
+            let uses_null_window =
                 picker.tried_before() > 0 && depth > 1 && self.worker.uses(Technique::NullWindows);
             let mut score_within =
                 |asked| self.textbook_child_score(&child, asked, depth - 1, ply + 1);
-            let asked = if is_doubted { Window::above(rest.alpha) } else { rest };
+            let asked = if uses_null_window { Window::above(rest.alpha) } else { rest };
             let mut score = score_within(asked)?;
             if score >= asked.beta && score < rest.beta {
                 score = score_within(rest)?;

@@ -36,21 +36,23 @@ impl Root<'_> {
     fn bring_best_to_front(&mut self, moves: &mut [RootMove], depth: u32) -> Result<(), Stopped> {
         let worker = self.tree.worker();
         worker.visit()?;
-        let doubts = worker.algorithm == Algorithm::Exact && worker.uses(Technique::NullWindows);
+        let uses_null_windows =
+            worker.algorithm == Algorithm::Exact && worker.uses(Technique::NullWindows);
         let mut best = Window::FULL.alpha;
-        for place in 0..moves.len() {
-            let (root_move, nodes_before) = (&mut moves[place], self.tree.worker().counts.nodes);
+        for index in 0..moves.len() {
+            let (root_move, nodes_before) = (&mut moves[index], self.tree.worker().counts.nodes);
             let (next, alpha) = (root_move.line[0], root_move.bonus.taken_from(best));
             let mut value =
                 |window| self.tree.textbook_value(&self.node, next, window, depth as i32);
-            let is_refuted = place > 0 && doubts && value(Window::above(alpha))? <= alpha;
+            let is_refuted =
+                index > 0 && uses_null_windows && value(Window::above(alpha))? <= alpha;
             let score = if is_refuted { alpha } else { value(Window { alpha, ..Window::FULL })? };
             root_move.nodes += self.tree.worker().counts.nodes - nodes_before;
             if score > alpha {
                 best = root_move.bonus.added_to(score);
                 root_move.line.splice(1.., self.tree.worker().line(1).iter().copied());
                 (root_move.score, root_move.depth) = (best, depth);
-                moves[..=place].rotate_right(1);
+                moves[..=index].rotate_right(1);
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ const INCREMENT_SHARE: f64 = 0.6;
 /// The plan holds back this many times the move overhead.
 const CUSHION_OVERHEADS: u32 = 2;
 /// No move takes more than this many times an even share of the clock.
-const MOST: f64 = 4.0;
+const MAX_EVEN_SHARES: f64 = 4.0;
 /// No move takes more than this share of the remaining time.
 const MAX_SHARE: f64 = 0.5;
 /// Replaces [`MAX_SHARE`] on the last move before a time control.
@@ -62,7 +62,7 @@ fn share(clock: TimeLeft, pieces: u32, options: &Options) -> (Duration, Duration
         even = even.mul_f64(PONDER_GAIN);
     }
     let safe = spendable.mul_f64(if moves == 1 { LAST_MOVE_SHARE } else { MAX_SHARE });
-    (even.min(safe).mul_f64(percent(time_usual())), even.mul_f64(MOST).min(safe))
+    (even.min(safe).mul_f64(percent(time_usual())), even.mul_f64(MAX_EVEN_SHARES).min(safe))
 }
 
 /// Collects signs that a move is hard to choose, over the iterations of one search.

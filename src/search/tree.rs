@@ -3,7 +3,7 @@
 use super::control::{Control, Stopped};
 use super::draws::Draws;
 use super::eval_cache::EvalCache;
-use super::node::{MAX_PLY, Node, across};
+use super::node::{MAX_PLY, Node, flip_view};
 use super::ordering::{HistoryTable, MovePicker};
 use super::probe_cache::ProbeCache;
 use super::team::Team;
@@ -24,7 +24,7 @@ const WARMING_NODES: u64 = 32_768;
 const GRACE_NODES: u64 = 2048;
 
 /// The score of a search, unless it was stopped.
-pub(super) type Searched = Result<Score, Stopped>;
+pub(super) type SearchResult = Result<Score, Stopped>;
 
 /// What a thread keeps from one search to the next.
 pub(super) struct ThreadState {
@@ -50,7 +50,7 @@ impl Default for ThreadState {
 /// compiled only once.
 pub(super) struct Worker<'a> {
     pub(super) tt: TtView<'a>,
-    pub(super) memory: &'a mut ThreadState,
+    pub(super) state: &'a mut ThreadState,
     pub(super) counts: Statistics,
     /// A stack with the captures of every position on the current path.
     pub(super) captures: Vec<Move>,
@@ -85,14 +85,14 @@ impl<'a> Worker<'a> {
         request: &'a Request,
         control: Control<'a>,
         mut tt: TtView<'a>,
-        memory: &'a mut ThreadState,
+        state: &'a mut ThreadState,
         thread: usize,
     ) -> Self {
         let draws = Draws::new(request.game);
         tt.salt = draws.salt();
         Self {
             tt,
-            memory,
+            state,
             counts: Statistics::default(),
             captures: Vec::with_capacity(64),
             variant: request.game.variant(),
@@ -167,20 +167,20 @@ impl<'a> Worker<'a> {
     /// Call this before any search from `ply` whose principal variation may be read.
     #[inline(always)]
     pub(super) fn clear_pv(&mut self, ply: usize) {
-        self.memory.lines[ply].clear();
+        self.state.lines[ply].clear();
     }
 
     /// Sets the principal variation from `ply` to `best`, followed by the line from the next ply.
     #[inline(never)]
     pub(super) fn update_pv(&mut self, ply: usize, best: Move) {
-        let [line, rest] = self.memory.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
+        let [line, rest] = self.state.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
         line.clear();
         line.push(best);
         line.extend_from_slice(rest);
     }
 
     pub(super) fn line(&self, ply: usize) -> &[Move] {
-        &self.memory.lines[ply]
+        &self.state.lines[ply]
     }
 }
 
@@ -202,14 +202,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn pick(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
-        picker.next(self.rules, position, &self.worker.captures, &self.worker.memory.history)
+        picker.next(self.rules, position, &self.worker.captures, &self.worker.state.history)
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn note_cutoff(&mut self, picker: &MovePicker, position: &Position, depth: i32) {
         self.worker.counts.count_cutoff(picker.tried_before(), picker.untried());
         if self.worker.uses(Technique::History) {
-            picker.reward(&mut self.worker.memory.history, position.turn, depth);
+            picker.update_history(&mut self.worker.state.history, position.turn, depth);
         }
     }
 
@@ -222,8 +222,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        let Worker { memory, evaluator, .. } = &mut self.worker;
-        memory.eval_cache.get_or(
+        let Worker { state, evaluator, .. } = &mut self.worker;
+        state.eval_cache.get_or(
             position.key(),
             #[inline(always)]
             || evaluator.evaluate(self.rules, position),
@@ -247,10 +247,11 @@ pub(super) trait DynTree<'a> {
     fn worker(&mut self) -> &mut Worker<'a>;
 
     /// The value of a move for the side that plays it, searched `depth` plies deep in all.
-    fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched;
+    fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> SearchResult;
 
     /// Like [`Self::value`], but by one of the textbook searches.
-    fn textbook_value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched;
+    fn textbook_value(&mut self, root: &Node, of: Move, window: Window, depth: i32)
+    -> SearchResult;
 
     /// The static evaluation after a move, for the side that plays it.
     fn static_score(&mut self, root: &Node, of: Move) -> Score;
@@ -261,19 +262,25 @@ impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
         &mut self.worker
     }
 
-    fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched {
+    fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> SearchResult {
         // An interrupted search leaves its captures behind.
         self.worker.captures.clear();
         self.child_score(&root.child(self.rules, of), window, depth - 1)
     }
 
-    fn textbook_value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> Searched {
+    fn textbook_value(
+        &mut self,
+        root: &Node,
+        of: Move,
+        window: Window,
+        depth: i32,
+    ) -> SearchResult {
         self.textbook_child_score(&root.position.after(self.rules, of), window, depth - 1, 1)
     }
 
     fn static_score(&mut self, root: &Node, of: Move) -> Score {
         let child = root.position.after(self.rules, of);
-        across(self.rules, &child, self.evaluate(&child))
+        flip_view(self.rules, &child, self.evaluate(&child))
     }
 }
 

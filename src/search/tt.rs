@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::ordering::MoveCode;
-use super::tt_memory::{Arena, CacheLine};
+use super::tt_memory::{CacheLine, TableMemory};
 use super::window::Window;
 use crate::error::{Result, refuse};
 use crate::eval::Score;
@@ -46,7 +46,7 @@ impl TtEntry {
 
     /// Whether the entry's bound puts the score outside `window`, which allows a cutoff.
     #[inline(always)]
-    pub(super) fn settles(&self, window: Window) -> bool {
+    pub(super) fn allows_cutoff(&self, window: Window) -> bool {
         (self.is_lower_bound & (self.score >= window.beta))
             | (self.is_upper_bound & (self.score <= window.alpha))
     }
@@ -109,22 +109,22 @@ impl TtEntry {
 type Slot = [AtomicU64; 2];
 
 pub(super) struct TranspositionTable {
-    arena: Arena,
+    storage: TableMemory,
     /// The binary logarithm of the number of entries.
     pub(super) size: u32,
     /// The number of the current search.
     age: u32,
     /// Entries of this age or older count as empty.
-    forgotten: u32,
+    cleared_age: u32,
 }
 
 impl TranspositionTable {
     pub(super) fn new(size: u32) -> Result<Self> {
         /// A table up to this size is not checked against the machine's memory, because the check
         /// would take longer than the allocation.
-        const SURELY_FITS: u64 = 64 << 20;
+        const UNCHECKED_BYTES: u64 = 64 << 20;
         let bytes = (size_of::<Slot>() as u64) << size;
-        let total = (bytes > SURELY_FITS).then(memory::total_bytes).flatten();
+        let total = (bytes > UNCHECKED_BYTES).then(memory::total_bytes).flatten();
         if let Some(total) = total.filter(|total| bytes > total / 4 * 3) {
             let (wanted, present) = (bytes >> 20, total >> 20);
             refuse!(
@@ -132,47 +132,47 @@ impl TranspositionTable {
                 "a table of {wanted} MB is over three quarters of the {present} MB of memory"
             );
         }
-        match usize::try_from(bytes).ok().and_then(Arena::new) {
-            Some(arena) => Ok(Self { arena, size, age: 0, forgotten: 0 }),
+        match usize::try_from(bytes).ok().and_then(TableMemory::new) {
+            Some(storage) => Ok(Self { storage, size, age: 0, cleared_age: 0 }),
             None => refuse!(Resources, "cannot allocate a table of {} MB", bytes >> 20),
         }
     }
 
     pub(super) fn warm_next(&self) -> bool {
-        self.arena.warm_next()
+        self.storage.warm_next()
     }
 
     /// Clears the table in constant time. The old entries stay in memory, but from now on they
     /// behave exactly like empty slots.
     pub(super) fn clear(&mut self) {
-        self.forgotten = self.age;
+        self.cleared_age = self.age;
     }
 
     /// Starts a new search, whose entries replace those of earlier searches first.
     pub(super) fn grow_older(&mut self) {
         self.age += 1;
         if self.age == 1 << AGE_BITS {
-            self.arena.lines().iter().flatten().for_each(|word| word.store(0, Relaxed));
-            (self.age, self.forgotten) = (1, 0);
+            self.storage.lines().iter().flatten().for_each(|word| word.store(0, Relaxed));
+            (self.age, self.cleared_age) = (1, 0);
         }
     }
 
     /// A repeatable search uses the whole table from its first node. Any other search starts with
     /// the pages that have been touched already, as [`super::tt_memory`] explains.
     pub(super) fn view(&self, is_repeatable: bool) -> TtView<'_> {
-        let Self { ref arena, age, forgotten, .. } = *self;
-        let lines = if is_repeatable { arena.lines() } else { arena.warm_lines() };
-        TtView { arena, lines, age, forgotten, salt: 0 }
+        let Self { ref storage, age, cleared_age, .. } = *self;
+        let lines = if is_repeatable { storage.lines() } else { storage.warm_lines() };
+        TtView { storage, lines, age, cleared_age, salt: 0 }
     }
 }
 
 /// A thread's handle on the table.
 #[derive(Clone, Copy)]
 pub(super) struct TtView<'a> {
-    arena: &'a Arena,
+    storage: &'a TableMemory,
     lines: &'a [CacheLine],
     age: u32,
-    forgotten: u32,
+    cleared_age: u32,
     /// Mixed into every key, to separate the scores of searches whose draw rules or histories
     /// differ.
     pub(super) salt: u64,
@@ -182,10 +182,11 @@ impl TtView<'_> {
     /// Extends this view to the pages that have been touched since the last call. With `warms`,
     /// which only the main thread passes, it first touches one more page.
     pub(super) fn widen(&mut self, warms: bool) {
-        if warms && self.lines.len() < self.arena.lines().len() {
-            self.arena.warm_next();
+        if warms && self.lines.len() < self.storage.lines().len() {
+            self.storage.warm_next();
         }
-        self.lines = std::cmp::max_by_key(self.lines, self.arena.warm_lines(), |lines| lines.len());
+        self.lines =
+            std::cmp::max_by_key(self.lines, self.storage.warm_lines(), |lines| lines.len());
     }
 
     #[inline(always)]
@@ -210,7 +211,8 @@ impl TtView<'_> {
             found = select_unpredictable(check.load(Relaxed) ^ data == key, data, found);
         }
         let (entry, age) = TtEntry::unpack(found);
-        (age > self.forgotten).then(|| TtEntry { score: entry.score.delayed(ply as i32), ..entry })
+        (age > self.cleared_age)
+            .then(|| TtEntry { score: entry.score.delayed(ply as i32), ..entry })
     }
 
     /// Stores an entry in the position's own slot if it has one, or else in an empty slot, or else
@@ -229,7 +231,7 @@ impl TtView<'_> {
             let worth = (old.depth - PLIES_PER_AGE * (self.age - age) as i32) << 2;
             let worth = select_unpredictable(check.load(Relaxed) ^ data == key, OWN, worth);
             cheapest =
-                cheapest.min(select_unpredictable(age > self.forgotten, worth, EMPTY) | index);
+                cheapest.min(select_unpredictable(age > self.cleared_age, worth, EMPTY) | index);
         }
         let [check, slot] = &bucket[cheapest as usize & 3];
         let data = TtEntry { score: entry.score.delayed(-(ply as i32)), ..entry }.pack(self.age);

@@ -13,7 +13,7 @@ const SMALL_PAGE: usize = 4 << 10;
 pub(super) type CacheLine = [AtomicU64; 8];
 
 /// Zeroed memory for a number of cache lines that is a power of two.
-pub(super) struct Arena {
+pub(super) struct TableMemory {
     words: Box<[AtomicU64]>,
     /// The aligned part of `words`.
     used: std::ops::Range<usize>,
@@ -21,17 +21,17 @@ pub(super) struct Arena {
     warm: AtomicUsize,
 }
 
-impl Arena {
+impl TableMemory {
     pub(super) fn new(bytes: usize) -> Option<Self> {
         let alignment = if bytes < HUGE_PAGE { size_of::<CacheLine>() } else { HUGE_PAGE };
         let words = bytemuck::try_zeroed_slice_box::<AtomicU64>((bytes + alignment) / 8).ok()?;
         let first = words.as_ptr().addr().wrapping_neg() % alignment / 8;
-        let arena = Self { words, used: first..first + bytes / 8, warm: AtomicUsize::new(0) };
+        let storage = Self { words, used: first..first + bytes / 8, warm: AtomicUsize::new(0) };
         if alignment == HUGE_PAGE {
-            ask_for_huge_pages(arena.lines());
+            ask_for_huge_pages(storage.lines());
         }
-        arena.warm_next();
-        Some(arena)
+        storage.warm_next();
+        Some(storage)
     }
 
     pub(super) fn lines(&self) -> &[CacheLine] {

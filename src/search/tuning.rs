@@ -61,7 +61,7 @@ tuned! {
         /// Up to this depth, a cutoff by the first move says too little to update the history.
         history_silent_depth = 3, step 0;
         history_per_ply = 543, step 90;
-        history_most_bonus = 1939, step 400;
+        history_max_bonus = 1939, step 400;
         /// The weight of the continuation history against the butterfly history, in sixteenths.
         reply_weight = 11, step 4;
 
@@ -116,8 +116,8 @@ tuned! {
         /// The same for the evaluation after the move.
         lmr_per_later_deficit = 677, step 180;
         /// The evaluation after the move counts up to this far above alpha, and this far below it.
-        lmr_most_surplus = 37, step 20;
-        lmr_most_deficit = 81, step 35;
+        lmr_max_surplus = 37, step 20;
+        lmr_max_deficit = 81, step 35;
         /// Subtracted at the root, in other PV nodes, and for a sacrifice.
         lmr_root_relief = 958, step 350;
         lmr_pv_relief = 701, step 350;
