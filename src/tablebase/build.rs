@@ -1,4 +1,5 @@
-//! Building the tables of a game, one pair of slices after another.
+//! Builds a variant's tables in a folder. Each slice is solved together with its mirror, after all
+//! the slices that its moves lead to.
 
 use std::fs::File;
 use std::path::Path;
@@ -15,25 +16,28 @@ use crate::rules::Variant;
 use crate::store;
 use crate::work::Shard;
 
-/// Which tables are wanted.
+/// Which tables a [`Builder`] should build.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Extent {
-    /// The most pieces on the board.
+    /// The maximum number of pieces on the board.
     pub pieces: u32,
-    /// Tables with more pieces than these are compact: they have values, but no distances.
+    /// Tables with up to this many pieces store distances. Larger ones are compact: they store only
+    /// win, draw or loss.
     pub distances: u32,
-    /// The most pieces of one side.
+    /// The maximum number of pieces of one side.
     pub per_side: u32,
-    /// The part to build. It takes in what that needs and no other shard has built or started.
+    /// The share of the tables to build. A shard also builds any table that its share needs and
+    /// that no other shard has built or started.
     pub shard: Shard,
 }
 
 impl Extent {
-    /// Above this many pieces, distances take over ten times the time and the room.
+    /// Above this many pieces, tables with distances take over ten times the time and disk space of
+    /// compact ones.
     pub const USUAL_DISTANCES: u32 = 4;
 
-    /// All tables of up to so many pieces. Those above [`Self::USUAL_DISTANCES`] are compact.
+    /// All tables with up to `pieces` pieces. Those above [`Self::USUAL_DISTANCES`] are compact.
     pub fn new(pieces: u32) -> Self {
         Self {
             pieces,
@@ -66,18 +70,19 @@ pub struct Builder<'a> {
     pub(super) folder: &'a Path,
     pub(super) variant: Variant,
     pub(super) extent: Extent,
-    /// The missing ones in the order of building, each of which stands for its mirror too.
+    /// The missing slices, in the order of building. Each also stands for its mirror.
     pub(super) pairs: Vec<Slice>,
-    /// How many tables are there already.
+    /// How many of the wanted tables the folder has already.
     pub kept: usize,
-    /// How many are refused, because the limit on king moves could change their values.
+    /// How many tables are not built, because the limit on consecutive king moves could make their
+    /// values wrong.
     pub inexact: usize,
-    /// The files that are there but not sound. They are built again.
+    /// One error for each file that exists but is damaged. Those tables are built again.
     pub problems: Vec<Error>,
 }
 
 impl<'a> Builder<'a> {
-    /// Looks for the tables that are wanted.
+    /// Checks which of the tables in `extent` the folder has, and plans the rest.
     pub fn new(folder: &'a Path, variant: Variant, extent: Extent) -> Self {
         let mut slices = Slice::up_to(extent.pieces);
         slices.retain(|slice| slice.larger_side() <= extent.per_side);
@@ -107,7 +112,8 @@ impl<'a> Builder<'a> {
         builder
     }
 
-    /// `None` if there is no table that will do. One with distances always does.
+    /// Checks the file of `slice`. Returns `None` if there is no file, or only a compact one where
+    /// distances are wanted.
     fn find(&self, slice: Slice) -> Option<Result<()>> {
         match Table::open(self.folder, self.variant, slice, &mut { usize::MAX })? {
             Ok(Table::Compact(_)) if !self.is_compact(slice) => None,
@@ -128,7 +134,7 @@ impl<'a> Builder<'a> {
         slices.into_iter().map(|slice| SliceIndex::new(self.variant, slice).len()).sum()
     }
 
-    /// The finished slices that the moves of a pair lead to.
+    /// The other slices that moves from `slice` and its mirror lead to, which must be built first.
     pub(super) fn needs(&self, slice: Slice) -> Vec<Slice> {
         let mut needed: Vec<_> =
             slice.pair().flat_map(|slice| slice.successors(self.variant)).collect();
@@ -138,8 +144,9 @@ impl<'a> Builder<'a> {
         needed
     }
 
-    /// Builds them, tells `advance` of the entries as they are done, and returns the bytes written.
-    /// It refuses at once what cannot fit in the memory or on the disk.
+    /// Builds the missing tables, and returns the number of bytes written. After each pair of
+    /// tables it calls `advance` with their number of entries. It fails before it starts if the
+    /// tables would not fit in memory or on the disk.
     pub fn run(&self, advance: &dyn Fn(u64)) -> Result<u64> {
         let Self { folder, variant, .. } = *self;
         self.cost().check_room(folder)?;
@@ -155,7 +162,8 @@ impl<'a> Builder<'a> {
             workspace,
             written: 0,
         };
-        // Dealt out of all slices, so that shards agree whenever they start.
+        // The shards divide the list of all slices, not just the missing ones, so that they agree
+        // on the division whenever they start.
         let all = Slice::pairs_of_game(variant, self.extent.pieces);
         self.extent
             .shard
@@ -175,7 +183,8 @@ struct BuildRun<'a> {
 }
 
 impl BuildRun<'_> {
-    /// Builds a pair after all that it needs, unless another process has done so, or is doing so.
+    /// Builds a slice and its mirror, after the slices that they need. If another process is
+    /// building them, this waits for it instead.
     fn ensure(&mut self, slice: Slice) -> Result<()> {
         let (builder, slice) = (self.builder, slice.min(slice.mirror()));
         let Some(place) = self.missing.iter().position(|&missing| missing == slice) else {
@@ -184,7 +193,8 @@ impl BuildRun<'_> {
         self.missing.remove(place);
         builder.needs(slice).into_iter().try_for_each(|next| self.ensure(next))?;
 
-        // Where files cannot be locked, two processes only do the same work.
+        // If the file system cannot lock files, two processes may do the same work, which is
+        // harmless.
         let claim = builder.folder.join(format!("{}-{slice}.lock", builder.variant));
         let _lock = File::create(&claim).inspect(|file| drop(file.lock()));
         let outcome = match slice.pair().all(|slice| builder.find(slice) == Some(Ok(()))) {
@@ -206,7 +216,7 @@ impl BuildRun<'_> {
             written += bytes.len() as u64;
             store::save(&compact::file::path(folder, variant, slice), &bytes)
         })?;
-        // A damaged table with distances would hide the new one.
+        // A file with distances is preferred to a compact one, so a damaged one has to be removed.
         for slice in slice.pair().filter(|&slice| self.builder.find(slice) != Some(Ok(()))) {
             let path = file::path(folder, variant, slice);
             std::fs::remove_file(&path).map_err(|error| Error::io("remove", &path, error))?;

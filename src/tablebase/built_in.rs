@@ -1,6 +1,8 @@
-//! The tables of the smallest endings, which a process solves for itself and keeps in memory.
+//! The built-in tables: the smallest endgames, which a process solves for itself and keeps in
+//! memory.
 //!
-//! As files, those of all games would double the size of the program.
+//! They are solved at run time because the files for all variants would double the size of the
+//! program.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -23,30 +25,35 @@ use crate::store::Format;
 
 /// The built-in tables hold the endings with up to this many pieces.
 pub(crate) const BUILT_IN_PIECES: u32 = 4;
-/// Those with up to this many have distances. The shortest move counts decide some of them.
+/// The built-in tables with up to this many pieces have distances, because the shortest move counts
+/// can draw some of their wins.
 const DISTANCE_PIECES: u32 = 3;
-/// For values and for distances. A miss only costs a copy, since the files are in memory too.
+/// The sizes of the block caches for values and for distances. They can be small: the files are in
+/// memory, so a miss only costs a copy.
 const CACHED_BLOCKS: [usize; 2] = [1 << 13, 1 << 10];
 
-/// The most entries that [`Reach::holding`] takes on: a third of a minute on two cores, and 0.6 GB.
+/// The largest number of entries that [`Reach::holding`] accepts. Solving them takes about 20
+/// seconds on two cores, and 0.6 GB.
 const MAX_ENTRIES: u64 = 1_600_000_000;
-/// Raise the version whenever the same game would get other tables.
+/// The file in the cache folder. Raise its version whenever the tables of a variant change.
 const CACHE: Format =
     Format { name: "cache of tables", magic: *b"DAMETABS", version: 1, most_bytes: 64 << 20 };
 
 pub(super) static CACHE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
-/// The endings that a set of built-in tables holds.
+/// Which endgames a set of built-in tables covers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Reach {
-    /// The most pieces of the larger side, and of the smaller. The usual endings come with any.
+    /// The maximum number of pieces of the larger side and of the smaller side. Endgames with up to
+    /// [`BUILT_IN_PIECES`] pieces are covered in any case.
     sides: [u32; 2],
 }
 
 impl Reach {
     pub(super) const USUAL: Self = Self { sides: [0; 2] };
 
-    /// The least that holds a position. `None` if solving it would take too long.
+    /// The smallest coverage that includes `position`. Returns `None` if solving it would take too
+    /// long.
     pub(super) fn holding(variant: Variant, position: &Position) -> Option<Self> {
         let [own, enemy] = [position.own.len(), position.enemy.len()];
         let reach = Self { sides: [own.max(enemy), own.min(enemy)] };
@@ -71,11 +78,13 @@ impl Reach {
     }
 }
 
-/// Those of one game.
+/// The built-in tables of one variant, which are solved on first use and then shared by the whole
+/// process.
 pub(super) struct BuiltIn {
     variant: Variant,
     reach: Reach,
-    /// The one that solves them, from when they are first wanted. `None` where there are no threads.
+    /// The thread that solves the tables, started on first use. It is `None` on a platform without
+    /// threads.
     thread: OnceLock<Option<Mutex<Option<JoinHandle<()>>>>>,
     tables: OnceLock<TableSet>,
 }
@@ -89,14 +98,15 @@ impl BuiltIn {
         all.entry((variant, reach)).or_insert_with(|| Box::leak(Box::new(new())))
     }
 
-    /// `None` until they are solved.
+    /// The tables, or `None` while they are not solved yet.
     #[inline(always)]
     pub(super) fn get(&self) -> Option<&TableSet> {
         self.tables.get()
     }
 
-    /// Has them solved, and waits for that while `may_wait` says so. Returns whether they are ready.
-    /// If so, no thread is left behind, which matters to a DLL that may be unloaded.
+    /// Starts solving the tables if necessary, and waits for them while `may_wait` returns true.
+    /// Returns whether they are ready. In that case the solving thread has been joined, so a DLL
+    /// can be unloaded safely.
     #[inline(never)]
     pub(super) fn wait(&'static self, may_wait: &mut dyn FnMut() -> bool) -> bool {
         let thread = self.thread.get_or_init(|| {
@@ -113,7 +123,8 @@ impl BuiltIn {
         finished.is_none_or(|thread| thread.join().is_ok())
     }
 
-    /// In the caller's pool, a thread could take up a job that waits for its own unfinished work.
+    /// Solves in a thread pool of its own. In the caller's pool, a solving thread could steal a job
+    /// that waits for these tables, and deadlock.
     fn solve_in_pool(&self) {
         let in_pool = |pool: &ThreadPool| pool.install(|| self.solve());
         let outcome = ThreadPoolBuilder::new().build_scoped(ThreadBuilder::run, in_pool);
@@ -153,7 +164,8 @@ impl BuiltIn {
     }
 }
 
-/// Each table's length and file, in the envelope [`CACHE`].
+/// Solves the tables, and returns them as a [`CACHE`] file: each table's length, and then its
+/// bytes.
 fn solve_all(variant: Variant, reach: Reach) -> Result<Vec<u8>> {
     let with_distances = || {
         let (mut finished, mut files) = (LoadedSlices::new(Path::new(""), variant), Vec::new());

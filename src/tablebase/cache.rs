@@ -1,4 +1,4 @@
-//! The blocks that were used last, shared between threads.
+//! A direct-mapped cache of table blocks, which threads share.
 
 use std::sync::{Mutex, OnceLock};
 
@@ -12,7 +12,8 @@ type CachedBlock<B> = Mutex<Option<(BlockId, B)>>;
 
 pub(super) struct BlockCache<B = Page> {
     size: usize,
-    /// A game that never reaches its tables does not pay for them.
+    /// Allocated on first use, so that a game that never reaches the tables uses no memory for
+    /// them.
     slots: OnceLock<Vec<CachedBlock<B>>>,
 }
 
@@ -22,7 +23,7 @@ impl<B: From<Vec<u8>> + AsRef<[u8]>> BlockCache<B> {
         Self { size, slots: OnceLock::new() }
     }
 
-    /// Passes a block to `read`. It comes from `load` unless it is still here.
+    /// Passes the block `id` to `read`. If the block is not in the cache, `load` supplies it.
     #[inline(always)]
     pub(super) fn with<T>(
         &self,

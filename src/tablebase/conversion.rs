@@ -1,9 +1,12 @@
-//! The way to win where a compact table only says who wins.
+//! Finds the way to win in a compact table, which only says who wins.
 //!
-//! A conversion is a capture or a move of a man. It cannot be undone, so a winner who keeps reaching
-//! one gets to the end. Until the next, only the kings move, and their placements are few enough to
-//! be solved during a game: a retrograde analysis counts the plies to a conversion that keeps the win.
-//! Where men move backward too, they count as kings here, and only crowning one converts.
+//! A conversion is a capture or a move of a man. It cannot be undone, so a winning side that keeps
+//! reaching conversions must reach the end of the game. Between two conversions only the kings
+//! move, and they have few enough placements to be solved during a game. A retrograde analysis
+//! gives each placement its distance to a conversion (DTC) that keeps the win.
+//!
+//! In a variant where men can move backward, a man's step can be undone. Men are then treated like
+//! kings here, and only captures and promotions are conversions.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,29 +17,32 @@ use super::index::SliceIndex;
 use super::{Distance, TableSet, Wdl};
 use crate::rules::Position;
 
-/// For each side to move. It takes in four kings on the large board, and five on the small one.
+/// The largest number of placements that is solved, for each side to move. It allows for four kings
+/// on the large board and five on the small one.
 const MAX_PLACEMENTS: u64 = 2_200_000;
-/// The solutions that are kept, each of at most 9 MB.
+/// How many solutions are kept. Each takes at most 9 MB.
 const KEPT: usize = 8;
 
-/// The latest solutions, some of which may be unfinished.
+/// The most recent solutions, some of which may be unfinished.
 #[derive(Default)]
 pub(super) struct Conversions(Mutex<VecDeque<([SliceIndex; 2], SharedSolution)>>);
 
 type SharedSolution = Arc<Mutex<Solution>>;
 
-/// The placements of the kings around some men, with each side to move.
+/// The distances of all placements of the kings around fixed men, with either side to move.
 struct Solution {
     sides: [SliceSolution; 2],
     /// How many groups of cells have had their first pass.
     started: usize,
-    /// Whether a conversion has led out of the tables.
+    /// Whether some conversion leads to a position that no table has. The solution is then
+    /// unusable.
     has_gap: AtomicBool,
 }
 
 impl TableSet {
-    /// For positions with the same side to move that no conversion parts, the distances to a conversion.
-    /// `None` if there are too many kings, or if `may_go_on` says no. The next call goes on from there.
+    /// The distance to a conversion for each of `positions`, which must have the same side to move
+    /// and differ only by reversible moves. Returns `None` if there are too many kings or if
+    /// `may_go_on` returns false. In the second case, the next call resumes the work.
     pub(crate) fn distances_to_conversion(
         &self,
         positions: &[Position],

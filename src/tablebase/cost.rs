@@ -1,4 +1,5 @@
-//! What building will cost, going by the rates that `docs/endgames.md` reports.
+//! Estimates the time, memory and disk space that building will take. The rates come from the
+//! builds that `docs/endgames.md` reports.
 
 use std::path::Path;
 use std::time::Duration;
@@ -11,14 +12,15 @@ use crate::error::{Result, refuse};
 use crate::memory;
 use crate::rules::Range;
 
-/// With distances, and compact.
+/// The time for one entry on one core: in a table with distances, and in a compact one.
 const CORE_NANOSECONDS_PER_ENTRY: [f64; 2] = [250.0, 16.0];
 const BITS_WITH_DISTANCE: f64 = 4.8;
-/// A compact entry's bits, by how many more pieces one side has. Where kings fly, it takes a larger
-/// lead to make nearly every position a win.
+/// The bits per entry of a compact table, indexed by how many more pieces one side has. A table
+/// compresses well once nearly every position is a win. With flying kings that takes a larger lead.
 const COMPACT_BITS: [f64; 5] = [0.44, 0.19, 0.01, 0.01, 0.01];
 const COMPACT_BITS_WITH_FLYING_KINGS: [f64; 5] = [0.17, 0.21, 0.22, 0.09, 0.02];
-/// What writing a file adds to the peak, going by the largest tables that have been built.
+/// The extra memory needed while a file is written, per byte of the file: for a table with
+/// distances, and for a compact one.
 const MEMORY_PER_FILE_BYTE: [u64; 2] = [1, 4];
 const BASE_MEMORY: u64 = 64 << 20;
 
@@ -28,11 +30,11 @@ const BASE_MEMORY: u64 = 64 << 20;
 pub struct Cost {
     /// The positions to solve.
     pub entries: u64,
-    /// On the threads of rayon's pool.
+    /// The time on the threads of rayon's pool.
     pub time: Duration,
-    /// At the peak.
+    /// The peak use of memory.
     pub memory_bytes: u64,
-    /// For the new files.
+    /// The size of the new files.
     pub disk_bytes: u64,
 }
 
@@ -55,13 +57,13 @@ impl Cost {
     }
 }
 
-/// The folder may not exist yet, so the nearest one above it is asked.
+/// The folder may not exist yet, so this asks about its nearest ancestor that does.
 fn free_disk_bytes(folder: &Path) -> Option<u64> {
     std::path::absolute(folder).ok()?.ancestors().find_map(|path| fs4::available_space(path).ok())
 }
 
 impl Builder<'_> {
-    /// What [`Self::run`] will take.
+    /// Estimates what [`Self::run`] will take.
     pub fn cost(&self) -> Cost {
         let entries = |slice: &Slice| self.entries_of(slice.pair());
         let nanoseconds = |slice: &Slice| {

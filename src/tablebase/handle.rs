@@ -1,4 +1,5 @@
-//! The tables of all games, wherever they come from.
+//! [`Tablebase`], the public handle on the tables of all variants, whether they are built in, in a
+//! folder or given as bytes.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use super::{TableSet, Wdl};
 use crate::error::{Error, Result};
 use crate::rules::{Game, Variant};
 
-/// Endgame tables, which clones share. The default has none.
+/// Endgame tables. Clones share the open tables. The default value has no tables.
 #[derive(Clone, Default)]
 pub struct Tablebase {
     /// Empty unless they come from a folder.
@@ -23,20 +24,20 @@ pub struct Tablebase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Probe {
-    /// For the side to move.
+    /// Win, draw or loss for the side to move.
     pub wdl: Wdl,
-    /// Until a win or a loss is over. A compact table does not tell.
+    /// The plies until the game ends, for a win or a loss. A compact table does not store them.
     pub plies: Option<u16>,
 }
 
 impl Tablebase {
-    /// The tables of a folder. Those of a game are opened when it first needs them.
+    /// The tables in a folder. A variant's files are opened when they are first needed.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), ..Self::default() }
     }
 
-    /// The tables of all endings with up to 4 pieces, which need no file. A process solves those of
-    /// a game when it first needs them, in about a second at most.
+    /// The tables of all endings with up to 4 pieces, which need no file. A process solves a
+    /// variant's tables when it first needs them, which takes about a second at most.
     ///
     /// ```
     /// use damengine::tablebase::{Tablebase, Wdl};
@@ -50,31 +51,34 @@ impl Tablebase {
         Self { built_in: Some(Reach::USUAL), ..Self::default() }
     }
 
-    /// The tables of another folder, or of none if it is empty. Built-in ones stay, and stand in for
-    /// those that the folder lacks.
+    /// A tablebase that reads `folder` instead, or no folder if the path is empty. It keeps the
+    /// built-in tables, which fill in for any that the folder lacks.
     pub fn with_folder(&self, folder: impl Into<PathBuf>) -> Self {
         Self { built_in: self.built_in, ..Self::in_folder(folder) }
     }
 
-    /// Built-in tables that hold this position too. `None` if solving them would take more than about
-    /// 20 seconds on two cores, which allows for 5 pieces on the large board and 6 on the small one.
+    /// Built-in tables that are extended to cover the position of `game`. Returns `None` if solving
+    /// them would take more than about 20 seconds on two cores, which allows for 5 pieces on the
+    /// large board and 6 on the small one.
     pub fn built_in_for(game: &Game) -> Option<Self> {
         let reach = Reach::holding(game.variant(), game.position())?;
         Some(Self { built_in: Some(reach), ..Self::default() })
     }
 
-    /// Has this process keep the built-in tables in a folder, so that later ones need not solve them.
-    /// Only the first call counts. No result depends on what is there, or on whether it can be written.
+    /// Makes this process save the built-in tables in `folder`, so that later processes need not
+    /// solve them again. Only the first call has an effect. Results are the same if the folder is
+    /// empty or cannot be written.
     pub fn cache_built_in(folder: impl Into<PathBuf>) {
         CACHE_FOLDER.get_or_init(|| folder.into());
     }
 
-    /// Solves a game's built-in tables now. A search on a clock does without them until that is done.
+    /// Solves a variant's built-in tables now. Until they are solved, a timed search plays without
+    /// them.
     pub fn warm_up(&self, variant: Variant) {
         self.of(variant).map(|tables| tables.is_ready(|| true));
     }
 
-    /// Takes the content of each table's file.
+    /// Tables from memory. Each item of `files` is the content of one table's file.
     pub fn from_bytes(files: impl IntoIterator<Item = Vec<u8>>) -> Result<Self> {
         let mut sets = HashMap::new();
         for bytes in files {
@@ -87,12 +91,12 @@ impl Tablebase {
         Ok(Self { opened: Arc::new(Mutex::new(opened)), ..Self::default() })
     }
 
-    /// The most pieces in any table of a game, or 0 if it has none.
+    /// The largest number of pieces in any table of `variant`, or 0 if it has no tables.
     pub fn pieces(&self, variant: Variant) -> u32 {
         self.of(variant).map_or(0, |tables| tables.pieces)
     }
 
-    /// `None` if no table holds the position.
+    /// Looks up the position of `game`. Returns `None` if no table has it.
     pub fn probe(&self, game: &Game) -> Option<Probe> {
         let (tables, position) = (self.of(game.variant())?, game.position());
         tables.prepare_for(position);
@@ -100,12 +104,13 @@ impl Tablebase {
         Some(Probe { wdl: tables.value(position)?, plies })
     }
 
-    /// A game's files that have been found unsound since the last call. They are left out.
+    /// Returns an error for each file of `variant` that has been found damaged since the last call.
+    /// Those files are no longer used.
     pub fn take_problems(&self, variant: Variant) -> Vec<Error> {
         self.of(variant).map(|tables| tables.take_problems()).unwrap_or_default()
     }
 
-    /// There are no tables for house rules.
+    /// The tables of `variant`, which are opened on first use. Games with house rules have none.
     pub(crate) fn of(&self, variant: Variant) -> Option<Arc<TableSet>> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         if (self.has_folder() || self.built_in.is_some()) && variant == variant.base() {

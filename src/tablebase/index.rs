@@ -1,8 +1,10 @@
-//! Numbering the positions of a slice.
+//! The index function of the tables with distances, which gives each position of a slice a number.
 //!
-//! The board is turned so that White is to move. Each of the four groups of pieces is a combination,
-//! ranked among the squares that it may use: men among those on which they are not crowned, and kings
-//! among those still free. Numbers at which men of both sides would share a square are gaps.
+//! The board is turned so that White is to move. There are four groups of pieces: each side's men
+//! and each side's kings. The squares of a group are a combination, which is ranked among the
+//! squares that the group may use. Men may use any square on which they are not crowned, and kings
+//! any square that is still free. The two sides' men are ranked independently, so some numbers
+//! would put two men on one square. Those numbers are called gaps.
 
 use super::slice::{MOST_PIECES, Slice};
 use crate::board::{Bitboard, Board, Color, Square};
@@ -27,7 +29,7 @@ pub(super) struct SliceIndex {
     board: Board,
     /// Where White's men may stand, and Black's.
     men_squares: [Bitboard; 2],
-    /// The combinations of White's men, Black's men, White's kings and Black's kings.
+    /// The number of combinations of White's men, Black's men, White's kings and Black's kings.
     sizes: [u64; 4],
 }
 
@@ -46,7 +48,8 @@ impl SliceIndex {
         Self::with_men_on(board, slice, men_squares)
     }
 
-    /// For the positions that moves which can be undone might reach from this one.
+    /// An index of just the positions that reversible moves could reach from `position`: the men
+    /// are fixed, unless they can move backward.
     pub(super) fn around(variant: Variant, position: &Position) -> Self {
         if variant.rules().men_move_backward {
             return Self::new(variant, Slice::of(position));
@@ -86,7 +89,8 @@ impl SliceIndex {
     }
 }
 
-/// The place of `set` among the sets of its size within `among`, in the order of their bits' values.
+/// The rank of `set` among all subsets of `among` that have its size, in the order of their values
+/// as integers (the combinatorial number system).
 #[inline(always)]
 pub(super) fn rank(set: Bitboard, among: Bitboard) -> u64 {
     let place = |square: Square| (among.0 & (square.bit().0 - 1)).count_ones() as usize;
@@ -96,11 +100,11 @@ pub(super) fn rank(set: Bitboard, among: Bitboard) -> u64 {
         .sum()
 }
 
-/// The inverse of an [`SliceIndex`].
+/// The inverse of a [`SliceIndex`], which turns a number back into a position.
 pub(super) struct InverseIndex {
     index: SliceIndex,
-    /// For each group of pieces, every combination in the order of [`rank`]: the men's as squares,
-    /// and the kings' as places among the free squares.
+    /// For each group of pieces, every combination in the order of [`rank`]. For men a bit stands
+    /// for a square, and for kings it stands for an index among the free squares.
     combinations: [Vec<u64>; 4],
     squares: Vec<Square>,
 }
@@ -128,7 +132,7 @@ impl InverseIndex {
         Self { index, combinations, squares: index.board.squares.squares().collect() }
     }
 
-    /// `None` for a gap.
+    /// The position with this number, or `None` for a gap.
     #[inline(always)]
     pub(super) fn get(&self, mut number: u64) -> Option<Position> {
         let mut sets = [0; 4];
@@ -145,24 +149,26 @@ impl InverseIndex {
         Some(Position::new(men | kings, enemy_men | enemy_kings, kings | enemy_kings, Color::White))
     }
 
-    /// The squares at these `places` among those that are not `taken`.
+    /// Converts a set of indices among the squares that are not `taken` into a set of squares.
     #[inline(always)]
     fn spread(&self, mut places: u64, taken: Bitboard) -> Bitboard {
         for square in taken.squares() {
-            // Adding the upper part to itself moves it up by one.
+            // Insert a zero bit for the taken square: adding the bits above it to themselves shifts
+            // them up by one.
             places += places & u64::MAX << self.index.board.place(square);
         }
         Bitboard(places).squares().map(|place| self.squares[place.index()]).collect()
     }
 }
 
-/// The next larger number with as many bits set.
+/// The next larger number with as many bits set (Gosper's hack).
 fn next_combination(set: u64) -> u64 {
     let carried = set + (set & set.wrapping_neg());
     carried | (set ^ carried).unbounded_shr(set.trailing_zeros() + 2)
 }
 
-/// Calls `visit` with `placed` plus each choice of `count` of the `free` squares, by rising [`rank`].
+/// Calls `visit` for each way to choose `count` of the `free` squares, in the order of [`rank`].
+/// The set that it passes also includes `placed`.
 pub(super) fn place(count: u8, free: Bitboard, placed: Bitboard, visit: &mut dyn FnMut(Bitboard)) {
     if count == 0 {
         return visit(placed);

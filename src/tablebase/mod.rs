@@ -1,6 +1,8 @@
-//! The endgame tablebase: the value (WDL) of every position with few pieces, and the plies to the end.
+//! The endgame tablebase: win, draw or loss (WDL) for every position with few pieces, and in the
+//! smaller tables the distance to the end of the game.
 //!
-//! Values ignore the draw rules. The plies run until the game is over, with best play.
+//! The values ignore the draw rules. A distance counts the plies until the game is over, with best
+//! play by both sides.
 //!
 //! ```
 //! use damengine::tablebase::{Tablebase, Wdl};
@@ -56,36 +58,38 @@ pub use {
 pub enum Wdl {
     /// Neither side can force a win.
     Draw,
-    /// The side to move can.
+    /// The side to move can force a win.
     Win,
-    /// The other side can.
+    /// The other side can force a win.
     Loss,
 }
 
 impl Wdl {
-    /// For the other side.
+    /// The same value from the other side's point of view.
     pub(crate) fn reversed(self) -> Self {
         [Self::Draw, Self::Loss, Self::Win][self as usize]
     }
 }
 
-/// A value with its distance: the steps to the end, which are odd for a win and even for a loss.
-/// A step is a ply. Where the side without a move wins, one more step is counted for that.
+/// A WDL value and a distance in one number: the steps to the end of the game, which are odd for a
+/// win and even for a loss. A step is a ply. In a variant where the side without a move wins, the
+/// final position counts as one step, so that wins are odd there too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Distance(pub(super) u16);
 
 impl Distance {
     pub(super) const DRAW: Self = Self(u16::MAX);
-    /// No distance is worse.
+    /// A game that is already lost, which is the worst distance.
     pub(super) const LOST: Self = Self(0);
 
-    /// That of a side with no move.
+    /// The distance of a position in which the side to move has no move.
     #[inline(always)]
     pub(super) fn at_the_end(goal: Goal) -> Self {
         Self((goal == Goal::NoMove).into())
     }
 
-    /// For the finished games that belong to no table.
+    /// The distance of a finished game that no table covers: the side to move has no pieces, or the
+    /// opponent has won by crowning a king. Returns `None` for any other position.
     #[inline(always)]
     pub(super) fn outside_tables(goal: Goal, position: &Position) -> Option<Self> {
         let is_beaten = goal == Goal::FirstKing && (position.enemy & position.kings).any();
@@ -108,12 +112,13 @@ impl Distance {
         }
     }
 
-    /// The distance of a move that leads to a position with this one.
+    /// The distance for the side that moves into a position with this distance.
     pub(crate) fn one_earlier(self) -> Self {
         Self(self.0.saturating_add(1))
     }
 
-    /// Higher is better: fast wins, slow wins, draws, slow losses, fast losses.
+    /// A sort key that is higher for better distances. From best to worst they are fast wins, slow
+    /// wins, draws, slow losses and fast losses.
     pub(crate) fn merit(self) -> i32 {
         match self.value() {
             Wdl::Draw => 0,

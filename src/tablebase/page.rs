@@ -1,7 +1,8 @@
-//! The memory for cached blocks of values.
+//! Allocates the memory for cached blocks of WDL values.
 //!
-//! Probes jump about in up to 128 MB, so on small pages each would also wait for its address to be
-//! translated. Huge pages are taken one at a time, and are kept for the next tables.
+//! Probes jump about in up to 128 MB, so with small pages nearly every probe would miss the TLB.
+//! The blocks are therefore cut from huge pages. Those are allocated one at a time and never freed:
+//! a dropped block goes to a free list.
 
 use std::sync::Mutex;
 
@@ -11,14 +12,14 @@ const BYTES: usize = 1024;
 
 static SPARE: Mutex<Vec<&'static mut [u8]>> = Mutex::new(Vec::new());
 
-/// One block, which has 1 KB in either kind of table.
+/// One block of values, which is 1 KB in both kinds of table.
 pub(super) struct Page(&'static mut [u8]);
 
 impl From<Vec<u8>> for Page {
     fn from(block: Vec<u8>) -> Self {
         let mut spare = SPARE.lock().expect("no thread panics");
         if spare.is_empty() {
-            // What lies outside the aligned part is never touched, and so takes no memory.
+            // The memory outside the aligned part is never touched, so the system never commits it.
             let room = vec![0_u8; 2 * HUGE_PAGE].leak();
             let first = room.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
             let aligned = &mut room[first..][..HUGE_PAGE];

@@ -1,4 +1,4 @@
-//! Looking positions up in the tables of one game.
+//! Looks up positions in the tables of one variant.
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -14,19 +14,20 @@ use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Error, Result};
 use crate::rules::{Game, Goal, Position, Variant, capture, with_rules};
 
-/// The smallest tables are held in memory and checked in full, up to this many bytes in all.
+/// The smallest tables are read into memory and checked in full, up to this many bytes in all.
 const HELD_BYTES: usize = 32 << 20;
-/// A block of values takes 1 KB. One of distances takes 5, or 10 if it has very long wins.
+/// The sizes of the two block caches. A block of values takes 1 KB. A block of distances takes 5
+/// KB, or 10 KB if it has very long wins.
 const VALUE_BLOCKS: usize = 1 << 17;
 const DISTANCE_BLOCKS: usize = 1 << 12;
 
-/// The sound tables of a folder. One that turns out to be damaged is left out from then on.
+/// The tables of one variant. A table that turns out to be damaged is disabled from then on.
 pub(crate) struct TableSet {
-    /// By slice, each with whether it has been left out.
+    /// Indexed by [`Slice::id`]. The flag is set once the table is disabled.
     tables: Vec<Option<Box<(Table, AtomicBool)>>>,
-    /// No table has more pieces.
+    /// The largest number of pieces in any table.
     pub(crate) pieces: u32,
-    /// For the small slices that it has no table of.
+    /// The fallback for small slices that have no table here.
     built_in: Option<&'static BuiltIn>,
     pub(super) conversions: Conversions,
     pub(super) variant: Variant,
@@ -75,7 +76,7 @@ impl TableSet {
         all
     }
 
-    /// Has the built-in tables stand in for those that are missing.
+    /// Uses the built-in tables for any slices of `reach` that are missing.
     pub(super) fn fill_in(&mut self, reach: Reach) {
         if reach.slices(self.variant).iter().any(|slice| self.tables[slice.id()].is_none()) {
             self.built_in = Some(BuiltIn::of(self.variant, reach));
@@ -83,8 +84,8 @@ impl TableSet {
         }
     }
 
-    /// Whether every table can be read. Built-in ones have to be solved first: this starts that, and
-    /// waits for it while `may_wait` says so.
+    /// Whether every table can be read. The built-in tables have to be solved first, so this starts
+    /// solving them, and waits while `may_wait` returns true.
     #[inline(always)]
     pub(crate) fn is_ready(&self, mut may_wait: impl FnMut() -> bool) -> bool {
         self.built_in.is_none_or(|it| it.get().is_some() || it.wait(&mut may_wait))
@@ -97,7 +98,8 @@ impl TableSet {
         }
     }
 
-    /// The table of a position's slice, with the set that has its caches.
+    /// The table of a position's slice, and the set that owns it, whose caches must be used with
+    /// it.
     #[inline(always)]
     fn table_of(&self, position: &Position) -> Option<(&Self, &(Table, AtomicBool))> {
         let id = Slice::of(position).id();
@@ -110,7 +112,7 @@ impl TableSet {
         self.problems.lock().expect("no thread panics").push(problem);
     }
 
-    /// The files that have been left out since the last call.
+    /// The errors of the tables that have been disabled since the last call.
     pub(crate) fn take_problems(&self) -> Vec<Error> {
         std::mem::take(&mut self.problems.lock().expect("no thread panics"))
     }
@@ -136,7 +138,8 @@ impl TableSet {
         read(holder, table).map_err(leave_out).ok()?
     }
 
-    /// It leaves out the finished games that belong to no table, and the captures of compact tables.
+    /// The value that a table stores for `position`. Unlike [`Self::value`], it returns `None` for
+    /// a finished game that no table covers, and for a capture in a compact table.
     pub(crate) fn stored_value(&self, position: &Position) -> Option<Wdl> {
         with_bit_isa!(self.cpu, |isa| isa.run(
             #[inline(always)]
@@ -153,7 +156,8 @@ impl TableSet {
         ))
     }
 
-    /// Whether a capture is due in a compact table, which therefore has no entry.
+    /// Whether `position` belongs to a compact table and has a capture. Such positions are not
+    /// stored, so the search has to play the capture.
     pub(crate) fn leaves_to_search(&self, position: &Position) -> bool {
         with_bit_isa!(self.cpu, |isa| isa.run(
             #[inline(always)]
@@ -192,7 +196,7 @@ impl TableSet {
         Some(best)
     }
 
-    /// `None` in a compact table too.
+    /// The position's distance. Returns `None` if it has no table or only a compact one.
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
         Distance::outside_tables(self.goal, position).or_else(|| {
             self.read(position, |holder, table| {
@@ -205,7 +209,8 @@ impl TableSet {
         })
     }
 
-    /// How `game` ends with best play, unless a move count or a repetition could spoil a win.
+    /// The winner of `game` with best play, or `Some(None)` for a draw. Returns `None` if no table
+    /// has the position, or if a move count or a repetition could prevent the win.
     pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
         self.prepare_for(game.position());
         let plies = self.distance(game.position()).and_then(|known| known.plies(game.variant()));

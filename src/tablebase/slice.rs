@@ -1,28 +1,29 @@
-//! A slice is all positions with the same numbers of men and kings. Each has one file.
+//! A slice is the set of all positions with given numbers of men and kings. Each slice has one
+//! table, which is one file.
 
 use std::fmt;
 
 use crate::rules::{Goal, Position, Variant};
 
-/// The format and the index have room for this many pieces.
+/// The maximum number of pieces that the file formats and the index have room for.
 pub const MOST_PIECES: u32 = 8;
-/// Every slice has an [`Slice::id`] below this.
+/// Every slice has a [`Slice::id`] below this.
 pub(super) const IDS: usize = 1 << 12;
 
-/// The men and kings of the side to move, and then of the other side.
+/// The numbers of men and kings of the side to move, and then those of the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Slice(pub(super) [u8; 4]);
 
 impl Slice {
-    /// There must be at most [`MOST_PIECES`].
+    /// The position must have at most [`MOST_PIECES`] pieces.
     #[inline(always)]
     pub(super) fn of(position: &Position) -> Self {
         let Position { own, enemy, kings, .. } = *position;
         Self([own & !kings, own & kings, enemy & !kings, enemy & kings].map(|set| set.len() as u8))
     }
 
-    /// Those with up to `pieces` pieces. Each comes after all that its moves lead to, apart from its
-    /// mirror.
+    /// All slices with up to `pieces` pieces. Each comes after every slice that its moves lead to,
+    /// except its mirror.
     pub(super) fn up_to(pieces: u32) -> Vec<Self> {
         let all = (0..IDS).map(|id| Self([9, 6, 3, 0].map(|shift| (id >> shift & 7) as u8)));
         let mut slices: Vec<_> =
@@ -33,18 +34,19 @@ impl Slice {
         slices
     }
 
-    /// [`Self::up_to`], for those that have a table in `variant`.
+    /// The slices of [`Self::up_to`] that have a table in `variant`.
     pub(super) fn of_game(variant: Variant, pieces: u32) -> Vec<Self> {
         Self::up_to(pieces).into_iter().filter(|slice| slice.has_table(variant)).collect()
     }
 
-    /// One of each pair of [`Self::of_game`], in an order in which they can be solved.
+    /// Like [`Self::of_game`], but with only one of each slice and its mirror.
     pub(super) fn pairs_of_game(variant: Variant, pieces: u32) -> Vec<Self> {
         Self::of_game(variant, pieces).into_iter().filter(|&it| it <= it.mirror()).collect()
     }
 
-    /// A table knows nothing of streaks. So it is exact only if neither side can ever have a man and
-    /// a king at once.
+    /// Whether `variant` can have a table for this slice. Frisian rules limit the consecutive moves
+    /// of a king whose side also has a man, and a table does not store that count. So under those
+    /// rules a table is exact only if neither side can ever have a man and a king at once.
     pub(super) fn has_table(self, variant: Variant) -> bool {
         if !self.is_valid() || variant != variant.base() {
             return false;
@@ -76,7 +78,7 @@ impl Slice {
         Self([enemy_men, enemy_kings, men, kings])
     }
 
-    /// This one, and its mirror if that is another.
+    /// This slice, and its mirror if that is a different slice.
     pub(super) fn pair(self) -> impl Iterator<Item = Self> {
         [self].into_iter().chain(Some(self.mirror()).filter(|&mirror| mirror != self))
     }
@@ -85,7 +87,7 @@ impl Slice {
         (self.0[0] + self.0[1]).max(self.0[2] + self.0[3]).into()
     }
 
-    /// The slices that one move can lead to, its mirror among them.
+    /// The slices that one move can lead to, including the mirror.
     pub(super) fn successors(self, variant: Variant) -> Vec<Self> {
         let [men, kings, enemy_men, enemy_kings] = self.0;
         let mut successors = Vec::new();

@@ -1,7 +1,8 @@
-//! The bytes of a table of either kind, and the header that both start with.
+//! Reads the bytes of a table from a file or from memory, and checks the header that both kinds of
+//! table start with.
 //!
-//! A large file is read piece by piece and never mapped, so that one which shrinks while it is in
-//! use gives an error and not a signal.
+//! A large file is read block by block and never memory-mapped. If a mapped file shrank while in
+//! use, the process would be killed by a signal. This way it gets an error.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -15,10 +16,10 @@ use crate::error::{Error, Result, error, refuse};
 use crate::rules::Variant;
 use crate::store::Format;
 
-/// The header is padded to this length, so that it can be found before it has been read.
+/// The header is padded to this fixed length, so that it can be read in one call.
 pub(super) const HEADER_BYTES: usize = 128;
 
-/// Where there are no files, tables can still be given as bytes.
+/// A stand-in for platforms without files, where tables can only be given as bytes.
 #[cfg(not(any(unix, windows)))]
 struct RandomAccessFile;
 
@@ -43,12 +44,14 @@ pub(super) struct Source {
     path: PathBuf,
     /// The whole content, if it is held in memory.
     pub(super) held: Option<Vec<u8>>,
-    /// Opened when it is first used, since a folder may have more tables than a process has handles.
+    /// Opened on first use, because a folder may have more tables than a process may have open
+    /// files.
     file: OnceLock<std::io::Result<RandomAccessFile>>,
 }
 
 impl Source {
-    /// Checks the header and the length, and that the file holds what its name says.
+    /// Opens a file and checks its header, its length, and that it holds the table that its name
+    /// says.
     pub(super) fn open(
         format: &Format,
         path: PathBuf,
@@ -57,7 +60,7 @@ impl Source {
     ) -> Result<Self> {
         let read = || {
             let unreadable = |error| error!(Io, "cannot read the endgame table: {error}");
-            // Asked before opening, since opening a named pipe would block.
+            // Check the file's type before opening it, because opening a named pipe would block.
             let metadata = path.metadata().map_err(unreadable)?;
             if !metadata.is_file() {
                 refuse!(Format, "not an endgame table: it is not a regular file");
@@ -103,7 +106,7 @@ impl Source {
         Ok(Self { variant, slice, length, path, held: None, file: OnceLock::new() })
     }
 
-    /// The same with its content in memory, and its file closed.
+    /// Reads the whole file into memory and closes it.
     pub(super) fn held(self) -> Result<Self> {
         Ok(Self { held: Some(self.read(0, self.length)?), file: OnceLock::new(), ..self })
     }
@@ -145,7 +148,7 @@ impl Source {
     }
 }
 
-/// The start of a file that will have this `length`.
+/// The header of a file that will be `length` bytes long, with capacity for the rest.
 pub(super) fn seal_header(
     format: &Format,
     variant: Variant,

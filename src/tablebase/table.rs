@@ -1,4 +1,4 @@
-//! One slice's table, of either kind.
+//! The table of one slice, which either has distances or is compact.
 
 use std::path::Path;
 
@@ -15,8 +15,9 @@ pub(super) enum Table {
 }
 
 impl Table {
-    /// `None` if the folder has neither kind. The file is held in memory and checked in full if it
-    /// fits in `room`, which is then reduced.
+    /// Opens the table of `slice`, preferring one with distances. Returns `None` if the folder has
+    /// neither kind. The file's length is subtracted from `room`, and if any room is left, the file
+    /// is read into memory and checked in full.
     pub(super) fn open(
         folder: &Path,
         variant: Variant,

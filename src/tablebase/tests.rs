@@ -95,7 +95,8 @@ fn a_conversion_keeps_the_value_and_comes_no_later_than_the_end() {
             let index = SliceIndex::new(variant, slice);
             let all = InverseIndex::new(index);
             for position in (0..index.len()).step_by(1999).filter_map(|number| all.get(number)) {
-                // Every third question is turned down, as by a clock, and the work is taken up again.
+                // Interrupt the work at every third check, as a clock would, so that it has to
+                // resume.
                 let mut asked = 0;
                 let mut attempt = || {
                     tables.distances_to_conversion(&[position], &mut || {

@@ -1,10 +1,11 @@
-//! Proving the tables right: every entry has to follow from its successors' entries.
+//! Verifies tables by checking that every entry follows from the entries of its successors.
 //!
-//! That is enough, because distances fall until there is no move. Nothing of the builder is
-//! used: positions are listed by placing pieces, and only forward moves are made.
+//! For a table with distances that is a proof, by induction on the distance. The check shares no
+//! logic with the builder: it lists positions by placing pieces, and makes only forward moves.
 //!
-//! Without distances it is not enough, since false wins could lead to each other in a circle. So a
-//! compact table is solved again and compared, and then a sample is put to the real move generator.
+//! For a compact table it would not be a proof, because false wins could support each other in a
+//! cycle. So a compact table is solved again and compared, and then a sample of its positions is
+//! checked with the real move generator.
 
 use std::path::Path;
 
@@ -23,19 +24,19 @@ use crate::error::{Error, Result, error};
 use crate::rules::{Game, Goal, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
 use crate::work::random_stream;
 
-/// The positions of one table, those with a capture pending too.
+/// The counts of the positions of one table, including those with a pending capture.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
     /// The men and kings of the side to move, and then of the other, as in `2110`.
     pub slice: String,
-    /// For the side to move, like the next two.
+    /// The positions that the side to move wins.
     pub wins: u64,
-    /// Neither side can force a win.
+    /// The positions in which neither side can force a win.
     pub draws: u64,
-    /// The other side wins.
+    /// The positions that the side to move loses.
     pub losses: u64,
-    /// In plies. A compact table does not tell.
+    /// The length of the longest win in plies, or `None` for a compact table.
     pub longest_win: Option<u16>,
 }
 
@@ -48,13 +49,14 @@ impl Census {
     }
 }
 
-/// Checks one table of a folder after another, on the threads of rayon's pool.
+/// An iterator that verifies the tables of a folder one by one, on the threads of rayon's pool.
 pub struct Verifier<'a> {
     folder: &'a Path,
     variant: Variant,
     loaded: LoadedSlices<'a>,
     workspace: Workspace<'a>,
-    /// The compact slices that were checked with their mirrors.
+    /// A compact slice is checked together with its mirror. The mirror's result waits here for its
+    /// turn.
     early: Vec<(Slice, Result<[u64; 3]>)>,
     tables: Option<TableSet>,
     unchecked: std::vec::IntoIter<Slice>,
@@ -72,7 +74,7 @@ impl Iterator for Verifier<'_> {
 }
 
 impl<'a> Verifier<'a> {
-    /// Finds the tables of up to so many pieces.
+    /// Finds the folder's tables with up to `pieces` pieces.
     pub fn new(folder: &'a Path, variant: Variant, pieces: u32) -> Self {
         let mut slices = Slice::of_game(variant, pieces);
         slices.retain(|&slice| {
@@ -103,7 +105,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn check_compact(&mut self, slice: Slice) -> Result<Census> {
-        /// The positions of each slice that the move generator checks.
+        /// How many positions of each slice are checked with the move generator.
         const SAMPLE: u64 = 100_000;
         let Self { folder, variant, .. } = *self;
         self.loaded.hold(&[])?;
@@ -157,11 +159,12 @@ impl<'a> Verifier<'a> {
     pub(super) fn check(&mut self, slice: Slice) -> Result<Census> {
         self.loaded.hold(&[vec![slice], slice.successors(self.variant)].concat())?;
         let (variant, loaded) = (self.variant, &self.loaded);
-        // Black is to move, since no successor then has to be turned round to be looked up.
+        // Black is to move, so that the successors have White to move and can be looked up without
+        // turning the board.
         let [black_men, black_kings, men, kings] = slice.0;
         let uncrowned = |color| variant.board().squares & !variant.promotion_zone(color);
 
-        // White's pieces are shared out among the threads, which each place Black's.
+        // The threads divide White's placements, and each tries all of Black's against them.
         let mut whites = Vec::new();
         place(men, uncrowned(Color::White), Bitboard::EMPTY, &mut |men| {
             place(kings, variant.board().squares & !men, Bitboard::EMPTY, &mut |kings| {
@@ -197,7 +200,7 @@ impl<'a> Verifier<'a> {
     }
 }
 
-/// Fails with the first position whose entry is wrong.
+/// Checks and counts `positions`. The error is the first position whose entry is wrong.
 #[inline(always)]
 fn count<R: Ruleset>(
     rules: R,

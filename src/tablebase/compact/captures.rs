@@ -1,8 +1,10 @@
-//! The value of every position of a slice in which a capture is due.
+//! Solves every position of a slice in which the side to move has a capture.
 //!
-//! Generating captures for one position after another would take most of the time. So the capturing
-//! side is fixed, and each of its routes is followed once, for all placements of the enemy at once:
-//! a victim is supposed on each square in turn, and the rest of the enemy is a shorter vector.
+//! Generating the captures of each position in turn would take most of the building time. Instead,
+//! the capturing side's placement is fixed, and each route that one of its pieces could take is
+//! followed once for all placements of the enemy together. The solver assumes a victim on each
+//! square in turn, and continues with a shorter vector: one entry for each placement of the enemy's
+//! remaining pieces.
 
 use rayon::prelude::*;
 
@@ -12,51 +14,54 @@ use crate::board::{Bitboard, Color, Direction, Square};
 use crate::cpu::Isa;
 use crate::rules::{Goal, Range, Removal, Rules};
 
-/// A capture's rank by the rules, and below that its value: 1 loses, 2 draws and 3 wins. So the
-/// highest merit is that of the best legal capture, and 0 means that there is none.
+/// A capture's priority under the rules in the upper bits, and its value in the lowest two: 1
+/// loses, 2 draws and 3 wins. The highest score is therefore that of the best legal capture. Zero
+/// means that there is no capture.
 type Merit = u16;
 const LOSS: Merit = 1;
 const WIN: Merit = 3;
 
-/// What is left of the waiting side after some victims.
+/// The pieces that the waiting side has left after some have been captured.
 pub(super) struct Remnant<'a> {
     pub(super) placements: &'a Placements,
-    /// Its values when it is to move: against the capturing side as it was, and with a man crowned.
+    /// The values with these pieces to move: against the capturing side as it was, and against that
+    /// side with one man crowned.
     pub(super) values: [Option<&'a Grid>; 2],
-    /// After a man more, and after a king more.
+    /// What is left after one more man is captured, and after one more king.
     pub(super) next: [Option<Box<Self>>; 2],
 }
 
 pub(super) struct CaptureSolver<'a, I> {
     pub(super) isa: I,
     pub(super) rules: &'static Rules,
-    /// The capturing side, and the same with a man crowned.
+    /// The placements of the capturing side, and of that side with one man crowned.
     pub(super) mover: &'a Placements,
     pub(super) crowned: Option<&'a Placements>,
     pub(super) waiting: Remnant<'a>,
-    /// By whether a king captures, and by the kinds of its victims.
+    /// The result of [`ranks`], indexed by whether a king captures and by [`Foray::kinds`].
     pub(super) ranks: [[Merit; 256]; 2],
 }
 
-/// A capture on its way.
+/// A capture that is in progress.
 #[derive(Clone, Copy)]
 struct Foray {
-    /// The other pieces of its side.
+    /// The capturing side's other men and kings.
     men: Bitboard,
     kings: Bitboard,
     at: Square,
     was_king: bool,
     is_king: bool,
-    /// The board without those pieces, and without the victims that stay until the move is over.
+    /// The squares that the piece may cross: all but those of its own side, and those of victims
+    /// that stay on the board until the move ends.
     open: Bitboard,
-    /// A 1, and then a bit for each victim, which is set for a king.
+    /// A leading 1, followed by one bit for each victim, which is set if the victim is a king.
     kinds: u8,
 }
 
-/// For each depth of a route, the merits of going on and of stopping.
+/// Two buffers for each jump of a route: the scores of capturing further, and of stopping.
 type Scratch = [[Vec<Merit>; 2]];
 
-/// The places of all captures in the order of the rules, shifted to leave room for a value.
+/// The priority of every kind of capture under `rules`, shifted left to leave room for a value.
 pub(super) fn ranks(rules: &Rules) -> [[Merit; 256]; 2] {
     let rank = |by_king, kinds: usize| {
         let kinds = kinds.max(1) as u32;
@@ -74,7 +79,8 @@ pub(super) fn ranks(rules: &Rules) -> [[Merit; 256]; 2] {
 }
 
 impl<I: Isa> CaptureSolver<'_, I> {
-    /// The slice with its gaps and captures filled in. Each strip has room for `spare` more rows.
+    /// A grid of the slice with its gaps and captures filled in. Each strip has capacity for
+    /// `spare` more rows.
     pub(super) fn grid(&self, spare: usize) -> Grid {
         Grid {
             strips: (0..self.mover.strips())
@@ -146,7 +152,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
         for (place, merits) in words.iter_mut().enumerate() {
             let values = std::mem::replace(merits, [0; 64]).map(|merit| merit as u8);
             for (bit, plane) in row[place / 4].iter_mut().enumerate() {
-                // The product gathers one bit of each of eight bytes.
+                // The multiplication gathers one bit from each of eight bytes into the top byte.
                 let gather = |bytes: &[u8; 8]| {
                     (u64::from_le_bytes(*bytes) >> bit & 0x0101_0101_0101_0101)
                         .wrapping_mul(0x0102_0408_1020_4080)
@@ -162,7 +168,8 @@ impl<I: Isa> CaptureSolver<'_, I> {
         }
     }
 
-    /// Raises the merit of each placement of `enemy` in which `foray` can take a piece.
+    /// Tries every next jump of `foray`, and raises the score of each placement of `enemy` that
+    /// allows the jump.
     #[inline(always)]
     fn capture(&self, foray: &Foray, enemy: &Remnant, merits: &mut [Merit], scratch: &mut Scratch) {
         self.isa.run(
@@ -222,8 +229,8 @@ impl<I: Isa> CaptureSolver<'_, I> {
         );
     }
 
-    /// The merit for each placement of the `rest` once the piece has passed the victim that it is at.
-    /// It has to land where it can go on, if it can anywhere.
+    /// The score for each placement of `rest`, after the piece has jumped the victim on `taken.at`.
+    /// If the piece can capture further from any landing square, it must land on such a square.
     #[inline(always)]
     fn land<'s>(
         &self,
@@ -244,7 +251,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
         let first = taken.at.bit().step(direction);
         let landings =
             if self.flies(taken) { taken.at.slide(direction, taken.open) } else { first };
-        // From the far end, so that a piece on a landing square cancels all that lies behind it.
+        // Start at the far end, so that a piece on a landing square cancels the squares behind it.
         let mut order: arrayvec::ArrayVec<_, 9> = landings.squares().collect();
         if order[0].bit() == first {
             order.reverse();
@@ -274,7 +281,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
         going_on
     }
 
-    /// Where the enemy's values are when the move ends here.
+    /// The grid and the row that hold the enemy's values if the move ends here.
     #[inline(always)]
     fn after<'r>(
         &self,
@@ -301,7 +308,8 @@ impl<I: Isa> CaptureSolver<'_, I> {
     }
 }
 
-/// Adds a landing square, given the enemy's wins and losses after a move that ends on it.
+/// Updates 16 scores for one landing square, given the enemy's wins and losses after a move that
+/// ends on it. A lane with both bits set is a gap, which means that the square is occupied.
 #[inline(always)]
 fn stop_here(
     going_on: &mut [Merit; 16],

@@ -1,11 +1,12 @@
-//! The code for runs of equal values: a Huffman code for each value, over the next run's value and
-//! the size of its length. `docs/endgames.md` describes the format.
+//! The prefix code of a compact table. The table is stored as runs of equal values. Each run is one
+//! symbol, which gives its value and the size class of its length, and then extra bits that give
+//! the exact length. `docs/endgames.md` describes the format.
 
 use crate::tablebase::Wdl;
 
 pub(super) const VALUES: [Wdl; 3] = [Wdl::Draw, Wdl::Win, Wdl::Loss];
 pub(super) const MAX_CODE_LEN: u8 = 10;
-/// The kinds of length, each as its least length and the bits that are added to it.
+/// The size classes of run lengths: the shortest length of each, and its number of extra bits.
 pub(super) const SIZES: [(u32, u8); 40] = {
     let (mut sizes, mut place, mut least) = ([(0, 32); 40], 0, 1);
     while place < 39 {
@@ -19,15 +20,17 @@ pub(super) const SIZES: [(u32, u8); 40] = {
     }
     sizes
 };
-/// A symbol is a size, times two, plus one if the value is two on in [`VALUES`] and not one.
+/// A symbol is twice the size class, plus one if the run's value comes two after the previous value
+/// in [`VALUES`], counting cyclically.
 pub(super) const SYMBOLS: usize = 2 * SIZES.len();
-/// Runs are read from the start of a line, so this bounds the cost of a probe.
+/// Decoding starts at the beginning of a line, so the line's length bounds the cost of a probe.
 pub(super) const LINE_BYTES: usize = 32;
 
-/// For each value, the bits of each symbol that can follow it.
+/// For each previous value, the length in bits of each symbol's code.
 pub(super) type CodeLengths = [[u8; SYMBOLS]; 3];
 
-/// The canonical codes, first bit lowest. `None` unless the lengths make a prefix code.
+/// The canonical codes, with the first bit lowest. Returns `None` if the lengths do not form a
+/// prefix code.
 pub(super) fn codes(lengths: &[u8; SYMBOLS]) -> Option<[u16; SYMBOLS]> {
     let (mut codes, mut next) = ([0; SYMBOLS], 0_u32);
     for length in 1..=MAX_CODE_LEN {
@@ -40,13 +43,14 @@ pub(super) fn codes(lengths: &[u8; SYMBOLS]) -> Option<[u16; SYMBOLS]> {
     (are_in_range && next <= 1 << MAX_CODE_LEN).then_some(codes)
 }
 
-/// By the last value and the next bits: from the top, the size in 6 bits, the new value in 2, and
-/// the bits that the run takes in 8. A search goes through many such tables, so they are small.
+/// A decoding table, indexed by the previous value and the next bits of input. From the top, an
+/// entry holds the size class in 6 bits, the new value in 2, and the number of bits that the run
+/// takes in 8. Entries are small because a search uses many decoders, which share the CPU's cache.
 pub(super) struct RunDecoder(Box<[u16; 4 << MAX_CODE_LEN]>);
 
 impl RunDecoder {
     pub(super) fn new(lengths: &CodeLengths) -> Option<Self> {
-        // Bits that are no code have no size.
+        // Bit patterns that are not a code keep an invalid size class.
         let mut table = Box::new([u16::MAX; 4 << MAX_CODE_LEN]);
         for (last, (lengths, table)) in
             lengths.iter().zip(table.chunks_mut(1 << MAX_CODE_LEN)).enumerate()
@@ -60,7 +64,7 @@ impl RunDecoder {
         Some(Self(table))
     }
 
-    /// The value and the length of each run. Those past the line's end mean nothing.
+    /// The value and the length of each run in `line`. Any runs past the line's end are garbage.
     #[inline(always)]
     pub(super) fn runs(&self, line: &[u8; LINE_BYTES]) -> impl Iterator<Item = (Wdl, u64)> {
         let mut padded = [0; LINE_BYTES + 8];
@@ -70,7 +74,8 @@ impl RunDecoder {
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                // The next code is in the bits that were read for the last run, so it waits for no load.
+                // The next code is among the bits that were loaded for the previous run, so this
+                // look-up does not wait for the load below.
                 let entry = usize::from(
                     self.0[value << MAX_CODE_LEN | ahead as usize & ((1 << MAX_CODE_LEN) - 1)],
                 );

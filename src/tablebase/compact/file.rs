@@ -1,4 +1,4 @@
-//! One compact slice on disk. `docs/endgames.md` describes the format.
+//! Reads and writes the file of a compact table. `docs/endgames.md` describes the format.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -24,7 +24,8 @@ pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) 
     folder.join(format!("{variant}-{slice}.wdl"))
 }
 
-/// A checksum, where each line starts among the page's entries, and the lines.
+/// A page of the file: a checksum, the first entry of each line counted from the page's first
+/// entry, and the lines.
 pub(super) struct RunPage([u8; PAGE_BYTES]);
 
 impl RunPage {
@@ -49,7 +50,7 @@ fn lines(page: &[u8]) -> impl Iterator<Item = (u64, &[u8; LINE_BYTES])> {
 
 pub(in crate::tablebase) struct CompactFile {
     pub(in crate::tablebase) source: Source,
-    /// The side to move and the other.
+    /// The indexes of the side to move and of the waiting side.
     sides: [SideIndex; 2],
     pages: usize,
     /// Read when the table is first used.
@@ -60,7 +61,8 @@ struct Directory {
     decoder: RunDecoder,
     /// The first entry of each page.
     starts: Vec<u64>,
-    /// The page of each multiple of `1 << shift`. It spares a probe most of a binary search.
+    /// The page that holds each multiple of `1 << shift`. It saves a probe most of its binary
+    /// search.
     landmarks: Vec<u32>,
     shift: u32,
 }
@@ -79,7 +81,7 @@ impl CompactFile {
         }
     }
 
-    /// No capture may be due.
+    /// Looks up a position, which must have no capture for the side to move.
     #[inline(always)]
     pub(in crate::tablebase) fn value(
         &self,

@@ -1,10 +1,10 @@
-//! The values of a slice as a matrix of bits.
+//! The values of a slice in memory, as a matrix with two bits for each position.
 
 use std::ops::{BitAnd, BitOr, Not};
 
 use rayon::prelude::*;
 
-/// The columns that are worked on at once.
+/// How many columns are processed at once.
 pub(super) const LANES: usize = 256;
 
 /// One bit for each of [`LANES`] columns.
@@ -79,6 +79,7 @@ impl Not for Bits {
     }
 }
 
+/// A square block of [`LANES`] by [`LANES`] bits.
 pub(super) type Tile = [Bits; LANES];
 
 /// Swaps rows and columns.
@@ -112,8 +113,9 @@ pub(super) fn transpose(tile: &mut Tile) {
     }
 }
 
-/// For the side to move. Neither bit means a draw or not yet known, and both mean a gap: there is
-/// no such position, because two pieces would share a square.
+/// The values of [`LANES`] positions for the side to move. A position with neither bit set is a
+/// draw or not yet known. Both bits mark a gap, which is not a position because two pieces would
+/// share a square.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Cell {
@@ -133,7 +135,7 @@ impl Cell {
     }
 }
 
-/// [`LANES`] columns, with an entry for each row.
+/// A group of [`LANES`] columns, with one cell for each row.
 pub(super) type Strip = Vec<Cell>;
 
 #[derive(Clone, Default)]
@@ -142,13 +144,13 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// A copy of the values in these rows.
+    /// A copy that has only these rows.
     pub(super) fn only(&self, rows: &[u32]) -> Self {
         let copy = |strip: &Strip| rows.iter().map(|&row| strip[row as usize]).collect();
         Self { strips: self.strips.par_iter().map(copy).collect() }
     }
 
-    /// The wins, draws and losses.
+    /// The numbers of wins, draws and losses.
     pub(super) fn census(&self) -> [u64; 3] {
         let count = |kind: fn(&Cell) -> Bits| {
             let in_strip =

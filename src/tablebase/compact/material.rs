@@ -1,12 +1,12 @@
-//! Numbering the ways to place one side's pieces. Each side sees the board as White does, so one
-//! numbering serves both.
+//! The index function of compact tables, which numbers the placements of one side's pieces. Each
+//! side sees the board as White does, so the same numbering serves both.
 
 use crate::board::{Bitboard, Board, Color};
 use crate::rules::{Position, Variant};
 use crate::tablebase::index::{CHOOSE, rank};
 use crate::tablebase::slice::Slice;
 
-/// One side's men and kings.
+/// The numbers of one side's men and kings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Material {
     pub(super) men: u8,
@@ -14,7 +14,7 @@ pub(super) struct Material {
 }
 
 impl Material {
-    /// That of the side to move, and then the other's.
+    /// The material of the side to move, and then that of the waiting side.
     pub(super) fn of(Slice([men, kings, enemy_men, enemy_kings]): Slice) -> [Self; 2] {
         [Self { men, kings }, Self { men: enemy_men, kings: enemy_kings }]
     }
@@ -23,7 +23,7 @@ impl Material {
         Slice([self.men, self.kings, waiting.men, waiting.kings])
     }
 
-    /// `None` if it has no such piece.
+    /// The material with one king or one man fewer, or `None` if it has no such piece.
     pub(super) fn without(self, is_king: bool) -> Option<Self> {
         Some(Self {
             men: self.men.checked_sub((!is_king).into())?,
@@ -36,12 +36,13 @@ impl Material {
     }
 }
 
-/// The men are the high digit, and a man's step forward always lowers the number.
+/// Numbers the placements of one side. The men are the more significant digit, and a man's step
+/// forward always lowers the number.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SideIndex {
     pub(super) board: Board,
     pub(super) men_squares: Bitboard,
-    /// The ways to place the kings beside given men.
+    /// The number of ways to place the kings once the men are placed.
     pub(super) king_ways: usize,
     pub(super) len: usize,
 }
@@ -62,7 +63,7 @@ impl SideIndex {
             + rank(kings, self.board.squares ^ men) as usize
     }
 
-    /// The number of one side of a position.
+    /// The number of the placement that `side` has in `position`.
     #[inline(always)]
     pub(super) fn of_side(&self, position: &Position, side: Color) -> usize {
         let view = |set| if side == Color::White { set } else { self.board.turned_set(set) };

@@ -1,4 +1,5 @@
-//! All the ways to place one side's pieces, and what the builder has to look up about them.
+//! Lists all placements of one side's pieces, with the look-up tables that the builder needs for
+//! them.
 
 use rayon::prelude::*;
 
@@ -8,26 +9,27 @@ use crate::board::{Bitboard, Color};
 use crate::rules::{Range, Rules, Variant};
 use crate::tablebase::index::place;
 
-/// No square has this bit, so it can stand for the lanes past the last placement.
+/// No square uses this bit, so it marks the lanes past the last placement.
 const PADDING: usize = 63;
 
 pub(super) struct Placements {
     pub(super) index: SideIndex,
-    /// The squares of each one, by its number.
+    /// The occupied squares of each placement, indexed by its number.
     pub(super) occupied: Vec<Bitboard>,
     men: Vec<Bitboard>,
     rules: &'static Rules,
-    /// For each strip and square, the placements that have a piece there, and those that have a king.
+    /// For each strip and square: the lanes that have a piece on the square, and those that have a
+    /// king on it.
     on_square: Vec<[[Bits; 2]; 64]>,
-    /// For a man and a king on each square: the number of each placement of the other pieces, once
-    /// that one has joined them.
+    /// `joined[is_king][square][n]` is the number of the placement that results from adding a man
+    /// or a king on `square` to placement `n` of the other pieces.
     pub(super) joined: [Vec<Vec<u32>>; 2],
     /// The placements with a king on the far row, to which a promotion can lead.
     pub(super) just_crowned: Vec<u32>,
 }
 
 impl Placements {
-    /// `smaller` are those with a man less and with a king less.
+    /// `smaller` holds the placements with one man fewer and with one king fewer.
     pub(super) fn new(variant: Variant, material: Material, smaller: [Option<&Self>; 2]) -> Self {
         let (index, mut men) = (SideIndex::new(variant, material), Vec::new());
         let mut occupied = Vec::with_capacity(index.len);
@@ -84,7 +86,7 @@ impl Placements {
         self.on_square.len()
     }
 
-    /// The men and the kings.
+    /// The men and the kings of a placement.
     #[inline(always)]
     pub(super) fn get(&self, number: usize) -> [Bitboard; 2] {
         let men = self.men[number / self.index.king_ways];
@@ -96,7 +98,8 @@ impl Placements {
         groups.flat_map(|(&men, group)| group.iter().map(move |&pieces| [men, pieces ^ men]))
     }
 
-    /// The lanes of a strip that cannot go with the other side's `pieces`, as that side sees them.
+    /// The lanes of a strip that share a square with the other side's `pieces`, which are given
+    /// from that side's point of view.
     #[inline(always)]
     pub(super) fn gaps(&self, strip: usize, pieces: Bitboard) -> Bits {
         let on_square = &self.on_square[strip];
@@ -105,7 +108,8 @@ impl Placements {
         })
     }
 
-    /// The lanes of a strip that are a position with no capture due, against one placement of `enemy`.
+    /// The lanes of a strip that form a valid position without a capture against placement `number`
+    /// of `enemy`.
     #[inline(always)]
     pub(super) fn quiet(&self, strip: usize, enemy: &Self, number: usize) -> Bits {
         let (Rules { board, men_capture_backward, men_capture_kings, .. }, on_square) =

@@ -1,6 +1,6 @@
-//! From a solved slice to pages of runs, and back.
+//! Run-length encodes a solved slice into pages, and decodes it again.
 //!
-//! Captures and gaps take whatever value makes the runs cheapest.
+//! Captures and gaps are never probed, so they take whichever value makes the runs cheapest.
 
 use std::ops::Range;
 
@@ -13,21 +13,23 @@ use crate::cpu::Isa;
 use crate::error::Result;
 use crate::tablebase::Wdl;
 
-/// Threads take about this many entries at a time. Each such part ends with a page that is not full.
+/// Each thread encodes about this many entries at a time. Every such part ends with a partly filled
+/// page.
 const PART_ENTRIES: usize = 1 << 25;
-/// The code is fitted to about this many entries, so many times over.
+/// The prefix code is fitted to a sample of about this many entries, in [`FITTINGS`] rounds.
 const SAMPLE_ENTRIES: usize = 1 << 24;
 const FITTINGS: usize = 4;
 
-/// The entries from the end of the last run have this value, up to any point in `ends`.
+/// A run of one value, which starts where the previous run ends. It may end anywhere in `ends`,
+/// because the entries there are never probed.
 #[derive(Clone)]
 struct Run {
     value: usize,
     ends: Range<u64>,
 }
 
-/// The code's lengths, and each page with the number of its first entry. `quiet` takes a strip and a row,
-/// and gives the entries that matter.
+/// Returns the lengths of the prefix code, and each page with the number of its first entry. Given
+/// a strip and a row, `quiet` returns the entries whose values must be kept.
 pub(super) fn encode(
     isa: impl Isa,
     grid: &Grid,
@@ -101,7 +103,8 @@ fn runs(
     runs
 }
 
-/// Shortens the code that gains most for the room that it takes, while there is room.
+/// Builds a length-limited prefix code greedily. While code space is left, it shortens the code
+/// that saves the most bits for the space that this takes.
 fn code_lengths(counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
     let room = |length: u8| 1_u32 << (MAX_CODE_LEN - length);
     let mut lengths = [MAX_CODE_LEN; SYMBOLS];
@@ -116,10 +119,10 @@ fn code_lengths(counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
     }
 }
 
-/// Picks the length of each run.
+/// Chooses where each run ends, so that its code is as short as possible.
 struct Chooser<'a> {
     lengths: &'a CodeLengths,
-    /// The size of each short length.
+    /// The size class of each short length.
     sizes: Vec<u8>,
 }
 
@@ -205,7 +208,7 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Calls `visit` with each strip and row, and what the table has there.
+/// Calls `visit` with each strip, each row and the values that the table stores there.
 pub(super) fn decode(
     table: &CompactFile,
     columns: usize,

@@ -1,9 +1,13 @@
-//! Solving the quiet positions of a slice and its mirror, once their captures are known.
+//! Solves the quiet positions of a slice and its mirror, once the positions with captures are
+//! solved.
 //!
-//! A quiet move changes only the mover's placement, which is a row of the mirror. So one step
-//! combines a few rows into the wins and losses against 256 placements of the enemy. Steps are
-//! repeated where something has changed, and what is never settled is a draw. Men only go forward,
-//! so this is done for one block of placements after another, starting with the most advanced men.
+//! A quiet move changes only the mover's placement, which is a row of the mirror. So combining a
+//! few rows of the mirror gives the wins and losses against 256 placements of the enemy at once.
+//! This step is repeated wherever something has changed, and a position that is never settled is a
+//! draw.
+//!
+//! Men only move forward, so the placements can be solved in blocks, starting with those whose men
+//! are most advanced.
 
 use std::ops::Range as Span;
 
@@ -15,34 +19,39 @@ use crate::board::{Bitboard, Color, Direction};
 use crate::cpu::Isa;
 use crate::rules::{Goal, Range, Rules};
 
-/// A block has about this many placements a side, or more where the other side has few.
+/// A block has about this many placements of each side. If one side has fewer, the other gets more.
 const BLOCK_SIDE: usize = 2048;
-/// Fewer new values than this in a row are written one by one, and not by transposing a tile.
+/// A lane with fewer new values than this writes them one by one, which is faster than transposing
+/// a tile.
 const SPARSE: u32 = 4;
 
-/// One of the two sides.
+/// The placements of one side.
 #[derive(Clone, Copy)]
 pub(super) struct Mover<'a> {
     pub(super) placements: &'a Placements,
-    /// With a man crowned. The mirror has their rows [`Placements::just_crowned`] after its own.
+    /// The placements with one man crowned. The mirror's grid has their
+    /// [`Placements::just_crowned`] rows appended to its own.
     pub(super) crowned: Option<&'a Placements>,
 }
 
-/// The quiet moves of the placements of one strip, whatever stands in their way.
+/// The quiet moves of each placement in one strip, ignoring the enemy's pieces.
 struct StripMoves {
-    /// Twice the row to which each leads, plus one if it goes on along the ray of the one before.
+    /// For each move, twice the row that it leads to. One is added if the move extends the previous
+    /// move along the same diagonal.
     rows: Vec<u32>,
-    /// Where those of each lane start.
+    /// The index in `rows` of each lane's first move.
     starts: Vec<u32>,
 }
 
-/// One side's share of a block.
+/// The state of one side within a block.
 struct Half<'a> {
     strips: Span<usize>,
     moves: &'a [StripMoves],
-    /// For each own strip and each of the enemy's, the unsettled positions by own lane.
+    /// For each of this side's strips and each of the enemy's, the unsettled positions, indexed by
+    /// this side's lane.
     open: Vec<Vec<Tile>>,
-    /// For each own placement, the enemy's strips (modulo 64) in which the mirror has news for it.
+    /// For each of this side's placements, a bit for each enemy strip (modulo 64) in which the
+    /// placement's row of the mirror has changed.
     news: Vec<u64>,
 }
 
@@ -53,8 +62,9 @@ pub(super) struct QuietSolver<I> {
 }
 
 impl<I: Isa> QuietSolver<I> {
-    /// `grids` has the slice in which each side is to move, or one that is its own mirror. The moves
-    /// of the side with fewer placements are kept throughout, so that one comes second.
+    /// `grids` holds the slice with each side to move, or just one grid if the slice is its own
+    /// mirror. The side with fewer placements must come second, because its move lists stay in
+    /// memory throughout.
     pub(super) fn solve(self, [large, small]: [Mover; 2], grids: &mut [Grid]) {
         let small_moves = self.moves(&small, 0..small.placements.strips());
         let side = BLOCK_SIDE.max(BLOCK_SIDE.pow(2) / small.placements.len());
@@ -79,7 +89,7 @@ impl<I: Isa> QuietSolver<I> {
                     &rows,
                     &small_moves[columns.clone()],
                 );
-                // A slice that is its own mirror can need one strip on both sides.
+                // In a slice that is its own mirror, both sides can need the same strip.
                 let (last, is_shared) = (grids.len() - 1, |strip| rows.contains(&strip));
                 let lend = |strip| match &mut grids[last].strips[strip] {
                     shared if last == 0 && is_shared(strip) => shared.clone(),
@@ -106,7 +116,8 @@ impl<I: Isa> QuietSolver<I> {
         }
     }
 
-    /// Strips from which every move stays inside or leads to an earlier block. They may overlap.
+    /// Divides the strips into blocks, so that every move stays in its block or leads to an earlier
+    /// one. Neighbouring blocks may share a strip.
     fn blocks(self, side: &Placements, size: usize) -> impl Iterator<Item = Span<usize>> {
         let size = if self.rules.men_move_backward {
             side.len()
@@ -207,7 +218,8 @@ impl<I: Isa> QuietSolver<I> {
         Half { news: vec![0; strips.len() * LANES], strips, moves, open }
     }
 
-    /// Settles what follows for `own` from the `mirror`, and returns whether that is anything.
+    /// Settles the positions of `own` whose values now follow from `mirror`, and returns whether
+    /// there were any.
     fn step(
         self,
         own: &mut Half,
@@ -260,7 +272,8 @@ impl<I: Isa> QuietSolver<I> {
         changes.iter().flatten().any(|changed| changed.any())
     }
 
-    /// Returns the rows of `cells` that have changed. `fresh` is empty before and after.
+    /// Settles one tile, and returns the rows of `cells` that changed. `fresh` is a scratch buffer,
+    /// which is all zeros before and after.
     #[inline(always)]
     fn settle_tile(
         self,
@@ -301,7 +314,8 @@ impl<I: Isa> QuietSolver<I> {
         changed
     }
 
-    /// A move to a loss wins, and only moves to wins lose. A gap is an enemy piece in the way.
+    /// The values that follow from `moves`. A position is won if any move leads to a loss, and lost
+    /// if every move leads to a win. A move into a gap is blocked by an enemy piece.
     #[inline(always)]
     fn value(self, moves: &[u32], replies: &[Cell]) -> Cell {
         let [mut wins, mut holds, mut can_move, mut is_legal] = [Bits::NONE; 4];

@@ -56,7 +56,7 @@ fn in_every_game_both_kinds_of_table_agree_on_every_position() {
     }
 }
 
-/// The builder follows routes in its own way, and the verifier asks the move generator.
+/// The builder has its own capture logic, which the verifier compares with the move generator.
 #[test]
 fn in_every_game_captures_of_several_pieces_follow_the_rules() {
     for &variant in Variant::ALL {
@@ -69,7 +69,7 @@ fn in_every_game_captures_of_several_pieces_follow_the_rules() {
     }
 }
 
-/// Two kings against two, with runs of about this length.
+/// A grid for two kings against two, with random runs whose average length is about `run`.
 fn random_grid(run: u32, seed: u64) -> Grid {
     let (mut random, mut value, mut strips) =
         (random_stream(seed, 0), 0, vec![vec![Cell::default(); 496]; 2]);
@@ -84,7 +84,7 @@ fn random_grid(run: u32, seed: u64) -> Grid {
     Grid { strips }
 }
 
-/// Half of the entries matter, and the second strip has 240 columns.
+/// A random half of the entries, whose values must be kept. The second strip has only 240 columns.
 fn needed(strip: usize, row: usize) -> Bits {
     let Bits([a, b, c, d]) = Bits(random_stream(strip as u64, row as u64).random());
     Bits([a, b, c, d >> (16 * strip)])

@@ -1,4 +1,5 @@
-//! Solving, encoding and checking compact slices, with the finished ones that this takes in memory.
+//! Solves, encodes and checks compact slices, and manages the finished slices that this needs in
+//! memory.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,23 +17,23 @@ use crate::rules::Variant;
 use crate::tablebase::slice::Slice;
 use crate::tablebase::source::Source;
 
-/// Finished slices that are not needed just now are kept up to this many bytes, since they soon may
-/// be. Reading one again takes half as long as solving it.
+/// Finished slices that are not needed right now stay in memory up to this many bytes, because they
+/// may soon be needed. Reading one back takes half as long as solving it.
 const SPARE_BYTES: u64 = 1 << 30;
 
 pub(in crate::tablebase) struct Workspace<'a> {
     folder: &'a Path,
     variant: Variant,
     placements: HashMap<Material, Placements>,
-    /// The slices to which captures lead.
+    /// The finished slices that captures lead to.
     whole: HashMap<Slice, Grid>,
-    /// For those to which a promotion leads, the rows [`Placements::just_crowned`].
+    /// For each slice that a promotion leads to, only the rows [`Placements::just_crowned`].
     after_promotion: HashMap<Slice, Grid>,
     in_use: Vec<Slice>,
     spare_bytes: u64,
 }
 
-/// The slices to which the captures of this one lead, those in which the game is over too.
+/// The slices that captures from `slice` lead to, including those in which the game is over.
 fn after_captures(slice: Slice) -> Vec<Slice> {
     let [mover, waiting] = Material::of(slice);
     let remnants = (0..=waiting.men)
@@ -71,14 +72,16 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// One that drops no slice that it will need, since it has no file to read it from again.
+    /// A workspace that keeps every slice that it will need in memory, since it has no files to
+    /// read them back from.
     pub(in crate::tablebase) fn without_folder(variant: Variant) -> Self {
         Self { spare_bytes: u64::MAX, ..Self::new(Path::new(""), variant) }
     }
 
-    /// About the most memory that a slice and its mirror take.
+    /// An estimate of the peak memory for solving a slice and its mirror.
     pub(in crate::tablebase) fn bytes_for(variant: Variant, slice: Slice) -> u64 {
-        /// For its list, its lanes, its joins and its moves, and those of its neighbours.
+        /// The bytes per placement for its look-up tables and move lists, and for those of the
+        /// related materials.
         const PLACEMENT_BYTES: u64 = 160;
         let bytes = |slices: Vec<Slice>| {
             slices.into_iter().map(|slice| grid_bytes(variant, slice)).sum::<u64>()
@@ -94,8 +97,8 @@ impl<'a> Workspace<'a> {
         own + smaller + (2 * own).min(SPARE_BYTES) + PLACEMENT_BYTES * placements
     }
 
-    /// Solves a slice and its mirror, and gives `save` the file of each. `keeps` says whether larger
-    /// slices will need them.
+    /// Solves a slice and its mirror, and passes the bytes of each file to `save`. `keeps` says
+    /// whether larger slices will need these.
     pub(in crate::tablebase) fn build(
         &mut self,
         slice: Slice,
@@ -118,8 +121,8 @@ impl<'a> Workspace<'a> {
         Ok(())
     }
 
-    /// Solves a slice and its mirror again, and compares each that has a compact file with that.
-    /// Returns their wins, draws and losses.
+    /// Solves a slice and its mirror again, and compares each with its compact file. Returns the
+    /// numbers of wins, draws and losses of each.
     pub(in crate::tablebase) fn check(
         &mut self,
         slice: Slice,
@@ -159,13 +162,14 @@ impl<'a> Workspace<'a> {
         Material::of(slice).map(|side| &self.placements[&side])
     }
 
-    /// One entry for a slice that is its own mirror, and otherwise two.
+    /// Solves a slice and its mirror. It returns one grid if the slice is its own mirror, and
+    /// otherwise two.
     fn solve(&mut self, slice: Slice) -> Result<Vec<(Slice, Grid)>> {
         let mut pair: Vec<_> = slice.pair().collect();
         pair.sort_by_key(|&slice| {
             std::cmp::Reverse(SideIndex::new(self.variant, Material::of(slice)[0]).len)
         });
-        // A slice gets the rows to which the promotions of its mirror lead.
+        // Each grid is extended by the rows that promotions from its mirror lead to.
         let promoted_for = |slice: &Slice| {
             after_promotion(slice.mirror())
                 .map_or(Ok(Grid::default()), |next| self.rows_after_promotion(next))
@@ -198,7 +202,8 @@ impl<'a> Workspace<'a> {
         Ok(pair.into_iter().zip(grids).collect())
     }
 
-    /// Drops finished slices that are not in use, the largest first.
+    /// Drops finished slices that are not in use, largest first, until the rest fit in
+    /// `spare_bytes`.
     fn make_room(&mut self) {
         let bytes = |grid: &Grid| {
             grid.strips.iter().map(|strip| size_of_val(&strip[..]) as u64).sum::<u64>()
@@ -222,7 +227,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// Drops what only served pairs with other numbers of pieces, or another large side.
+    /// Frees the placements and promotion rows that `slice` and later slices no longer need.
     fn drop_placements(&mut self, slice: Slice) {
         let (sides, most) = (Material::of(slice), slice.larger_side());
         self.after_promotion
@@ -247,7 +252,8 @@ impl<'a> Workspace<'a> {
         Ok(rows)
     }
 
-    /// Brings in a finished slice. One that has distances is small, and quicker to solve than to convert.
+    /// Brings a finished slice into memory. A slice that is stored with distances is small, and
+    /// quicker to solve again than to convert.
     fn hold(&mut self, slice: Slice) -> Result<()> {
         let grids = if self.whole.contains_key(&slice) {
             Vec::new()
@@ -271,7 +277,8 @@ impl<'a> Workspace<'a> {
         Ok(grid)
     }
 
-    /// Calls `visit` with each strip and row, what the file has there, and the entries that matter.
+    /// Calls `visit` with each strip, each row, the values that the file stores there, and the
+    /// lanes for which those values are valid.
     fn read(&self, slice: Slice, mut visit: impl FnMut(usize, usize, Cell, Bits)) -> Result<()> {
         let source = Source::open(
             &file::FORMAT,
@@ -285,7 +292,8 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    /// Where the first king wins, the slices in which the waiting side has it.
+    /// The grid of a slice that is lost outright, because the first king wins and the waiting side
+    /// has one.
     fn lost_at_once(&mut self, slice: Slice) -> Grid {
         Material::of(slice).into_iter().for_each(|side| self.list(side));
         let [mover, waiting] = self.sides(slice);
@@ -330,7 +338,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// Has the placements of `material` at hand, and of all that captures can leave of it.
+    /// Lists the placements of `material`, and of everything that captures can leave of it.
     fn list(&mut self, material: Material) {
         let smaller = [false, true].map(|is_king| material.without(is_king));
         smaller.into_iter().flatten().for_each(|smaller| self.list(smaller));

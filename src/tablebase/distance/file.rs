@@ -1,8 +1,8 @@
-//! One slice with distances on disk. `docs/endgames.md` describes the format.
+//! Reads and writes the file of a table with distances. `docs/endgames.md` describes the format.
 //!
-//! The search needs values at once, so those are packed five to a byte. It seldom needs distances,
-//! so those are deflated. Each block of either has its own checksum, so a large file is checked as
-//! it is used, and never read as a whole.
+//! The search needs WDL values quickly, so they are simply packed five to a byte. It seldom needs
+//! distances, so those are deflated. Each block of either kind has its own checksum. A large file
+//! can therefore be checked as it is used, and is never read as a whole.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,8 @@ pub(in crate::tablebase) const FORMAT: Format =
 const VALUES_PER_BYTE: usize = 5;
 const VALUE_BYTES: usize = 1024;
 pub(in crate::tablebase) const BLOCK: usize = VALUES_PER_BYTE * VALUE_BYTES;
-/// For each block: where its distances end, and the checksums of its values and of its distances.
+/// The size of a block's directory entry: the offset at which its distances end, and the checksums
+/// of its values and of its distances.
 const DIRECTORY_BYTES: usize = 16;
 
 pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
@@ -41,7 +42,7 @@ impl TableFile {
         Self::new(Source::open(&FORMAT, path(folder, variant, slice), variant, slice)?)
     }
 
-    /// Content that is held in memory is checked now, and not when it is used.
+    /// A table that is held in memory is checked in full here, and not again when it is probed.
     pub(in crate::tablebase) fn new(source: Source) -> Result<Self> {
         let table = Self { index: SliceIndex::new(source.variant, source.slice), source };
         if table.source.length < table.values_start(table.blocks()) {
@@ -73,7 +74,7 @@ impl TableFile {
         }
     }
 
-    /// `value` is that of the same entry.
+    /// The distance of entry `number`, whose WDL value is `value`.
     pub(in crate::tablebase) fn distance(
         &self,
         number: u64,
@@ -137,7 +138,7 @@ fn unpack(values: &[u8], place: usize) -> Wdl {
     [Wdl::Draw, Wdl::Win, Wdl::Loss][usize::from(digit)]
 }
 
-/// `moves` is an inflated block.
+/// Decodes one entry of the inflated block `moves`.
 #[inline(always)]
 fn distance(value: Wdl, moves: &[u8], place: usize) -> Distance {
     let high = moves.get(BLOCK + place).map_or(0, |high| high & 0x3f);
@@ -161,7 +162,8 @@ pub(in crate::tablebase) fn pack(entries: &[Distance]) -> PackedBlock {
     let mut values: Vec<u8> = entries.chunks(VALUES_PER_BYTE).map(digits).collect();
     values.resize(VALUE_BYTES, 0);
 
-    // The value gives the odd ply, so only whole moves are stored. A draw repeats its neighbour.
+    // The WDL value gives the parity of the plies, so only whole moves are stored. A draw repeats
+    // the previous entry, which compresses best.
     let (mut moves, mut latest) = (vec![0; 2 * BLOCK], 0);
     for (place, entry) in entries.iter().enumerate() {
         latest = entry.steps().map_or(latest, |steps| steps / 2);

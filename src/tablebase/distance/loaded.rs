@@ -1,4 +1,5 @@
-//! Finished slices, unpacked in memory for the billions of look-ups that building and verifying make.
+//! Finished slices, unpacked in memory because building and verifying look up billions of
+//! positions.
 
 use std::path::Path;
 
@@ -23,7 +24,7 @@ impl<'a> LoadedSlices<'a> {
         Self { folder, variant, slices: vec![None; IDS] }
     }
 
-    /// Holds exactly these slices from now on.
+    /// Loads the `wanted` slices, and frees all others.
     pub(in crate::tablebase) fn hold(&mut self, wanted: &[Slice]) -> Result<()> {
         for held in &mut self.slices {
             held.take_if(|(index, _)| !wanted.contains(&index.slice));
@@ -43,13 +44,13 @@ impl<'a> LoadedSlices<'a> {
         Ok(())
     }
 
-    /// Holds a slice that has no file.
+    /// Adds a slice that has no file.
     pub(in crate::tablebase) fn insert(&mut self, solved: &SliceSolution) {
         let entries = solved.distances(BLOCK).flatten_iter().collect();
         self.slices[solved.index.slice.id()] = Some((solved.index, entries));
     }
 
-    /// The position's slice must be held.
+    /// Looks up a position, whose slice must be loaded.
     #[inline(always)]
     pub(in crate::tablebase) fn distance<R: Ruleset>(&self, _: R, position: &Position) -> Distance {
         if let Some(finished) = Distance::outside_tables(R::RULES.goal, position) {
@@ -61,7 +62,8 @@ impl<'a> LoadedSlices<'a> {
     }
 }
 
-/// A long list, or an error if the memory for it is refused.
+/// Allocates a large vector, and returns an error instead of aborting if there is not enough
+/// memory.
 pub(in crate::tablebase) fn filled<T>(length: usize, entry: impl FnMut() -> T) -> Result<Vec<T>> {
     let mut list = Vec::new();
     if list.try_reserve_exact(length).is_err() {

@@ -1,9 +1,10 @@
-//! Retrograde analysis of a slice and its mirror, between which the quiet moves go.
+//! Solves a slice and its mirror by retrograde analysis. They are solved together because quiet
+//! moves lead from each to the other.
 //!
-//! Captures and promotions lead to finished slices, so a first pass settles what they give. Then,
-//! for 0 plies, 1 ply and so on, each position with that distance tells those that lead to it. One
-//! with a move to a loss is won. One whose moves have all turned out to lead to wins is lost. What is
-//! never settled is a draw.
+//! Captures and promotions lead to finished slices, so a first pass settles what follows from them.
+//! Then each round takes the positions with one distance (0 plies, 1 ply and so on), and updates
+//! their predecessors. A position with a move to a loss is won. A position whose moves all lead to
+//! wins is lost. A position that is never settled is a draw.
 
 use std::sync::atomic::{AtomicU16, Ordering};
 
@@ -19,18 +20,19 @@ use crate::tablebase::Distance;
 use crate::tablebase::index::{InverseIndex, SliceIndex, as_white};
 use crate::tablebase::slice::Slice;
 
-/// A cell below this holds plies. Above it, it counts the moves that may yet avoid a loss.
+/// A cell below this value holds a distance in plies. A cell above it holds this value plus the
+/// number of moves that may still avoid a loss.
 const UNSETTLED: u16 = 0x8000;
-/// The cells that share one note of the next distance among them.
+/// How many cells share one entry of [`SliceSolution::pending`].
 const GROUP: usize = 256;
 
-/// The state of one slice.
+/// The cells of one slice, while it is being solved and afterwards.
 pub(in crate::tablebase) struct SliceSolution {
     pub(in crate::tablebase) index: SliceIndex,
     positions: InverseIndex,
     cells: Vec<AtomicU16>,
-    /// For each group, the least distance in it that has not been passed on. Most rounds concern
-    /// few positions, and this spares them a sweep of all cells.
+    /// For each group of cells, the smallest distance that has not been propagated yet. Most rounds
+    /// concern few positions, and this saves them a sweep over all cells.
     pending: Vec<AtomicU16>,
 }
 
@@ -41,7 +43,7 @@ impl SliceSolution {
         Ok(Self { index, positions: InverseIndex::new(index), cells, pending })
     }
 
-    /// The solution, in pieces of `size`.
+    /// The solved distances, in chunks of `size`.
     pub(in crate::tablebase) fn distances(
         &self,
         size: usize,
@@ -49,7 +51,7 @@ impl SliceSolution {
         self.cells.par_chunks(size).map(move |cells| cells.iter().map(settled).collect())
     }
 
-    /// The solution for one position.
+    /// The solved distance of one position.
     pub(in crate::tablebase) fn distance(&self, position: &Position) -> Distance {
         settled(&self.cells[self.index.number(position) as usize])
     }
@@ -65,7 +67,7 @@ impl SliceSolution {
         self.pending.len()
     }
 
-    /// The least distance in a group that has not been passed on.
+    /// The smallest distance in `group` that has not been propagated yet.
     pub(in crate::tablebase) fn pending(&self, group: usize) -> Option<u16> {
         Some(self.pending[group].load(Ordering::Relaxed)).filter(|&plies| plies < UNSETTLED)
     }
@@ -73,7 +75,7 @@ impl SliceSolution {
     #[inline(always)]
     fn settle(&self, number: usize, plies: u16) {
         self.cells[number].store(plies, Ordering::Relaxed);
-        // Releases the cell to whoever takes this note.
+        // The release ordering makes the cell visible to the thread that takes this group.
         self.pending[number / GROUP].fetch_min(plies, Ordering::AcqRel);
     }
 }
@@ -111,9 +113,9 @@ pub(in crate::tablebase) fn solve(
 /// The positions whose distances are known from the start.
 #[derive(Clone, Copy)]
 pub(in crate::tablebase) enum Finished<'a> {
-    /// Those after a capture or a promotion.
+    /// The positions after a capture or a promotion, for the distance to the end of the game.
     Slices(&'a LoadedSlices<'a>),
-    /// Those after any move that cannot be undone.
+    /// The positions after any irreversible move, for the distance to a conversion.
     Conversions(&'a (dyn Fn(&Position) -> Distance + Sync)),
 }
 
@@ -126,7 +128,8 @@ pub(in crate::tablebase) fn solver<'a>(
     }))
 }
 
-/// The work on one group of cells, which is all that is compiled for each game.
+/// The steps on one group of cells. They are the only part of the solver that is compiled once for
+/// each variant.
 pub(in crate::tablebase) trait RetrogradeSteps: Sync {
     fn start(&self, work: &SliceSolution, group: usize);
     fn advance(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16);
@@ -162,7 +165,7 @@ impl<R: Ruleset, I: Isa> RetrogradeSteps for Retrograde<'_, R, I> {
 }
 
 impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
-    /// A position's cell before anything within the pair is known.
+    /// The value of a position's cell before any other position of the two slices is solved.
     #[inline(always)]
     fn initial_cell(&self, position: &Position, captures: &mut Vec<Move>) -> u16 {
         captures.clear();
@@ -179,7 +182,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
             return Distance::at_the_end(R::RULES.goal).0;
         }
         match best.steps() {
-            // A quiet move may still prove to win sooner.
+            // A win is not final yet, because another quiet move may turn out to win sooner.
             Some(plies) if plies % 2 == 1 || others == 0 => plies,
             Some(_) => UNSETTLED + others,
             None => UNSETTLED + others + 1,
@@ -215,7 +218,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
         (count, best)
     }
 
-    /// Tells the predecessors of a group's positions that are `plies` from the end.
+    /// Updates the predecessors of each position in `group` whose distance is `plies`.
     #[inline(always)]
     fn propagate(&self, work: &SliceSolution, mirror: &SliceSolution, group: usize, plies: u16) {
         work.pending[group].swap(u16::MAX, Ordering::AcqRel);
@@ -244,8 +247,8 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
         work.pending[group].fetch_min(next, Ordering::AcqRel);
     }
 
-    /// `earlier` has a quiet move to a position that is `plies` from the end. Within one round all
-    /// news is of one kind, so the threads cannot disagree about a cell.
+    /// Updates `earlier`, which has a quiet move to a position at distance `plies`. A round
+    /// propagates either only wins or only losses, so threads cannot disagree about a cell.
     #[inline(always)]
     fn update_predecessor(&self, work: &SliceSolution, earlier: &Position, plies: u16) {
         debug_assert_eq!(earlier.turn, Color::White);
