@@ -92,7 +92,7 @@ impl Worker<'_> {
         self.state.probe_cache.prefetch(key);
         if std::mem::take(&mut self.skips_probe)
             || !tables.is_ready(|| self.is_repeatable)
-            || tables.leaves_to_search(&position)
+            || tables.is_unstored_capture(&position)
         {
             return None;
         }
@@ -193,7 +193,7 @@ impl Worker<'_> {
         };
         let moves = self.variant.legal_moves(&node.position).into_iter();
         let mut moves: Vec<_> = moves.map(after).collect::<Option<_>>()?;
-        moves.sort_by_key(|(.., distance)| distance.merit());
+        moves.sort_by_key(|(.., distance)| distance.preference());
         Some(moves)
     }
 

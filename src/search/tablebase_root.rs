@@ -71,7 +71,7 @@ impl Worker<'_> {
             let loses = |&&reply: &&Move| {
                 tables.value(&self.child(child, reply).position) == Some(Wdl::Win)
             };
-            (distance.merit(), Reverse(replies.iter().filter(loses).count()), replies.len())
+            (distance.preference(), Reverse(replies.iter().filter(loses).count()), replies.len())
         });
         Some(moves)
     }

@@ -51,7 +51,8 @@ impl Oracle<'_> {
         }
         let mut nexts: Vec<_> =
             game.legal_moves().into_iter().map(|next| game.after(next)).collect();
-        nexts.sort_by_cached_key(|next| self.tables.distance(next.position()).unwrap().merit());
+        nexts
+            .sort_by_cached_key(|next| self.tables.distance(next.position()).unwrap().preference());
         let mut wins = !is_to_move;
         for next in nexts {
             if (!self.repeated.contains(next.position()) && self.wins(side, &next)?) == is_to_move {

@@ -180,6 +180,7 @@ fn a_node_limit_is_met_exactly() {
 
 #[test]
 fn forced_results_count_their_plies() {
+    // A forced result is shown as 100 less a hundredth for each ply until the game ends.
     for (fen, score) in [("W:W28:B23", "99.99"), ("W:W33:B2", "99.83"), ("W:W36:B26", "-99.98")] {
         let game = game_after(Variant::NORMAL, fen, "");
         assert_eq!(best(&game, &[], to_depth(40)).score.to_string(), score, "{fen}");

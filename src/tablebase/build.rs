@@ -168,7 +168,7 @@ impl<'a> Builder<'a> {
         self.extent
             .shard
             .blocks(all.len() as u64, 1)
-            .try_for_each(|place| run.ensure(all[place.start as usize]))?;
+            .try_for_each(|block| run.ensure(all[block.start as usize]))?;
         Ok(run.written)
     }
 }
@@ -187,10 +187,10 @@ impl BuildRun<'_> {
     /// building them, this waits for it instead.
     fn ensure(&mut self, slice: Slice) -> Result<()> {
         let (builder, slice) = (self.builder, slice.min(slice.mirror()));
-        let Some(place) = self.missing.iter().position(|&missing| missing == slice) else {
+        let Some(index) = self.missing.iter().position(|&missing| missing == slice) else {
             return Ok(());
         };
-        self.missing.remove(place);
+        self.missing.remove(index);
         builder.needs(slice).into_iter().try_for_each(|next| self.ensure(next))?;
 
         // If the file system cannot lock files, two processes may do the same work, which is

@@ -32,7 +32,7 @@ const DISTANCE_PIECES: u32 = 3;
 /// memory, so a miss only costs a copy.
 const CACHED_BLOCKS: [usize; 2] = [1 << 13, 1 << 10];
 
-/// The largest number of entries that [`Reach::holding`] accepts. Solving them takes about 20
+/// The largest number of entries that [`Coverage::including`] accepts. Solving them takes about 20
 /// seconds on two cores, and 0.6 GB.
 const MAX_ENTRIES: u64 = 1_600_000_000;
 /// The file in the cache folder. Raise its version whenever the tables of a variant change.
@@ -43,25 +43,25 @@ pub(super) static CACHE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// Which endgames a set of built-in tables covers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Reach {
+pub(super) struct Coverage {
     /// The maximum number of pieces of the larger side and of the smaller side. Endgames with up to
     /// [`BUILT_IN_PIECES`] pieces are covered in any case.
     sides: [u32; 2],
 }
 
-impl Reach {
-    pub(super) const USUAL: Self = Self { sides: [0; 2] };
+impl Coverage {
+    pub(super) const DEFAULT: Self = Self { sides: [0; 2] };
 
     /// The smallest coverage that includes `position`. Returns `None` if solving it would take too
     /// long.
-    pub(super) fn holding(variant: Variant, position: &Position) -> Option<Self> {
+    pub(super) fn including(variant: Variant, position: &Position) -> Option<Self> {
         let [own, enemy] = [position.own.len(), position.enemy.len()];
-        let reach = Self { sides: [own.max(enemy), own.min(enemy)] };
+        let coverage = Self { sides: [own.max(enemy), own.min(enemy)] };
         let entries = |slice| SliceIndex::new(variant, slice).len();
         (own + enemy <= MOST_PIECES
             && Slice::of(position).has_table(variant)
-            && reach.slices(variant).into_iter().map(entries).sum::<u64>() <= MAX_ENTRIES)
-            .then_some(reach)
+            && coverage.slices(variant).into_iter().map(entries).sum::<u64>() <= MAX_ENTRIES)
+            .then_some(coverage)
     }
 
     pub(super) fn pieces(self) -> u32 {
@@ -82,7 +82,7 @@ impl Reach {
 /// process.
 pub(super) struct BuiltIn {
     variant: Variant,
-    reach: Reach,
+    coverage: Coverage,
     /// The thread that solves the tables, started on first use. It is `None` on a platform without
     /// threads.
     thread: OnceLock<Option<Mutex<Option<JoinHandle<()>>>>>,
@@ -90,12 +90,12 @@ pub(super) struct BuiltIn {
 }
 
 impl BuiltIn {
-    pub(super) fn of(variant: Variant, reach: Reach) -> &'static Self {
-        static ALL: LazyLock<Mutex<HashMap<(Variant, Reach), &BuiltIn>>> =
+    pub(super) fn of(variant: Variant, coverage: Coverage) -> &'static Self {
+        static ALL: LazyLock<Mutex<HashMap<(Variant, Coverage), &BuiltIn>>> =
             LazyLock::new(Mutex::default);
-        let new = || Self { variant, reach, thread: OnceLock::new(), tables: OnceLock::new() };
+        let new = || Self { variant, coverage, thread: OnceLock::new(), tables: OnceLock::new() };
         let mut all = ALL.lock().expect("no thread panics");
-        all.entry((variant, reach)).or_insert_with(|| Box::leak(Box::new(new())))
+        all.entry((variant, coverage)).or_insert_with(|| Box::leak(Box::new(new())))
     }
 
     /// The tables, or `None` while they are not solved yet.
@@ -132,13 +132,13 @@ impl BuiltIn {
     }
 
     fn solve(&self) {
-        let Self { variant, reach, .. } = *self;
-        let path = CACHE_FOLDER.get().filter(|_| reach == Reach::USUAL);
+        let Self { variant, coverage, .. } = *self;
+        let path = CACHE_FOLDER.get().filter(|_| coverage == Coverage::DEFAULT);
         let path = path.map(|folder| folder.join(format!("{variant}.tables")));
         self.tables.get_or_init(|| {
             let cached = path.as_ref().and_then(|path| CACHE.load(path, |it| self.unpack(it)).ok());
             cached.unwrap_or_else(|| {
-                let bytes = solve_all(variant, reach).expect("they need no file");
+                let bytes = solve_all(variant, coverage).expect("they need no file");
                 // A cache that cannot be written only means that the next process solves them again.
                 #[cfg(feature = "build")]
                 if let Some(path) = path {
@@ -156,7 +156,7 @@ impl BuiltIn {
             refuse!(Mismatch, "they are other tables");
         }
         let mut tables = TableSet::with_caches(variant, CACHED_BLOCKS);
-        for _ in self.reach.slices(variant) {
+        for _ in self.coverage.slices(variant) {
             let length = u64::from_le_bytes(files.array()?) as usize;
             tables.insert(Table::from_bytes(files.bytes(length)?.into())?);
         }
@@ -166,12 +166,12 @@ impl BuiltIn {
 
 /// Solves the tables, and returns them as a [`CACHE`] file: each table's length, and then its
 /// bytes.
-fn solve_all(variant: Variant, reach: Reach) -> Result<Vec<u8>> {
+fn solve_all(variant: Variant, coverage: Coverage) -> Result<Vec<u8>> {
     let with_distances = || {
         let (mut finished, mut files) = (LoadedSlices::new(Path::new(""), variant), Vec::new());
         for slice in Slice::pairs_of_game(variant, DISTANCE_PIECES) {
             for solved in solve(variant, slice, &finished)? {
-                finished.insert(&solved);
+                finished.insert(solved.index, solved.all_distances());
                 files.push(solved.into_file(variant));
             }
         }
@@ -179,8 +179,8 @@ fn solve_all(variant: Variant, reach: Reach) -> Result<Vec<u8>> {
     };
     let compact = || {
         let (mut workspace, mut files) = (Workspace::without_folder(variant), Vec::new());
-        for slice in reach.slices(variant).into_iter().filter(|&slice| slice <= slice.mirror()) {
-            workspace.build(slice, slice.pieces() < reach.pieces(), |slice, bytes| {
+        for slice in coverage.slices(variant).into_iter().filter(|&slice| slice <= slice.mirror()) {
+            workspace.build(slice, slice.pieces() < coverage.pieces(), |slice, bytes| {
                 files.extend((slice.pieces() > DISTANCE_PIECES).then_some(bytes));
                 Ok(())
             })?;

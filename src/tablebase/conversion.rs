@@ -14,20 +14,23 @@ use std::sync::{Arc, Mutex};
 
 use super::distance::retrograde::{Finished, SliceSolution, solver};
 use super::index::SliceIndex;
-use super::{Distance, TableSet, Wdl};
-use crate::rules::Position;
+use super::{Distance, Wdl};
+use crate::rules::{Position, Variant};
 
 /// The largest number of placements that is solved, for each side to move. It allows for four kings
 /// on the large board and five on the small one.
 const MAX_PLACEMENTS: u64 = 2_200_000;
 /// How many solutions are kept. Each takes at most 9 MB.
-const KEPT: usize = 8;
+const MAX_SOLUTIONS: usize = 8;
 
 /// The most recent solutions, some of which may be unfinished.
 #[derive(Default)]
 pub(super) struct Conversions(Mutex<VecDeque<([SliceIndex; 2], SharedSolution)>>);
 
 type SharedSolution = Arc<Mutex<Solution>>;
+
+/// Looks up the position after a conversion in the tables.
+type ValueOf<'a> = &'a (dyn Fn(&Position) -> Option<Wdl> + Sync);
 
 /// The distances of all placements of the kings around fixed men, with either side to move.
 struct Solution {
@@ -36,29 +39,29 @@ struct Solution {
     started: usize,
     /// Whether some conversion leads to a position that no table has. The solution is then
     /// unusable.
-    has_gap: AtomicBool,
+    leaves_tables: AtomicBool,
 }
 
-impl TableSet {
+impl Conversions {
     /// The distance to a conversion for each of `positions`, which must have the same side to move
     /// and differ only by reversible moves. Returns `None` if there are too many kings or if
     /// `may_go_on` returns false. In the second case, the next call resumes the work.
-    pub(crate) fn distances_to_conversion(
+    pub(super) fn distances(
         &self,
+        variant: Variant,
+        value_of: ValueOf,
         positions: &[Position],
         may_go_on: &mut dyn FnMut() -> bool,
     ) -> Option<Vec<Distance>> {
         let first = positions.first()?;
-        let wanted = [*first, first.passed()].map(|side| SliceIndex::around(self.variant, &side));
-        let solution = self.conversions.solution_for(wanted)?;
+        let wanted = [*first, first.passed()].map(|side| SliceIndex::around(variant, &side));
+        let solution = self.solution_for(wanted)?;
         let mut solution = solution.lock().expect("no thread panics");
-        solution.finish(self, may_go_on)?;
+        solution.finish(variant, value_of, may_go_on)?;
         let side = solution.sides.iter().find(|side| side.index == wanted[0])?;
         Some(positions.iter().map(|position| side.distance(position)).collect())
     }
-}
 
-impl Conversions {
     fn solution_for(&self, wanted: [SliceIndex; 2]) -> Option<SharedSolution> {
         let mut kept = self.0.lock().expect("no thread panics");
         if let Some((_, found)) = kept.iter().find(|(sides, _)| sides.contains(&wanted[0])) {
@@ -68,32 +71,37 @@ impl Conversions {
             return None;
         }
         let sides = [SliceSolution::new(wanted[0]).ok()?, SliceSolution::new(wanted[1]).ok()?];
-        let new = Arc::new(Mutex::new(Solution { sides, started: 0, has_gap: false.into() }));
+        let new = Arc::new(Mutex::new(Solution { sides, started: 0, leaves_tables: false.into() }));
         kept.push_front((wanted, new.clone()));
-        kept.truncate(KEPT);
+        kept.truncate(MAX_SOLUTIONS);
         Some(new)
     }
 }
 
 impl Solution {
-    fn finish(&mut self, tables: &TableSet, may_go_on: &mut dyn FnMut() -> bool) -> Option<()> {
-        let Self { sides: [own, other], started, has_gap } = self;
-        let converted = |position: &Position| match tables.value(position) {
+    fn finish(
+        &mut self,
+        variant: Variant,
+        value_of: ValueOf,
+        may_go_on: &mut dyn FnMut() -> bool,
+    ) -> Option<()> {
+        let Self { sides: [own, other], started, leaves_tables } = self;
+        let converted = |position: &Position| match value_of(position) {
             Some(Wdl::Loss) => Distance::LOST,
             Some(Wdl::Win) => Distance::LOST.one_earlier(),
             Some(Wdl::Draw) => Distance::DRAW,
             None => {
-                has_gap.store(true, Relaxed);
+                leaves_tables.store(true, Relaxed);
                 Distance::DRAW
             }
         };
-        let solver = solver(tables.variant, Finished::Conversions(&converted));
+        let solver = solver(variant, Finished::Conversions(&converted));
         let groups = || {
             let pairs = [(&*own, &*other), (other, own)].into_iter();
             pairs.flat_map(|(work, mirror)| (0..work.groups()).map(move |it| (work, mirror, it)))
         };
         for (work, _, group) in groups().skip(*started) {
-            (may_go_on() && !has_gap.load(Relaxed)).then(|| solver.start(work, group))?;
+            (may_go_on() && !leaves_tables.load(Relaxed)).then(|| solver.start(work, group))?;
             *started += 1;
         }
         while let Some(plies) = groups().filter_map(|(work, _, group)| work.pending(group)).min() {
@@ -103,6 +111,6 @@ impl Solution {
                 }
             }
         }
-        (!has_gap.load(Relaxed)).then_some(())
+        (!leaves_tables.load(Relaxed)).then_some(())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::built_in::{CACHE_FOLDER, Reach};
+use super::built_in::{CACHE_FOLDER, Coverage};
 use super::table::Table;
 use super::{TableSet, Wdl};
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::rules::{Game, Variant};
 pub struct Tablebase {
     /// Empty unless they come from a folder.
     pub(crate) folder: PathBuf,
-    built_in: Option<Reach>,
+    built_in: Option<Coverage>,
     opened: Arc<Mutex<HashMap<Variant, Arc<TableSet>>>>,
 }
 
@@ -48,7 +48,7 @@ impl Tablebase {
     /// # Ok::<(), damengine::Error>(())
     /// ```
     pub fn built_in() -> Self {
-        Self { built_in: Some(Reach::USUAL), ..Self::default() }
+        Self { built_in: Some(Coverage::DEFAULT), ..Self::default() }
     }
 
     /// A tablebase that reads `folder` instead, or no folder if the path is empty. It keeps the
@@ -61,8 +61,8 @@ impl Tablebase {
     /// them would take more than about 20 seconds on two cores, which allows for 5 pieces on the
     /// large board and 6 on the small one.
     pub fn built_in_for(game: &Game) -> Option<Self> {
-        let reach = Reach::holding(game.variant(), game.position())?;
-        Some(Self { built_in: Some(reach), ..Self::default() })
+        let coverage = Coverage::including(game.variant(), game.position())?;
+        Some(Self { built_in: Some(coverage), ..Self::default() })
     }
 
     /// Makes this process save the built-in tables in `folder`, so that later processes need not
@@ -128,8 +128,8 @@ impl Tablebase {
             true => TableSet::open(&self.folder, variant),
             false => TableSet::new(variant),
         };
-        if let Some(reach) = self.built_in {
-            tables.fill_in(reach);
+        if let Some(coverage) = self.built_in {
+            tables.fall_back_on_built_in(coverage);
         }
         tables
     }

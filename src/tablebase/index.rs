@@ -93,10 +93,10 @@ impl SliceIndex {
 /// as integers (the combinatorial number system).
 #[inline(always)]
 pub(super) fn rank(set: Bitboard, among: Bitboard) -> u64 {
-    let place = |square: Square| (among.0 & (square.bit().0 - 1)).count_ones() as usize;
+    let index_of = |square: Square| (among.0 & (square.bit().0 - 1)).count_ones() as usize;
     set.squares()
         .zip(&CHOOSE[1..])
-        .map(|(square, choose)| u64::from(choose[place(square) % 64]))
+        .map(|(square, choose)| u64::from(choose[index_of(square) % 64]))
         .sum()
 }
 
@@ -117,15 +117,13 @@ impl InverseIndex {
             let all = std::iter::successors(Some((1 << counts[group]) - 1), |&set| {
                 Some(next_combination(set))
             });
-            let on_squares = |places: u64| match index.men_squares.get(group) {
+            let on_squares = |indices: u64| match index.men_squares.get(group) {
                 Some(allowed) => {
-                    let chosen = allowed
-                        .squares()
-                        .zip(0_u32..)
-                        .filter(|&(_, place)| places >> place & 1 != 0);
+                    let chosen =
+                        allowed.squares().zip(0_u32..).filter(|&(_, bit)| indices >> bit & 1 != 0);
                     chosen.map(|(square, _)| square).collect::<Bitboard>().0
                 }
-                None => places,
+                None => indices,
             };
             all.take(index.sizes[group] as usize).map(on_squares).collect()
         });
@@ -151,13 +149,13 @@ impl InverseIndex {
 
     /// Converts a set of indices among the squares that are not `taken` into a set of squares.
     #[inline(always)]
-    fn spread(&self, mut places: u64, taken: Bitboard) -> Bitboard {
+    fn spread(&self, mut indices: u64, taken: Bitboard) -> Bitboard {
         for square in taken.squares() {
             // Insert a zero bit for the taken square: adding the bits above it to themselves shifts
             // them up by one.
-            places += places & u64::MAX << self.index.board.place(square);
+            indices += indices & u64::MAX << self.index.board.place(square);
         }
-        Bitboard(places).squares().map(|place| self.squares[place.index()]).collect()
+        Bitboard(indices).squares().map(|bit| self.squares[bit.index()]).collect()
     }
 }
 
@@ -169,11 +167,21 @@ fn next_combination(set: u64) -> u64 {
 
 /// Calls `visit` for each way to choose `count` of the `free` squares, in the order of [`rank`].
 /// The set that it passes also includes `placed`.
-pub(super) fn place(count: u8, free: Bitboard, placed: Bitboard, visit: &mut dyn FnMut(Bitboard)) {
+pub(super) fn for_each_placement(
+    count: u8,
+    free: Bitboard,
+    placed: Bitboard,
+    visit: &mut dyn FnMut(Bitboard),
+) {
     if count == 0 {
         return visit(placed);
     }
     for square in free.squares() {
-        place(count - 1, free & Bitboard(square.bit().0 - 1), placed | square.bit(), visit);
+        for_each_placement(
+            count - 1,
+            free & Bitboard(square.bit().0 - 1),
+            placed | square.bit(),
+            visit,
+        );
     }
 }

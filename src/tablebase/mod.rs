@@ -119,7 +119,7 @@ impl Distance {
 
     /// A sort key that is higher for better distances. From best to worst they are fast wins, slow
     /// wins, draws, slow losses and fast losses.
-    pub(crate) fn merit(self) -> i32 {
+    pub(crate) fn preference(self) -> i32 {
         match self.value() {
             Wdl::Draw => 0,
             Wdl::Win => i32::from(u16::MAX - self.0),

@@ -10,24 +10,24 @@ use crate::memory::{HUGE_PAGE, ask_for_huge_pages};
 
 const BYTES: usize = 1024;
 
-static SPARE: Mutex<Vec<&'static mut [u8]>> = Mutex::new(Vec::new());
+static FREE_BLOCKS: Mutex<Vec<&'static mut [u8]>> = Mutex::new(Vec::new());
 
 /// One block of values, which is 1 KB in both kinds of table.
 pub(super) struct Page(&'static mut [u8]);
 
 impl From<Vec<u8>> for Page {
     fn from(block: Vec<u8>) -> Self {
-        let mut spare = SPARE.lock().expect("no thread panics");
-        if spare.is_empty() {
+        let mut free_blocks = FREE_BLOCKS.lock().expect("no thread panics");
+        if free_blocks.is_empty() {
             // The memory outside the aligned part is never touched, so the system never commits it.
             let room = vec![0_u8; 2 * HUGE_PAGE].leak();
             let first = room.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
             let aligned = &mut room[first..][..HUGE_PAGE];
             ask_for_huge_pages(aligned);
-            spare.extend(aligned.chunks_mut(BYTES));
+            free_blocks.extend(aligned.chunks_mut(BYTES));
         }
-        let page = spare.pop().expect("it has been filled");
-        drop(spare);
+        let page = free_blocks.pop().expect("it has been filled");
+        drop(free_blocks);
         page.copy_from_slice(&block);
         Self(page)
     }
@@ -42,6 +42,6 @@ impl AsRef<[u8]> for Page {
 
 impl Drop for Page {
     fn drop(&mut self) {
-        SPARE.lock().expect("no thread panics").push(std::mem::take(&mut self.0));
+        FREE_BLOCKS.lock().expect("no thread panics").push(std::mem::take(&mut self.0));
     }
 }

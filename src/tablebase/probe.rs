@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::built_in::{BuiltIn, Reach};
+use super::built_in::{BuiltIn, Coverage};
 use super::cache::BlockCache;
 use super::conversion::Conversions;
 use super::slice::{IDS, MOST_PIECES, Slice};
@@ -29,8 +29,8 @@ pub(crate) struct TableSet {
     pub(crate) pieces: u32,
     /// The fallback for small slices that have no table here.
     built_in: Option<&'static BuiltIn>,
-    pub(super) conversions: Conversions,
-    pub(super) variant: Variant,
+    conversions: Conversions,
+    variant: Variant,
     goal: Goal,
     cpu: Cpu,
     values: BlockCache,
@@ -69,18 +69,18 @@ impl TableSet {
         for slice in Slice::of_game(variant, MOST_PIECES) {
             match Table::open(folder, variant, slice, &mut room) {
                 Some(Ok(table)) => all.insert(table),
-                Some(Err(error)) => all.note(&error),
+                Some(Err(error)) => all.record_problem(&error),
                 None => {}
             }
         }
         all
     }
 
-    /// Uses the built-in tables for any slices of `reach` that are missing.
-    pub(super) fn fill_in(&mut self, reach: Reach) {
-        if reach.slices(self.variant).iter().any(|slice| self.tables[slice.id()].is_none()) {
-            self.built_in = Some(BuiltIn::of(self.variant, reach));
-            self.pieces = self.pieces.max(reach.pieces());
+    /// Uses the built-in tables for any slices of `coverage` that are missing.
+    pub(super) fn fall_back_on_built_in(&mut self, coverage: Coverage) {
+        if coverage.slices(self.variant).iter().any(|slice| self.tables[slice.id()].is_none()) {
+            self.built_in = Some(BuiltIn::of(self.variant, coverage));
+            self.pieces = self.pieces.max(coverage.pieces());
         }
     }
 
@@ -103,11 +103,11 @@ impl TableSet {
     #[inline(always)]
     fn table_of(&self, position: &Position) -> Option<(&Self, &(Table, AtomicBool))> {
         let id = Slice::of(position).id();
-        let holder = if self.tables[id].is_some() { self } else { self.built_in?.get()? };
-        Some((holder, holder.tables[id].as_deref()?))
+        let owner = if self.tables[id].is_some() { self } else { self.built_in?.get()? };
+        Some((owner, owner.tables[id].as_deref()?))
     }
 
-    fn note(&self, error: &Error) {
+    fn record_problem(&self, error: &Error) {
         let problem = Error::new(error.kind(), format!("{error}; it is left out"));
         self.problems.lock().expect("no thread panics").push(problem);
     }
@@ -126,16 +126,16 @@ impl TableSet {
         if position.occupied().len() > self.pieces {
             return None;
         }
-        let (holder, (table, is_left_out)) = self.table_of(position)?;
-        if table.source().slice != Slice::of(position) || is_left_out.load(Relaxed) {
+        let (owner, (table, is_disabled)) = self.table_of(position)?;
+        if table.source().slice != Slice::of(position) || is_disabled.load(Relaxed) {
             return None;
         }
-        let leave_out = |error| {
-            if !is_left_out.swap(true, Relaxed) {
-                self.note(&error);
+        let disable = |error| {
+            if !is_disabled.swap(true, Relaxed) {
+                self.record_problem(&error);
             }
         };
-        read(holder, table).map_err(leave_out).ok()?
+        read(owner, table).map_err(disable).ok()?
     }
 
     /// The value that a table stores for `position`. Unlike [`Self::value`], it returns `None` for
@@ -146,11 +146,11 @@ impl TableSet {
             || self.read(
                 position,
                 #[inline(always)]
-                |holder, table| match table {
+                |owner, table| match table {
                     Table::WithDistances(table) =>
-                        table.value(table.index.number(position), &holder.values).map(Some),
+                        table.value(table.index.number(position), &owner.values).map(Some),
                     Table::Compact(_) if self.must_capture(position) => Ok(None),
-                    Table::Compact(table) => table.value(position, &holder.values).map(Some),
+                    Table::Compact(table) => table.value(position, &owner.values).map(Some),
                 }
             )
         ))
@@ -158,7 +158,7 @@ impl TableSet {
 
     /// Whether `position` belongs to a compact table and has a capture. Such positions are not
     /// stored, so the search has to play the capture.
-    pub(crate) fn leaves_to_search(&self, position: &Position) -> bool {
+    pub(crate) fn is_unstored_capture(&self, position: &Position) -> bool {
         with_bit_isa!(self.cpu, |isa| isa.run(
             #[inline(always)]
             || {
@@ -199,14 +199,23 @@ impl TableSet {
     /// The position's distance. Returns `None` if it has no table or only a compact one.
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
         Distance::outside_tables(self.goal, position).or_else(|| {
-            self.read(position, |holder, table| {
+            self.read(position, |owner, table| {
                 let Table::WithDistances(table) = table else { return Ok(None) };
                 let number = table.index.number(position);
                 table
-                    .distance(number, table.value(number, &holder.values)?, &holder.distances)
+                    .distance(number, table.value(number, &owner.values)?, &owner.distances)
                     .map(Some)
             })
         })
+    }
+
+    /// The distance to a conversion for each of `positions`, as [`Conversions::distances`] finds it.
+    pub(crate) fn distances_to_conversion(
+        &self,
+        positions: &[Position],
+        may_go_on: &mut dyn FnMut() -> bool,
+    ) -> Option<Vec<Distance>> {
+        self.conversions.distances(self.variant, &|next| self.value(next), positions, may_go_on)
     }
 
     /// The winner of `game` with best play, or `Some(None)` for a draw. Returns `None` if no table

@@ -64,6 +64,8 @@ fn the_largest_slices_fit_the_index() {
         .into_iter()
         .map(|slice| SliceIndex::new(Variant::NORMAL, slice).len())
         .max();
+    // Two men and two kings a side: each pair of men chooses from 45 squares, and the pairs of kings
+    // from the 46 and 44 that are left.
     assert_eq!(largest, Some(990 * 990 * 1035 * 946));
 }
 

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::compact::{self, Workspace};
 use super::distance::file;
 use super::distance::loaded::LoadedSlices;
-use super::index::{InverseIndex, SliceIndex, place};
+use super::index::{InverseIndex, SliceIndex, for_each_placement};
 use super::slice::Slice;
 use super::{Distance, TableSet, Wdl};
 use crate::board::{Bitboard, Color};
@@ -57,7 +57,7 @@ pub struct Verifier<'a> {
     workspace: Workspace<'a>,
     /// A compact slice is checked together with its mirror. The mirror's result waits here for its
     /// turn.
-    early: Vec<(Slice, Result<[u64; 3]>)>,
+    mirror_results: Vec<(Slice, Result<[u64; 3]>)>,
     tables: Option<TableSet>,
     unchecked: std::vec::IntoIter<Slice>,
 }
@@ -89,7 +89,7 @@ impl<'a> Verifier<'a> {
             variant,
             loaded,
             workspace,
-            early: Vec::new(),
+            mirror_results: Vec::new(),
             tables: None,
             unchecked: slices.into_iter(),
         }
@@ -109,13 +109,13 @@ impl<'a> Verifier<'a> {
         const SAMPLE: u64 = 100_000;
         let Self { folder, variant, .. } = *self;
         self.loaded.hold(&[])?;
-        if !self.early.iter().any(|(checked, _)| *checked == slice) {
+        if !self.mirror_results.iter().any(|(checked, _)| *checked == slice) {
             let is_needed =
                 self.unchecked.as_slice().last().is_some_and(|last| last.pieces() > slice.pieces());
-            self.early.extend(self.workspace.check(slice, is_needed)?);
+            self.mirror_results.extend(self.workspace.check(slice, is_needed)?);
         }
         let [wins, draws, losses] = self
-            .early
+            .mirror_results
             .extract_if(.., |(checked, _)| *checked == slice)
             .next()
             .expect("it has been checked")
@@ -143,12 +143,12 @@ impl<'a> Verifier<'a> {
             .filter_map(|&number| positions.get(number))
             .find_first(|position| !follows(position))
         {
-            Some(wrong) => Err(self.mistake(slice, wrong)),
+            Some(wrong) => Err(self.wrong_entry(slice, wrong)),
             None => Ok(Census { wins, draws, losses, ..Census::default() }),
         }
     }
 
-    fn mistake(&self, slice: Slice, wrong: Position) -> Error {
+    fn wrong_entry(&self, slice: Slice, wrong: Position) -> Error {
         let (variant, fen) = (self.variant, Game::starting_from(self.variant, wrong).fen());
         error!(
             Format,
@@ -166,28 +166,36 @@ impl<'a> Verifier<'a> {
 
         // The threads divide White's placements, and each tries all of Black's against them.
         let mut whites = Vec::new();
-        place(men, uncrowned(Color::White), Bitboard::EMPTY, &mut |men| {
-            place(kings, variant.board().squares & !men, Bitboard::EMPTY, &mut |kings| {
-                whites.push((men | kings, kings))
-            });
+        for_each_placement(men, uncrowned(Color::White), Bitboard::EMPTY, &mut |men| {
+            for_each_placement(
+                kings,
+                variant.board().squares & !men,
+                Bitboard::EMPTY,
+                &mut |kings| whites.push((men | kings, kings)),
+            );
         });
         let check_all = |&(white, white_kings): &(Bitboard, Bitboard)| {
             let mut positions = Vec::new();
-            place(black_men, uncrowned(Color::Black) & !white, Bitboard::EMPTY, &mut |men| {
-                place(
-                    black_kings,
-                    variant.board().squares & !(white | men),
-                    Bitboard::EMPTY,
-                    &mut |kings| {
-                        positions.push(Position::new(
-                            white,
-                            men | kings,
-                            white_kings | kings,
-                            Color::Black,
-                        ));
-                    },
-                );
-            });
+            for_each_placement(
+                black_men,
+                uncrowned(Color::Black) & !white,
+                Bitboard::EMPTY,
+                &mut |men| {
+                    for_each_placement(
+                        black_kings,
+                        variant.board().squares & !(white | men),
+                        Bitboard::EMPTY,
+                        &mut |kings| {
+                            positions.push(Position::new(
+                                white,
+                                men | kings,
+                                white_kings | kings,
+                                Color::Black,
+                            ));
+                        },
+                    );
+                },
+            );
             with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| isa.run(
                 #[inline(always)]
                 || count(rules, loaded, &positions)
@@ -195,7 +203,7 @@ impl<'a> Verifier<'a> {
         };
         let census =
             whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b)));
-        let census = census.map_err(|wrong| self.mistake(slice, wrong))?;
+        let census = census.map_err(|wrong| self.wrong_entry(slice, wrong))?;
         Ok(Census { longest_win: census.longest_win.or(Some(0)), ..census })
     }
 }

@@ -17,12 +17,12 @@ use crate::rules::{Goal, Range, Removal, Rules};
 /// A capture's priority under the rules in the upper bits, and its value in the lowest two: 1
 /// loses, 2 draws and 3 wins. The highest score is therefore that of the best legal capture. Zero
 /// means that there is no capture.
-type Merit = u16;
-const LOSS: Merit = 1;
-const WIN: Merit = 3;
+type CaptureScore = u16;
+const LOSS: CaptureScore = 1;
+const WIN: CaptureScore = 3;
 
 /// The pieces that the waiting side has left after some have been captured.
-pub(super) struct Remnant<'a> {
+pub(super) struct RemainingPieces<'a> {
     pub(super) placements: &'a Placements,
     /// The values with these pieces to move: against the capturing side as it was, and against that
     /// side with one man crowned.
@@ -37,14 +37,14 @@ pub(super) struct CaptureSolver<'a, I> {
     /// The placements of the capturing side, and of that side with one man crowned.
     pub(super) mover: &'a Placements,
     pub(super) crowned: Option<&'a Placements>,
-    pub(super) waiting: Remnant<'a>,
-    /// The result of [`ranks`], indexed by whether a king captures and by [`Foray::kinds`].
-    pub(super) ranks: [[Merit; 256]; 2],
+    pub(super) waiting: RemainingPieces<'a>,
+    /// The result of [`ranks`], indexed by whether a king captures and by [`PartialCapture::kinds`].
+    pub(super) ranks: [[CaptureScore; 256]; 2],
 }
 
 /// A capture that is in progress.
 #[derive(Clone, Copy)]
-struct Foray {
+struct PartialCapture {
     /// The capturing side's other men and kings.
     men: Bitboard,
     kings: Bitboard,
@@ -59,10 +59,10 @@ struct Foray {
 }
 
 /// Two buffers for each jump of a route: the scores of capturing further, and of stopping.
-type Scratch = [[Vec<Merit>; 2]];
+type Scratch = [[Vec<CaptureScore>; 2]];
 
 /// The priority of every kind of capture under `rules`, shifted left to leave room for a value.
-pub(super) fn ranks(rules: &Rules) -> [[Merit; 256]; 2] {
+pub(super) fn ranks(rules: &Rules) -> [[CaptureScore; 256]; 2] {
     let rank = |by_king, kinds: usize| {
         let kinds = kinds.max(1) as u32;
         rules
@@ -73,7 +73,7 @@ pub(super) fn ranks(rules: &Rules) -> [[Merit; 256]; 2] {
         [false, true].map(|by_king| std::array::from_fn::<_, 256, _>(|kinds| rank(by_king, kinds)));
     all.map(|ranks| {
         ranks.map(|rank| {
-            4 * all.as_flattened().iter().filter(|&&other| other < rank).count() as Merit
+            4 * all.as_flattened().iter().filter(|&&other| other < rank).count() as CaptureScore
         })
     })
 }
@@ -95,13 +95,13 @@ impl<I: Isa> CaptureSolver<'_, I> {
         let width = waiting.strips();
         // The low and the high bit of each value, with a row for each placement of the mover.
         let mut planes = vec![[Bits::NONE; 2]; width * LANES.min(self.mover.len() - first)];
-        let buffers = || (vec![0; width * LANES], <[[Vec<Merit>; 2]; 7]>::default());
+        let buffers = || (vec![0; width * LANES], <[[Vec<CaptureScore>; 2]; 7]>::default());
         let rows =
             planes.par_chunks_mut(width).enumerate().with_min_len((1 << 20) / (width * LANES));
-        rows.for_each_init(buffers, |(merits, scratch), (lane, row)| {
+        rows.for_each_init(buffers, |(scores, scratch), (lane, row)| {
             self.isa.run(
                 #[inline(always)]
-                || self.solve_row(first + lane, merits, scratch, row),
+                || self.solve_row(first + lane, scores, scratch, row),
             );
         });
         let mut cells = Vec::with_capacity(waiting.len() + spare);
@@ -129,14 +129,14 @@ impl<I: Isa> CaptureSolver<'_, I> {
     fn solve_row(
         &self,
         number: usize,
-        merits: &mut [Merit],
+        scores: &mut [CaptureScore],
         scratch: &mut Scratch,
         row: &mut [[Bits; 2]],
     ) {
         let ([men, kings], board) = (self.mover.get(number), self.rules.board);
         for at in (men | kings).squares() {
             let (is_king, men, kings) = (kings.contains(at), men & !at.bit(), kings & !at.bit());
-            let foray = Foray {
+            let partial = PartialCapture {
                 men,
                 kings,
                 at,
@@ -145,20 +145,20 @@ impl<I: Isa> CaptureSolver<'_, I> {
                 open: board.squares ^ men ^ kings,
                 kinds: 1,
             };
-            self.capture(&foray, &self.waiting, merits, scratch);
+            self.capture(&partial, &self.waiting, scores, scratch);
         }
         let words =
-            merits[..self.waiting.placements.len().next_multiple_of(64)].as_chunks_mut::<64>().0;
-        for (place, merits) in words.iter_mut().enumerate() {
-            let values = std::mem::replace(merits, [0; 64]).map(|merit| merit as u8);
-            for (bit, plane) in row[place / 4].iter_mut().enumerate() {
+            scores[..self.waiting.placements.len().next_multiple_of(64)].as_chunks_mut::<64>().0;
+        for (word_index, scores) in words.iter_mut().enumerate() {
+            let values = std::mem::replace(scores, [0; 64]).map(|score| score as u8);
+            for (bit, plane) in row[word_index / 4].iter_mut().enumerate() {
                 // The multiplication gathers one bit from each of eight bytes into the top byte.
                 let gather = |bytes: &[u8; 8]| {
                     (u64::from_le_bytes(*bytes) >> bit & 0x0101_0101_0101_0101)
                         .wrapping_mul(0x0102_0408_1020_4080)
                         >> 56
                 };
-                plane.0[place % 4] = values
+                plane.0[word_index % 4] = values
                     .as_chunks()
                     .0
                     .iter()
@@ -168,24 +168,30 @@ impl<I: Isa> CaptureSolver<'_, I> {
         }
     }
 
-    /// Tries every next jump of `foray`, and raises the score of each placement of `enemy` that
+    /// Tries every next jump of `partial`, and raises the score of each placement of `enemy` that
     /// allows the jump.
     #[inline(always)]
-    fn capture(&self, foray: &Foray, enemy: &Remnant, merits: &mut [Merit], scratch: &mut Scratch) {
+    fn capture(
+        &self,
+        partial: &PartialCapture,
+        enemy: &RemainingPieces,
+        scores: &mut [CaptureScore],
+        scratch: &mut Scratch,
+    ) {
         self.isa.run(
             #[inline(always)]
             || {
                 let Rules { men_capture_backward, men_capture_kings, .. } = *self.rules;
                 for &direction in self.rules.capture_directions {
-                    if !(foray.is_king
+                    if !(partial.is_king
                         || men_capture_backward
                         || direction.is_forward_for(Color::White))
                     {
                         continue;
                     }
                     let (mut run_up, mut victim) =
-                        (Bitboard::EMPTY, foray.at.bit().step(direction) & foray.open);
-                    while (victim.step(direction) & foray.open).any() {
+                        (Bitboard::EMPTY, partial.at.bit().step(direction) & partial.open);
+                    while (victim.step(direction) & partial.open).any() {
                         run_up |= victim;
                         let seen = self.rules.board.turned(victim.first()).index();
                         for (is_king, rest) in [false, true].into_iter().zip(&enemy.next) {
@@ -193,21 +199,21 @@ impl<I: Isa> CaptureSolver<'_, I> {
                             let Some(rest) = rest.as_deref().filter(|_| !joined.is_empty()) else {
                                 continue;
                             };
-                            if is_king && !foray.is_king && !men_capture_kings {
+                            if is_king && !partial.is_king && !men_capture_kings {
                                 continue;
                             }
                             let stays = victim.only_if(self.rules.removal == Removal::AfterMove);
-                            let taken = Foray {
+                            let taken = PartialCapture {
                                 at: victim.first(),
-                                open: foray.open ^ stays,
-                                kinds: foray.kinds << 1 | u8::from(is_king),
-                                ..*foray
+                                open: partial.open ^ stays,
+                                kinds: partial.kinds << 1 | u8::from(is_king),
+                                ..*partial
                             };
                             if rest.placements.len() == 1 {
                                 let value =
                                     if self.rules.goal == Goal::NoMove { LOSS } else { WIN };
-                                let merit = &mut merits[joined[0] as usize];
-                                *merit = (*merit).max(self.rank(&taken) | value);
+                                let score = &mut scores[joined[0] as usize];
+                                *score = (*score).max(self.rank(&taken) | value);
                                 continue;
                             }
                             let (found, needed) = (
@@ -217,12 +223,12 @@ impl<I: Isa> CaptureSolver<'_, I> {
                             for ((&found, &number), &pieces) in
                                 found.iter().zip(joined).zip(&rest.placements.occupied)
                             {
-                                let merit = &mut merits[number as usize];
-                                *merit =
-                                    (*merit).max(found * Merit::from((pieces & needed).is_empty()));
+                                let score = &mut scores[number as usize];
+                                *score = (*score)
+                                    .max(found * CaptureScore::from((pieces & needed).is_empty()));
                             }
                         }
-                        victim = victim.step(direction).only_if(self.flies(foray));
+                        victim = victim.step(direction).only_if(self.flies(partial));
                     }
                 }
             },
@@ -234,17 +240,17 @@ impl<I: Isa> CaptureSolver<'_, I> {
     #[inline(always)]
     fn land<'s>(
         &self,
-        taken: &Foray,
+        taken: &PartialCapture,
         direction: Direction,
-        rest: &Remnant,
+        rest: &RemainingPieces,
         scratch: &'s mut Scratch,
-    ) -> &'s [Merit] {
+    ) -> &'s [CaptureScore] {
         let ([going_on, stopping], deeper) =
             scratch.split_first_mut().expect("a side has seven pieces at most");
         let length = rest.placements.len().next_multiple_of(64);
-        for merits in [&mut *going_on, &mut *stopping] {
-            merits.clear();
-            merits.resize(length, 0);
+        for scores in [&mut *going_on, &mut *stopping] {
+            scores.clear();
+            scores.resize(length, 0);
         }
         let (rank, far_row) = (self.rank(taken), self.rules.board.home_rows(Color::Black, 1));
         let halts = self.rules.halts_behind_king && taken.kinds & 1 == 1;
@@ -258,25 +264,25 @@ impl<I: Isa> CaptureSolver<'_, I> {
         }
         for at in order {
             let is_king = taken.is_king || self.rules.crowns_in_passing && far_row.contains(at);
-            let landed = Foray { at, is_king, ..*taken };
+            let landed = PartialCapture { at, is_king, ..*taken };
             self.capture(&landed, rest, going_on, deeper);
 
             let (values, row) = self.after(&landed, rest, is_king || far_row.contains(at));
-            let may_stop = if halts && at.bit() != first { 0 } else { Merit::MAX };
+            let may_stop = if halts && at.bit() != first { 0 } else { CaptureScore::MAX };
             let words =
                 going_on.as_chunks_mut::<64>().0.iter_mut().zip(stopping.as_chunks_mut::<64>().0);
-            for (place, (going_on, stopping)) in words.enumerate() {
-                let Cell { won, lost } = &values.strips[place / 4][row];
+            for (word_index, (going_on, stopping)) in words.enumerate() {
+                let Cell { won, lost } = &values.strips[word_index / 4][row];
                 let sixteens =
                     going_on.as_chunks_mut().0.iter_mut().zip(stopping.as_chunks_mut().0);
                 for (shift, (going_on, stopping)) in [0, 16, 32, 48].into_iter().zip(sixteens) {
-                    let reply = [won, lost].map(|bits| (bits.0[place % 4] >> shift) as u16);
+                    let reply = [won, lost].map(|bits| (bits.0[word_index % 4] >> shift) as u16);
                     stop_here(going_on, stopping, reply, rank, may_stop);
                 }
             }
         }
-        for (merit, &stopping) in going_on.iter_mut().zip(&*stopping) {
-            *merit = if *merit == 0 { stopping } else { *merit };
+        for (score, &stopping) in going_on.iter_mut().zip(&*stopping) {
+            *score = if *score == 0 { stopping } else { *score };
         }
         going_on
     }
@@ -285,26 +291,28 @@ impl<I: Isa> CaptureSolver<'_, I> {
     #[inline(always)]
     fn after<'r>(
         &self,
-        foray: &Foray,
-        rest: &Remnant<'r>,
+        partial: &PartialCapture,
+        rest: &RemainingPieces<'r>,
         ends_as_king: bool,
     ) -> (&'r Grid, usize) {
-        let piece = foray.at.bit();
-        let (men, kings) =
-            (foray.men | piece.only_if(!ends_as_king), foray.kings | piece.only_if(ends_as_king));
-        let crowned = self.crowned.filter(|_| ends_as_king && !foray.was_king);
+        let piece = partial.at.bit();
+        let (men, kings) = (
+            partial.men | piece.only_if(!ends_as_king),
+            partial.kings | piece.only_if(ends_as_king),
+        );
+        let crowned = self.crowned.filter(|_| ends_as_king && !partial.was_king);
         let number = crowned.unwrap_or(self.mover).index.number(men, kings);
         (rest.values[usize::from(crowned.is_some())].expect("the smaller slices are held"), number)
     }
 
     #[inline(always)]
-    fn rank(&self, foray: &Foray) -> Merit {
-        self.ranks[usize::from(foray.was_king)][usize::from(foray.kinds)]
+    fn rank(&self, partial: &PartialCapture) -> CaptureScore {
+        self.ranks[usize::from(partial.was_king)][usize::from(partial.kinds)]
     }
 
     #[inline(always)]
-    fn flies(&self, foray: &Foray) -> bool {
-        foray.is_king && self.rules.king_captures == Range::Flying
+    fn flies(&self, partial: &PartialCapture) -> bool {
+        partial.is_king && self.rules.king_captures == Range::Flying
     }
 }
 
@@ -312,19 +320,19 @@ impl<I: Isa> CaptureSolver<'_, I> {
 /// ends on it. A lane with both bits set is a gap, which means that the square is occupied.
 #[inline(always)]
 fn stop_here(
-    going_on: &mut [Merit; 16],
-    stopping: &mut [Merit; 16],
+    going_on: &mut [CaptureScore; 16],
+    stopping: &mut [CaptureScore; 16],
     [won, lost]: [u16; 2],
-    rank: Merit,
-    may_stop: Merit,
+    rank: CaptureScore,
+    may_stop: CaptureScore,
 ) {
     const LANE: [u16; 16] =
         [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
     for lane in 0..16 {
-        let [won, lost] =
-            [won, lost].map(|bits| Merit::from(bits & LANE[lane] == LANE[lane]).wrapping_neg());
-        let (is_free, merit) = (!(won & lost), (rank + 2).wrapping_add(won).wrapping_sub(lost));
-        stopping[lane] = stopping[lane].max(merit & may_stop) & is_free;
+        let [won, lost] = [won, lost]
+            .map(|bits| CaptureScore::from(bits & LANE[lane] == LANE[lane]).wrapping_neg());
+        let (is_free, score) = (!(won & lost), (rank + 2).wrapping_add(won).wrapping_sub(lost));
+        stopping[lane] = stopping[lane].max(score & may_stop) & is_free;
         going_on[lane] &= is_free;
     }
 }

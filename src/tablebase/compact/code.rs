@@ -8,15 +8,15 @@ pub(super) const VALUES: [Wdl; 3] = [Wdl::Draw, Wdl::Win, Wdl::Loss];
 pub(super) const MAX_CODE_LEN: u8 = 10;
 /// The size classes of run lengths: the shortest length of each, and its number of extra bits.
 pub(super) const SIZES: [(u32, u8); 40] = {
-    let (mut sizes, mut place, mut least) = ([(0, 32); 40], 0, 1);
-    while place < 39 {
-        let bits = match place {
+    let (mut sizes, mut index, mut min_length) = ([(0, 32); 40], 0, 1);
+    while index < 39 {
+        let bits = match index {
             ..12 => 0,
-            12..32 => place as u8 / 2 - 5,
-            _ => place as u8 - 20,
+            12..32 => index as u8 / 2 - 5,
+            _ => index as u8 - 20,
         };
-        sizes[place] = (least, bits);
-        (place, least) = (place + 1, least + (1 << bits));
+        sizes[index] = (min_length, bits);
+        (index, min_length) = (index + 1, min_length + (1 << bits));
     }
     sizes
 };
@@ -69,7 +69,7 @@ impl RunDecoder {
     pub(super) fn runs(&self, line: &[u8; LINE_BYTES]) -> impl Iterator<Item = (Wdl, u64)> {
         let mut padded = [0; LINE_BYTES + 8];
         padded[..LINE_BYTES].copy_from_slice(line);
-        let (mut place, mut value, mut ahead) =
+        let (mut offset, mut value, mut ahead) =
             (2, usize::from(line[0] & 3), u64::from_le_bytes(line.as_chunks().0[0]) >> 2);
         std::iter::from_fn(
             #[inline(always)]
@@ -80,12 +80,13 @@ impl RunDecoder {
                     self.0[value << MAX_CODE_LEN | ahead as usize & ((1 << MAX_CODE_LEN) - 1)],
                 );
                 let bits =
-                    u64::from_le_bytes(*padded.get(place / 8..)?.first_chunk()?) >> (place % 8);
-                let (&(least, added), taken) = (SIZES.get(entry >> 10)?, entry & 0xff);
-                (place, value, ahead) = (place + taken, entry >> 8 & 3, bits >> taken);
+                    u64::from_le_bytes(*padded.get(offset / 8..)?.first_chunk()?) >> (offset % 8);
+                let (&(min_length, added), taken) = (SIZES.get(entry >> 10)?, entry & 0xff);
+                (offset, value, ahead) = (offset + taken, entry >> 8 & 3, bits >> taken);
                 Some((
                     *VALUES.get(value)?,
-                    u64::from(least) + (bits >> (taken - usize::from(added)) & ((1 << added) - 1)),
+                    u64::from(min_length)
+                        + (bits >> (taken - usize::from(added)) & ((1 << added) - 1)),
                 ))
             },
         )

@@ -31,9 +31,9 @@ pub(super) struct RunPage([u8; PAGE_BYTES]);
 impl RunPage {
     pub(super) fn new(lines: impl Iterator<Item = (u32, [u8; LINE_BYTES])>) -> Self {
         let mut bytes = [u8::MAX; PAGE_BYTES];
-        for ((start, line), place) in lines.zip(1..) {
-            bytes[4 * place..][..4].copy_from_slice(&start.to_le_bytes());
-            bytes[FIRST_LINE + LINE_BYTES * (place - 1)..][..LINE_BYTES].copy_from_slice(&line);
+        for ((start, line), index) in lines.zip(1..) {
+            bytes[4 * index..][..4].copy_from_slice(&start.to_le_bytes());
+            bytes[FIRST_LINE + LINE_BYTES * (index - 1)..][..LINE_BYTES].copy_from_slice(&line);
         }
         let checksum = crc32fast::hash(&bytes[4..]);
         bytes[..4].copy_from_slice(&checksum.to_le_bytes());
@@ -63,7 +63,7 @@ struct Directory {
     starts: Vec<u64>,
     /// The page that holds each multiple of `1 << shift`. It saves a probe most of its binary
     /// search.
-    landmarks: Vec<u32>,
+    page_index: Vec<u32>,
     shift: u32,
 }
 
@@ -88,12 +88,12 @@ impl CompactFile {
         position: &Position,
         cache: &BlockCache,
     ) -> Result<Wdl> {
-        let ([mover, waiting], Directory { decoder, starts, landmarks, shift }) =
+        let ([mover, waiting], Directory { decoder, starts, page_index, shift }) =
             (&self.sides, self.directory()?);
         let number = waiting.of_side(position, !position.turn) as u64 * mover.len as u64
             + mover.of_side(position, position.turn) as u64;
         let [first, last] =
-            [0, 1].map(|next| landmarks[(number >> shift) as usize + next] as usize);
+            [0, 1].map(|next| page_index[(number >> shift) as usize + next] as usize);
         let page = first + starts[first + 1..=last].partition_point(|&start| start <= number);
         let in_page = number - starts[page];
         let value = cache.with(
@@ -101,9 +101,9 @@ impl CompactFile {
             || self.page(page),
             #[inline(always)]
             |bytes| {
-                let place =
+                let index =
                     lines(bytes).filter(|&(start, _)| start <= in_page).count().checked_sub(1)?;
-                let (mut reached, line) = lines(bytes).nth(place)?;
+                let (mut reached, line) = lines(bytes).nth(index)?;
                 for (value, length) in decoder.runs(line) {
                     reached += length;
                     if reached > in_page {
@@ -170,8 +170,8 @@ impl CompactFile {
             let shift = (4 * self.entries() / self.pages as u64).max(1).ilog2();
             let page_of =
                 |mark: u64| starts.partition_point(|&start| start <= mark << shift) as u32 - 1;
-            let landmarks = (0..=(self.entries() >> shift) + 1).map(page_of).collect();
-            Ok(Directory { decoder, starts, landmarks, shift })
+            let page_index = (0..=(self.entries() >> shift) + 1).map(page_of).collect();
+            Ok(Directory { decoder, starts, page_index, shift })
         };
         self.directory.get_or_init(read).as_ref().map_err(Clone::clone)
     }

@@ -37,9 +37,9 @@ impl Bits {
 
     #[inline(always)]
     pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (place, mut word) in self.0.into_iter().enumerate() {
+        for (word_index, mut word) in self.0.into_iter().enumerate() {
             while word != 0 {
-                visit(64 * place + word.trailing_zeros() as usize);
+                visit(64 * word_index + word.trailing_zeros() as usize);
                 word &= word - 1;
             }
         }

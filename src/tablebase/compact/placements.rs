@@ -7,7 +7,7 @@ use super::grid::{Bits, LANES};
 use super::material::{Material, SideIndex};
 use crate::board::{Bitboard, Color};
 use crate::rules::{Range, Rules, Variant};
-use crate::tablebase::index::place;
+use crate::tablebase::index::for_each_placement;
 
 /// No square uses this bit, so it marks the lanes past the last placement.
 const PADDING: usize = 63;
@@ -33,9 +33,9 @@ impl Placements {
     pub(super) fn new(variant: Variant, material: Material, smaller: [Option<&Self>; 2]) -> Self {
         let (index, mut men) = (SideIndex::new(variant, material), Vec::new());
         let mut occupied = Vec::with_capacity(index.len);
-        place(material.men, index.men_squares, Bitboard::EMPTY, &mut |placed| {
+        for_each_placement(material.men, index.men_squares, Bitboard::EMPTY, &mut |placed| {
             men.push(placed);
-            place(material.kings, index.board.squares ^ placed, placed, &mut |all| {
+            for_each_placement(material.kings, index.board.squares ^ placed, placed, &mut |all| {
                 occupied.push(all)
             });
         });

@@ -50,15 +50,15 @@ pub(super) fn encode(
         .map(|first| ((first * columns) as u64, runs_of(first..rows.min(first + sampled))))
         .collect();
     let lengths = (0..FITTINGS).fold([[7; SYMBOLS]; 3], |lengths, _| {
-        let (chooser, mut counts) = (Chooser::new(&lengths), [[0; SYMBOLS]; 3]);
+        let (encoder, mut counts) = (RunEncoder::new(&lengths), [[0; SYMBOLS]; 3]);
         for (first, runs) in &sample {
-            chooser.for_each(*first, runs, |_, last, symbol, _| counts[last][symbol] += 1);
+            encoder.for_each(*first, runs, |_, last, symbol, _| counts[last][symbol] += 1);
         }
         counts.map(code_lengths)
     });
-    let (part, chooser) = (PART_ENTRIES.div_ceil(columns), Chooser::new(&lengths));
+    let (part, encoder) = (PART_ENTRIES.div_ceil(columns), RunEncoder::new(&lengths));
     let pages = |first: usize| {
-        chooser.pages((first * columns) as u64, &runs_of(first..rows.min(first + part)))
+        encoder.pages((first * columns) as u64, &runs_of(first..rows.min(first + part)))
     };
     (lengths, (0..rows).into_par_iter().step_by(part).flat_map_iter(pages).collect())
 }
@@ -72,10 +72,10 @@ fn runs(
 ) -> Vec<Run> {
     let (mut runs, mut value, mut needed_until) = (Vec::new(), None, 0);
     for row in rows.clone() {
-        for ((place, strip), first) in
+        for ((index, strip), first) in
             grid.strips.iter().enumerate().zip(((row * columns) as u64..).step_by(LANES))
         {
-            let (quiet, cell) = (quiet(place, row), &strip[row]);
+            let (quiet, cell) = (quiet(index, row), &strip[row]);
             for (word, first) in (0..4).zip((first..).step_by(64)) {
                 let (mut rest, won, lost) = (quiet.0[word], cell.won.0[word], cell.lost.0[word]);
                 let with_value = [!(won | lost), won, lost];
@@ -120,13 +120,13 @@ fn code_lengths(counts: [u64; SYMBOLS]) -> [u8; SYMBOLS] {
 }
 
 /// Chooses where each run ends, so that its code is as short as possible.
-struct Chooser<'a> {
+struct RunEncoder<'a> {
     lengths: &'a CodeLengths,
     /// The size class of each short length.
     sizes: Vec<u8>,
 }
 
-impl<'a> Chooser<'a> {
+impl<'a> RunEncoder<'a> {
     fn new(lengths: &'a CodeLengths) -> Self {
         Self {
             lengths,
@@ -135,8 +135,8 @@ impl<'a> Chooser<'a> {
     }
 
     fn search_size(length: u64) -> usize {
-        let holds = |&(least, bits): &(u32, u8)| {
-            (u64::from(least)..u64::from(least) + (1 << bits)).contains(&length)
+        let holds = |&(min_length, bits): &(u32, u8)| {
+            (u64::from(min_length)..u64::from(min_length) + (1 << bits)).contains(&length)
         };
         SIZES.iter().position(holds).expect("a part has fewer than 2^32 entries")
     }
@@ -175,7 +175,8 @@ impl<'a> Chooser<'a> {
         let (mut lines, mut used) =
             (Vec::<(u64, [u64; LINE_BYTES / 8 + 1])>::new(), 8 * LINE_BYTES);
         self.for_each(first, runs, |first, last, symbol, length| {
-            let ((least, added_bits), code_bits) = (SIZES[symbol / 2], self.lengths[last][symbol]);
+            let ((min_length, added_bits), code_bits) =
+                (SIZES[symbol / 2], self.lengths[last][symbol]);
             let count = usize::from(code_bits + added_bits);
             if used + count > 8 * LINE_BYTES {
                 lines.push((
@@ -185,7 +186,7 @@ impl<'a> Chooser<'a> {
                 used = 2;
             }
             let bits = u128::from(
-                u64::from(codes[last][symbol]) | (length - u64::from(least)) << code_bits,
+                u64::from(codes[last][symbol]) | (length - u64::from(min_length)) << code_bits,
             ) << (used % 64);
             let words = &mut lines.last_mut().expect("a line has been started").1;
             words[used / 64] |= bits as u64;

@@ -44,7 +44,7 @@ struct StripMoves {
 }
 
 /// The state of one side within a block.
-struct Half<'a> {
+struct BlockSide<'a> {
     strips: Span<usize>,
     moves: &'a [StripMoves],
     /// For each of this side's strips and each of the enemy's, the unsettled positions, indexed by
@@ -52,7 +52,7 @@ struct Half<'a> {
     open: Vec<Vec<Tile>>,
     /// For each of this side's placements, a bit for each enemy strip (modulo 64) in which the
     /// placement's row of the mirror has changed.
-    news: Vec<u64>,
+    dirty: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,20 +69,20 @@ impl<I: Isa> QuietSolver<I> {
         let small_moves = self.moves(&small, 0..small.placements.strips());
         let side = BLOCK_SIDE.max(BLOCK_SIDE.pow(2) / small.placements.len());
         let small_side = if grids.len() == 1 { side } else { BLOCK_SIDE };
-        for (place, rows) in self.blocks(large.placements, side).enumerate() {
+        for (index, rows) in self.blocks(large.placements, side).enumerate() {
             let (large_moves, count) = (
                 self.moves(&large, rows.clone()),
-                if grids.len() == 1 { place + 1 } else { usize::MAX },
+                if grids.len() == 1 { index + 1 } else { usize::MAX },
             );
             for columns in self.blocks(small.placements, small_side).take(count) {
-                let first = self.half(
+                let first = self.block_side(
                     large.placements,
                     rows.clone(),
                     small.placements,
                     &columns,
                     &large_moves,
                 );
-                let second = self.half(
+                let second = self.block_side(
                     small.placements,
                     columns.clone(),
                     large.placements,
@@ -108,11 +108,15 @@ impl<I: Isa> QuietSolver<I> {
         }
     }
 
-    fn solve_block(self, [mut first, mut second]: [Half; 2], [strips, mirror]: [&mut [Strip]; 2]) {
+    fn solve_block(
+        self,
+        [mut first, mut second]: [BlockSide; 2],
+        [strips, mirror]: [&mut [Strip]; 2],
+    ) {
         self.step(&mut first, &mut second, strips, mirror, true);
-        let mut has_news = self.step(&mut second, &mut first, mirror, strips, true);
-        while has_news && self.step(&mut first, &mut second, strips, mirror, false) {
-            has_news = self.step(&mut second, &mut first, mirror, strips, false);
+        let mut has_changed = self.step(&mut second, &mut first, mirror, strips, true);
+        while has_changed && self.step(&mut first, &mut second, strips, mirror, false) {
+            has_changed = self.step(&mut second, &mut first, mirror, strips, false);
         }
     }
 
@@ -185,14 +189,14 @@ impl<I: Isa> QuietSolver<I> {
         }
     }
 
-    fn half<'a>(
+    fn block_side<'a>(
         self,
         own: &Placements,
         strips: Span<usize>,
         enemy: &Placements,
         columns: &Span<usize>,
         moves: &'a [StripMoves],
-    ) -> Half<'a> {
+    ) -> BlockSide<'a> {
         let open_tile = |strip, column: usize| {
             self.isa.run(
                 #[inline(always)]
@@ -215,20 +219,20 @@ impl<I: Isa> QuietSolver<I> {
                 .collect()
         };
         let open = strips.clone().into_par_iter().map(open_tiles).collect();
-        Half { news: vec![0; strips.len() * LANES], strips, moves, open }
+        BlockSide { dirty: vec![0; strips.len() * LANES], strips, moves, open }
     }
 
     /// Settles the positions of `own` whose values now follow from `mirror`, and returns whether
     /// there were any.
     fn step(
         self,
-        own: &mut Half,
-        enemy: &mut Half,
+        own: &mut BlockSide,
+        enemy: &mut BlockSide,
         strips: &mut [Strip],
         mirror: &[Strip],
         is_first: bool,
     ) -> bool {
-        let (first_row, news) = (own.strips.start * LANES, &own.news);
+        let (first_row, dirty) = (own.strips.start * LANES, &own.dirty);
         let work = strips.par_iter_mut().zip(&mut own.open).zip(own.moves);
         let changes: Vec<Vec<Bits>> = work
             .map(|((strip, open), moves)| {
@@ -239,20 +243,20 @@ impl<I: Isa> QuietSolver<I> {
                         for (due, ends) in
                             due.iter_mut().zip(moves.starts.windows(2)).filter(|_| !is_first)
                         {
-                            let news_of = |row: &u32| {
-                                news.get((*row as usize / 2).wrapping_sub(first_row)).unwrap_or(&0)
+                            let dirty_of = |row: &u32| {
+                                dirty.get((*row as usize / 2).wrapping_sub(first_row)).unwrap_or(&0)
                             };
                             *due = moves.rows[ends[0] as usize..ends[1] as usize]
                                 .iter()
-                                .fold(0, |due, row| due | news_of(row));
+                                .fold(0, |due, row| due | dirty_of(row));
                         }
                         let (mut changes, mut fresh) =
                             (Vec::with_capacity(open.len()), [[Bits::NONE; LANES]; 2]);
-                        for (place, (open, column)) in
+                        for (index, (open, column)) in
                             open.iter_mut().zip(enemy.strips.clone()).enumerate()
                         {
-                            let (replies, cells) = (&mirror[place], &mut strip[column * LANES..]);
-                            let is_due = |lane: usize| due[lane] >> (place % 64) & 1 != 0;
+                            let (replies, cells) = (&mirror[index], &mut strip[column * LANES..]);
+                            let is_due = |lane: usize| due[lane] >> (index % 64) & 1 != 0;
                             changes.push(
                                 self.settle_tile(moves, is_due, replies, open, cells, &mut fresh),
                             );
@@ -263,10 +267,10 @@ impl<I: Isa> QuietSolver<I> {
             })
             .collect();
 
-        own.news.fill(0);
-        for (place, changes) in changes.iter().enumerate() {
-            for (changed, news) in changes.iter().zip(enemy.news.chunks_mut(LANES)) {
-                changed.for_each(|lane| news[lane] |= 1 << (place % 64));
+        own.dirty.fill(0);
+        for (index, changes) in changes.iter().enumerate() {
+            for (changed, dirty) in changes.iter().zip(enemy.dirty.chunks_mut(LANES)) {
+                changed.for_each(|lane| dirty[lane] |= 1 << (index % 64));
             }
         }
         changes.iter().flatten().any(|changed| changed.any())

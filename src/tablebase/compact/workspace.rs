@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::captures::{CaptureSolver, Remnant, ranks};
+use super::captures::{CaptureSolver, RemainingPieces, ranks};
 use super::file::{self, CompactFile};
 use super::grid::{Bits, Cell, Grid, LANES};
 use super::material::{Material, SideIndex};
@@ -36,10 +36,10 @@ pub(in crate::tablebase) struct Workspace<'a> {
 /// The slices that captures from `slice` lead to, including those in which the game is over.
 fn after_captures(slice: Slice) -> Vec<Slice> {
     let [mover, waiting] = Material::of(slice);
-    let remnants = (0..=waiting.men)
+    let remainders = (0..=waiting.men)
         .flat_map(|men| (0..=waiting.kings).map(move |kings| Material { men, kings }));
-    let remnants = remnants.filter(|&left| left != waiting && left.men + left.kings > 0);
-    remnants
+    let remainders = remainders.filter(|&left| left != waiting && left.men + left.kings > 0);
+    remainders
         .flat_map(|left| {
             [Some(mover), mover.crowned()]
                 .into_iter()
@@ -97,15 +97,15 @@ impl<'a> Workspace<'a> {
         own + smaller + (2 * own).min(SPARE_BYTES) + PLACEMENT_BYTES * placements
     }
 
-    /// Solves a slice and its mirror, and passes the bytes of each file to `save`. `keeps` says
+    /// Solves a slice and its mirror, and passes the bytes of each file to `save`. `is_needed_later` says
     /// whether larger slices will need these.
     pub(in crate::tablebase) fn build(
         &mut self,
         slice: Slice,
-        keeps: bool,
+        is_needed_later: bool,
         mut save: impl FnMut(Slice, Vec<u8>) -> Result<()>,
     ) -> Result<()> {
-        self.drop_placements(slice);
+        self.free_unneeded(slice);
         for (slice, grid) in self.solve(slice)? {
             let [mover, waiting] = self.sides(slice);
             let (lengths, pages) = with_bit_isa!(Cpu::fastest(), |isa| runs::encode(
@@ -116,7 +116,7 @@ impl<'a> Workspace<'a> {
                 |strip, row| mover.quiet(strip, waiting, row)
             ));
             save(slice, file::to_bytes(self.variant, slice, &lengths, &pages))?;
-            self.keep(slice, grid, keeps);
+            self.keep(slice, grid, is_needed_later);
         }
         Ok(())
     }
@@ -126,10 +126,10 @@ impl<'a> Workspace<'a> {
     pub(in crate::tablebase) fn check(
         &mut self,
         slice: Slice,
-        keeps: bool,
+        is_needed_later: bool,
     ) -> Result<Vec<(Slice, Result<[u64; 3]>)>> {
         let mut results = Vec::new();
-        self.drop_placements(slice);
+        self.free_unneeded(slice);
         for (slice, grid) in self.solve(slice)? {
             let mut wrong = 0;
             let compared = self.read(slice, |strip, row, stored, quiet| {
@@ -144,7 +144,7 @@ impl<'a> Workspace<'a> {
                 0 => Ok(grid.census()),
                 _ => refuse!(Format, "table {slice} of {} is wrong: {wrong} entries do not follow from their moves", self.variant),
             })));
-            self.keep(slice, grid, keeps);
+            self.keep(slice, grid, is_needed_later);
         }
         Ok(results)
     }
@@ -189,7 +189,7 @@ impl<'a> Workspace<'a> {
             .into_iter()
             .flat_map(|side| [Some(side), side.crowned()])
             .flatten()
-            .for_each(|side| self.list(side));
+            .for_each(|side| self.list_placements(side));
         let movers = Material::of(pair[0]).map(|side| Mover {
             placements: &self.placements[&side],
             crowned: side.crowned().map(|crowned| &self.placements[&crowned]),
@@ -228,12 +228,12 @@ impl<'a> Workspace<'a> {
     }
 
     /// Frees the placements and promotion rows that `slice` and later slices no longer need.
-    fn drop_placements(&mut self, slice: Slice) {
-        let (sides, most) = (Material::of(slice), slice.larger_side());
+    fn free_unneeded(&mut self, slice: Slice) {
+        let (sides, larger_side) = (Material::of(slice), slice.larger_side());
         self.after_promotion
-            .retain(|held, _| (held.pieces(), held.larger_side()) == (slice.pieces(), most));
+            .retain(|held, _| (held.pieces(), held.larger_side()) == (slice.pieces(), larger_side));
         self.placements.retain(|&material, _| {
-            u32::from(material.men + material.kings) < most
+            u32::from(material.men + material.kings) < larger_side
                 || sides.iter().any(|&side| side == material || side.crowned() == Some(material))
         });
     }
@@ -244,7 +244,7 @@ impl<'a> Workspace<'a> {
         }
         let waiting = Material::of(slice)[1];
         self.hold(slice)?;
-        self.list(waiting);
+        self.list_placements(waiting);
         let rows = self.whole[&slice].only(&self.placements[&waiting].just_crowned);
         if grid_bytes(self.variant, slice) > self.spare_bytes / 8 {
             self.whole.remove(&slice);
@@ -258,7 +258,7 @@ impl<'a> Workspace<'a> {
         let grids = if self.whole.contains_key(&slice) {
             Vec::new()
         } else if !slice.has_table(self.variant) {
-            vec![(slice, self.lost_at_once(slice))]
+            vec![(slice, self.lost_grid(slice))]
         } else if crate::tablebase::distance::file::path(self.folder, self.variant, slice).exists()
         {
             self.solve(slice)?
@@ -294,8 +294,8 @@ impl<'a> Workspace<'a> {
 
     /// The grid of a slice that is lost outright, because the first king wins and the waiting side
     /// has one.
-    fn lost_at_once(&mut self, slice: Slice) -> Grid {
-        Material::of(slice).into_iter().for_each(|side| self.list(side));
+    fn lost_grid(&mut self, slice: Slice) -> Grid {
+        Material::of(slice).into_iter().for_each(|side| self.list_placements(side));
         let [mover, waiting] = self.sides(slice);
         let strip = |strip| {
             let cell = |&pieces| Cell { won: mover.gaps(strip, pieces), lost: !Bits::NONE };
@@ -314,9 +314,12 @@ impl<'a> Workspace<'a> {
         self.in_use.truncate(earlier);
         outcome?;
         let ([mover, waiting], rules) = (Material::of(slice), self.variant.rules());
-        [mover, waiting].into_iter().chain(mover.crowned()).for_each(|side| self.list(side));
+        [mover, waiting]
+            .into_iter()
+            .chain(mover.crowned())
+            .for_each(|side| self.list_placements(side));
         let crowned = mover.crowned().map(|crowned| &self.placements[&crowned]);
-        let (waiting, mover) = (self.remnant(waiting, mover), &self.placements[&mover]);
+        let (waiting, mover) = (self.remaining_pieces(waiting, mover), &self.placements[&mover]);
         Ok(with_bit_isa!(Cpu::fastest(), |isa| CaptureSolver {
             isa,
             rules,
@@ -328,20 +331,21 @@ impl<'a> Workspace<'a> {
         .grid(spare_rows)))
     }
 
-    fn remnant(&self, left: Material, mover: Material) -> Remnant<'_> {
-        Remnant {
+    fn remaining_pieces(&self, left: Material, mover: Material) -> RemainingPieces<'_> {
+        RemainingPieces {
             placements: &self.placements[&left],
             values: [Some(mover), mover.crowned()]
                 .map(|mover| self.whole.get(&left.against(mover?))),
-            next: [false, true]
-                .map(|is_king| Some(Box::new(self.remnant(left.without(is_king)?, mover)))),
+            next: [false, true].map(|is_king| {
+                Some(Box::new(self.remaining_pieces(left.without(is_king)?, mover)))
+            }),
         }
     }
 
     /// Lists the placements of `material`, and of everything that captures can leave of it.
-    fn list(&mut self, material: Material) {
+    fn list_placements(&mut self, material: Material) {
         let smaller = [false, true].map(|is_king| material.without(is_king));
-        smaller.into_iter().flatten().for_each(|smaller| self.list(smaller));
+        smaller.into_iter().flatten().for_each(|smaller| self.list_placements(smaller));
         if !self.placements.contains_key(&material) {
             let listed = Placements::new(
                 self.variant,

@@ -63,13 +63,13 @@ impl TableFile {
 
     #[inline(always)]
     pub(in crate::tablebase) fn value(&self, number: u64, cache: &BlockCache) -> Result<Wdl> {
-        let (block, place) = (number as usize / BLOCK, number as usize % BLOCK);
+        let (block, offset) = (number as usize / BLOCK, number as usize % BLOCK);
         match &self.source.held {
-            Some(bytes) => Ok(unpack(&bytes[self.values_start(block)..], place)),
+            Some(bytes) => Ok(unpack(&bytes[self.values_start(block)..], offset)),
             None => cache.with(
                 (self.index.slice.id(), block),
                 || self.values(block),
-                |values| unpack(values, place),
+                |values| unpack(values, offset),
             ),
         }
     }
@@ -81,12 +81,12 @@ impl TableFile {
         value: Wdl,
         cache: &BlockCache<Vec<u8>>,
     ) -> Result<Distance> {
-        let (block, place) = (number as usize / BLOCK, number as usize % BLOCK);
+        let (block, offset) = (number as usize / BLOCK, number as usize % BLOCK);
         if value == Wdl::Draw {
             return Ok(Distance::DRAW);
         }
         let id = (self.index.slice.id(), block);
-        cache.with(id, || self.inflated(block), |moves| distance(value, moves, place))
+        cache.with(id, || self.inflated(block), |moves| distance(value, moves, offset))
     }
 
     /// All [`BLOCK`] entries of a block.
@@ -95,7 +95,7 @@ impl TableFile {
         block: usize,
     ) -> Result<impl Iterator<Item = Distance>> {
         let (values, moves) = (self.values(block)?, self.inflated(block)?);
-        Ok((0..BLOCK).map(move |place| distance(unpack(&values, place), &moves, place)))
+        Ok((0..BLOCK).map(move |offset| distance(unpack(&values, offset), &moves, offset)))
     }
 
     fn inflated(&self, block: usize) -> Result<Vec<u8>> {
@@ -133,18 +133,18 @@ impl TableFile {
 }
 
 #[inline(always)]
-fn unpack(values: &[u8], place: usize) -> Wdl {
-    let digit = values[place / VALUES_PER_BYTE] / [1, 3, 9, 27, 81][place % VALUES_PER_BYTE] % 3;
+fn unpack(values: &[u8], offset: usize) -> Wdl {
+    let digit = values[offset / VALUES_PER_BYTE] / [1, 3, 9, 27, 81][offset % VALUES_PER_BYTE] % 3;
     [Wdl::Draw, Wdl::Win, Wdl::Loss][usize::from(digit)]
 }
 
 /// Decodes one entry of the inflated block `moves`.
 #[inline(always)]
-fn distance(value: Wdl, moves: &[u8], place: usize) -> Distance {
-    let high = moves.get(BLOCK + place).map_or(0, |high| high & 0x3f);
+fn distance(value: Wdl, moves: &[u8], offset: usize) -> Distance {
+    let high = moves.get(BLOCK + offset).map_or(0, |high| high & 0x3f);
     match value {
         Wdl::Draw => Distance::DRAW,
-        _ => Distance(2 * u16::from_le_bytes([moves[place], high]) + u16::from(value == Wdl::Win)),
+        _ => Distance(2 * u16::from_le_bytes([moves[offset], high]) + u16::from(value == Wdl::Win)),
     }
 }
 
@@ -165,9 +165,9 @@ pub(in crate::tablebase) fn pack(entries: &[Distance]) -> PackedBlock {
     // The WDL value gives the parity of the plies, so only whole moves are stored. A draw repeats
     // the previous entry, which compresses best.
     let (mut moves, mut latest) = (vec![0; 2 * BLOCK], 0);
-    for (place, entry) in entries.iter().enumerate() {
+    for (offset, entry) in entries.iter().enumerate() {
         latest = entry.steps().map_or(latest, |steps| steps / 2);
-        [moves[place], moves[BLOCK + place]] = latest.to_le_bytes();
+        [moves[offset], moves[BLOCK + offset]] = latest.to_le_bytes();
     }
     if moves[BLOCK..].iter().all(|&high| high == 0) {
         moves.truncate(BLOCK);

@@ -6,7 +6,6 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::file::{BLOCK, TableFile};
-use super::retrograde::SliceSolution;
 use crate::error::{Result, refuse};
 use crate::rules::{Position, Ruleset, Variant};
 use crate::tablebase::Distance;
@@ -32,7 +31,7 @@ impl<'a> LoadedSlices<'a> {
         for &slice in wanted {
             if self.slices[slice.id()].is_none() {
                 let table = TableFile::open(self.folder, self.variant, slice)?;
-                let mut entries = filled(table.blocks() * BLOCK, || Distance::DRAW)?;
+                let mut entries = try_filled_vec(table.blocks() * BLOCK, || Distance::DRAW)?;
                 entries.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, entries)| {
                     table.distances(block).map(|stored| {
                         entries.iter_mut().zip(stored).for_each(|(to, from)| *to = from)
@@ -45,9 +44,8 @@ impl<'a> LoadedSlices<'a> {
     }
 
     /// Adds a slice that has no file.
-    pub(in crate::tablebase) fn insert(&mut self, solved: &SliceSolution) {
-        let entries = solved.distances(BLOCK).flatten_iter().collect();
-        self.slices[solved.index.slice.id()] = Some((solved.index, entries));
+    pub(in crate::tablebase) fn insert(&mut self, index: SliceIndex, entries: Vec<Distance>) {
+        self.slices[index.slice.id()] = Some((index, entries));
     }
 
     /// Looks up a position, whose slice must be loaded.
@@ -64,7 +62,10 @@ impl<'a> LoadedSlices<'a> {
 
 /// Allocates a large vector, and returns an error instead of aborting if there is not enough
 /// memory.
-pub(in crate::tablebase) fn filled<T>(length: usize, entry: impl FnMut() -> T) -> Result<Vec<T>> {
+pub(in crate::tablebase) fn try_filled_vec<T>(
+    length: usize,
+    entry: impl FnMut() -> T,
+) -> Result<Vec<T>> {
     let mut list = Vec::new();
     if list.try_reserve_exact(length).is_err() {
         refuse!(Resources, "cannot allocate {} MB", (length * size_of::<T>()) >> 20);

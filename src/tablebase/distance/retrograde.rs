@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rayon::prelude::*;
 
 use super::file::{self, BLOCK};
-use super::loaded::{LoadedSlices, filled};
+use super::loaded::{LoadedSlices, try_filled_vec};
 use crate::board::Color;
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::Result;
@@ -38,17 +38,18 @@ pub(in crate::tablebase) struct SliceSolution {
 
 impl SliceSolution {
     pub(in crate::tablebase) fn new(index: SliceIndex) -> Result<Self> {
-        let cells = filled(index.len() as usize, || AtomicU16::new(u16::MAX))?;
-        let pending = filled(cells.len().div_ceil(GROUP), || AtomicU16::new(0))?;
+        let cells = try_filled_vec(index.len() as usize, || AtomicU16::new(u16::MAX))?;
+        let pending = try_filled_vec(cells.len().div_ceil(GROUP), || AtomicU16::new(0))?;
         Ok(Self { index, positions: InverseIndex::new(index), cells, pending })
     }
 
     /// The solved distances, in chunks of `size`.
-    pub(in crate::tablebase) fn distances(
-        &self,
-        size: usize,
-    ) -> impl IndexedParallelIterator<Item = Vec<Distance>> {
+    fn distances(&self, size: usize) -> impl IndexedParallelIterator<Item = Vec<Distance>> {
         self.cells.par_chunks(size).map(move |cells| cells.iter().map(settled).collect())
+    }
+
+    pub(in crate::tablebase) fn all_distances(&self) -> Vec<Distance> {
+        self.distances(BLOCK).flatten_iter().collect()
     }
 
     /// The solved distance of one position.
@@ -100,8 +101,8 @@ pub(in crate::tablebase) fn solve(
     for work in &pair {
         groups(work).for_each(|group| solver.start(work, group));
     }
-    let least = |work| groups(work).filter_map(|group| work.pending(group)).min();
-    while let Some(plies) = pair.iter().filter_map(least).min() {
+    let min_pending = |work| groups(work).filter_map(|group| work.pending(group)).min();
+    while let Some(plies) = pair.iter().filter_map(min_pending).min() {
         for (work, mirror) in pair.iter().zip(pair.iter().rev()) {
             let due = groups(work).filter(|&group| work.pending(group) == Some(plies));
             due.for_each(|group| solver.advance(work, mirror, group, plies));
@@ -198,7 +199,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
             Finished::Conversions(distance_of) => distance_of(&next),
         };
         let distance = distance.one_earlier();
-        if distance.merit() > best.merit() { distance } else { best }
+        if distance.preference() > best.preference() { distance } else { best }
     }
 
     #[inline(always)]
