@@ -61,8 +61,8 @@ pub mod values;
 #[doc(hidden)]
 pub mod work;
 
-pub use board::{Color, Piece, Square};
-pub use engine::{Adjudicator, Domain, Engine, Event, Parameter, Search};
+pub use board::{Color, Piece, Square, SquareIter, SquareSet};
+pub use engine::{Adjudicator, Domain, Engine, Event, Options, Parameter, Search, Searcher};
 pub use error::{Error, ErrorKind};
 pub use eval::{Chances, Net, Rating, Score, Terms};
 #[doc(hidden)]
@@ -71,9 +71,7 @@ pub use notation::{Notation, Numbering};
 #[doc(inline)]
 pub use protocol::hub;
 pub use rules::{Game, Move, Outcome, Position, Reason, Variant};
-pub use search::{
-    Algorithm, Answer, Info, Limits, Mode, Monitor, Options, Searcher, Statistics, Technique,
-};
+pub use search::{Algorithm, Answer, Info, Limits, Mode, Monitor, Statistics, Technique};
 #[cfg(feature = "build")]
 pub use store::save as save_file;
 pub use work::Shard;

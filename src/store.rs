@@ -21,7 +21,7 @@ pub(crate) struct Format {
     /// The version that is written, and the newest that is read.
     pub(crate) version: u16,
     /// A longer file is refused without being read.
-    pub(crate) most_bytes: u64,
+    pub(crate) max_bytes: u64,
 }
 
 impl Format {
@@ -39,8 +39,8 @@ impl Format {
         if !metadata.is_file() {
             refuse!(Format, "not a {}: it is not a regular file", self.name);
         }
-        if metadata.len() > self.most_bytes {
-            refuse!(Format, "not a {}: it is larger than {} MB", self.name, self.most_bytes >> 20);
+        if metadata.len() > self.max_bytes {
+            refuse!(Format, "not a {}: it is larger than {} MB", self.name, self.max_bytes >> 20);
         }
         std::fs::read(path).map_err(unreadable)
     }

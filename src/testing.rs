@@ -21,11 +21,11 @@ pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
     ];
     let named =
         [Variant::ALL, Variant::ALL, &house.map(|label| Variant::from_label(label).unwrap())];
-    prop_oneof![3 => select(named.concat()), 1 => own_rules()]
+    prop_oneof![3 => select(named.concat()), 1 => with_house_rules()]
 }
 
 /// Any game with a few rules switched, as far as they make sense.
-pub(crate) fn own_rules() -> impl Strategy<Value = Variant> {
+pub(crate) fn with_house_rules() -> impl Strategy<Value = Variant> {
     let switches = "goal=last-move goal=first-king goal=no-move men-rows=2 men-move=both men-move=forward \
         men-capture=both men-capture=forward kings=short kings=flying kings=continental capture-choice=free \
         capture-choice=most capture-choice=czech capture-choice=spanish capture-choice=italian \
@@ -67,7 +67,7 @@ pub(crate) fn played_game() -> impl Strategy<Value = Game> {
         let mut game = Game::new(variant);
         for choice in choices {
             let mut next = game.clone();
-            next.play_legal(*choice.get(&game.legal_moves()));
+            next.play_unchecked(*choice.get(&game.legal_moves()));
             if next.outcome().is_some() {
                 break;
             }

@@ -89,7 +89,7 @@ impl GameType {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
         GAME_TYPES
             .into_iter()
-            .find(|kind| name.contains(&kind.variant.to_string()))
+            .find(|kind| name.contains(kind.variant.name()))
             .unwrap_or(GAME_TYPES[0])
     }
 

@@ -34,7 +34,7 @@ fn every_game_starts_as_the_gui_sets_it_up() {
 #[test]
 fn whole_games_leave_the_board_as_the_rules_do() {
     for kind in GAME_TYPES {
-        let (session, mut game) = (session(&kind.variant.to_string()), Game::new(kind.variant));
+        let (session, mut game) = (session(kind.variant.name()), Game::new(kind.variant));
         for _ in 0..120 {
             let (board, color) = (kind.board(&game), [WHITE, BLACK][game.turn() as usize]);
             let chosen = session.task(&board, color).unwrap().run(

@@ -1,12 +1,10 @@
 //! `Engine`, and what a search answers.
 
 use std::ffi::CString;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use damengine::tablebase::{Tablebase, Wdl};
-use damengine::{Chances, Info, Limits, Mode, Monitor, Options, Searcher};
+use damengine::{Chances, Info, Limits, Mode, Move, Options};
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict};
@@ -17,8 +15,6 @@ use crate::refusal;
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// How often a waiting search looks for Ctrl-C.
 const TICK: Duration = Duration::from_millis(20);
-/// Python's own threads may have too little for the deepest line.
-const STACK_BYTES: usize = 8 << 20;
 
 /// One line of play. The score is in men, and it and `wdl` are those of the side to move.
 #[pyclass(module = "damengine", frozen, get_all)]
@@ -80,19 +76,7 @@ impl Answer {
 
 /// Takes the protocol's parameters, with `_` for `-`: `Engine(threads=2, tt_size=24, tables="tables")`.
 #[pyclass(module = "damengine")]
-pub(crate) struct Engine(Searcher);
-
-struct Relay<'a>(Sender<Info>, &'a AtomicBool);
-
-impl Monitor for Relay<'_> {
-    fn report(&mut self, info: &Info) {
-        let _ = self.0.send(info.clone());
-    }
-
-    fn should_stop(&mut self) -> bool {
-        self.1.load(Relaxed)
-    }
-}
+pub(crate) struct Engine(damengine::Engine);
 
 #[pymethods]
 impl Engine {
@@ -101,7 +85,7 @@ impl Engine {
     fn new(parameters: Option<&Bound<PyDict>>) -> PyResult<Self> {
         let mut options = Options::default();
         options.tablebase = Tablebase::built_in();
-        let mut engine = Self(Searcher::new(options).map_err(refusal)?);
+        let mut engine = Self(damengine::Engine::with_options(options).map_err(refusal)?);
         engine.configure(parameters).map(|()| engine)
     }
 
@@ -118,7 +102,7 @@ impl Engine {
 
     /// Forgets earlier searches, so that the next one is repeatable.
     fn new_game(&mut self) {
-        self.0.clear();
+        self.0.new_game();
     }
 
     /// Searches until the first limit, or for a second if none is given. `callback` gets each new `Line`,
@@ -147,23 +131,12 @@ impl Engine {
             .try_for_each(|lines| self.0.options.set("multi-pv", &lines.to_string()))
             .map_err(refusal)?;
 
-        let goes_on = |info: Option<Info>| {
-            Python::attach(|py| {
-                py.check_signals()?;
-                let Some((callback, info)) = callback.as_ref().zip(info) else { return Ok(true) };
-                Ok(!callback.call1(py, (Line::of(&game, &info),))?.is(PyBool::new(py, false)))
-            })
-        };
-        let search = |relay: &mut Relay| {
-            // `time` is no game's clock, so nothing is lost by waiting for the tables.
-            self.0.options.prepare_tables(&game, || !relay.should_stop());
-            self.0.search_among(&game, &among, limits, relay)
-        };
-        let found = py.detach(|| watched(search, goes_on));
+        let found =
+            py.detach(|| self.search_interruptibly(&game, &among, limits, callback.as_ref()));
         self.0.options.multi_pv = usual_lines;
         self.warn_of_files(py, &game)?;
 
-        let (found, text) = (found?.map_err(refusal)?, |played| game.move_text(played));
+        let (found, text) = (found?, |played| game.move_text(played));
         let Line { score, pv, depth, nodes, .. } = Line::of(&game, &found.info);
         let lines = found.lines.iter().map(|info| Line::of(&game, info)).collect();
         Ok(Answer {
@@ -195,6 +168,32 @@ impl Engine {
 }
 
 impl Engine {
+    /// Waits for a search while checking for Ctrl-C, and passes each new line to `callback`.
+    fn search_interruptibly(
+        &mut self,
+        game: &damengine::Game,
+        among: &[Move],
+        limits: Limits,
+        callback: Option<&Py<PyAny>>,
+    ) -> PyResult<damengine::Answer> {
+        let mut raised = None;
+        let mut goes_on = |info: Option<&Info>| {
+            let ask = |py: Python| -> PyResult<bool> {
+                py.check_signals()?;
+                let Some((callback, info)) = callback.zip(info) else { return Ok(true) };
+                Ok(!callback.call1(py, (Line::of(game, info),))?.is(PyBool::new(py, false)))
+            };
+            raised.is_none()
+                && Python::attach(ask).map_err(|error| raised = Some(error)) == Ok(true)
+        };
+        // `time` is not a game's clock, so nothing is lost by waiting for the tables first.
+        self.0.options.prepare_tables(game, || goes_on(None));
+        let answer = self.0.start_among(game, among, limits).map(|it| it.watch(TICK, goes_on));
+        // `multiprocessing` may fork next, and the child could not join this thread.
+        self.0.stop();
+        raised.map_or(answer.map_err(refusal), Err)
+    }
+
     fn warn_of_files(&self, py: Python, game: &damengine::Game) -> PyResult<()> {
         let (options, variant) = (&self.0.options, game.variant());
         for problem in options
@@ -228,26 +227,4 @@ fn limits(depth: Option<i64>, nodes: Option<i64>, time: Option<f64>) -> PyResult
         limits = limits.move_time(Duration::try_from_secs_f64(seconds).map_err(wrong)?);
     }
     Ok(if limits == Limits::new() { limits.move_time(USUAL_TIME) } else { limits })
-}
-
-/// Searches on another thread. This one asks `goes_on` after each line, and now and then without one.
-fn watched<T: Send>(
-    search: impl FnOnce(&mut Relay) -> T + Send,
-    goes_on: impl Fn(Option<Info>) -> PyResult<bool>,
-) -> PyResult<T> {
-    let (must_stop, (sender, reports)) = (&AtomicBool::new(false), channel());
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, move || search(&mut Relay(sender, must_stop)))?;
-        let mut verdict = Ok(true);
-        while matches!(verdict, Ok(true)) {
-            verdict = match reports.recv_timeout(TICK) {
-                Err(RecvTimeoutError::Disconnected) => Ok(false),
-                report => goes_on(report.ok()),
-            };
-        }
-        must_stop.store(true, Relaxed);
-        let found = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        verdict.map(|_| found)
-    })
 }

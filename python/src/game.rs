@@ -152,7 +152,11 @@ impl Game {
     /// The board as a picture.
     #[pyo3(signature = (flipped = false))]
     fn svg(&self, flipped: bool) -> String {
-        crate::svg::board(&self.game, flipped)
+        let (game, opener) = (&self.game, self.game.variant().opener());
+        let last_move = game.history().next_back().map(|(_, played)| [played.from(), played.to()]);
+        let near = if flipped { !opener } else { opener };
+        let highlighted = last_move.into_iter().flatten().collect();
+        damengine::Notation::printed(game.variant()).svg(game.position(), near, highlighted)
     }
 
     fn _repr_svg_(&self) -> String {

@@ -3,7 +3,6 @@
 mod engine;
 mod game;
 mod reading;
-mod svg;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;

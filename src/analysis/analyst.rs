@@ -1,8 +1,7 @@
 //! Searches for analysis, on any of rayon's threads. Each starts from a cleared table, so the results do
 //! not depend on the threads or on the order.
 
-use std::sync::Mutex;
-
+use crate::engine::SearcherPool;
 use crate::error::Result;
 use crate::{Chances, Game, Info, Limits, Mode, Move, Options, Score, Searcher};
 
@@ -41,24 +40,17 @@ impl Line {
 pub struct Analyst<'a> {
     pub options: &'a Options,
     limits: Limits,
-    idle: Mutex<Vec<Searcher>>,
+    pool: SearcherPool,
 }
 
 impl<'a> Analyst<'a> {
     pub fn new(options: &'a Options, limits: Limits) -> Self {
-        Self { options, limits: limits.mode(Mode::Analyze), idle: Mutex::default() }
+        Self { options, limits: limits.mode(Mode::Analyze), pool: SearcherPool::new(options) }
     }
 
     /// Lends a searcher that remembers nothing, and the limits for it.
     pub fn with<T>(&self, work: impl FnOnce(&mut Searcher, Limits) -> Result<T>) -> Result<T> {
-        let idle = self.idle.lock().expect("no thread panics").pop();
-        let mut searcher = idle.map_or_else(|| Searcher::new(self.options.clone()), Ok)?;
-        searcher.clear();
-        searcher.options = self.options.clone();
-        (searcher.options.threads, searcher.options.multi_pv) = (1, 1);
-        let result = work(&mut searcher, self.limits);
-        self.idle.lock().expect("no thread panics").push(searcher);
-        result
+        self.pool.with(|searcher| work(searcher, self.limits))
     }
 
     /// It has no moves if the game is over.

@@ -2,10 +2,24 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
 
-use super::Color;
+use super::{Color, SquareIter};
 
-/// A square that is played on. Its number differs between games, so a [`Notation`](crate::Notation)
-/// names it. Inside, it is a bit of the padded board.
+/// A playable square. Games number their squares differently, so it takes a
+/// [`Notation`](crate::Notation) to name one.
+///
+/// Rows count from 0 at the top and columns from 0 at the left, with White at the bottom and a
+/// playable square in White's left corner. That is the same in every game. Some games are drawn
+/// turned or mirrored, for which see [`Notation::drawn_at`](crate::Notation::drawn_at).
+///
+/// ```
+/// use damengine::{Notation, Square, Variant};
+///
+/// let corner = Notation::standard(Variant::NORMAL).square("46")?;
+/// assert_eq!((corner.row(), corner.column()), (9, 0));
+/// assert_eq!((Square::at(9, 0), Square::at(9, 1)), (Some(corner), None));
+/// assert!(!Variant::ENGLISH.squares().contains(corner));
+/// # Ok::<(), damengine::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
@@ -159,20 +173,6 @@ impl Bitboard {
     #[inline(always)]
     pub(crate) fn squares(self) -> SquareIter {
         SquareIter(self)
-    }
-}
-
-/// The squares of a set, lowest first.
-pub(crate) struct SquareIter(Bitboard);
-
-impl Iterator for SquareIter {
-    type Item = Square;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Square> {
-        let rest = self.0;
-        self.0 = rest.without_first();
-        rest.any().then_some(rest.first())
     }
 }
 

@@ -49,7 +49,7 @@ impl Board {
 
     /// The inverse of [`Self::square`].
     #[inline(always)]
-    pub(crate) const fn place(self, square: Square) -> u32 {
+    pub(crate) const fn index_of(self, square: Square) -> u32 {
         (self.squares.0 & (square.bit().0 - 1)).count_ones()
     }
 
@@ -65,7 +65,7 @@ impl Board {
     /// The inverse of [`Self::square_at`].
     pub(crate) const fn coordinates(self, square: Square) -> (u32, u32) {
         let (row, along) =
-            (self.place(square) / (self.size / 2), self.place(square) % (self.size / 2));
+            (self.index_of(square) / (self.size / 2), self.index_of(square) % (self.size / 2));
         (row, 2 * along + 1 - row % 2)
     }
 
@@ -89,6 +89,24 @@ impl Board {
     /// [`Self::turned`] for a whole set.
     pub(crate) const fn turned_set(self, set: Bitboard) -> Bitboard {
         Bitboard(set.0.reverse_bits() >> self.squares.0.leading_zeros())
+    }
+}
+
+// The 8x8 board is the top left corner of the 10x10 board, so coordinates need no board size.
+impl Square {
+    /// The square at these coordinates, if it is playable on the largest board.
+    pub const fn at(row: u32, column: u32) -> Option<Self> {
+        Board::TEN.square_at(row, column)
+    }
+
+    /// Its row, from 0 on Black's side.
+    pub const fn row(self) -> u32 {
+        Board::TEN.coordinates(self).0
+    }
+
+    /// Its column, from 0 on White's left.
+    pub const fn column(self) -> u32 {
+        Board::TEN.coordinates(self).1
     }
 }
 

@@ -16,10 +16,12 @@
 
 mod bitboard;
 mod geometry;
+mod square_set;
 
 pub use bitboard::Square;
 pub(crate) use bitboard::{Bitboard, Direction};
 pub(crate) use geometry::Board;
+pub use square_set::{SquareIter, SquareSet};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +39,14 @@ pub enum Piece {
     Man(Color),
     /// A king of this colour.
     King(Color),
+}
+
+impl Piece {
+    /// The side that it belongs to.
+    pub const fn color(self) -> Color {
+        let (Self::Man(color) | Self::King(color)) = self;
+        color
+    }
 }
 
 impl std::ops::Not for Color {

@@ -13,7 +13,7 @@ use crate::rules::{Game, Move, Position, Variant};
 use crate::store::{self, ByteReader, Format};
 
 const FORMAT: Format =
-    Format { name: "book", magic: *b"DAMEBOOK", version: 1, most_bytes: 512 << 20 };
+    Format { name: "book", magic: *b"DAMEBOOK", version: 1, max_bytes: 512 << 20 };
 /// Of all positions together.
 pub(super) const MAX_MOVES: usize = 50_000_000;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::choice::DECISIVE;
+use super::DECISIVE;
 use super::{Book, HUNDREDTH, across};
 use crate::eval::Score;
 use crate::rules::Position;

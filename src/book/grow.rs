@@ -15,7 +15,7 @@ use super::{Book, HUNDREDTH};
 use crate::error::{Result, refuse};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
-use crate::search::{Info, Limits, Mode, Options, SearcherPool};
+use crate::search::{Answer, Info, Limits, Mode};
 use crate::work::Shard;
 
 /// A round adds this part of what there is, so that few positions are chosen by stale values.
@@ -23,6 +23,9 @@ const ROUND_PART: usize = 40;
 const ROUND_SIZES: std::ops::RangeInclusive<usize> = 4..=1000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(2);
 const USUAL_NODES: u64 = 100_000;
+
+/// Searches some of the legal moves of a game. `Grower::new`, in the engine layer, supplies it.
+pub(crate) type SearchAmong = dyn Fn(&Game, &[Move], Limits) -> Result<Answer> + Send + Sync;
 
 /// Grows the book in a file, on the threads of rayon's pool. The result does not depend on their number.
 ///
@@ -39,35 +42,32 @@ const USUAL_NODES: u64 = 100_000;
 /// assert_eq!(Book::load(&path)?.variant(), options.variant);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Grower<'a> {
-    options: &'a Options,
+pub struct Grower {
+    variant: Variant,
+    /// An error if the options cannot search this game. [`Self::grow`] reports it.
+    search: Result<Box<SearchAmong>>,
     /// The nodes of each search. By default those that the book was last grown with, or 100,000.
     pub nodes: Option<u64>,
-    /// Only the lines from here grow. By default it is the start of [`Options::variant`].
+    /// Only the lines from here grow. By default it is the start of the game.
     pub root: Position,
     /// The part of the lines to grow. Shards may share a file, or be [merged](Book::merge).
     pub shard: Shard,
 }
 
-impl<'a> Grower<'a> {
-    /// The searches have these options.
-    pub fn new(options: &'a Options) -> Self {
-        Self {
-            options,
-            nodes: None,
-            root: options.variant.start_position(),
-            shard: Shard::default(),
-        }
+impl Grower {
+    pub(crate) fn with_search(variant: Variant, search: Result<Box<SearchAmong>>) -> Self {
+        let root = variant.start_position();
+        Self { variant, search, nodes: None, root, shard: Shard::default() }
     }
 
     /// Goes on until `positions` have been searched from the root, by all shards together, or until
     /// every line is decided. `report` hears how many there are.
     pub fn grow(&self, path: &Path, positions: usize, report: &dyn Fn(usize)) -> Result<Book> {
-        let variant = self.options.variant;
+        let variant = self.variant;
         if Game::from_position(variant, self.root)?.outcome().is_some() || self.root.is_mid_turn() {
             refuse!(Position, "a book cannot start after the game's end, or within a turn");
         }
-        let searchers = SearcherPool::new(self.options)?;
+        let search = self.search.as_deref().map_err(Clone::clone)?;
         let mut book = Book::new(variant);
         // Finds out now if the file is something else, or cannot be written.
         book.sync(path)?;
@@ -78,7 +78,7 @@ impl<'a> Grower<'a> {
         let mut due = Vec::from_iter((!book.is_searched(&self.root)).then_some(self.root));
         let mut last_save = Instant::now();
         loop {
-            let graph = self.settle(&mut book, due, &searchers)?;
+            let graph = self.settle(&mut book, due, search)?;
             let (done, ends) = self.survey(&graph);
             report(done.min(positions));
             let round = (done / ROUND_PART).clamp(*ROUND_SIZES.start(), *ROUND_SIZES.end());
@@ -102,10 +102,10 @@ impl<'a> Grower<'a> {
         &self,
         book: &mut Book,
         mut due: Vec<Position>,
-        pool: &SearcherPool,
+        search: &SearchAmong,
     ) -> Result<Graph> {
         loop {
-            let found = due.par_iter().map(|position| book.best_of_the_rest(position, pool));
+            let found = due.par_iter().map(|position| book.best_of_the_rest(position, search));
             for (position, (played, score)) in due.iter().zip(found.collect::<Result<Vec<_>>>()?) {
                 book.searched += usize::from(!book.is_searched(position));
                 let entry = book.entries.entry(position.key()).or_default();
@@ -124,7 +124,7 @@ impl<'a> Grower<'a> {
     /// How many positions there would be if every shard had as many as this one, and the ends of its
     /// lines, cheapest first.
     fn survey(&self, graph: &Graph) -> (usize, Vec<Position>) {
-        let wide_plies = if self.options.variant == Variant::ENGLISH { 3 } else { 2 };
+        let wide_plies = if self.variant == Variant::ENGLISH { 3 } else { 2 };
         let [[inside, mut ends], [_, more]] =
             [true, false].map(|we_start| graph.cheapest_lines(we_start, wide_plies));
         let is_own = |reached: &Reached| reached.branch.is_none_or(|key| self.shard.has(key));
@@ -139,16 +139,14 @@ impl<'a> Grower<'a> {
 
 impl Book {
     /// The best move that has no score yet.
-    fn best_of_the_rest(&self, position: &Position, pool: &SearcherPool) -> Result<(Move, Score)> {
+    fn best_of_the_rest(&self, position: &Position, search: &SearchAmong) -> Result<(Move, Score)> {
         let game = Game::starting_from(self.variant, *position);
         let (known, mut rest) = (self.moves(&game), game.legal_moves());
         rest.retain(|&legal| {
             !known.iter().any(|known| known.played == legal && known.score.is_some())
         });
         let limits = Limits::new().nodes(self.nodes).mode(Mode::Analyze);
-        let Info { pv, score, .. } = pool
-            .with(|searcher| searcher.search_among(&game, &rest, limits, &mut |_: &Info| {}))?
-            .info;
+        let Info { pv, score, .. } = search(&game, &rest, limits)?.info;
         Ok((
             pv[0],
             Score::estimate((f64::from(score.0) / f64::from(HUNDREDTH)).round() as i32 * HUNDREDTH),

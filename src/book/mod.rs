@@ -15,7 +15,6 @@
 //! # Ok::<(), damengine::Error>(())
 //! ```
 
-mod choice;
 mod file;
 #[cfg(feature = "build")]
 mod graph;
@@ -37,7 +36,8 @@ use std::sync::{Arc, OnceLock};
 use crate::error::{Result, refuse};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
-pub(crate) use choice::BookFile;
+#[cfg(feature = "build")]
+pub(crate) use grow::SearchAmong;
 #[cfg(feature = "build")]
 pub use {grow::Grower, import::Importer, merge::LockedFile};
 
@@ -47,7 +47,9 @@ const BUILT_IN: [(Variant, &[u8]); 2] = [
 ];
 
 /// A book keeps its scores in hundredths of a man.
-const HUNDREDTH: i32 = Score::MAN / 100;
+pub(crate) const HUNDREDTH: i32 = Score::MAN / 100;
+/// With such a lead the opening is over, and a search sees further than the book.
+pub(crate) const DECISIVE: Score = Score(3 * Score::MAN);
 
 /// What a book knows of one move. The score and the results are the mover's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,6 +178,11 @@ impl Book {
         // Two positions might share a key.
         let fits = |entry: &&Entry| entry.moves.iter().all(|known| legal.contains(&known.played));
         entry.filter(fits).map_or(&[], |entry| &entry.moves)
+    }
+
+    /// How many plies a position of the book lies from the nearest root.
+    pub(crate) fn ply_of(&self, position: &Position) -> Option<u16> {
+        Some(self.entry(position)?.ply)
     }
 
     fn entry(&self, position: &Position) -> Option<&Entry> {

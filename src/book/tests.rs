@@ -3,8 +3,8 @@ use proptest::prelude::*;
 use super::graph::Graph;
 use super::*;
 use crate::pdn::Record;
-use crate::search::{Limits, Mode, Options, Searcher};
 use crate::testing::{played_game, seeded};
+use crate::{Limits, Mode, Options, Searcher};
 
 fn grown(variant: Variant, root: Position, positions: usize) -> Book {
     let folder = tempfile::tempdir().unwrap();
@@ -155,7 +155,7 @@ fn the_english_book_plays_on_from_every_three_move_opening() {
     }
     assert_eq!(games.len(), 302);
     for game in games {
-        let is_decided = book.moves(&game)[0].score.unwrap().0.abs() >= choice::DECISIVE.0;
+        let is_decided = book.moves(&game)[0].score.unwrap().0.abs() >= DECISIVE.0;
         assert!(is_decided || book.choose(&game, &Options::default()).is_some(), "{}", game.fen());
     }
 }

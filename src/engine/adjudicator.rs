@@ -88,7 +88,7 @@ impl Adjudicator {
     }
 
     pub(crate) fn by_position(&self, game: &Game) -> Option<Outcome> {
-        if game.is_aimless() {
+        if game.lacks_progress() {
             return Some(Outcome { winner: None, reason: Reason::NoProgress });
         }
         let tables =

@@ -7,15 +7,13 @@ use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
-use super::{Book, BookMove, HUNDREDTH};
+use super::Options;
+use crate::book::{Book, BookMove, DECISIVE, HUNDREDTH};
 use crate::error::{Error, Result, error};
-use crate::eval::Score;
 use crate::rules::{Game, Move, Variant};
-use crate::search::{Info, Options, Statistics};
+use crate::search::{Info, Statistics};
 use crate::work::random_stream;
 
-/// With such a lead the opening is over, and a search sees further than the book.
-pub(super) const DECISIVE: Score = Score(3 * Score::MAN);
 /// The book knows nothing of move counts, so it is left long before one can run out.
 const MAX_REVERSIBLE_PLIES: u16 = 6;
 
@@ -36,7 +34,7 @@ impl BookFile {
         let named =
             |error: Error| if self.path.is_empty() { error } else { error.within(&self.path) };
         book.check(variant).map_err(named)?;
-        if book.searched == 0 {
+        if book.positions() == 0 {
             return Err(named(error!(Mismatch, "the book has no scores, which `book build` adds")));
         }
         Ok(book)
@@ -83,13 +81,13 @@ impl Book {
         let moves = self.moves(game);
         let best = moves.first()?.score.filter(|best| best.0.abs() < DECISIVE.0)?;
         let repeats = |known: &BookMove| {
-            let next = self.variant.after(game.position(), known.played);
+            let next = self.variant().after(game.position(), known.played);
             game.earlier_positions().any(|earlier| *earlier == next)
         };
         if game.clocks().reversible > MAX_REVERSIBLE_PLIES || moves.iter().any(repeats) {
             return None;
         }
-        let is_early = u32::from(self.entry(game.position())?.ply) < options.book_ply;
+        let is_early = u32::from(self.ply_of(game.position())?) < options.book_ply;
         let hundredths = if is_early { options.book_margin_or_default().min(10_000) } else { 0 };
         let margin = hundredths as i32 * HUNDREDTH;
         let candidates: Vec<_> = moves
@@ -119,7 +117,7 @@ impl Book {
     /// The last plies of a line rest on little more than one short search. A large book can afford
     /// to leave two of them unplayed.
     fn untried_plies(&self) -> usize {
-        self.searched.max(1).ilog10().saturating_sub(2).min(2) as usize
+        self.positions().max(1).ilog10().saturating_sub(2).min(2) as usize
     }
 
     /// `first`, and then the best moves for as long as the book has any.
@@ -129,7 +127,7 @@ impl Book {
             && game.outcome().is_none()
         {
             line.push(best.played);
-            game.play_legal(best.played);
+            game.play_unchecked(best.played);
         }
         line
     }

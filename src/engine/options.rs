@@ -4,69 +4,20 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::book::BookFile;
+use super::book::BookFile;
 use crate::cpu::Cpu;
-use crate::error::{Result, name_of, refuse};
-use crate::eval::{Evaluation, Net, Rating, Terms};
+use crate::error::{Result, refuse};
+use crate::eval::{Evaluation, Net, Rating, Score, Terms};
 use crate::notation::Numbering;
 use crate::rules::{Game, Variant};
-use crate::tablebase::{BUILT_IN_PIECES, MOST_PIECES, TableSet, Tablebase};
+use crate::search::{self, Algorithm, SearchOptions, Technique};
+use crate::tablebase::{MOST_PIECES, TableSet, Tablebase};
 
-pub(crate) const THREADS: RangeInclusive<u64> = 1..=256;
-pub(crate) const TT_SIZES: RangeInclusive<u64> = 4..=36;
-pub(crate) const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
-pub(crate) const LINES: RangeInclusive<u64> = 1..=256;
-pub(crate) const SKILLS: RangeInclusive<u64> = 1..=Options::FULL_SKILL as u64;
-
-/// The search that plays, or one of three that give minimax's value. It prints as its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// Everything that makes the engine strong.
-    Full,
-    /// Iterative deepening, move ordering and the transposition table, but no selectivity.
-    Exact,
-    /// Textbook alpha-beta, with moves in the generator's order.
-    AlphaBeta,
-    /// Every move to the full depth.
-    Minimax,
-}
-
-impl Algorithm {
-    pub(crate) const NAMES: &[(&str, Self)] = &[
-        ("full", Self::Full),
-        ("exact", Self::Exact),
-        ("alphabeta", Self::AlphaBeta),
-        ("minimax", Self::Minimax),
-    ];
-}
-
-impl std::fmt::Display for Algorithm {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(name_of(*self, Self::NAMES))
-    }
-}
-
-/// One way in which the search saves work. The first five can be taken out of [`Algorithm::Exact`],
-/// and the others out of [`Algorithm::Full`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Technique {
-    /// Iterative deepening.
-    Deepening,
-    /// Trying the transposition table's move first.
-    TtMove,
-    /// Ending a node on that table's score.
-    TtCutoffs,
-    /// The history heuristic.
-    History,
-    /// The null windows of PVS.
-    NullWindows,
-    /// Late move reductions (LMR).
-    Reductions,
-    /// ProbCut and futility pruning.
-    ForwardPruning,
-}
+pub(super) const THREADS: RangeInclusive<u64> = 1..=256;
+pub(super) const TT_SIZES: RangeInclusive<u64> = 4..=36;
+pub(super) const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
+pub(super) const LINES: RangeInclusive<u64> = 1..=256;
+pub(super) const SKILLS: RangeInclusive<u64> = 1..=Options::FULL_SKILL as u64;
 
 /// The parameters of `protocol.md`, with types. [`Options::set`] takes them as text.
 ///
@@ -131,6 +82,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
+        let search = SearchOptions::default();
         Self {
             variant: Variant::NORMAL,
             numbering: Numbering::Standard,
@@ -139,29 +91,29 @@ impl Default for Options {
             net: None,
             tablebase: Tablebase::default(),
             table_pieces: MOST_PIECES,
-            algorithm: Algorithm::Full,
-            without: None,
-            threads: 1,
+            algorithm: search.algorithm,
+            without: search.without,
+            threads: search.threads,
             tt_size: 22,
-            ponder: false,
-            move_overhead: Duration::from_millis(50),
-            multi_pv: 1,
+            ponder: search.ponder,
+            move_overhead: search.move_overhead,
+            multi_pv: search.multi_pv,
             wdl: false,
-            skill: Self::FULL_SKILL,
-            variety: false,
-            seed: 0,
+            skill: search.skill,
+            variety: search.variety,
+            seed: search.seed,
             book: false,
             book_ply: 4,
             book_margin: None,
             book_file: None,
-            cpu: Cpu::fastest(),
+            cpu: search.cpu,
         }
     }
 }
 
 impl Options {
     /// The level at which nothing is held back.
-    pub const FULL_SKILL: u32 = 10;
+    pub const FULL_SKILL: u32 = search::FULL_SKILL;
 
     /// Fails if a number is out of range, or if the net was made for another game than `variant`.
     pub fn check(&self, variant: Variant) -> Result<()> {
@@ -191,7 +143,41 @@ impl Options {
         Ok(())
     }
 
-    /// The built-in net stands in for one of another game.
+    /// The static evaluation: the score for the side to move, without any search or thread. It
+    /// fails as [`Self::check`] does.
+    ///
+    /// ```
+    /// use damengine::{Game, Options, Variant};
+    ///
+    /// let two_men_up = Game::from_fen(Variant::NORMAL, "W:W31-50:B1-18")?;
+    /// assert!(Options::default().evaluate(&two_men_up)?.men() > 1.0);
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn evaluate(&self, game: &Game) -> Result<Score> {
+        self.check(game.variant())?;
+        Ok(self.evaluation(game.variant()).of(game, self.cpu))
+    }
+
+    /// The part of the options that a search of `variant` needs.
+    pub(super) fn for_search(&self, variant: Variant) -> SearchOptions {
+        SearchOptions {
+            evaluation: self.evaluation(variant),
+            tables: self.tables(variant),
+            table_pieces: self.table_pieces,
+            algorithm: self.algorithm,
+            without: self.without,
+            threads: self.threads,
+            ponder: self.ponder,
+            move_overhead: self.move_overhead,
+            multi_pv: self.multi_pv,
+            skill: self.skill,
+            variety: self.variety,
+            seed: self.seed,
+            cpu: self.cpu,
+        }
+    }
+
+    /// The evaluation for `variant`. If the user's net is for another game, the built-in one is used.
     pub(crate) fn evaluation(&self, variant: Variant) -> Evaluation {
         match self.net_for(variant) {
             Some(net) => Evaluation::Nnue(net.nnue),
@@ -217,10 +203,8 @@ impl Options {
     /// Has the built-in tables solved if a search of `game` will soon meet them, and waits for that
     /// while `may_wait` says so. A search does this itself unless it is to play a move on time.
     pub fn prepare_tables(&self, game: &Game, may_wait: impl FnMut() -> bool) {
-        if let Some(tables) = self.tables(game.variant())
-            && game.position().occupied().len() <= 2 * BUILT_IN_PIECES
-        {
-            tables.is_ready(may_wait);
+        if let Some(tables) = self.tables(game.variant()) {
+            search::prepare_tables(&tables, game, may_wait);
         }
     }
 

@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::book::BookFile;
+use super::book::BookFile;
+use super::options::{LINES, Options, SKILLS, TABLE_PIECES, THREADS, TT_SIZES};
 use crate::cpu::Cpu;
 use crate::error::{Error, Result, choose, name_of, names, quote, refuse};
 use crate::eval::{Net, Rating, Terms};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
-use crate::search::{Algorithm, LINES, Options, SKILLS, Searcher, TABLE_PIECES, THREADS, TT_SIZES};
+use crate::search::Algorithm;
 use crate::values::{integer, real, switch};
 
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
@@ -88,10 +89,10 @@ const PARAMETERS: &[Parameter] = &[
         name: "variant",
         help: "The game",
         domain: Domain::Enum(Variant::names),
-        get: |p| p.variant.to_string(),
+        get: |p| p.variant.name().into(),
         set: |p, _, text| {
             // House rules belong to their game, and last only as long as it does.
-            let named: Variant = text.parse()?;
+            let named = Variant::from_name(text)?;
             p.variant = if named.kind == p.variant.kind { p.variant } else { named };
             Ok(())
         },
@@ -321,24 +322,5 @@ impl Options {
         let choices: Vec<_> = PARAMETERS.iter().map(|known| (known.name, known)).collect();
         let parameter = choose("parameter", name, &choices)?;
         (parameter.set)(self, parameter.name, value)
-    }
-}
-
-impl Searcher {
-    /// [`Options::set`], which also finds out at once whether a new `tt-size` fits.
-    ///
-    /// ```
-    /// let mut searcher = damengine::Searcher::new(Default::default())?;
-    /// assert!(searcher.set_param("tt-size", "16").is_ok() && searcher.set_param("tt-size", "36").is_err());
-    /// assert_eq!(searcher.options.tt_size, 16);
-    /// # Ok::<(), damengine::Error>(())
-    /// ```
-    pub fn set_param(&mut self, name: &str, value: &str) -> Result<()> {
-        let old_size = self.options.tt_size;
-        self.options.set(name, value)?;
-        self.resize().map_err(|error| {
-            self.options.tt_size = old_size;
-            error.within("tt-size")
-        })
     }
 }

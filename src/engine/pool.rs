@@ -1,26 +1,49 @@
-//! A searcher for each of rayon's threads, for work that is many separate searches.
+//! Searchers for work that consists of many separate searches, on any number of threads.
 
 use std::sync::Mutex;
 
 use super::{Options, Searcher};
+#[cfg(feature = "build")]
+use crate::book::Grower;
 use crate::error::Result;
+use crate::search::Info;
 
-pub(crate) struct SearcherPool(Vec<Mutex<Searcher>>);
+/// Lends out searchers, and makes a new one whenever all are in use. Each has one thread, reports
+/// one line and ignores the book.
+pub(crate) struct SearcherPool {
+    options: Options,
+    idle: Mutex<Vec<Searcher>>,
+}
 
 impl SearcherPool {
-    /// Each has one thread and one line, and no book.
-    pub(crate) fn new(options: &Options) -> Result<Self> {
-        options.check(options.variant)?;
+    pub(crate) fn new(options: &Options) -> Self {
         let options = Options { threads: 1, multi_pv: 1, book: false, ..options.clone() };
-        let searcher = |_| Searcher::new(options.clone()).map(Mutex::new);
-        (0..rayon::current_num_threads()).map(searcher).collect::<Result<_>>().map(Self)
+        Self { options, idle: Mutex::default() }
     }
 
-    /// Lends this thread's searcher, which remembers nothing.
-    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Searcher) -> T) -> T {
-        let own = &self.0[rayon::current_thread_index().unwrap_or(0)];
-        let mut searcher = own.lock().expect("no thread panics");
+    /// Lends `work` a searcher that remembers nothing, so that results depend neither on the number
+    /// of threads nor on the order of the work.
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Searcher) -> Result<T>) -> Result<T> {
+        let idle = self.idle.lock().expect("no thread panics").pop();
+        let mut searcher = idle.map_or_else(|| Searcher::new(self.options.clone()), Ok)?;
         searcher.clear();
-        work(&mut searcher)
+        searcher.options = self.options.clone();
+        let result = work(&mut searcher);
+        self.idle.lock().expect("no thread panics").push(searcher);
+        result
+    }
+}
+
+#[cfg(feature = "build")]
+impl Grower {
+    /// Grows a book for [`Options::variant`], by searches with these options.
+    pub fn new(options: &Options) -> Self {
+        let pool = options.check(options.variant).map(|()| SearcherPool::new(options));
+        let search = pool.map(|pool| -> Box<crate::book::SearchAmong> {
+            Box::new(move |game, moves, limits| {
+                pool.with(|own| own.search_among(game, moves, limits, &mut |_: &Info| {}))
+            })
+        });
+        Self::with_search(options.variant, search)
     }
 }

@@ -1,23 +1,17 @@
-//! The parameters as text, and a search thread behind channels.
+//! Searching on another thread, while the caller stays free to listen to its user.
 
-mod adjudicator;
-mod params;
-
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
-use crate::error::{Error, error};
+use super::{Options, Searcher};
+use crate::error::{Result, error};
 use crate::eval::Score;
-use crate::rules::Game;
-use crate::search::{Answer, Info, Limits, Monitor, Options, STACK_BYTES, Searcher};
-pub use adjudicator::*;
-pub use params::{Domain, Parameter};
-
-type Job = Box<dyn FnOnce(&mut Searcher) + Send>;
+use crate::rules::{Game, Move};
+use crate::search::{Answer, Info, Limits, Monitor, STACK_BYTES};
 
 /// Messages to one search. They exist before it starts, so none can be missed or go astray.
 #[derive(Default)]
@@ -70,35 +64,26 @@ pub enum Event {
 /// # Ok::<(), damengine::Error>(())
 /// ```
 pub struct Engine {
-    options: Options,
-    /// `None` only while the engine is being dropped.
-    thread: Option<(Sender<Job>, JoinHandle<()>)>,
-    /// Those of the latest search.
-    signals: Arc<Signals>,
+    /// The options of later searches. A running search keeps those that it started with.
+    pub options: Options,
+    searcher: Arc<Mutex<Searcher>>,
+    /// Whether the next search has to forget the earlier ones first.
+    is_new_game: bool,
+    /// The latest thread, until it has been joined. Each search gets a thread of its own, so an
+    /// engine that has been stopped still works in a forked process.
+    worker: Option<(JoinHandle<()>, Arc<Signals>)>,
 }
 
 impl Engine {
-    /// An engine with the default parameters. It fails only if the system refuses memory or a thread.
-    pub fn new() -> Result<Self, Error> {
+    /// An engine with the default options. It fails only if the system refuses the memory.
+    pub fn new() -> Result<Self> {
         Self::with_options(Options::default())
     }
 
-    /// It also fails if an option is out of range.
-    pub fn with_options(options: Options) -> Result<Self, Error> {
-        let (mut searcher, (jobs, queue)) = (Searcher::new(options.clone())?, unbounded::<Job>());
-        let work = move || {
-            loop {
-                while queue.is_empty() && searcher.warm_a_little(true) {}
-                let Ok(job) = queue.recv() else { break };
-                job(&mut searcher);
-            }
-        };
-        let thread = std::thread::Builder::new()
-            .name("search".into())
-            .stack_size(STACK_BYTES)
-            .spawn(work)
-            .map_err(|error| error!(Resources, "cannot start the search thread: {error}"))?;
-        Ok(Self { options, thread: Some((jobs, thread)), signals: Arc::default() })
+    /// An engine with these options. It fails as [`Searcher::new`] does.
+    pub fn with_options(options: Options) -> Result<Self> {
+        let searcher = Arc::new(Mutex::new(Searcher::new(options.clone())?));
+        Ok(Self { options, searcher, is_new_game: false, worker: None })
     }
 
     /// Sets one of the parameters of `protocol.md` for later searches. After an error nothing has
@@ -111,13 +96,13 @@ impl Engine {
     /// assert!(engine.set_param("threads", "0").is_err());
     /// # Ok::<(), damengine::Error>(())
     /// ```
-    pub fn set_param(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    pub fn set_param(&mut self, name: &str, value: &str) -> Result<()> {
         let mut options = self.options.clone();
         options.set(name, value)?;
         if options.tt_size != self.options.tt_size {
             let resized =
                 Searcher::new(options.clone()).map_err(|error| error.within("tt-size"))?;
-            self.submit(move |searcher| *searcher = resized);
+            self.searcher = Arc::new(Mutex::new(resized));
         }
         self.options = options;
         Ok(())
@@ -125,48 +110,100 @@ impl Engine {
 
     /// Forgets earlier searches, so that the next one is repeatable.
     pub fn new_game(&mut self) {
-        self.submit(Searcher::clear);
+        self.is_new_game = true;
     }
 
-    /// The score of a position without any search. It fails if `net` was made for another variant.
-    pub fn evaluate(&self, game: &Game) -> Result<Score, Error> {
-        self.options.check(game.variant())?;
-        Ok(self.options.evaluation(game.variant()).of(game, self.options.cpu))
+    /// The same as [`Options::evaluate`].
+    pub fn evaluate(&self, game: &Game) -> Result<Score> {
+        self.options.evaluate(game)
+    }
+
+    /// Allocates the transposition table and unpacks the book in the background, until a search
+    /// starts. Otherwise the first searches spend their time on that.
+    pub fn warm_up(&mut self) -> Result<()> {
+        self.stop();
+        self.spawn(
+            |searcher, signals| {
+                while !signals.stop.load(Relaxed) && searcher.warm_a_little(true) {}
+            },
+        )
+        .map(drop)
     }
 
     /// Starts a search and returns at once. An earlier search that is still running is stopped.
-    /// It fails if `net` was made for another variant.
-    pub fn start(&mut self, game: &Game, limits: Limits) -> Result<Search, Error> {
-        self.options.check(game.variant())?;
-        std::mem::take(&mut self.signals).stop.store(true, Relaxed);
-        let (sender, events) = unbounded();
-        let mut relay = Relay(sender, Arc::clone(&self.signals));
-        let (game, options) = (game.clone(), self.options.clone());
-        self.submit(move |searcher| {
-            searcher.options = options;
-            let answer = searcher.run(&game, limits, &mut relay);
-            let _ = relay.0.send(Event::Done(answer));
-        });
-        Ok(Search { events, signals: Arc::clone(&self.signals) })
+    /// It fails as [`Searcher::search`] does, or if the system refuses a thread.
+    pub fn start(&mut self, game: &Game, limits: Limits) -> Result<Search> {
+        self.start_among(game, &[], limits)
     }
 
-    fn submit(&self, job: impl FnOnce(&mut Searcher) + Send + 'static) {
-        let (jobs, _) = self.thread.as_ref().expect("the engine is alive");
-        // The thread ends early only by a panic, which `Search::wait` passes on.
-        let _ = jobs.send(Box::new(job));
+    /// [`Self::start`] for some of the legal moves, or for all if `moves` is empty.
+    ///
+    /// ```
+    /// use damengine::{Engine, Game, Limits, Variant};
+    ///
+    /// let (game, mut engine) = (Game::new(Variant::NORMAL), Engine::new()?);
+    /// let edge = game.parse_move("35-30")?;
+    /// let search = engine.start_among(&game, &[edge], Limits::new().depth(6))?;
+    /// assert_eq!(search.wait().best, Some(edge));
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn start_among(&mut self, game: &Game, moves: &[Move], limits: Limits) -> Result<Search> {
+        self.stop();
+        {
+            let mut searcher = lock(&self.searcher);
+            searcher.options = self.options.clone();
+            searcher.prepare(game, moves)?;
+        }
+        let (sender, events) = unbounded();
+        let (game, moves, is_new_game) = (game.clone(), moves.to_vec(), self.is_new_game);
+        let signals = self.spawn(move |searcher, signals| {
+            if is_new_game {
+                searcher.clear();
+            }
+            let mut relay = Relay(sender, signals);
+            let answer = searcher.run_among(&game, &moves, limits, &mut relay);
+            let _ = relay.0.send(Event::Done(answer));
+        })?;
+        self.is_new_game = false;
+        Ok(Search { events, signals })
     }
+
+    /// Stops the search, if one is running, and waits until its thread has ended. The [`Search`]
+    /// still gets its answer.
+    pub fn stop(&mut self) {
+        if let Some((thread, signals)) = self.worker.take() {
+            signals.stop.store(true, Relaxed);
+            // If the thread has panicked, `Search::wait` panics in turn.
+            let _ = thread.join();
+        }
+    }
+
+    /// Runs `job` on a new thread. The previous thread must have been stopped.
+    fn spawn(
+        &mut self,
+        job: impl FnOnce(&mut Searcher, Arc<Signals>) + Send + 'static,
+    ) -> Result<Arc<Signals>> {
+        let signals = Arc::<Signals>::default();
+        let (searcher, its_signals) = (Arc::clone(&self.searcher), Arc::clone(&signals));
+        let thread = std::thread::Builder::new()
+            .name("search".into())
+            .stack_size(STACK_BYTES)
+            .spawn(move || job(&mut lock(&searcher), its_signals))
+            .map_err(|error| error!(Resources, "cannot start the search thread: {error}"))?;
+        self.worker = Some((thread, Arc::clone(&signals)));
+        Ok(signals)
+    }
+}
+
+/// A searcher holds only caches, so it can still be used after a search has panicked.
+fn lock(searcher: &Mutex<Searcher>) -> MutexGuard<'_, Searcher> {
+    searcher.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Drop for Engine {
     /// Stops the search, and leaves no thread running.
     fn drop(&mut self) {
-        self.signals.stop.store(true, Relaxed);
-        // A job that waits ends the warming.
-        self.submit(|_| {});
-        if let Some((jobs, thread)) = self.thread.take() {
-            drop(jobs);
-            let _ = thread.join();
-        }
+        self.stop();
     }
 }
 
@@ -201,6 +238,43 @@ impl Search {
     pub fn wait(mut self) -> Answer {
         let answer = |event| if let Event::Done(answer) = event { Some(answer) } else { None };
         self.find_map(answer).expect("the answer has not been taken")
+    }
+
+    /// Waits for the answer, and meanwhile calls `goes_on` with each new line, or with `None` when
+    /// `interval` has passed without one. Once that returns false, the search is stopped.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use damengine::{Engine, Game, Limits, Variant};
+    ///
+    /// let mut engine = Engine::new()?;
+    /// let endless = engine.start(&Game::new(Variant::NORMAL), Limits::new())?;
+    /// let answer = endless.watch(Duration::from_millis(20), |line| line.is_none_or(|it| it.depth < 5));
+    /// assert!(answer.info.depth >= 5);
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If [`Event::Done`] has already been taken.
+    pub fn watch(
+        self,
+        interval: Duration,
+        mut goes_on: impl FnMut(Option<&Info>) -> bool,
+    ) -> Answer {
+        loop {
+            let line = match self.events.recv_timeout(interval) {
+                Ok(Event::Done(answer)) => return answer,
+                Ok(Event::Info(line)) => Some(line),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
+            if !goes_on(line.as_ref()) {
+                break;
+            }
+        }
+        self.stop();
+        self.wait()
     }
 }
 

@@ -67,7 +67,7 @@ impl Net {
     }
 
     pub(crate) fn may_play(&self, variant: Variant) -> bool {
-        self.variant().is_akin(variant)
+        self.variant().shares_nets_with(variant)
             || self.is_supplied && self.variant().size() == variant.size()
     }
 

@@ -112,7 +112,9 @@ mod tests {
     fn read(variant: &str, fen: &str, moves: &str, text: &str) -> String {
         let variant: Variant = variant.parse().unwrap();
         let mut game = Game::from_fen(variant, fen).unwrap();
-        moves.split_whitespace().for_each(|text| game.play_legal(game.parse_move(text).unwrap()));
+        moves
+            .split_whitespace()
+            .for_each(|text| game.play_unchecked(game.parse_move(text).unwrap()));
         match Notation::printed(variant).read_typed_move(&game, text) {
             Ok(played) => game.path_text(played),
             Err(error) => error.to_string(),

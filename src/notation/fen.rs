@@ -6,6 +6,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::Notation;
+use super::color::{letter, split_color};
 use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Color};
 use crate::error::{Error, ErrorKind, Result, quote, refuse};
@@ -26,6 +27,18 @@ impl Game {
     /// The present position as a FEN.
     pub fn fen(&self) -> String {
         Notation::standard(self.variant()).write_fen(self.position())
+    }
+}
+
+impl Position {
+    /// Reads a position as [`Game::from_fen`] does.
+    pub fn from_fen(variant: Variant, fen: &str) -> Result<Self> {
+        Game::from_fen(variant, fen).map(|game| *game.position())
+    }
+
+    /// Writes it as a FEN, with the standard square numbers of `variant`.
+    pub fn fen(&self, variant: Variant) -> String {
+        Notation::standard(variant).write_fen(self)
     }
 }
 
@@ -50,21 +63,6 @@ impl Notation {
         let spent = spent.map(|square| format!(":S{}", self.name(square))).unwrap_or_default();
         format!("{}:W{}:B{}{spent}", letter(position.turn), list(Color::White), list(Color::Black))
     }
-}
-
-pub(crate) fn letter(color: Color) -> char {
-    match color {
-        Color::White => 'W',
-        Color::Black => 'B',
-    }
-}
-
-/// Splits off a leading `W` or `B`.
-pub(crate) fn split_color(text: &str) -> Option<(Color, &str)> {
-    [Color::White, Color::Black].into_iter().find_map(|color| {
-        let rest = text.strip_prefix(|c: char| c.eq_ignore_ascii_case(&letter(color)))?;
-        Some((color, rest))
-    })
 }
 
 fn read(notation: Notation, fen: &str) -> Result<Position> {

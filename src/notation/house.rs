@@ -111,18 +111,17 @@ impl Variant {
         all.filter(|(name, value)| *value != self.base().house_rule(name)).collect()
     }
 
-    /// The name with the house rules, as in `continental hill=23,28`.
+    /// The name with the house rules, as in `continental hill=23,28`. This is how it prints.
     pub fn label(self) -> String {
-        self.house_rules()
-            .iter()
-            .fold(self.to_string(), |label, (name, value)| format!("{label} {name}={value}"))
+        let add = |label, (name, value)| format!("{label} {name}={value}");
+        self.house_rules().into_iter().fold(self.name().into(), add)
     }
 
     /// The inverse of [`Self::label`]. With no name before them, the hill and the promotion rows are
     /// `continental`'s, and any other rule is `normal`'s.
     pub fn from_label(label: &str) -> Result<Self> {
         let mut words = label.split_whitespace().peekable();
-        let named = words.next_if(|word| !word.contains('=')).map(str::parse);
+        let named = words.next_if(|word| !word.contains('=')).map(Self::from_name);
         let is_the_papers = |word: &str| word.starts_with(HILL) || word.starts_with(PROMOTION_ROWS);
         let usual = if words.clone().all(is_the_papers) { Self::CONTINENTAL } else { Self::NORMAL };
         named.unwrap_or(Ok(usual))?.with_house_rules(words)
@@ -147,5 +146,20 @@ impl Variant {
             Ok(hill) => Ok(hill),
             Err(error) => refuse!(Value, "{error}; give none, or squares such as 23,28"),
         }
+    }
+}
+
+impl std::str::FromStr for Variant {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut words = text.split_whitespace();
+        Self::from_name(words.next().unwrap_or_default())?.with_house_rules(words)
+    }
+}
+
+impl std::fmt::Display for Variant {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&self.label())
     }
 }

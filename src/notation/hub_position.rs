@@ -1,6 +1,6 @@
 //! Hub's position string: the side to move, then one of `w b W B e` for each square.
 
-use super::fen::{letter, split_color};
+use super::color::{letter, split_color};
 use super::{Notation, Numbering};
 use crate::board::{Bitboard, Color, Piece, Square};
 use crate::error::{ErrorKind, Result, quote, refuse};
@@ -33,7 +33,7 @@ impl Notation {
         };
         let (found, wanted) = (pieces.chars().count(), self.board().square_count() as usize);
         if found != wanted {
-            refuse!(Position, "it has {found} squares, and {} has {wanted}", self.variant);
+            refuse!(Position, "it has {found} squares, and {} has {wanted}", self.variant.name());
         }
         let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
         for (piece, square) in pieces.chars().zip(self.string_order()) {

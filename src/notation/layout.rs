@@ -1,6 +1,6 @@
 //! How a PDN file names the squares: the attributes in `[GameType "23,W,8,8,A0,0"]`.
 
-use super::fen::{letter, split_color};
+use super::color::{letter, split_color};
 use crate::board::Color;
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;

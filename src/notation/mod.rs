@@ -1,5 +1,6 @@
 //! Squares, positions, moves and games as text.
 
+mod color;
 mod diagram;
 mod explain;
 mod fen;
@@ -9,6 +10,7 @@ pub(crate) mod layout;
 pub(crate) mod moves;
 mod setup;
 pub(crate) mod squares;
+mod svg;
 pub(crate) mod text;
 
 #[cfg(test)]

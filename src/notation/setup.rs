@@ -11,7 +11,7 @@ impl Game {
     pub fn from_position(variant: Variant, mut position: Position) -> Result<Self, Error> {
         const MOST_PIECES: u32 = 20;
         if (position.occupied() & !variant.board().squares).any() {
-            refuse!(Position, "a piece is off the board of {variant}");
+            refuse!(Position, "a piece is off the board of {}", variant.name());
         }
         for color in [Color::White, Color::Black] {
             let pieces = position.pieces(color);

@@ -37,7 +37,7 @@ pub(crate) struct SquareOrder {
 
 impl SquareOrder {
     pub(crate) fn place(self, square: Square) -> u32 {
-        self.flipped(self.board.place(square))
+        self.flipped(self.board.index_of(square))
     }
 
     pub(crate) fn square(self, place: u32) -> Square {
@@ -230,7 +230,12 @@ impl Notation {
             return match row.and_then(|row| self.letter_order().square_at(row, column)) {
                 Some(square) => Ok(square),
                 None => {
-                    refuse!(Syntax, "{} is not a playable square in {}", quote(text), self.variant)
+                    refuse!(
+                        Syntax,
+                        "{} is not a playable square in {}",
+                        quote(text),
+                        self.variant.name()
+                    )
                 }
             };
         }
@@ -240,7 +245,7 @@ impl Notation {
                 Syntax,
                 "there is no square {}; {} has 1 to {}",
                 quote(text),
-                self.variant,
+                self.variant.name(),
                 board.square_count()
             ),
         }

@@ -75,7 +75,7 @@ impl GameText {
             None => variant_name(self).is_some(),
         };
         if !has_standard_type(variant) || self.tag("Variant").is_some_and(names_another) {
-            self.set_tag("Variant", variant);
+            self.set_tag("Variant", variant.name());
         }
         let mut others = Vec::new();
         for (rule, value) in variant.house_rules() {

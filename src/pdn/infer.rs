@@ -69,7 +69,7 @@ pub(super) fn by_name(name: &str) -> Option<Variant> {
         let is_telling =
             |word: &&str| !FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word));
         let words: Vec<_> = part.split([' ', '(', ')']).filter(is_telling).collect();
-        part.trim().parse().or_else(|_| words.join(" ").trim().parse::<Variant>()).ok()
+        Variant::from_name(part.trim()).or_else(|_| Variant::from_name(words.join(" ").trim())).ok()
     };
     name.split('/').map(parse).reduce(|first, other| first.filter(|_| first == other))?
 }

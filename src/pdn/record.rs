@@ -59,7 +59,7 @@ impl Record {
         let mut text = GameText::of_game(event, names, &replayed);
         for (_, played) in game.history() {
             text.push_move(&replayed, played);
-            replayed.play_legal(played);
+            replayed.play_unchecked(played);
         }
         let replay = Ok(text.replay_line(Notation::printed(game.variant()), game.start(), 0));
         Self {

@@ -52,7 +52,7 @@ impl Replay {
                 game = setup.game.clone();
             }
             let before = game.restarted();
-            game.play_legal(step.played);
+            game.play_unchecked(step.played);
             (before, step.played)
         })
     }
@@ -239,7 +239,7 @@ impl Replayer<'_> {
         let (first_item, last_item) =
             (self.written[place].item, self.written[place + hops - 1].item);
         replay.steps.push(Step { played, first_item, last_item, has_rival: false });
-        replay.end.play_legal(played);
+        replay.end.play_unchecked(played);
         place + hops
     }
 

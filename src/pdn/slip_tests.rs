@@ -75,7 +75,7 @@ fn saved_game() -> impl Strategy<Value = (String, usize, Game)> {
                 let path = Notation::printed(game.variant()).write_path(&game, played);
                 let number = format!("{}{}", plies / 2 + 1, [".", "..."][plies % 2]);
                 text += &slipped(format!("{number} {path}\n"), MOVE_SLIPS, slip);
-                game.play_legal(played);
+                game.play_unchecked(played);
                 plies += 1;
             }
             (format!("{text} {ending}\n\n"), plies, game)

@@ -292,7 +292,7 @@ proptest! {
             let Some(&played) = game.legal_moves().get(choice.index(game.legal_moves().len().max(1))) else { break };
             record.push_move(&game, played);
             record.items.push(Item::Comment(text.clone()));
-            game.play_legal(played);
+            game.play_unchecked(played);
         }
         let games = read(record.write(&record.replay(crate::Notation::printed(start.variant())).unwrap(), None).repeat(2));
         prop_assert_eq!(games.len(), 2);

@@ -125,7 +125,7 @@ fn counts<R: Ruleset>(
     is_new_material: bool,
 ) -> [u8; MAX_LIMITS] {
     let mut counts = [0; _];
-    if position.occupied().len() <= rules.most_limited_pieces() {
+    if position.occupied().len() <= rules.max_limited_pieces() {
         for (place, limit) in rules.table().move_limits.iter().enumerate() {
             counts[place] = limit.count::<R>(earlier[place], position, is_new_material);
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{DrawClocks, Goal, Move, Position, Variant, capture, quiet, with_rules};
 use crate::board::Color;
-use crate::error::{Error, refuse};
+use crate::error::Error;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,10 +106,8 @@ impl Game {
 
     /// Plays a move, or refuses one that is not legal here.
     pub fn play(&mut self, played: Move) -> Result<(), Error> {
-        if !self.legal_moves().contains(&played) {
-            refuse!(IllegalMove, "the move is not legal in this position");
-        }
-        self.play_legal(played);
+        self.position.check_move(self.variant, played)?;
+        self.play_unchecked(played);
         Ok(())
     }
 
@@ -119,7 +117,9 @@ impl Game {
             && !capture::exists(rules, &self.position))
     }
 
-    pub(crate) fn play_legal(&mut self, played: Move) {
+    /// Plays one of the [`Self::legal_moves`], without generating them again. Any other move leaves
+    /// the game in a meaningless position.
+    pub fn play_unchecked(&mut self, played: Move) {
         let before = self.position;
         self.history.push((before, self.clocks, played));
         with_rules!(self.variant, |rules| {
@@ -176,7 +176,7 @@ impl Game {
     #[must_use]
     pub fn after(&self, played: Move) -> Self {
         let mut next = self.clone();
-        next.play_legal(played);
+        next.play_unchecked(played);
         next
     }
 
@@ -204,7 +204,7 @@ impl Game {
     }
 
     /// Whether a referee should call a draw. Some games have no rule that ends a walk of kings.
-    pub(crate) fn is_aimless(&self) -> bool {
+    pub(crate) fn lacks_progress(&self) -> bool {
         const MAX_REVERSIBLE_MOVES: u16 = 50;
         self.clocks.reversible
             >= 2 * MAX_REVERSIBLE_MOVES.max(self.variant.rules().reversible_moves.unwrap_or(0))

@@ -47,7 +47,7 @@ games! {
             MoveLimit::lone_king(5, 1..=2, 1, Diagonal::Ignored).outlasting_every_win(),
             MoveLimit::lone_king(16, 3..=3, 1, Diagonal::Ignored).outlasting_every_win(),
         ],
-        has_house_rules: false,
+        has_zones: false,
     };
 
     Killer = Rules {
@@ -219,7 +219,7 @@ impl Ruleset for Continental {
         removal: Removal::AtOnce,
         reversible_moves: Some(50),
         move_limits: &[],
-        has_house_rules: true,
+        has_zones: true,
         ..Normal::RULES
     };
 
@@ -243,7 +243,7 @@ impl Ruleset for Continental {
 #[derive(Clone, Copy)]
 pub(crate) struct Own<const SIZE: u32> {
     rules: &'static Rules,
-    most_limited_pieces: u32,
+    max_limited_pieces: u32,
     promotion_zones: [Bitboard; 2],
     hill: Bitboard,
 }
@@ -253,14 +253,14 @@ pub(crate) type OwnOnTen = Own<10>;
 
 impl<const SIZE: u32> Ruleset for Own<SIZE> {
     const RULES: Rules =
-        Rules { has_house_rules: true, ..if SIZE == 8 { English::RULES } else { Normal::RULES } };
+        Rules { has_zones: true, ..if SIZE == 8 { English::RULES } else { Normal::RULES } };
 
     fn new(variant: Variant) -> Self {
         let (rules, far_rows) =
             (variant.rules(), |of| Self::RULES.board.home_rows(of, variant.house.promotion_rows));
         Self {
             rules,
-            most_limited_pieces: MoveLimit::most_pieces(rules.move_limits),
+            max_limited_pieces: MoveLimit::most_pieces(rules.move_limits),
             promotion_zones: [far_rows(Color::Black), far_rows(Color::White)],
             hill: variant.house.hill,
         }
@@ -272,8 +272,8 @@ impl<const SIZE: u32> Ruleset for Own<SIZE> {
     }
 
     #[inline(always)]
-    fn most_limited_pieces(self) -> u32 {
-        self.most_limited_pieces
+    fn max_limited_pieces(self) -> u32 {
+        self.max_limited_pieces
     }
 
     #[inline(always)]

@@ -56,12 +56,13 @@ impl Variant {
         }
         let (rules, most_rows) = (base.rules(), self.size() / 2 - 1);
         if rules.limits_streaks {
-            refuse!(Value, "{self} takes no rules but its own");
+            refuse!(Value, "{} takes no house rules", self.name());
         }
         if !(1..=most_rows).contains(&new.men_rows) {
             refuse!(
                 Value,
-                "men-rows must be from 1 to {most_rows} in {self}, so that the sides start apart"
+                "men-rows must be from 1 to {most_rows} in {}, so that the sides start apart",
+                self.name()
             );
         }
         if new.goal == Goal::FirstKing && new.kings != usual.kings {

@@ -1,10 +1,62 @@
 //! Copy-make: the position after a move.
 
 use super::streak::Streak;
-use super::{Move, Position, Ruleset, Spent, capture, quiet};
+use super::{Move, Position, Ruleset, Spent, Variant, capture, quiet};
 use crate::board::Bitboard;
+use crate::error::{Result, refuse};
 
 impl Position {
+    /// The moves that the side to move may play.
+    ///
+    /// A position knows neither its variant nor its history, so the draw rules need a
+    /// [`Game`](super::Game). The position has to be valid in `variant`, as it is if it comes from a
+    /// game or from [`Self::from_fen`]. Otherwise the moves mean nothing.
+    ///
+    /// ```
+    /// use damengine::{Position, Variant};
+    ///
+    /// fn perft(variant: Variant, position: Position, depth: u32) -> usize {
+    ///     let moves = position.legal_moves(variant);
+    ///     let below = |&played| perft(variant, position.play_unchecked(variant, played), depth - 1);
+    ///     if depth == 1 { moves.len() } else { moves.iter().map(below).sum() }
+    /// }
+    ///
+    /// assert_eq!(perft(Variant::NORMAL, Variant::NORMAL.start_position(), 4), 4265);
+    /// ```
+    pub fn legal_moves(&self, variant: Variant) -> Vec<Move> {
+        variant.legal_moves(self)
+    }
+
+    /// The position after a move, or an error if the move is not legal here.
+    ///
+    /// ```
+    /// use damengine::{Position, Variant};
+    ///
+    /// let position = Position::from_fen(Variant::NORMAL, "W:W28:B23,1")?;
+    /// let capture = position.legal_moves(Variant::NORMAL)[0];
+    /// let next = position.play(Variant::NORMAL, capture)?;
+    /// assert_eq!(next.fen(Variant::NORMAL), "B:W19:B1");
+    /// assert!(next.play(Variant::NORMAL, capture).is_err());
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn play(&self, variant: Variant, played: Move) -> Result<Self> {
+        self.check_move(variant, played).map(|()| self.play_unchecked(variant, played))
+    }
+
+    /// The position after one of the [`Self::legal_moves`], without generating them again. Any
+    /// other move gives a meaningless position.
+    #[must_use]
+    pub fn play_unchecked(&self, variant: Variant, played: Move) -> Self {
+        variant.after(self, played)
+    }
+
+    pub(crate) fn check_move(&self, variant: Variant, played: Move) -> Result<()> {
+        if !self.legal_moves(variant).contains(&played) {
+            refuse!(IllegalMove, "the move is not legal in this position");
+        }
+        Ok(())
+    }
+
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn has_move<R: Ruleset>(&self, rules: R) -> bool {
         quiet::exists(rules, self) || capture::exists(rules, self)

@@ -5,6 +5,7 @@ pub(crate) mod capture;
 mod draw;
 mod game;
 pub(crate) mod games;
+mod house;
 mod jump;
 mod make_move;
 mod move_limit;
@@ -14,7 +15,6 @@ pub(crate) mod quiet;
 pub(crate) mod route;
 pub(crate) mod ruleset;
 mod streak;
-mod switches;
 mod variant;
 mod walk;
 
@@ -27,9 +27,9 @@ mod tests;
 
 pub(crate) use draw::DrawClocks;
 pub use game::{Game, Outcome, Reason};
+pub(crate) use house::Kings;
 pub(crate) use position::Spent;
 pub use position::{Move, Position};
 pub(crate) use ruleset::{Goal, HouseRules, Range, Removal, Rules, Ruleset};
-pub(crate) use switches::Kings;
 pub use variant::Variant;
 pub(crate) use variant::{Kind, with_rules};

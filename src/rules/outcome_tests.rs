@@ -10,7 +10,7 @@ type Expectation<'a> = &'a dyn Fn(&Game) -> bool;
 fn calm_children(game: &Game) -> impl Iterator<Item = Game> {
     let children = game.legal_moves().into_iter().map(|played| {
         let mut child = game.clone();
-        child.play_legal(played);
+        child.play_unchecked(played);
         child
     });
     children
@@ -113,7 +113,7 @@ fn the_third_occurrence_is_a_draw_in_every_game_with_kings() {
         game = Game::starting_from(variant, *game.position());
         let keeps_calm = |game: &Game, step: &Move| {
             let mut next = game.clone();
-            next.play_legal(*step);
+            next.play_unchecked(*step);
             !next.legal_moves()[0].is_capture()
         };
         let mut cycle: Vec<Move> = Vec::new();
@@ -167,8 +167,11 @@ fn in_breakthrough_the_first_king_wins() {
 #[test]
 fn some_games_have_no_limit_on_king_moves() {
     for variant in [Variant::KILLER, Variant::LOSING, Variant::FRISIAN, Variant::FRYSK] {
-        let end =
-            shuffled(&game_after(variant, "W:WK49,K50:BK1,K2", ""), &|_| true, Game::is_aimless);
+        let end = shuffled(
+            &game_after(variant, "W:WK49,K50:BK1,K2", ""),
+            &|_| true,
+            Game::lacks_progress,
+        );
         assert_eq!(end.map(|(plies, end)| (plies, end.outcome())), Some((100, None)), "{variant}");
     }
 }

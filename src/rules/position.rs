@@ -2,7 +2,7 @@
 
 use super::streak::Streak;
 use super::{Goal, Ruleset};
-use crate::board::{Bitboard, Color, Piece, Square};
+use crate::board::{Bitboard, Color, Piece, Square, SquareSet};
 
 /// A move, as its effect on the board: routes with the same ends and victims are one move.
 ///
@@ -42,6 +42,11 @@ impl Move {
     /// The squares of the pieces that it takes.
     pub fn captures(self) -> impl Iterator<Item = Square> {
         self.captured.squares()
+    }
+
+    /// The same squares as a set.
+    pub const fn capture_set(self) -> SquareSet {
+        SquareSet(self.captured)
     }
 
     /// Whether the move takes at least one piece.
@@ -136,6 +141,21 @@ impl Position {
         self.pieces(color).squares()
     }
 
+    /// The squares of one side's men.
+    pub fn men(&self, color: Color) -> SquareSet {
+        SquareSet(self.pieces(color) & !self.kings)
+    }
+
+    /// The squares of one side's kings.
+    pub fn kings(&self, color: Color) -> SquareSet {
+        SquareSet(self.pieces(color) & self.kings)
+    }
+
+    /// The squares of all pieces of both sides.
+    pub fn all_pieces(&self) -> SquareSet {
+        SquareSet(self.occupied())
+    }
+
     /// Whether the pieces and the side to move are all that there is to say.
     pub(crate) fn is_plain(&self) -> bool {
         !self.is_mid_turn() && self.streaks == [Streak::NONE; 2]
@@ -166,7 +186,7 @@ impl Position {
     #[inline(always)]
     pub(super) fn movable<R: Ruleset>(&self, rules: R) -> Bitboard {
         let is_over = rules.table().goal == Goal::FirstKing && self.kings.any();
-        (self.own ^ self.spent.piece().only_if(R::RULES.has_house_rules)).only_if(!is_over)
+        (self.own ^ self.spent.piece().only_if(R::RULES.has_zones)).only_if(!is_over)
     }
 
     /// The same pieces with the other side to move.

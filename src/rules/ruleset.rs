@@ -108,7 +108,7 @@ pub(crate) struct Rules {
     pub(crate) reversible_moves: Option<u16>,
     pub(crate) move_limits: &'static [MoveLimit],
     /// Whether its type carries [`HouseRules`].
-    pub(crate) has_house_rules: bool,
+    pub(crate) has_zones: bool,
 }
 
 impl Rules {
@@ -146,7 +146,7 @@ pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
 
     /// No [`MoveLimit`] applies with more pieces on the board.
     #[inline(always)]
-    fn most_limited_pieces(self) -> u32 {
+    fn max_limited_pieces(self) -> u32 {
         const { MoveLimit::most_pieces(Self::RULES.move_limits) }
     }
 

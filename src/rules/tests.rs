@@ -43,7 +43,7 @@ fn assert_matches_reference(game: &Game) {
             (cell(game, played.from), cell(game, played.to), cells(&mut played.captured.squares()));
         let (position, routes) = expected.remove(&effect).expect(&context);
         let mut after = game.clone();
-        after.play_legal(played);
+        after.play_unchecked(played);
         assert_eq!(state(&after), position, "{context} {effect:?}");
         let route = route::find(game, played, &[]).unwrap_or(vec![played.to]);
         assert!(routes.contains(&cells(&mut route.into_iter())), "{context} {effect:?}");
@@ -150,7 +150,7 @@ fn different_positions_have_different_keys() {
         for game in &level {
             for played in game.legal_moves() {
                 let mut child = game.clone();
-                child.play_legal(played);
+                child.play_unchecked(played);
                 if seen.insert((child.fen(), child.position().key())) {
                     next.push(child);
                 }

@@ -1,10 +1,7 @@
 //! A game chosen at run time, and the one place where it becomes a type.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::{HouseRules, Move, Position, Rules, Ruleset, capture, quiet};
-use crate::board::{Bitboard, Board, Color};
+use crate::board::{Bitboard, Board, Color, SquareSet};
 use crate::error::{Error, quote, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,14 +44,19 @@ macro_rules! with_rules {
 }
 pub(crate) use with_rules;
 
-/// A game of the draughts family, with its house rules. It parses from, and prints as, its name.
+/// A game of the draughts family, with its house rules. It prints as its name followed by any
+/// house rules, and that text parses back to the same variant.
 ///
 /// ```
 /// use damengine::Variant;
 /// assert_eq!("checkers".parse(), Ok(Variant::ENGLISH));
 /// assert_eq!(Variant::ENGLISH.to_string(), "english");
 /// assert_eq!((Variant::ENGLISH.size(), Variant::ENGLISH.opener()), (8, damengine::Color::Black));
-/// assert!(Variant::ALL.len() >= 14);
+///
+/// let short_kings = Variant::NORMAL.with_house_rule("kings", "short")?;
+/// assert_eq!((short_kings.to_string().as_str(), short_kings.name()), ("normal kings=short", "normal"));
+/// assert_eq!("normal kings=short".parse(), Ok(short_kings));
+/// # Ok::<(), damengine::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -131,7 +133,7 @@ impl Variant {
     }
 
     /// Whether nets and games carry over: only the two house rules of `continental` may differ.
-    pub(crate) fn is_akin(self, other: Self) -> bool {
+    pub(crate) fn shares_nets_with(self, other: Self) -> bool {
         self == other || self.kind == other.kind && self.own.or(other.own).is_none()
     }
 
@@ -142,14 +144,38 @@ impl Variant {
         self.own.unwrap_or_else(|| with_rules!(self.base(), |rules| constants(rules)))
     }
 
+    /// The name of the game, without its house rules.
+    pub fn name(self) -> &'static str {
+        self.rules().name
+    }
+
+    /// The game with this name or alias, in any case. Unlike `parse`, it takes no house rules.
+    pub fn from_name(name: &str) -> Result<Self, Error> {
+        let is_named = |variant: &&Self| {
+            let rules = variant.rules();
+            rules.aliases.iter().chain([&rules.name]).any(|known| known.eq_ignore_ascii_case(name))
+        };
+        match Self::ALL.iter().find(is_named) {
+            Some(&variant) => Ok(variant),
+            None => {
+                refuse!(Value, "unknown variant {}; valid values: {}", quote(name), Self::names())
+            }
+        }
+    }
+
     /// The names of all games, separated by spaces.
     pub(crate) fn names() -> String {
-        Self::ALL.iter().map(|variant| variant.rules().name).collect::<Vec<_>>().join(" ")
+        Self::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(" ")
     }
 
     /// The number of rows, and of columns.
     pub fn size(self) -> u32 {
         self.board().size
+    }
+
+    /// The playable squares of its board.
+    pub fn squares(self) -> SquareSet {
+        SquareSet(self.board().squares)
     }
 
     /// The side that moves first.
@@ -165,7 +191,8 @@ impl Variant {
         with_rules!(self, |rules| rules.promotion_zone(color))
     }
 
-    pub(crate) fn start_position(self) -> Position {
+    /// The position in which a game starts.
+    pub fn start_position(self) -> Position {
         let rules = self.rules();
         let men = |color| rules.board.home_rows(color, rules.start_rows);
         Position::new(men(Color::White), men(Color::Black), Bitboard::EMPTY, rules.opener)
@@ -192,28 +219,5 @@ impl Variant {
             }
         });
         Some(moves)
-    }
-}
-
-impl FromStr for Variant {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let is_named = |variant: &&Self| {
-            let rules = variant.rules();
-            rules.aliases.iter().chain([&rules.name]).any(|known| known.eq_ignore_ascii_case(name))
-        };
-        match Self::ALL.iter().find(is_named) {
-            Some(&variant) => Ok(variant),
-            None => {
-                refuse!(Value, "unknown variant {}; valid values: {}", quote(name), Self::names())
-            }
-        }
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.rules().name)
     }
 }

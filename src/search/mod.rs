@@ -1,6 +1,6 @@
 //! Choosing a move.
 //!
-//! [`Searcher`] runs one [`root`] loop on each thread. That loop deepens the search, and
+//! [`SearchState`] runs one [`root`] loop on each thread. That loop deepens the search, and
 //! hands each move's subtree to [`pvs`]. Only the walk of that [`tree`] is compiled for each game and
 //! instruction set. Threads share the transposition table, [`tt`], and divide the work as a [`team`].
 
@@ -13,8 +13,6 @@ mod limits;
 mod node;
 mod options;
 mod ordering;
-#[cfg(feature = "build")]
-mod pool;
 mod probe_cache;
 mod pruning;
 mod pvs;
@@ -23,8 +21,8 @@ mod report;
 mod request;
 mod root;
 mod root_move;
-mod searcher;
 mod skill;
+mod state;
 mod tablebase;
 mod tablebase_root;
 mod team;
@@ -46,13 +44,11 @@ mod tests;
 pub use control::Monitor;
 pub(crate) use control::system_time;
 pub use limits::{Limits, Mode};
-pub use options::{Algorithm, Options, Technique};
-pub(crate) use options::{LINES, SKILLS, TABLE_PIECES, THREADS, TT_SIZES};
-#[cfg(feature = "build")]
-pub(crate) use pool::SearcherPool;
+pub(crate) use options::SearchOptions;
+pub use options::{Algorithm, Technique};
 pub use report::{Answer, Info, Statistics};
 use request::Request;
-pub(crate) use searcher::STACK_BYTES;
-pub use searcher::Searcher;
+pub(crate) use skill::FULL_SKILL;
+pub(crate) use state::{STACK_BYTES, SearchState, prepare_tables};
 #[cfg(feature = "tune")]
 pub(crate) use tuning::variables::ALL as TUNED;

@@ -12,7 +12,7 @@ pub(super) const MAX_PLY: usize = 127;
 /// Negamax negates it, except when the same side moves in both positions, as under the hill rule.
 #[inline(always)]
 pub(super) fn flip_view<R: Ruleset, T: Neg<Output = T>>(_: R, child: &Position, value: T) -> T {
-    if R::RULES.has_house_rules && child.is_mid_turn() { value } else { -value }
+    if R::RULES.has_zones && child.is_mid_turn() { value } else { -value }
 }
 
 #[derive(Clone, Copy, Debug)]

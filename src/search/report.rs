@@ -141,7 +141,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub(super) fn new(info: Info, lines: Vec<Info>) -> Self {
+    pub(crate) fn new(info: Info, lines: Vec<Info>) -> Self {
         // lidraughts-bot would ponder on the finished game, and fail at the bare `done`.
         let ponder = info.pv.get(1).copied().filter(|_| info.score.plies_to_end() != Some(2));
         // The next move may be in the book too, and a ponder search would not look there.

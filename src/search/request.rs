@@ -4,14 +4,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use super::finishing::TableMove;
-use super::{Algorithm, Limits, Options};
+use super::{Algorithm, Limits, SearchOptions};
 use crate::eval::Evaluation;
 use crate::rules::{Game, Move, Variant};
 use crate::tablebase::TableSet;
 
 pub(super) struct Request<'a> {
     pub(super) game: &'a Game,
-    pub(super) options: &'a Options,
+    pub(super) options: &'a SearchOptions,
     pub(super) limits: Limits,
     /// The moves of the root that are searched. Empty for all.
     pub(super) among: &'a [Move],
@@ -43,13 +43,13 @@ impl PartialEq for Knowledge {
 }
 
 impl<'a> Request<'a> {
-    pub(super) fn new(game: &'a Game, options: &'a Options, limits: Limits) -> Self {
+    pub(super) fn new(game: &'a Game, options: &'a SearchOptions, limits: Limits) -> Self {
         let (variant, algorithm) = (game.variant(), options.algorithm);
         let is_full = algorithm == Algorithm::Full;
-        let tables = options.tables(variant).filter(|tables| is_full && tables.pieces > 0);
+        let tables = options.tables.clone().filter(|tables| is_full && tables.pieces > 0);
         let table_pieces = tables.as_ref().map_or(0, |set| set.pieces.min(options.table_pieces));
-        let evaluation = options.evaluation(variant);
-        let wants_surprise = options.variety && options.seed == 0;
+        let evaluation = options.evaluation.clone();
+        let needs_random_seed = options.variety && options.seed == 0;
         Self {
             game,
             options,
@@ -57,7 +57,7 @@ impl<'a> Request<'a> {
             among: &[],
             table_moves: Vec::new(),
             threads: if is_full && !cfg!(target_family = "wasm") { options.threads } else { 1 },
-            seed: if wants_surprise { RandomState::new().hash_one(()) } else { options.seed },
+            seed: if needs_random_seed { RandomState::new().hash_one(()) } else { options.seed },
             knowledge: Knowledge { variant, algorithm, evaluation, tables, table_pieces },
         }
     }

@@ -7,14 +7,16 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Mode, Options, Request};
+use super::{Mode, Request};
 use crate::board::Color;
 use crate::eval::Score;
 use crate::rules::Game;
 
+/// The level at which nothing is held back.
+pub(crate) const FULL_SKILL: u32 = 10;
 /// The depth in half plies and the largest bonus of each level from 1. A half is a ply that is
 /// searched for half of the moves.
-const LEVELS: [(u32, i32); Options::FULL_SKILL as usize - 1] =
+const LEVELS: [(u32, i32); FULL_SKILL as usize - 1] =
     [(2, 240), (3, 130), (4, 100), (6, 70), (8, 45), (12, 30), (16, 15), (22, 0), (30, 0)];
 const VARIETY_BONUS: i32 = Score::MAN / 50;
 

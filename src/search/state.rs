@@ -1,153 +1,71 @@
 //! What lasts from one search to the next, and the threads of one search.
 
+use std::time::Duration;
+
 use super::control::{Control, Progress, Timer};
 use super::request::Knowledge;
 use super::root::Root;
 use super::tree::{ThreadState, Worker};
 use super::tt::TranspositionTable;
-use super::{Algorithm, Answer, Info, Limits, Mode, Monitor, Options, Request, skill};
+use super::{Algorithm, Answer, Info, Limits, Mode, Monitor, Request, SearchOptions, skill};
 use crate::error::Result;
 use crate::eval::Score;
 use crate::rules::{Game, Move};
+use crate::tablebase::{BUILT_IN_PIECES, TableSet};
 
-/// Enough for the deepest line in a build without optimisation.
+/// The stack of a search thread. The deepest line fits in it even without optimisation.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
-/// Searches on the caller's thread, and remembers what it has found. With one of
-/// [`Options::threads`] it needs no other thread, and with a [`Monitor`] no system clock.
-///
-/// ```
-/// use damengine::{Game, Info, Limits, Options, Searcher, Variant};
-///
-/// let (game, mut searcher) = (Game::new(Variant::ENGLISH), Searcher::new(Options::default())?);
-/// searcher.options.multi_pv = 3;
-/// searcher.warm_up();
-/// let mut reports = 0;
-/// let answer = searcher.search_with(&game, Limits::new().depth(4), &mut |_: &Info| reports += 1)?;
-/// assert_eq!((reports, answer.lines.len()), (4 * 3, 3));
-///
-/// searcher.clear();
-/// assert_eq!(searcher.search(&game, Limits::new().depth(4))?.best, answer.best);
-/// # Ok::<(), damengine::Error>(())
-/// ```
-pub struct Searcher {
-    /// They may change between searches. Scores that no longer hold are forgotten.
-    pub options: Options,
+/// What a search leaves behind for the next one.
+pub(crate) struct SearchState {
     tt: TranspositionTable,
     /// One for each thread that has searched.
     pub(super) thread_states: Vec<ThreadState>,
-    /// That of the last search.
+    /// What the stored scores were computed with.
     knowledge: Option<Knowledge>,
 }
 
-impl Searcher {
-    /// It fails if an option is out of range, or the transposition table does not fit.
-    pub fn new(options: Options) -> Result<Self> {
-        options.check_ranges()?;
-        let tt = TranspositionTable::new(options.tt_size)?;
-        Ok(Self { options, tt, thread_states: Vec::new(), knowledge: None })
+impl SearchState {
+    /// Fails if a transposition table of `2^tt_size` entries does not fit in memory.
+    pub(crate) fn new(tt_size: u32) -> Result<Self> {
+        let tt = TranspositionTable::new(tt_size)?;
+        Ok(Self { tt, thread_states: Vec::new(), knowledge: None })
     }
 
-    /// Forgets every earlier search, so that the next one is repeatable.
-    pub fn clear(&mut self) {
+    pub(crate) fn tt_size(&self) -> u32 {
+        self.tt.size
+    }
+
+    pub(crate) fn clear(&mut self) {
         self.tt.clear();
         self.thread_states.clear();
     }
 
-    /// Puts all of the transposition table's memory in place now, and any built-in endgame tables.
-    /// Otherwise the first searches do.
-    pub fn warm_up(&mut self) {
-        self.options.tables(self.options.variant).map(|tables| tables.is_ready(|| true));
-        while self.warm_a_little(true) {}
-    }
-
-    /// A few milliseconds of [`Self::warm_up`], or tens if it has to unpack the built-in book.
-    /// Returns whether there is more to do.
-    pub(crate) fn warm_a_little(&mut self, with_book: bool) -> bool {
-        if with_book {
-            self.options.book_for(self.options.variant);
-        }
+    /// Touches the next few pages of the transposition table, so that the system provides them
+    /// before a clock is running. Returns whether any are left.
+    pub(crate) fn warm_next(&mut self) -> bool {
         self.tt.warm_next()
     }
 
-    /// Searches until one of `limits`. It fails as [`Options::check`] and [`Self::new`] do.
-    pub fn search(&mut self, game: &Game, limits: Limits) -> Result<Answer> {
-        self.search_with(game, limits, &mut |_: &Info| {})
-    }
-
-    /// [`Self::search`], which `monitor` hears from and may stop.
-    pub fn search_with(
-        &mut self,
-        game: &Game,
-        limits: Limits,
-        monitor: &mut dyn Monitor,
-    ) -> Result<Answer> {
-        self.search_among(game, &[], limits, monitor)
-    }
-
-    /// [`Self::search_with`] for some of the legal moves, or for all if none is named.
-    ///
-    /// ```
-    /// use damengine::{Game, Info, Limits, Options, Searcher, Variant};
-    ///
-    /// let (game, mut searcher) = (Game::new(Variant::NORMAL), Searcher::new(Options::default())?);
-    /// let edge = game.parse_move("35-30")?;
-    /// let answer = searcher.search_among(&game, &[edge], Limits::new().depth(6), &mut |_: &Info| {})?;
-    /// assert_eq!(answer.best, Some(edge));
-    /// # Ok::<(), damengine::Error>(())
-    /// ```
-    pub fn search_among(
-        &mut self,
-        game: &Game,
-        moves: &[Move],
-        limits: Limits,
-        monitor: &mut dyn Monitor,
-    ) -> Result<Answer> {
-        self.options.check(game.variant())?;
-        moves.iter().try_for_each(|&named| game.restarted().play(named))?;
-        self.resize()?;
-        Ok(self.run_among(game, moves, limits, monitor))
-    }
-
-    /// Gives the transposition table the size that the options ask for.
-    pub(crate) fn resize(&mut self) -> Result<()> {
-        if self.tt.size != self.options.tt_size {
-            self.tt = TranspositionTable::new(self.options.tt_size)?;
-            self.clear();
-        }
-        Ok(())
-    }
-
-    /// [`Self::search_with`] for options that are known to be in range.
-    pub(crate) fn run(&mut self, game: &Game, limits: Limits, monitor: &mut dyn Monitor) -> Answer {
-        self.run_among(game, &[], limits, monitor)
-    }
-
-    /// The same for some moves, which are known to be legal.
-    pub(crate) fn run_among(
+    /// Searches the legal moves in `among`, or all moves if it is empty. Time is counted from
+    /// `start`, which is a reading of the monitor's clock.
+    pub(crate) fn search(
         &mut self,
         game: &Game,
         among: &[Move],
+        options: &SearchOptions,
         limits: Limits,
+        mut start: Duration,
         monitor: &mut dyn Monitor,
     ) -> Answer {
-        let mut start = monitor.now();
-        if limits.mode == Mode::Think
-            && among.is_empty()
-            && let Some(book) = self.options.book_for(game.variant())
-            && let Some(line) = book.choose(game, &self.options)
-        {
-            monitor.report(&line);
-            return Answer::new(line.clone(), vec![line]);
-        }
-        let mut request = Request { among, ..Request::new(game, &self.options, limits) };
+        let mut request = Request { among, ..Request::new(game, options, limits) };
         let is_handicapped = skill::handicap(&mut request);
         // A browser has no other thread that could solve the tables meanwhile.
-        let is_patient =
+        let waits_for_tables =
             limits.is_repeatable() || limits.mode == Mode::Analyze || cfg!(target_family = "wasm");
-        if is_patient && request.knowledge.tables.is_some() {
+        if waits_for_tables && let Some(tables) = &request.knowledge.tables {
             let before = monitor.now();
-            self.options.prepare_tables(game, || !monitor.should_stop());
+            prepare_tables(tables, game, || !monitor.should_stop());
             start += monitor.now().saturating_sub(before);
         }
         let timer = Timer::new(&request, monitor, start);
@@ -173,6 +91,14 @@ impl Searcher {
                 lines,
             ),
         }
+    }
+}
+
+/// Starts solving the built-in tables if a search of `game` will soon reach them, and waits for
+/// them as long as `may_wait` returns true.
+pub(crate) fn prepare_tables(tables: &TableSet, game: &Game, may_wait: impl FnMut() -> bool) {
+    if game.position().occupied().len() <= 2 * BUILT_IN_PIECES {
+        tables.is_ready(may_wait);
     }
 }
 

@@ -10,6 +10,7 @@ use crate::board::{Bitboard, Color};
 use crate::rules::{DrawClocks, Game, Move, Position, Variant};
 use crate::tablebase::{Builder, Extent, TableSet, Wdl};
 use crate::work::{Random, random_stream};
+use crate::{Options, Searcher};
 
 /// An exhaustive search that knows the draw rules. It uses the tables only to rule out wins and to
 /// order its moves.
@@ -46,7 +47,7 @@ impl Oracle<'_> {
         if let Some(&wins) = self.known.get(&key) {
             return Some(wins);
         }
-        if self.known.len() > 10_000 || game.is_aimless() {
+        if self.known.len() > 10_000 || game.lacks_progress() {
             return None;
         }
         let mut nexts: Vec<_> =
@@ -87,7 +88,7 @@ fn random_ending(variant: Variant, tables: &TableSet, random: &mut Random) -> Op
         let back = played.iter().nth_back(1).map(|last| Move::quiet(last.to, last.from));
         let back = back.filter(|back| moves.contains(back) && random.random_bool(undo_chance));
         let Some(next) = back.or(moves.choose(random).copied()) else { break };
-        game.play_legal(next);
+        game.play_unchecked(next);
         played.push(next);
     }
     (played.len() >= 4).then_some(game)
@@ -123,7 +124,7 @@ fn the_root_keeps_the_result_that_the_draw_rules_allow() {
 
             let mut plies = 0;
             while winner.is_some() && game.outcome().is_none() {
-                game.play_legal(
+                game.play_unchecked(
                     searcher.search(&game, Limits::new().depth(20)).unwrap().info.pv[0],
                 );
                 plies += 1;

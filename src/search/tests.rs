@@ -9,6 +9,7 @@ use crate::cpu::Cpu;
 use crate::eval::Score;
 use crate::rules::{Game, Variant, with_rules};
 use crate::testing::{game_after, played_game, scattered_game, seeded};
+use crate::{Options, Searcher};
 
 /// Every report of a fresh search.
 fn reports(game: &Game, params: &[(&str, &str)], limits: Limits) -> Vec<Info> {
@@ -220,7 +221,7 @@ fn scores_in_turn<const N: usize>(searches: [(&Game, u32); N]) -> [Score; N] {
     let mut searcher = Searcher::new(Options::default()).unwrap();
     searches.map(|(game, depth)| {
         // The history table would change the reductions, and with them the score.
-        searcher.thread_states.clear();
+        searcher.state.thread_states.clear();
         searcher.search(game, to_depth(depth)).unwrap().info.score
     })
 }

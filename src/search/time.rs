@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::limits::TimeLeft;
 use super::tuning::*;
-use super::{Options, Request};
+use super::{Request, SearchOptions};
 
 /// The plan counts on only this share of the future increments.
 const INCREMENT_SHARE: f64 = 0.6;
@@ -46,7 +46,7 @@ impl Budget {
 }
 
 /// The soft and the hard limit for one move.
-fn share(clock: TimeLeft, pieces: u32, options: &Options) -> (Duration, Duration) {
+fn share(clock: TimeLeft, pieces: u32, options: &SearchOptions) -> (Duration, Duration) {
     /// Keeps the arithmetic far from overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let spendable = clock.left.saturating_sub(options.move_overhead).min(A_YEAR);
@@ -102,7 +102,7 @@ mod tests {
             pieces in 1..=40_u32, ponder: bool,
         ) {
             let [left, increment] = [left, increment].map(Duration::from_millis);
-            let options = Options { ponder, ..Options::default() };
+            let options = SearchOptions { ponder, ..SearchOptions::default() };
             let (usual, most) = share(TimeLeft { left, increment, moves_to_go }, pieces, &options);
             prop_assert!(usual <= most && most <= left.saturating_sub(options.move_overhead));
         }
@@ -114,9 +114,12 @@ mod tests {
         let mut left = Duration::from_secs(1);
         for _ in 0..500 {
             left += increment;
-            left -= share(TimeLeft { left, increment, moves_to_go: None }, 10, &Options::default())
-                .1
-                + delay;
+            left -= share(
+                TimeLeft { left, increment, moves_to_go: None },
+                10,
+                &SearchOptions::default(),
+            )
+            .1 + delay;
             assert!(left > Duration::from_millis(40));
         }
     }
@@ -126,11 +129,14 @@ mod tests {
         let (increment, mut left) = (Duration::from_millis(10), Duration::from_secs(1));
         for _ in 0..500 {
             left += increment;
-            let (usual, _) =
-                share(TimeLeft { left, increment, moves_to_go: None }, 6, &Options::default());
+            let (usual, _) = share(
+                TimeLeft { left, increment, moves_to_go: None },
+                6,
+                &SearchOptions::default(),
+            );
             left -= usual.div_f64(percent(time_usual()));
         }
-        assert!(left > 2 * Options::default().move_overhead, "{left:?}");
+        assert!(left > 2 * SearchOptions::default().move_overhead, "{left:?}");
     }
 
     #[test]
@@ -138,7 +144,7 @@ mod tests {
         let usual = |moves_to_go| {
             let clock =
                 TimeLeft { left: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
-            share(clock, 40, &Options::default()).0
+            share(clock, 40, &SearchOptions::default()).0
         };
         assert!(usual(Some(1)) > usual(Some(5)) && usual(Some(5)) > usual(None));
     }

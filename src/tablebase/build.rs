@@ -195,7 +195,7 @@ impl BuildRun<'_> {
 
         // If the file system cannot lock files, two processes may do the same work, which is
         // harmless.
-        let claim = builder.folder.join(format!("{}-{slice}.lock", builder.variant));
+        let claim = builder.folder.join(format!("{}-{slice}.lock", builder.variant.name()));
         let _lock = File::create(&claim).inspect(|file| drop(file.lock()));
         let outcome = match slice.pair().all(|slice| builder.find(slice) == Some(Ok(()))) {
             true => Ok(0),

@@ -37,7 +37,7 @@ const CACHED_BLOCKS: [usize; 2] = [1 << 13, 1 << 10];
 const MAX_ENTRIES: u64 = 1_600_000_000;
 /// The file in the cache folder. Raise its version whenever the tables of a variant change.
 const CACHE: Format =
-    Format { name: "cache of tables", magic: *b"DAMETABS", version: 1, most_bytes: 64 << 20 };
+    Format { name: "cache of tables", magic: *b"DAMETABS", version: 1, max_bytes: 64 << 20 };
 
 pub(super) static CACHE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
@@ -134,7 +134,7 @@ impl BuiltIn {
     fn solve(&self) {
         let Self { variant, coverage, .. } = *self;
         let path = CACHE_FOLDER.get().filter(|_| coverage == Coverage::DEFAULT);
-        let path = path.map(|folder| folder.join(format!("{variant}.tables")));
+        let path = path.map(|folder| folder.join(format!("{}.tables", variant.name())));
         self.tables.get_or_init(|| {
             let cached = path.as_ref().and_then(|path| CACHE.load(path, |it| self.unpack(it)).ok());
             cached.unwrap_or_else(|| {

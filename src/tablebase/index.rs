@@ -153,7 +153,7 @@ impl InverseIndex {
         for square in taken.squares() {
             // Insert a zero bit for the taken square: adding the bits above it to themselves shifts
             // them up by one.
-            indices += indices & u64::MAX << self.index.board.place(square);
+            indices += indices & u64::MAX << self.index.board.index_of(square);
         }
         Bitboard(indices).squares().map(|bit| self.squares[bit.index()]).collect()
     }

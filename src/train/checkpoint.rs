@@ -8,7 +8,7 @@ use crate::error::{Result, refuse};
 use crate::store::{self, Format};
 
 const FORMAT: Format =
-    Format { name: "checkpoint", magic: *b"DAMECKPT", version: 1, most_bytes: 256 << 20 };
+    Format { name: "checkpoint", magic: *b"DAMECKPT", version: 1, max_bytes: 256 << 20 };
 
 pub(super) struct Checkpoint {
     pub(super) epochs_done: u32,

@@ -10,7 +10,7 @@ use crate::rules::{Game, Move, Position, Variant};
 use crate::store::{self, ByteReader, Format};
 
 const FORMAT: Format =
-    Format { name: "games file", magic: *b"DAMEGAME", version: 1, most_bytes: 256 << 20 };
+    Format { name: "games file", magic: *b"DAMEGAME", version: 1, max_bytes: 256 << 20 };
 pub(super) const EXTENSION: &str = "games";
 /// Set in a move's second byte when the captured squares follow.
 const CAPTURES: u8 = 0x80;
@@ -93,7 +93,7 @@ fn write_game(bytes: &mut Vec<u8>, ScoredGame { game, scores, winner }: &ScoredG
     bytes.extend((scores.len() as u32).to_le_bytes());
     for ((_, played), score) in game.history().zip(scores) {
         let flag = if played.is_capture() { CAPTURES } else { 0 };
-        bytes.extend([board.place(played.from) as u8, board.place(played.to) as u8 | flag]);
+        bytes.extend([board.index_of(played.from) as u8, board.index_of(played.to) as u8 | flag]);
         if played.is_capture() {
             write_set(bytes, board, played.captured);
         }
@@ -129,7 +129,7 @@ fn read_game(reader: &mut ByteReader, variant: Variant) -> Result<ScoredGame> {
 
 fn write_set(bytes: &mut Vec<u8>, board: Board, set: Bitboard) {
     bytes.push(set.len() as u8);
-    bytes.extend(set.squares().map(|square| board.place(square) as u8));
+    bytes.extend(set.squares().map(|square| board.index_of(square) as u8));
 }
 
 fn read_set(reader: &mut ByteReader, board: Board) -> Result<Bitboard> {

@@ -214,7 +214,7 @@ fn piece_rows(board: Board, sample: &Sample, bias_row: usize) -> [ArrayVec<u16, 
     let mut views = [ArrayVec::new(), ArrayVec::new()];
     for square in (sample.own | sample.enemy).squares() {
         let kind = piece_kind(sample.enemy.contains(square), sample.kings.contains(square));
-        let place = board.place(square) as usize;
+        let place = board.index_of(square) as usize;
         views[0].push((kind * squares + place) as u16);
         views[1].push(((kind ^ 1) * squares + squares - 1 - place) as u16);
     }

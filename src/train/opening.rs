@@ -4,9 +4,10 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use crate::board::{Bitboard, Color};
+use crate::engine::Searcher;
 use crate::eval::Score;
 use crate::rules::{Game, Position, Variant};
-use crate::search::{Info, Limits, Searcher};
+use crate::search::{Info, Limits};
 use crate::work::Random;
 
 /// The share of games that start with men missing, to reach more kinds of ending.

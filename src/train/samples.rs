@@ -154,7 +154,7 @@ impl FileSamples {
     /// After the last ply comes the game's result. This is TD(lambda).
     fn read(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
-        if !batch.variant.is_akin(variant) {
+        if !batch.variant.shares_nets_with(variant) {
             refuse!(
                 Mismatch,
                 "{} holds {} games, and the net is for {}",

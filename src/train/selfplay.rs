@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::games::{Batch, EXTENSION, ScoredGame};
 use super::opening;
-use crate::engine::Adjudicator;
+use crate::engine::{Adjudicator, Options, Searcher, SearcherPool};
 use crate::error::{Error, Result, refuse};
 use crate::eval::{Evaluation, Rating};
 use crate::rules::Goal;
-use crate::search::{Limits, Options, Searcher, SearcherPool};
+use crate::search::Limits;
 use crate::work::{Shard, random_stream};
 
 /// A kill loses at most this many games.
@@ -72,7 +72,8 @@ impl<'a> SelfPlay<'a> {
 
     /// Plays the games that the folder does not hold yet, and counts them to `advance` as they end.
     pub fn run(&self, advance: &(dyn Fn(u64) + Sync)) -> Result<Played> {
-        let searchers = SearcherPool::new(self.options)?;
+        self.options.check(self.options.variant)?;
+        let searchers = SearcherPool::new(self.options);
         std::fs::create_dir_all(self.folder)
             .map_err(|error| Error::io("create the folder", self.folder, error))?;
         let play = |number| searchers.with(|own| self.play(number, own)).inspect(|_| advance(1));

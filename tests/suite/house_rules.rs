@@ -48,7 +48,7 @@ fn a_bad_value_or_a_senseless_set_of_rules_is_refused() {
         );
     }
     for (rules, cause) in [
-        ("--variant frisian --hill 28", "frisian takes no rules but its own"),
+        ("--variant frisian --hill 28", "frisian takes no house rules"),
         ("--variant english --men-rows 4", "from 1 to 3"),
         ("--goal first-king --kings short", "no king ever moves"),
         ("--variant english --hill 33", "no square '33'"),

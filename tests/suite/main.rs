@@ -25,7 +25,6 @@ mod play;
 mod problems;
 mod referee;
 mod reference_data;
-mod released_api;
 mod rule_traps;
 #[cfg(unix)]
 mod scripts;

@@ -184,7 +184,7 @@ fn own_arguments(spec: &EngineSpec, conditions: Conditions) -> Vec<String> {
     let mut arguments = vec![
         "dxp".into(),
         format!("--connect={PORT}"),
-        format!("--variant={}", conditions.variant),
+        format!("--variant={}", conditions.variant.name()),
     ];
     arguments.extend(
         conditions.variant.house_rules().iter().map(|(name, value)| format!("--{name}={value}")),

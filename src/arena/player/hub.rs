@@ -115,7 +115,7 @@ impl<'a> HubPlayer<'a> {
         client.ask(&(greetings + "hub\n"), "wait", &mut Watch::new(conditions, "greeting"))?;
 
         let variant = conditions.variant;
-        let named = (variant != Variant::NORMAL).then(|| ("variant", variant.to_string()));
+        let named = (variant != Variant::NORMAL).then(|| ("variant", variant.name().to_owned()));
         let own = spec.options.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let options = named.into_iter().chain(variant.house_rules()).chain(own);
         let options: String = options.map(|(name, value)| (dialect.option)(name, &value)).collect();

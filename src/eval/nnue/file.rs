@@ -7,7 +7,7 @@ use crate::rules::Variant;
 use crate::store::{ByteReader, Format};
 
 pub(crate) const FORMAT: Format =
-    Format { name: "net", magic: *b"DAMENET\0", version: 1, most_bytes: 16 << 20 };
+    Format { name: "net", magic: *b"DAMENET\0", version: 1, max_bytes: 16 << 20 };
 /// The third is the length of a pattern's row.
 const SHAPE: [u16; 4] = [FIRST as u16, PHASES as u16, FIRST as u16, SECOND as u16];
 

@@ -1,12 +1,12 @@
 //! What the engine says, as Hub lines.
 
 use super::syntax::LineBuilder;
-use crate::engine::{Domain, Parameter};
+use crate::engine::{Domain, Options, Parameter};
 use crate::error::Error;
 use crate::eval::Chances;
 use crate::notation::Notation;
 use crate::rules::Game;
-use crate::search::{Answer, Info, Options};
+use crate::search::{Answer, Info};
 use crate::tablebase::{Probe, Wdl};
 
 /// The `id` line and one `param` line for each parameter.

@@ -11,11 +11,12 @@ use super::level::Level;
 use super::reply;
 use super::syntax::LineBuilder;
 use crate::book::Book;
+use crate::engine::{Options, Searcher};
 use crate::error::{Error, Result, error};
 use crate::eval::Net;
 use crate::notation::Notation;
 use crate::rules::Game;
-use crate::search::{Mode, Options, Searcher};
+use crate::search::Mode;
 
 /// The longest that a closing line is held back.
 const MAX_WAIT: Duration = Duration::from_millis(200);
@@ -228,7 +229,7 @@ impl Session {
         };
         for (text, ply) in self.setup.moves.split_whitespace().zip(1..) {
             let played = notation.read_move(&game, text);
-            game.play_legal(played.map_err(|error| error.within(format!("ply {ply}")))?);
+            game.play_unchecked(played.map_err(|error| error.within(format!("ply {ply}")))?);
         }
         self.game = Some(game);
         Ok(())

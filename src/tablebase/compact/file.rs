@@ -14,14 +14,14 @@ use crate::tablebase::slice::Slice;
 use crate::tablebase::source::{HEADER_BYTES, Source, seal_header};
 
 pub(in crate::tablebase) const FORMAT: Format =
-    Format { name: "endgame table", magic: *b"DAMETABW", version: 1, most_bytes: u64::MAX };
+    Format { name: "endgame table", magic: *b"DAMETABW", version: 1, max_bytes: u64::MAX };
 pub(super) const LINES: usize = 28;
 const PAGE_BYTES: usize = 1024;
 const FIRST_LINE: usize = PAGE_BYTES - LINES * LINE_BYTES;
 const CODE_BYTES: usize = 3 * SYMBOLS;
 
 pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
-    folder.join(format!("{variant}-{slice}.wdl"))
+    folder.join(format!("{}-{slice}.wdl", variant.name()))
 }
 
 /// A page of the file: a checksum, the first entry of each line counted from the page's first

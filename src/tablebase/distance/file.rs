@@ -16,7 +16,7 @@ use crate::tablebase::source::{HEADER_BYTES, Source, seal_header};
 use crate::tablebase::{Distance, Wdl};
 
 pub(in crate::tablebase) const FORMAT: Format =
-    Format { name: "endgame table", magic: *b"DAMETABL", version: 1, most_bytes: u64::MAX };
+    Format { name: "endgame table", magic: *b"DAMETABL", version: 1, max_bytes: u64::MAX };
 const VALUES_PER_BYTE: usize = 5;
 const VALUE_BYTES: usize = 1024;
 pub(in crate::tablebase) const BLOCK: usize = VALUES_PER_BYTE * VALUE_BYTES;
@@ -25,7 +25,7 @@ pub(in crate::tablebase) const BLOCK: usize = VALUES_PER_BYTE * VALUE_BYTES;
 const DIRECTORY_BYTES: usize = 16;
 
 pub(in crate::tablebase) fn path(folder: &Path, variant: Variant, slice: Slice) -> PathBuf {
-    folder.join(format!("{variant}-{slice}.table"))
+    folder.join(format!("{}-{slice}.table", variant.name()))
 }
 
 pub(in crate::tablebase) struct TableFile {

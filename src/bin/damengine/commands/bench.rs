@@ -84,7 +84,7 @@ impl Bench {
             return print(format_args!("{nodes} nodes {nps} nps"));
         }
         print_json(json!({
-            "variant": variant.to_string(),
+            "variant": variant.name(),
             "depth": depth,
             "positions": rows,
             "nodes": nodes,

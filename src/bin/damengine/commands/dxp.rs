@@ -79,6 +79,7 @@ impl Dxp {
         let agenda = self.agenda(&options)?;
         options.tablebase.warm_up(options.variant);
         let mut engine = Engine::with_options(options)?;
+        engine.warm_up()?;
         let pdn =
             self.pdn.as_deref().map(|path| Appender::create(path, self.overwrite)).transpose()?;
         let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;

@@ -110,7 +110,7 @@ fn print_json(out: &mut impl Write, Found { file, number, game }: Found) -> Resu
         "file": file.display().to_string(),
         "game": number,
         "line": game.line(),
-        "variant": game.variant().map(|variant| variant.to_string()),
+        "variant": game.variant().map(|variant| variant.name()),
         "rules": game.variant().map(Variant::label),
         "guessed": game.is_guess(),
         "guessed_encoding": game.guessed_encoding().map(|encoding| encoding.to_string()),

@@ -42,7 +42,7 @@ impl PerftCommand {
 
         if self.json {
             let mut result = json!({
-                "variant": variant.to_string(),
+                "variant": variant.name(),
                 "fen": game.fen(),
                 "depth": self.depth,
                 "nodes": nodes,

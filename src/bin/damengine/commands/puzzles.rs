@@ -161,7 +161,7 @@ impl Puzzles {
             let moves = notation.write_line(&start, &line.moves);
             print_json(json!({
                 "fen": start.fen(),
-                "variant": start.variant().to_string(),
+                "variant": start.variant().name(),
                 "moves": moves,
                 "score": men(line.score),
                 "white": source.player(Color::White),

@@ -52,7 +52,7 @@ impl Selfplay {
         let (seconds, [white, black, draws]) = (start.elapsed().as_secs_f64(), tally.results);
         if self.json {
             return print_json(json!({
-                "variant": options.variant.to_string(),
+                "variant": options.variant.name(),
                 "games": tally.games,
                 "resumed": tally.resumed,
                 "positions": tally.positions,

@@ -162,7 +162,7 @@ fn solved_json(game: &Game, Solution { verdict, line, second }: &Solution) -> Va
     let texts = |moves| Notation::printed(game.variant()).write_line(game, moves);
     json!({
         "fen": game.fen(),
-        "variant": game.variant().to_string(),
+        "variant": game.variant().name(),
         "verdict": match verdict {
             Wdl::Win => "win",
             Wdl::Draw => "draw",

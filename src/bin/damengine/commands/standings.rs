@@ -71,7 +71,7 @@ impl MatchReport<'_> {
         });
         let pairs = self.standings.duel().pairs;
         json!({
-            "variant": self.variant.map(|variant| variant.to_string()),
+            "variant": self.variant.map(|variant| variant.name()),
             "guessed": self.is_guess,
             "rules": self.variant.map(Variant::label),
             "games": self.standings.games(),

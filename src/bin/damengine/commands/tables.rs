@@ -50,7 +50,7 @@ pub(super) enum Tables {
 #[derive(clap::Args)]
 pub(super) struct TableArguments {
     /// The game
-    #[arg(long, default_value_t = Variant::NORMAL)]
+    #[arg(long, default_value_t = Variant::NORMAL, value_parser = Variant::from_name)]
     variant: Variant,
     /// The folder of the tables [default: the one in which the engine looks]
     #[arg(long, value_name = "FOLDER")]
@@ -117,7 +117,7 @@ impl TableArguments {
         let seconds = began.elapsed().as_secs_f64();
         match written {
             _ if self.json => print_json(json!({
-                "variant": self.variant.to_string(),
+                "variant": self.variant.name(),
                 "dir": folder.display().to_string(),
                 "built": if is_dry_run { 0 } else { plan.missing() },
                 "kept": plan.kept,
@@ -164,9 +164,7 @@ let longest_win = longest_win.map_or("-".into(), |plies| plies.to_string());
         }
         drop(bar);
         if self.json {
-            print(
-                json!({ "variant": self.variant.to_string(), "tables": rows, "errors": problems }),
-            )?;
+            print(json!({ "variant": self.variant.name(), "tables": rows, "errors": problems }))?;
         }
         match &problems[..] {
             [] if self.json => Ok(()),

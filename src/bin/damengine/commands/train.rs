@@ -27,7 +27,7 @@ pub(super) struct Train {
     #[arg(long)]
     overwrite: bool,
     /// The game [default: that of the games]
-    #[arg(long)]
+    #[arg(long, value_parser = Variant::from_name)]
     variant: Option<Variant>,
     /// Start from this net, and not from random weights
     #[arg(long, value_name = "FILE")]
@@ -102,7 +102,7 @@ impl Train {
         let (out, seconds) = (self.out.display(), began.elapsed().as_secs_f64());
         if self.json {
             return print_json(json!({
-                "variant": samples.variant.to_string(),
+                "variant": samples.variant.name(),
                 "net": out.to_string(),
                 "games": samples.games,
                 "positions": samples.positions(),

@@ -91,7 +91,7 @@ fn lines_json(game: &Game, lines: &[(u32, Line)]) -> Value {
         })
     };
     let lines = Vec::from_iter(lines.iter().map(row));
-    json!({ "variant": game.variant().to_string(), "fen": game.fen(), "lines": lines })
+    json!({ "variant": game.variant().name(), "fen": game.fen(), "lines": lines })
 }
 
 fn print_lines(game: &Game, lines: &[(u32, Line)]) -> Result<()> {

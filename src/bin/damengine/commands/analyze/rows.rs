@@ -117,7 +117,7 @@ impl Reviewed<'_> {
             "game": number,
             "white": record.player(Color::White).or(record.tag("White")),
             "black": record.player(Color::Black).or(record.tag("Black")),
-            "variant": record.variant().map(|variant| variant.to_string()),
+            "variant": record.variant().map(|variant| variant.name()),
             "guessed": record.is_guess(),
             "guessed_encoding": record.guessed_encoding().map(|encoding| encoding.to_string()),
             "error": record.error().map(ToString::to_string),

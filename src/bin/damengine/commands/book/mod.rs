@@ -58,7 +58,7 @@ fn existing(path: &Path) -> Result<Option<Book>> {
 fn facts(book: &Book, path: &Path) -> Value {
     json!({
         "book": path.display().to_string(),
-        "variant": book.variant().to_string(),
+        "variant": book.variant().name(),
         "positions": book.positions(),
         "games": book.games(),
     })

@@ -57,7 +57,7 @@ impl Show {
             let moves: Vec<_> =
                 moves.iter().map(|known| object(&game, known, book.games() > 0)).collect();
             return print(
-                json!({ "variant": game.variant().to_string(), "fen": game.fen(), "moves": moves }),
+                json!({ "variant": game.variant().name(), "fen": game.fen(), "moves": moves }),
             );
         }
         if moves.is_empty() {

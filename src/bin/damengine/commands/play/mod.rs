@@ -88,7 +88,7 @@ impl Play {
             return Ok(());
         }
         print(json!({
-            "variant": state.game.variant().to_string(),
+            "variant": state.game.variant().name(),
             "color": state.person.to_string(),
             "moves": state.move_texts(),
             "fen": state.game.fen(),
