@@ -137,7 +137,7 @@ impl Game {
                 && self.record.as_ref().is_some_and(|old| old.tag("Result") == Some(&value));
             match record.read_result(&value).filter(|_| name == "Result") {
                 _ if is_fixed || is_stale => {}
-                Some(winner) => record.set_winner(winner),
+                Some(winner) => record.set_winner(winner.side()),
                 None => record.set_tag(&name, value),
             }
         }
@@ -146,7 +146,7 @@ impl Game {
         {
             record.set_winner(outcome.winner);
         }
-        record.to_pdn(None).ok_or_else(|| refusal("the game cannot be written"))
+        record.to_pdn(None).map_err(refusal)
     }
 
     /// The board as a picture.

@@ -3,7 +3,7 @@
 use super::order;
 use crate::board::Color;
 use crate::notation::Notation;
-use crate::pdn::Record;
+use crate::pdn::{Record, Winner};
 use crate::rules::Game;
 
 const EVENT_TAGS: [&str; 4] = ["Event", "Site", "Date", "Round"];
@@ -61,7 +61,9 @@ impl<'a> Identity<'a> {
             fens.extend(frames.map(|frame| frame.write_fen(start.position())));
         }
         let winner = self.written_winner();
-        let alike = RESULTS.into_iter().filter(move |text| record.read_result(text) == winner);
+        let alike = RESULTS
+            .into_iter()
+            .filter(move |text| record.read_result(text).map(Winner::side) == winner);
         let results = [record.result().unwrap_or_default(), tag("Result")].into_iter().chain(alike);
         let tags = EVENT_TAGS.into_iter().chain(["White", "Black"]).map(tag).collect::<Vec<_>>();
         results.flat_map(move |result| {
@@ -70,7 +72,7 @@ impl<'a> Identity<'a> {
     }
 
     fn written_winner(&self) -> Option<Option<Color>> {
-        self.record.read_result(self.record.result()?)
+        self.record.read_result(self.record.result()?).map(Winner::side)
     }
 
     fn with_tags(&self, tags: impl Iterator<Item: AsRef<str>>, fen: &str, result: &str) -> u64 {

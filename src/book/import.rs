@@ -98,7 +98,7 @@ impl Importer {
             known.games = known.games.saturating_add(1);
             if let Some(winner) = winner {
                 let count = &mut known.results
-                    [winner.map_or(1, |side| 2 * usize::from(side != position.turn))];
+                    [winner.side().map_or(1, |side| 2 * usize::from(side != position.turn))];
                 *count = count.saturating_add(1);
             }
             entry.sort();

@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use crate::pdn::Record;
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow, bail};
 
 use crate::files::is_stream;
 use crate::files::take_stdout;
@@ -79,7 +79,7 @@ impl Appender {
     }
 
     pub fn append_record(&mut self, record: &Record) -> Result<()> {
-        self.append(&record.to_pdn(None).context("a game that cannot be read cannot be written")?)
+        self.append(&record.to_pdn(None)?)
     }
 
     /// A game that does not fit on the disk leaves no part of itself behind.

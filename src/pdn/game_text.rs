@@ -4,25 +4,14 @@ use std::fmt;
 
 use compact_str::CompactString;
 
-use super::token;
-use crate::board::Color;
-use crate::notation::{SquareForm, house};
-use crate::rules::Variant;
+use super::tags::Tags;
+use crate::notation::SquareForm;
 
-/// The house rules that have a tag of their own.
-pub(super) const HOUSE_TAGS: [(&str, &str); 2] =
-    [("Hill", house::HILL), ("PromotionRows", house::PROMOTION_ROWS)];
+/// How deep variations may be nested.
+pub(super) const MAX_NESTING: usize = 100;
 
-/// The tag of all the others. Other programs have it for words such as `FMJD`, which say nothing to us.
-pub(super) const RULES_TAG: &str = "Rules";
-
-/// The glyph for a forced move, which print marks with `*`.
-pub(super) const FORCED: &str = "$7";
-
-/// Whether PDN itself has a `GameType` for the game. The numbers from 90 on are lidraughts's own.
-pub(super) fn has_standard_type(variant: Variant) -> bool {
-    variant.rules().game_type.is_some_and(|number| number < 90)
-}
+/// The glyph for a forced move. Books mark such a move with `*`.
+pub(crate) const FORCED: &str = "$7";
 
 /// Something wrong with a game, and the line of the file on which it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,13 +56,23 @@ pub(super) enum Item {
     Close,
 }
 
-/// A game as it is written.
+impl Item {
+    /// The turns before a move, if it has a number.
+    pub(super) fn turns(&self) -> Option<u32> {
+        match self {
+            Self::Move { turns, .. } => *turns,
+            _ => None,
+        }
+    }
+}
+
+/// A game as it is written. It lives only until its variant is known and its tree is built.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct GameText {
     /// Where it starts: the line, and the bytes before it.
     pub(super) line: u64,
     pub(super) offset: u64,
-    pub(super) tags: Vec<(String, String)>,
+    pub(super) tags: Tags,
     pub(super) items: Vec<Item>,
     /// The result that ends the moves, such as `2-0` or `*`.
     pub(super) terminator: Option<String>,
@@ -83,22 +82,6 @@ pub(super) struct GameText {
 }
 
 impl GameText {
-    pub(super) fn tag(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Some(value.trim())
-    }
-
-    /// The result that ends the moves, or else the tag's.
-    pub(super) fn result(&self) -> Option<&str> {
-        let terminator = self.terminator.as_deref();
-        let tagged = self.tag("Result").filter(|tag| !tag.is_empty());
-        terminator.filter(|&result| result != "*").or(tagged).or(terminator)
-    }
-
-    pub(super) fn fen(&self) -> Option<&str> {
-        self.tag("FEN").filter(|fen| !fen.is_empty())
-    }
-
     /// The form of the squares in the first move.
     pub(super) fn square_form(&self) -> Option<SquareForm> {
         self.items.iter().find_map(|item| match item {
@@ -108,61 +91,5 @@ impl GameText {
             Item::Move { .. } => Some(SquareForm::Numeric),
             _ => None,
         })
-    }
-
-    pub(super) fn set_tag(&mut self, name: &str, value: impl fmt::Display) {
-        match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some(old) => *old = (name.into(), value.to_string()),
-            None => self.tags.push((name.into(), value.to_string())),
-        }
-    }
-}
-
-/// A result as PDN has it for `variant`. The first number is that of the side that opens.
-///
-/// ```
-/// use damengine::{Color, Variant, pdn};
-/// assert_eq!(pdn::result_text(Variant::ENGLISH, Some(Color::Black)), "1-0");
-/// assert_eq!(pdn::read_result(Variant::NORMAL, "1-1"), Some(None));
-/// ```
-pub fn result_text(variant: Variant, winner: Option<Color>) -> &'static str {
-    result_for(variant, variant.rules().opener, winner)
-}
-
-pub(super) fn result_for(variant: Variant, opener: Color, winner: Option<Color>) -> &'static str {
-    results(variant)[winner.map_or(1, |side| 2 * usize::from(side == opener))]
-}
-
-/// The inverse of [`result_text`], for either way of scoring.
-pub fn read_result(variant: Variant, text: &str) -> Option<Option<Color>> {
-    winner_by(variant.rules().opener, text)
-}
-
-pub(super) fn winner_by(opener: Color, text: &str) -> Option<Option<Color>> {
-    Some([Some(!opener), None, Some(opener)][points(text)?])
-}
-
-/// The results in which the opener has 0, 1 and 2 points out of two.
-pub(super) fn results(variant: Variant) -> [&'static str; 3] {
-    let is_frisian = [Variant::FRISIAN, Variant::FRYSK].contains(&variant);
-    if variant.board().size == 10 && !is_frisian {
-        ["0-2", "1-1", "2-0"]
-    } else {
-        ["0-1", "1/2-1/2", "1-0"]
-    }
-}
-
-/// Whether it is more than a place holder.
-pub(super) fn is_a_result(text: &str) -> bool {
-    !matches!(text, "" | "*" | "?" | "-")
-}
-
-/// The opener's points out of two.
-pub(super) fn points(result: &str) -> Option<usize> {
-    match token::result(result)? {
-        ("0-2" | "0-1", "") => Some(0),
-        ("1-1" | "1/2-1/2", "") => Some(1),
-        ("2-0" | "1-0", "") => Some(2),
-        _ => None,
     }
 }

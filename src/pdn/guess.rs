@@ -1,6 +1,6 @@
 //! Which game some records are of, going by their squares and moves alone.
 
-use super::{GameText, Item};
+use super::game_text::{GameText, Item};
 use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
@@ -56,8 +56,9 @@ impl Fit {
 /// moves have a1-style squares, the games that are written so come first.
 pub(super) fn best_fit(records: &[&GameText]) -> Variant {
     let is_setup = |item: &Item| matches!(item, Item::Setup { .. });
-    let has_positions =
-        records.iter().any(|record| record.fen().is_some() || record.items.iter().any(is_setup));
+    let has_positions = records
+        .iter()
+        .any(|record| record.tags.fen().is_some() || record.items.iter().any(is_setup));
     let mut variants = Variant::ALL.to_vec();
     if records.iter().find_map(|record| record.square_form()) == Some(SquareForm::Algebraic) {
         variants.sort_by_key(|variant| variant.rules().naming != Naming::Letters);

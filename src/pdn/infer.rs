@@ -1,6 +1,8 @@
 //! Telling from its tags which game a text is of.
 
-use super::{GameText, HOUSE_TAGS, Problem, RULES_TAG, Replay, has_standard_type};
+use super::game_text::{GameText, Problem};
+use super::replay::Replay;
+use super::tags::{HOUSE_TAGS, RULES_TAG, Tags};
 use crate::error::{Result, quote, refuse};
 use crate::notation::layout::Layout;
 use crate::notation::{Notation, SquareForm};
@@ -9,35 +11,40 @@ use crate::rules::Variant;
 /// The `GameType` that lidraughts gives to `normal` from a set-up position.
 const FROM_POSITION: u32 = 99;
 
+/// Whether PDN itself has a `GameType` for the game. The numbers from 90 on are lidraughts's own.
+pub(super) fn has_standard_type(variant: Variant) -> bool {
+    variant.rules().game_type.is_some_and(|number| number < 90)
+}
+
 /// The game with its house rules. `chosen` overrides the tags, apart from those of a game's own
 /// house rules where it names none.
-pub(super) fn variant_of(record: &GameText, chosen: Option<Variant>) -> Result<Option<Variant>> {
+pub(super) fn variant_of(tags: &Tags, chosen: Option<Variant>) -> Result<Option<Variant>> {
     let is_tagged =
-        |chosen| chosen == Variant::CONTINENTAL || named_variant(record) == Ok(Some(chosen));
+        |chosen| chosen == Variant::CONTINENTAL || named_variant(tags) == Ok(Some(chosen));
     if chosen.is_some_and(|chosen| !is_tagged(chosen)) {
         return Ok(chosen);
     }
-    let mut named = if chosen.is_some() { chosen } else { named_variant(record)? };
-    if let Some(rules) = record.tag(RULES_TAG).filter(|rules| rules.contains('=')) {
+    let mut named = if chosen.is_some() { chosen } else { named_variant(tags)? };
+    if let Some(rules) = tags.get(RULES_TAG).filter(|rules| rules.contains('=')) {
         named = Some(named.unwrap_or(Variant::NORMAL).with_house_rules(rules.split_whitespace())?);
     }
-    let mut given = HOUSE_TAGS.iter().filter_map(|&(tag, rule)| Some((rule, record.tag(tag)?)));
+    let mut given = HOUSE_TAGS.iter().filter_map(|&(tag, rule)| Some((rule, tags.get(tag)?)));
     given.try_fold(named, |variant, (rule, value)| {
         variant.unwrap_or(Variant::CONTINENTAL).with_house_rule(rule, value).map(Some)
     })
 }
 
-fn given<'a>(record: &'a GameText, tag: &str) -> Option<&'a str> {
-    record.tag(tag).filter(|value| !matches!(*value, "" | "?" | "-"))
+fn given<'a>(tags: &'a Tags, tag: &str) -> Option<&'a str> {
+    tags.get(tag).filter(|value| !matches!(*value, "" | "?" | "-"))
 }
 
 /// The `Variant` tag, if it is meant to name a game.
-pub(super) fn variant_name(record: &GameText) -> Option<&str> {
-    given(record, "Variant").filter(|name| !name.eq_ignore_ascii_case("From Position"))
+pub(super) fn variant_name(tags: &Tags) -> Option<&str> {
+    given(tags, "Variant").filter(|name| !name.eq_ignore_ascii_case("From Position"))
 }
 
-fn named_variant(record: &GameText) -> Result<Option<Variant>> {
-    let name = variant_name(record);
+fn named_variant(tags: &Tags) -> Result<Option<Variant>> {
+    let name = variant_name(tags);
     let unknown = |tag, value| {
         let (value, names) = (quote(value), Variant::names());
         refuse!(
@@ -45,11 +52,11 @@ fn named_variant(record: &GameText) -> Result<Option<Variant>> {
             "{tag} {value} is not one of our games; --variant reads it as one of: {names}"
         )
     };
-    match (given(record, "GameType"), name.and_then(by_name)) {
+    match (given(tags, "GameType"), name.and_then(by_name)) {
         (_, Some(variant)) if !has_standard_type(variant) => Ok(Some(variant)),
         (_, None) if name.is_some() => unknown("Variant", name.unwrap_or_default()),
         (None, named) => Ok(named),
-        (Some(text), named) => match game_type(record) {
+        (Some(text), named) => match game_type(tags) {
             Some((FROM_POSITION, _)) => Ok(named.or(Some(Variant::NORMAL))),
             found => {
                 let by_number = |(number, _)| {
@@ -75,18 +82,18 @@ pub(super) fn by_name(name: &str) -> Option<Variant> {
 }
 
 /// The number in the `GameType` tag, and the attributes after it.
-pub(super) fn game_type(record: &GameText) -> Option<(u32, &str)> {
-    let tag = record.tag("GameType")?;
+pub(super) fn game_type(tags: &Tags) -> Option<(u32, &str)> {
+    let tag = tags.get("GameType")?;
     let (number, attributes) = tag.split_once(',').unwrap_or((tag, ""));
     Some((number.trim().parse().ok()?, attributes))
 }
 
-pub(super) fn disagreement(record: &GameText, variant: Variant) -> Option<Problem> {
-    let named = by_name(record.tag("Variant")?).filter(|named| named.kind != variant.kind)?;
+pub(super) fn disagreement(tags: &Tags, line: u64, variant: Variant) -> Option<Problem> {
+    let named = by_name(tags.get("Variant")?).filter(|named| named.kind != variant.kind)?;
     let message = format!(
         "GameType says {variant} and Variant says {named}; the first counts, unless --variant is given"
     );
-    Some(Problem::new(record.line, message))
+    Some(Problem::new(line, message))
 }
 
 /// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the layout
@@ -97,7 +104,7 @@ pub(super) fn replay_as_declared(
     variant: Variant,
 ) -> std::result::Result<Replay, Problem> {
     let usual = record.replay(Notation::printed(variant));
-    let declared = game_type(record)
+    let declared = game_type(&record.tags)
         .filter(|&(number, _)| variant.rules().game_type == Some(number))
         .and_then(|(_, attributes)| Layout::read(variant, attributes))
         .filter(|&layout| layout != Layout::usual(variant));

@@ -2,7 +2,8 @@
 
 use std::io::{self, Read};
 
-use super::token::{MAX_TOKEN_LEN, Token, is_line_end, plain_word, prose, read_token, skip_blanks};
+use super::chars::{is_line_end, skip_blanks};
+use super::token::{MAX_TOKEN_LEN, Token, plain_word, prose, read_token};
 use crate::notation::text::TextSource;
 
 /// What stands between two tokens.
@@ -36,7 +37,7 @@ pub(super) struct Lexer<R> {
     pub(super) source: TextSource<R>,
     window: String,
     /// The start of the unread part of `window`.
-    place: usize,
+    cursor: usize,
     source_has_ended: bool,
     line: u64,
     offset: u64,
@@ -45,7 +46,7 @@ pub(super) struct Lexer<R> {
 impl<R: Read> Lexer<R> {
     pub(super) fn new(source: TextSource<R>) -> Self {
         let window = String::new();
-        Self { source, window, place: 0, source_has_ended: false, line: 1, offset: 0 }
+        Self { source, window, cursor: 0, source_has_ended: false, line: 1, offset: 0 }
     }
 
     #[inline]
@@ -56,7 +57,7 @@ impl<R: Read> Lexer<R> {
             && let Some((token, rest)) = plain_word(input)
         {
             let (length, offset) = (1 + input.len() - rest.len(), self.offset + 1);
-            self.place += length;
+            self.cursor += length;
             self.offset += length as u64;
             return Ok(Some(Placed { token, line: self.line, offset, gap: Gap::Space }));
         }
@@ -93,7 +94,7 @@ impl<R: Read> Lexer<R> {
     /// The next few tokens, which stay unread.
     pub(super) fn ahead(&self) -> impl Iterator<Item = (Gap, Token)> {
         const MAX_TOKENS: usize = 40;
-        let mut rest = &self.window[self.place..];
+        let mut rest = &self.window[self.cursor..];
         let next = move || {
             let input = Some(skip_blanks(rest)).filter(|input| !input.is_empty())?;
             let blanks = rest.len() - input.len();
@@ -108,11 +109,11 @@ impl<R: Read> Lexer<R> {
     /// What comes next: [`MAX_TOKEN_LEN`] bytes, unless the file ends first.
     #[inline]
     fn unread(&mut self) -> io::Result<&str> {
-        while self.window.len() - self.place < MAX_TOKEN_LEN && !self.source_has_ended {
-            self.window.drain(..std::mem::take(&mut self.place));
+        while self.window.len() - self.cursor < MAX_TOKEN_LEN && !self.source_has_ended {
+            self.window.drain(..std::mem::take(&mut self.cursor));
             self.source_has_ended = !self.source.read_more(&mut self.window)?;
         }
-        let unread = &self.window[self.place..];
+        let unread = &self.window[self.cursor..];
         let mut end = unread.len().min(MAX_TOKEN_LEN);
         while !unread.is_char_boundary(end) {
             end -= 1;
@@ -121,8 +122,8 @@ impl<R: Read> Lexer<R> {
     }
 
     fn consume(&mut self, length: usize) {
-        self.line += line_breaks(&self.window[self.place..], length);
-        self.place += length;
+        self.line += line_breaks(&self.window[self.cursor..], length);
+        self.cursor += length;
         self.offset += length as u64;
     }
 }

@@ -1,6 +1,7 @@
 //! Portable Draughts Notation: read as people really write it, and written as PDN 3.0.
 //!
-//! A [`Reader`] streams [`Record`]s from a file of any size.
+//! A [`Reader`] streams [`Record`]s from a file of any size. A record is a tree of [`Node`]s that can be
+//! edited, and that keeps comments and variations in the order written.
 //!
 //! ```
 //! use damengine::pdn::Reader;
@@ -24,20 +25,28 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-// Text becomes tokens, `split` groups those into games, `infer` tells their variant, and `replay`
-// finds out what their moves mean.
+// Reading goes in steps. `lexer` cuts the text into tokens, `split` groups them into games, `infer` and
+// `guess` tell the variant, `replay` finds out what the moves mean, and `build` makes the tree.
 mod annotate;
+mod build;
+mod chars;
+mod command;
+mod edit;
 mod game_text;
 mod guess;
 mod header;
 mod infer;
 mod lexer;
+mod node;
 mod reader;
 mod record;
 mod replay;
+mod result;
 mod split;
-mod tag;
+mod tag_pair;
+mod tags;
 mod token;
+mod tree;
 mod write;
 
 #[cfg(test)]
@@ -48,11 +57,13 @@ mod tests;
 pub use crate::notation::layout::SquareForm;
 pub use crate::notation::text::{Encoding, decoded};
 pub use annotate::Note;
-use game_text::{
-    FORCED, GameText, HOUSE_TAGS, Item, RULES_TAG, has_standard_type, is_a_result, points,
-    result_for, results, winner_by,
-};
-pub use game_text::{Problem, read_result, result_text};
+pub(crate) use command::without_spans;
+pub use command::{Command, commands_in, without_commands};
+pub(crate) use game_text::FORCED;
+pub use game_text::Problem;
+pub use node::{Annotation, Node, NodeKind};
 pub use reader::Reader;
 pub use record::{Ply, Record};
-use replay::Replay;
+pub use result::{Winner, read_result, result_text};
+pub use tree::NodeId;
+pub(crate) use write::GLYPH_MARKS;

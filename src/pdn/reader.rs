@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::game_text::{GameText, Problem};
 use super::guess::best_fit;
 use super::infer::{disagreement, replay_as_declared, variant_of};
+use super::record::Record;
 use super::split::TextReader;
-use super::{GameText, Problem, Record, Replay};
+use crate::error::{Error, refuse};
 use crate::notation::text::{Encoding, TextSource};
 use crate::rules::Variant;
 
@@ -37,20 +39,18 @@ impl<R: Read> Reader<R> {
         else {
             return Ok(None);
         };
-        let named = variant_of(&record, self.chosen);
+        let named = variant_of(&record.tags, self.chosen);
         let is_guess = named == Ok(None);
         let variant = named.transpose().map_or_else(|| self.guess(&record).map(Ok), Ok)?;
-        let replay = match &variant {
+        let mut replay = match &variant {
             Ok(variant) => replay_as_declared(&record, *variant),
             Err(error) => Err(Problem::new(record.line, error)),
         };
-        let mut replay = replay.map(|replay| Replay { is_guess, ..replay });
         if let (Ok(replay), None) = (&mut replay, self.chosen) {
-            replay.warnings.extend(disagreement(&record, replay.start.variant()));
+            replay.warnings.extend(disagreement(&record.tags, record.line, replay.start.variant()));
         }
-        let guessed_encoding = self.reader.lexer.source.guess;
-        let mut record =
-            Record { text: record, variant: variant.ok(), is_guess, guessed_encoding, replay };
+        let mut record = Record::from_text(record, variant.ok(), replay);
+        (record.is_guess, record.guessed_encoding) = (is_guess, self.reader.lexer.source.guess);
         record.check_result();
         Ok(Some(record))
     }
@@ -66,7 +66,8 @@ impl<R: Read> Reader<R> {
         {
             self.sample.push_back(record);
         }
-        let unnamed = self.sample.iter().filter(|record| variant_of(record, None) == Ok(None));
+        let unnamed =
+            self.sample.iter().filter(|record| variant_of(&record.tags, None) == Ok(None));
         Ok(*self.guess.insert(best_fit(&unnamed.chain([first]).collect::<Vec<_>>())))
     }
 }
@@ -76,5 +77,17 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_game().transpose()
+    }
+}
+
+/// The first game of a text. It fails only if there is none: a bad game says what is wrong with it.
+impl std::str::FromStr for Record {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match Reader::new(text.as_bytes(), None, None).next() {
+            Some(Ok(record)) => Ok(record),
+            _ => refuse!(Value, "the text holds no game"),
+        }
     }
 }

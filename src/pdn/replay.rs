@@ -1,6 +1,6 @@
 //! Finding out what the moves of a [`GameText`] mean.
 
-use super::{GameText, Item, Problem};
+use super::game_text::{GameText, Item, Problem};
 use crate::board::{Color, Square};
 use crate::error::{Error, quote};
 use crate::notation::Notation;
@@ -14,18 +14,20 @@ const MAX_RETRIES: usize = 100;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Step {
     pub(super) played: Move,
+    pub(super) before: Position,
+    pub(super) after: Position,
     pub(super) first_item: usize,
     pub(super) last_item: usize,
     /// Whether the text fits another move too, after which the line is as legal.
-    pub(super) has_rival: bool,
+    pub(super) is_ambiguous: bool,
 }
 
 /// A position that a `/FEN` command puts on the board.
 #[derive(Clone, Debug)]
-pub(super) struct Restart {
+pub(super) struct Setup {
     pub(super) item: usize,
     pub(super) steps_before: usize,
-    pub(super) game: Game,
+    pub(super) position: Position,
 }
 
 /// A line of play, as far as it is legal.
@@ -33,29 +35,12 @@ pub(super) struct Restart {
 pub(super) struct Replay {
     /// How its squares are named.
     pub(super) notation: Notation,
-    /// Whether the variant was inferred from the moves.
-    pub(super) is_guess: bool,
     pub(super) start: Game,
     pub(super) end: Game,
     pub(super) steps: Vec<Step>,
-    pub(super) setups: Vec<Restart>,
+    pub(super) setups: Vec<Setup>,
     pub(super) error: Option<Problem>,
     pub(super) warnings: Vec<Problem>,
-}
-
-impl Replay {
-    /// Each move, and the position before it as a game with no history.
-    pub(super) fn moves(&self) -> impl Iterator<Item = (Game, Move)> {
-        let (mut game, mut setups) = (self.start.clone(), self.setups.iter().peekable());
-        self.steps.iter().enumerate().map(move |(ply, step)| {
-            while let Some(setup) = setups.next_if(|setup| setup.steps_before == ply) {
-                game = setup.game.clone();
-            }
-            let before = game.restarted();
-            game.play_unchecked(step.played);
-            (before, step.played)
-        })
-    }
 }
 
 impl GameText {
@@ -65,9 +50,8 @@ impl GameText {
             Ok(start) => Ok(self.replay_line(notation, start, 0)),
             Err(error) => Err(Problem::new(self.line, error)),
         };
-        let Some(fen) = self.fen() else {
-            let start = Game::new(notation.variant);
-            return Ok(self.replay_line(notation, with_turn(&start, notation.layout().opener), 0));
+        let Some(fen) = self.tags.fen() else {
+            return Ok(self.replay_line(notation, usual_start(notation), 0));
         };
         let Some(pieces) = fen.strip_prefix('?') else { return from(fen) };
         // The side to move is unknown, so the moves decide.
@@ -97,6 +81,11 @@ impl GameText {
     }
 }
 
+/// The game of a text that has no `FEN` tag.
+pub(super) fn usual_start(notation: Notation) -> Game {
+    with_turn(&Game::new(notation.variant), notation.layout().opener)
+}
+
 fn with_turn(game: &Game, turn: Color) -> Game {
     let position = game.position();
     let [white, black] = [Color::White, Color::Black].map(|side| position.pieces(side));
@@ -120,7 +109,7 @@ struct Written<'a> {
 struct Fork {
     game: Game,
     steps_before: usize,
-    place: usize,
+    index: usize,
     reading: (Move, usize),
 }
 
@@ -135,7 +124,6 @@ impl Replayer<'_> {
     fn solve(mut self, start: Game) -> Replay {
         let fresh = Replay {
             notation: self.notation,
-            is_guess: false,
             setups: Vec::new(),
             end: start.clone(),
             start,
@@ -149,14 +137,14 @@ impl Replayer<'_> {
         }
         let mut latest = best.clone();
         for _ in 0..MAX_RETRIES {
-            let Some(Fork { game, steps_before, place, reading }) = self.forks.pop() else { break };
+            let Some(Fork { game, steps_before, index, reading }) = self.forks.pop() else { break };
             latest.steps.truncate(steps_before);
             latest.setups.retain(|setup| setup.steps_before <= steps_before);
             (latest.end, latest.error) = (game, None);
-            let next = self.play(&mut latest, place, reading);
+            let next = self.play(&mut latest, index, reading);
             latest = self.follow(latest, next);
             if latest.error.is_none() && best.error.is_none() {
-                self.note_rival(&mut best, &latest);
+                self.note_ambiguity(&mut best, &latest);
                 continue;
             }
             if latest.error.is_none()
@@ -169,15 +157,14 @@ impl Replayer<'_> {
     }
 
     /// Marks the move at which two legal readings part. Only a direct capture leaves no doubt.
-    fn note_rival(&self, best: &mut Replay, rival: &Replay) {
+    fn note_ambiguity(&self, best: &mut Replay, rival: &Replay) {
         let parting = best.steps.iter().zip(&rival.steps).position(|(a, b)| a.played != b.played);
-        let Some(ply) = parting.filter(|&ply| !best.steps[ply].has_rival) else { return };
-        best.steps[ply].has_rival = true;
-        let is_plain = best.moves().nth(ply).is_some_and(|(game, played)| {
-            played.is_capture()
-                && played.from == rival.steps[ply].played.from
-                && is_direct(&game, played)
-        });
+        let Some(ply) = parting.filter(|&ply| !best.steps[ply].is_ambiguous) else { return };
+        best.steps[ply].is_ambiguous = true;
+        let Step { played, before, .. } = best.steps[ply];
+        let is_plain = played.is_capture()
+            && played.from == rival.steps[ply].played.from
+            && is_direct(&Game::starting_from(best.start.variant(), before), played);
         let written = self.written.iter().find(|text| text.item == best.steps[ply].first_item);
         if let Some(Written { text, line, .. }) = written.filter(|_| !is_plain) {
             let message = format!("{} fits several routes, and the first is taken", quote(text));
@@ -190,29 +177,29 @@ impl Replayer<'_> {
         let game = self.notation.read_fen(fen)?;
         let is_empty = game.position().occupied().is_empty();
         replay.end = if is_empty { with_turn(&replay.end, game.turn()) } else { game };
-        let (steps_before, game) = (replay.steps.len(), replay.end.clone());
-        replay.setups.push(Restart { item, steps_before, game });
+        let (steps_before, position) = (replay.steps.len(), *replay.end.position());
+        replay.setups.push(Setup { item, steps_before, position });
         Ok(())
     }
 
-    fn follow(&mut self, mut replay: Replay, mut place: usize) -> Replay {
-        while let Some(&Written { text, line, item, is_setup }) = self.written.get(place) {
+    fn follow(&mut self, mut replay: Replay, mut index: usize) -> Replay {
+        while let Some(&Written { text, line, item, is_setup }) = self.written.get(index) {
             if is_setup {
                 if let Err(error) = self.set_up(&mut replay, text, item) {
                     replay.error = Some(Problem::new(line, error));
                     break;
                 }
-                place += 1;
+                index += 1;
                 continue;
             }
             // Most moves are plain steps, which need no list of moves.
             if let Ok(&[from, to]) = self.notation.squares_of_move(text).as_deref()
                 && replay.end.allows_step(Move::quiet(from, to))
             {
-                place = self.play(&mut replay, place, (Move::quiet(from, to), 1));
+                index = self.play(&mut replay, index, (Move::quiet(from, to), 1));
                 continue;
             }
-            let readings = match self.readings(&replay.end, place) {
+            let readings = match self.readings(&replay.end, index) {
                 Ok(readings) if !readings.is_empty() => readings,
                 unreadable => {
                     let refusal =
@@ -226,29 +213,38 @@ impl Replayer<'_> {
                 self.forks.push(Fork {
                     game: replay.end.clone(),
                     steps_before: replay.steps.len(),
-                    place,
+                    index,
                     reading,
                 });
             }
-            place = self.play(&mut replay, place, readings[0]);
+            index = self.play(&mut replay, index, readings[0]);
         }
         replay
     }
 
-    fn play(&self, replay: &mut Replay, place: usize, (played, hops): (Move, usize)) -> usize {
+    fn play(&self, replay: &mut Replay, index: usize, (played, hops): (Move, usize)) -> usize {
         let (first_item, last_item) =
-            (self.written[place].item, self.written[place + hops - 1].item);
-        replay.steps.push(Step { played, first_item, last_item, has_rival: false });
+            (self.written[index].item, self.written[index + hops - 1].item);
+        let before = *replay.end.position();
         replay.end.play_unchecked(played);
-        place + hops
+        let after = *replay.end.position();
+        replay.steps.push(Step {
+            played,
+            before,
+            after,
+            first_item,
+            last_item,
+            is_ambiguous: false,
+        });
+        index + hops
     }
 
-    /// The moves that the text at `place` can mean, each with the number of texts that it uses up.
-    fn readings(&self, game: &Game, place: usize) -> Result<Vec<(Move, usize)>, Error> {
+    /// The moves that the text at `index` can mean, each with the number of texts that it uses up.
+    fn readings(&self, game: &Game, index: usize) -> Result<Vec<(Move, usize)>, Error> {
         /// A capture takes at most this many pieces.
         const MAX_HOPS: usize = 20;
         let legal = game.legal_moves();
-        let text = self.written[place].text;
+        let text = self.written[index].text;
         // Most programs write only the two ends of any capture, so there the later moves decide.
         let fitting = |path: &[Square], hops: usize| {
             let all = with_path(game, &legal, path).collect();
@@ -269,7 +265,7 @@ impl Replayer<'_> {
         // Some programs write each hop as a move. The next hop starts where this one ended, which no
         // move of the opponent can.
         let mut path = first.to_vec();
-        for (hop, hops) in self.written[place + 1..].iter().zip(2..=MAX_HOPS) {
+        for (hop, hops) in self.written[index + 1..].iter().zip(2..=MAX_HOPS) {
             match self.notation.squares_of_move(hop.text) {
                 Ok(squares) if path.last() == squares.first() => path.extend(&squares[1..]),
                 _ => break,

@@ -65,7 +65,7 @@ fn saved_game() -> impl Strategy<Value = (String, usize, Game)> {
         |(scattered, is_set_up, moves, slips, ending)| {
             let mut game = if is_set_up { scattered } else { Game::new(scattered.variant()) };
             let (mut slips, mut text, mut plies) = (slips.iter(), String::new(), 0);
-            for (name, value) in GameText::of_game("Cup", ["Ann, A", "Bob"], &game).tags {
+            for (name, value) in Record::new("Cup", ["Ann, A", "Bob"], &game).tags() {
                 let tag = format!("[{name} \"{value}\"]");
                 text += &(slipped(tag, TAG_SLIPS, slips.next().unwrap()) + "\n");
             }
@@ -86,9 +86,8 @@ fn saved_game() -> impl Strategy<Value = (String, usize, Game)> {
 fn is_twin(found: &Record, (_, plies, end): &(String, usize, Game)) -> bool {
     found.error().is_none()
         && !found.is_guess
-        && found.replay.as_ref().is_ok_and(|main| {
-            (main.steps.len(), main.end.variant(), main.end.fen())
-                == (*plies, end.variant(), end.fen())
+        && found.game().is_some_and(|game| {
+            (found.ply_count(), game.variant(), game.fen()) == (*plies, end.variant(), end.fen())
         })
 }
 
@@ -104,9 +103,9 @@ proptest! {
         prop_assert_eq!(found.len(), games.len(), "{}", text);
         for (found, game) in found.iter().zip(&games) {
             prop_assert!(is_twin(found, game), "{}{:?}", game.0, found.error());
-            prop_assert_eq!(found.text.tag("Event"), Some("Cup"));
-            prop_assert_eq!(found.text.tag("Black"), Some("Bob"));
-            let rewritten = found.text.write(found.replay.as_ref().unwrap(), None);
+            prop_assert_eq!(found.tag("Event"), Some("Cup"));
+            prop_assert_eq!(found.tag("Black"), Some("Bob"));
+            let rewritten = found.to_pdn(None).unwrap();
             prop_assert!(is_twin(&read(&rewritten)[0], game), "{}", rewritten);
         }
     }
@@ -114,11 +113,11 @@ proptest! {
     /// Digits and letters are left alone, since a change to them may well be another game.
     #[test]
     fn a_lost_or_stray_sign_gives_the_same_game_or_a_message(
-        game in saved_game(), place in any::<Index>(),
+        game in saved_game(), index in any::<Index>(),
         stray in select(&["", "[", "]", "\"", "{", "}", "(", ")", "\n", "\u{a0}", "/", "\\"][..]),
     ) {
         let signs: Vec<_> = game.0.match_indices(['[', ']', '"', '\n', '{', '}']).collect();
-        let (at, _) = *place.get(&signs);
+        let (at, _) = *index.get(&signs);
         let rest = &game.0[at + usize::from(stray.is_empty())..];
         let text = format!("{}{stray}{rest}", &game.0[..at]);
         let found = read(&text);

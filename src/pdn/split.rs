@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::io::{self, Read};
 use std::mem::{replace, take};
 
+use super::game_text::{FORCED, GameText, Item, MAX_NESTING, Problem};
 use super::lexer::{Gap, Lexer, Placed};
-use super::tag::{TagPair, starts_tag};
+use super::result::points;
+use super::tag_pair::{TagPair, starts_tag};
 use super::token::{Token, not_a_move};
-use super::{FORCED, GameText, Item, Problem, points};
 use crate::error::quote;
 use crate::notation::text::TextSource;
 
-pub(super) const DEEPEST_NESTING: usize = 100;
 /// The most bytes of one game that are kept.
 pub(super) const MAX_GAME_LEN: u64 = 2 << 20;
 const MAX_TAGS: usize = 1000;
@@ -115,7 +115,7 @@ impl<R: Read> TextReader<R> {
                 (_, Token::Tag(later)) => Some(later.name),
                 _ => None,
             });
-            names.any(|name| name != pair.name && text.tag(&name).is_some())
+            names.any(|name| name != pair.name && text.tags.get(&name).is_some())
         };
         let game = &self.game;
         if game.has_moves || game.has_ended() {
@@ -124,11 +124,11 @@ impl<R: Read> TextReader<R> {
                 Some(result) => result != "*" && !game.has_moves,
                 None => game.plies == 0 || game.plies == 1 && text.error.is_some(),
             };
-            let is_new = || is_apart || text.tag(&pair.name).is_some() || repeats_later();
+            let is_new = || is_apart || text.tags.get(&pair.name).is_some() || repeats_later();
             return !is_junk || game.has_tags && is_new();
         }
         let is_spoilt = text.error.is_some() || !game.open.is_empty();
-        match text.tag(&pair.name) {
+        match text.tags.get(&pair.name) {
             Some(fen) if pair.name.eq_ignore_ascii_case("FEN") && fen != pair.value.trim() => true,
             Some(_) => is_apart || repeats_later(),
             None => is_apart && game.has_tags && (is_spoilt || repeats_later()),
@@ -240,11 +240,8 @@ impl Draft {
                 }
                 self.text.items.push(Item::Comment(text));
             }
-            Token::Open if self.open.len() == DEEPEST_NESTING => {
-                self.fail(
-                    line,
-                    format_args!("variations are nested more than {DEEPEST_NESTING} deep"),
-                );
+            Token::Open if self.open.len() == MAX_NESTING => {
+                self.fail(line, format_args!("variations are nested more than {MAX_NESTING} deep"));
             }
             Token::Open => {
                 self.open.push(line);
@@ -285,10 +282,10 @@ impl Draft {
             self.warn(line, "'(' is ignored");
         }
         self.text.items.retain(|item| matches!(item, Item::Comment(_)));
-        if self.text.tags.len() == MAX_TAGS {
+        if self.text.tags.0.len() == MAX_TAGS {
             return self.fail(line, format_args!("the game has more than {MAX_TAGS} tags"));
         }
-        if self.text.tag(&name).is_some_and(|first| first != value.trim()) {
+        if self.text.tags.get(&name).is_some_and(|first| first != value.trim()) {
             self.warn(line, format_args!("the tag {} is repeated; the first counts", quote(&name)));
         } else if value.contains(|c| matches!(c, '\x01'..='\x08')) {
             let name = quote(&name);
@@ -297,14 +294,14 @@ impl Draft {
             let (name, value) = (quote(&name), quote(&value));
             self.warn(line, format_args!("the tag {name} is damaged, and is read as {value}"));
         }
-        self.text.tags.push((name, value));
+        self.text.tags.0.push((name, value));
     }
 
     /// It is kept as a comment, unless the game may depend on it.
     fn add_prose(&mut self, text: String, has_move: bool, line: u64) {
         // A ruled line is no garbage, and a problem may have a caption in place of moves.
         let is_ruled = text.chars().all(|c| "-=_~. ".contains(c));
-        let is_caption = self.text.fen().is_some() && !is_shaped_like_moves(&text);
+        let is_caption = self.text.tags.fen().is_some() && !is_shaped_like_moves(&text);
         if !is_ruled && !is_caption && !self.has_ended() {
             self.stand_in.get_or_insert_with(|| Problem::new(line, not_a_move(&text)));
         }
@@ -328,7 +325,7 @@ impl Draft {
 
     fn end_with(&mut self, result: &str, line: u64) {
         let differs = |tag: &&str| result != "*" && points(tag) != points(result);
-        if let Some(tag) = self.text.tag("Result").filter(differs) {
+        if let Some(tag) = self.text.tags.get("Result").filter(differs) {
             let message =
                 format!("the Result tag says {}, and the moves end with {result}", quote(tag));
             self.warn(line, message);
@@ -353,7 +350,7 @@ impl Draft {
                 self.text.items.iter().rposition(|item| matches!(item, Item::Move { .. }));
             if let Some(last) = last_move
                 && let Item::Move { text, .. } = &self.text.items[last]
-                && self.text.tag("Result") == Some(text)
+                && self.text.tags.get("Result") == Some(text)
             {
                 self.text.terminator = Some(text.to_string());
                 self.text.items.remove(last);

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::split::{DEEPEST_NESTING, MAX_GAME_LEN};
+use super::game_text::MAX_NESTING;
+use super::split::MAX_GAME_LEN;
 use super::token::MAX_TOKEN_LEN;
 use super::*;
 use crate::rules::Variant;
@@ -15,13 +16,13 @@ pub(super) fn read(bytes: impl AsRef<[u8]>) -> Vec<Record> {
 fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let describe = |game: &Record| match game.error() {
         Some(error) => error.to_string(),
-        None => game.replay.as_ref().unwrap().steps.len().to_string(),
+        None => game.ply_count().to_string(),
     };
     read(bytes).iter().map(describe).collect()
 }
 
 fn rewritten(text: &str) -> String {
-    read(text).iter().map(|game| game.text.write(game.replay.as_ref().unwrap(), None)).collect()
+    read(text).iter().map(|game| game.to_pdn(None).unwrap()).collect()
 }
 
 /// The moves of the only game, as we write them.
@@ -59,7 +60,7 @@ fn every_encoding_gives_the_same_text() {
         format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
     };
     let latin1 = text.chars().map(|c| c as u8).collect();
-    let expected = &read(text)[0].text;
+    let expected = rewritten(text);
     for bytes in [
         format!("\u{feff}{text}").into_bytes(),
         utf16(u16::to_le_bytes),
@@ -68,10 +69,7 @@ fn every_encoding_gives_the_same_text() {
         latin1,
     ] {
         let games = read(bytes);
-        assert_eq!(
-            (games.len(), &games[0].text.tags, &games[0].text.items),
-            (1, &expected.tags, &expected.items)
-        );
+        assert_eq!((games.len(), &games[0].to_pdn(None).unwrap()), (1, &expected));
     }
 }
 
@@ -98,7 +96,7 @@ fn games_end_in_many_ways() {
 
 #[test]
 fn a_bad_game_names_its_line_and_spares_the_next() {
-    let too_deep = "(".repeat(DEEPEST_NESTING + 1);
+    let too_deep = "(".repeat(MAX_NESTING + 1);
     let long_comment = format!("{{{}}}", "x".repeat(MAX_TOKEN_LEN + 10));
     let long_game = "{x} ".repeat(MAX_GAME_LEN as usize / 3);
     for (moves, cause) in [
@@ -169,7 +167,7 @@ fn the_game_is_taken_from_tags_or_else_from_the_moves() {
         assert!(
             read(text)
                 .iter()
-                .all(|game| (game.variant, game.is_guess) == (Some(variant), is_guess)),
+                .all(|game| (game.variant(), game.is_guess) == (Some(variant), is_guess)),
             "{text}"
         );
     }
@@ -221,7 +219,7 @@ fn one_slip_neither_splits_nor_merges_games() {
 
 #[test]
 fn each_encoding_in_a_file_is_read_or_called_a_guess() {
-    let white = |game: &Record| game.text.tag("White").unwrap().to_owned();
+    let white = |game: &Record| game.tag("White").unwrap().to_owned();
     for name in ["Zo\u{eb}", "Bj\u{f6}rn", "Ndjofang \u{e8}", "\u{c5}", "Pe\u{f1}a", "Niccol\u{f2}"]
     {
         let text = format!("[White \"{name}\"] 32-28 *\n");
@@ -249,7 +247,7 @@ fn the_attributes_of_game_type_lay_out_the_board() {
     ] {
         let text = format!("[GameType \"{game_type}\"] {moves} *");
         for text in [rewritten(&text), text] {
-            let end = read(&text).remove(0).replay.unwrap().end.fen();
+            let end = read(&text)[0].game().unwrap().fen();
             assert!(end.starts_with(fen), "{text}: {end}");
         }
     }
@@ -287,18 +285,19 @@ proptest! {
         start in scattered_game(12), choices in prop::collection::vec(any::<Index>(), 0..20),
         text in r#"([\]\["\\{}()%*\n\r ]|1-0|\[Event "x"\]|\PC){0,12}"#,
     ) {
-        let (mut record, mut game) = (GameText::of_game(&text, [&text, "b"], &start), start.clone());
+        let (mut record, mut game) = (Record::new(&text, [&text, "b"], &start), start.clone());
+        let mut last = NodeId::ROOT;
         for choice in choices {
             let Some(&played) = game.legal_moves().get(choice.index(game.legal_moves().len().max(1))) else { break };
-            record.push_move(&game, played);
-            record.items.push(Item::Comment(text.clone()));
+            last = record.add_move(last, played).unwrap();
+            record.insert_comment(last, 0, &text).unwrap();
             game.play_unchecked(played);
         }
-        let games = read(record.write(&record.replay(crate::Notation::printed(start.variant())).unwrap(), None).repeat(2));
+        let games = read(record.to_pdn(None).unwrap().repeat(2));
         prop_assert_eq!(games.len(), 2);
-        prop_assert_eq!((games[1].error(), games[1].text.tags.len()), (None, record.tags.len()));
-        prop_assert_eq!(games[1].replay.as_ref().unwrap().end.fen(), game.fen());
-        prop_assert_eq!(&games[1].text.tags[1].1, &text.replace("\r\n", " ").replace(['\n', '\r'], " "));
+        prop_assert_eq!((games[1].error(), games[1].tags().len()), (None, record.tags().len()));
+        prop_assert_eq!(games[1].game().unwrap().fen(), game.fen());
+        prop_assert_eq!(&games[1].tags()[1].1, &text.replace("\r\n", " ").replace(['\n', '\r'], " "));
     }
 
     #[test]
@@ -307,6 +306,6 @@ proptest! {
     ) {
         let games = read([&noise[..], b"\n*\n\n[Event \"next\"] [GameType \"20\"] 31-26 {c} *"].concat());
         let last = games.last().unwrap();
-        prop_assert_eq!((last.text.tag("Event"), last.error()), (Some("next"), None));
+        prop_assert_eq!((last.tag("Event"), last.error()), (Some("next"), None));
     }
 }

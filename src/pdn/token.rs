@@ -2,7 +2,8 @@
 
 use compact_str::CompactString;
 
-use super::tag::{self, TagPair, is_quote, starts_tag};
+use super::chars::{is_line_end, is_quote, is_space, skip_blanks, unwrapped};
+use super::tag_pair::{self, NoTag, TagPair, starts_tag};
 use crate::error::quote;
 use crate::notation::squares::{ascii_twin, in_ascii};
 
@@ -38,47 +39,12 @@ pub(super) enum Token {
     BrokenTag(String),
 }
 
-pub(super) fn is_line_end(c: char) -> bool {
-    matches!(c, '\n' | '\r')
-}
-
-/// A blank within a line. That includes invisible marks, and the end-of-file mark of DOS.
-pub(super) fn is_space(c: char) -> bool {
-    c.is_whitespace() && !is_line_end(c)
-        || matches!(c, '\x1a' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
-}
-
-/// Some programs leave their line ends escaped, as a backslash and a letter.
-pub(super) fn skip_blanks(mut input: &str) -> &str {
-    loop {
-        input = match input.as_bytes() {
-            [b' ' | b'\n' | b'\r', ..] => &input[1..],
-            [b'\\', b'r' | b'n', ..] => &input[2..],
-            [b'!'..=b'~', ..] => return input,
-            _ => match input.strip_prefix(is_space) {
-                Some(rest) => rest,
-                None => return input,
-            },
-        };
-    }
-}
-
-/// `text` on one line, with `joint` for each line break.
-pub(super) fn unwrapped(text: &str, joint: &str) -> String {
-    if !text.contains(is_line_end) {
-        return text.into();
-    }
-    let lines = text.split(is_line_end).map(|line| line.trim_end_matches("\\r").trim());
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(joint)
-}
-
 /// The first token of `input`, which starts with no blank, and the rest.
 pub(super) fn read_token(input: &str) -> (Token, &str) {
     let after_first = input.get(1..).unwrap_or_default();
     let token = match input.as_bytes()[0] {
         b'{' => Some(comment(after_first)),
-        b'[' if after_first.is_empty() => Some(tag::cut_off(after_first)),
-        b'[' => tag::bracketed(after_first).or(Some((Token::Noise("[".into()), after_first))),
+        b'[' => Some(tag(after_first)),
         b'%' => {
             let end = after_first.find(is_line_end).unwrap_or(after_first.len());
             Some((Token::Comment(after_first[..end].into()), &after_first[end..]))
@@ -90,7 +56,7 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
             .or_else(|| result(input).map(|(result, rest)| (Token::Result(result), rest)))
             .or_else(|| number(input))
             .or_else(|| played_move(input))
-            .or_else(|| tag::unbracketed(input))
+            .or_else(|| tag_pair::unbracketed(input).map(|(pair, rest)| (Token::Tag(pair), rest)))
             .or_else(|| noise(input)),
     };
     token.unwrap_or_else(|| unknown_word(input))
@@ -146,6 +112,18 @@ fn comment(input: &str) -> (Token, &str) {
     }
 }
 
+/// `input` follows an opening bracket.
+fn tag(input: &str) -> (Token, &str) {
+    match tag_pair::bracketed(input) {
+        Ok((pair, rest)) => (Token::Tag(pair), rest),
+        Err(NoTag::NoName) if !input.is_empty() => (Token::Noise("[".into()), input),
+        Err(_) => {
+            let tag = quote(&format!("[{input}"));
+            (Token::BrokenTag(format!("cannot read the tag {tag}, which has no end")), "")
+        }
+    }
+}
+
 fn setup(input: &str) -> Option<(Token, &str)> {
     let (name, rest) = skip_blanks(input).split_at_checked(3)?;
     name.eq_ignore_ascii_case("FEN").then_some(())?;
@@ -165,6 +143,12 @@ fn bracket_or_mark(input: &str) -> Option<(Token, &str)> {
         (_, (")", rest)) => Some((Token::Close, rest)),
         _ => None,
     }
+}
+
+/// Whether the whole of `text` is one mark.
+pub(super) fn is_mark(text: &str) -> bool {
+    text.starts_with(['(', '!', '?', '$'])
+        && matches!(bracket_or_mark(text), Some((Token::Mark(_), "")))
 }
 
 /// A result in its standard spelling.

@@ -1,55 +1,48 @@
 //! Writing PDN 3.0. Whatever a name or a comment holds, it stays text.
 
-use std::collections::VecDeque;
-
-use super::{GameText, Item, Replay, is_a_result, points};
-use crate::board::Color;
+use super::record::{MainLine, Record};
+use super::replay::usual_start;
+use super::result::{is_a_result, points, results};
+use super::tags::Tags;
+use super::tree::{Content, Entry, NodeId, Unplayed};
+use crate::error::{Result, refuse};
 use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move, Variant};
 
 const LINE_WIDTH: usize = 80;
 /// The marks that the glyphs `$1` to `$6` stand for.
-const STRENGTHS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+pub(crate) const GLYPH_MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
-/// A legal move of a line, ready to be written.
-pub(super) struct NumberedMove {
-    pub(super) before: Game,
-    pub(super) played: Move,
-    /// The turns before it: even if it opens a pair.
-    turns: u32,
+/// Where the writer is in one line.
+struct Cursor {
+    node: NodeId,
+    /// How many of that node's entries are written.
+    entries: usize,
+    /// Black's move needs its number at the start of a line, and after a variation or a set-up.
+    needs_number: bool,
 }
 
-impl NumberedMove {
-    fn opens_pair(&self) -> bool {
-        self.turns.is_multiple_of(2) && !self.before.position().is_mid_turn()
-    }
-
-    pub(super) fn number(&self) -> String {
-        format!("{}{}", self.turns / 2 + 1, if self.opens_pair() { "." } else { "..." })
-    }
-}
-
-impl GameText {
-    /// Appends a move that is legal in `game`.
-    pub(super) fn push_move(&mut self, game: &Game, played: Move) {
-        let text = move_text(Notation::printed(game.variant()), game, played);
-        self.items.push(Item::Move { text: text.into(), line: 0, turns: None });
-    }
-
-    /// The game as text, where `main` is its replayed main line. PDN has a1-style squares only for
-    /// 8x8, so `form` has no effect on 10x10.
-    pub(super) fn write(&self, main: &Replay, form: Option<SquareForm>) -> String {
+impl Record {
+    /// The game as PDN 3.0. The squares of an 8x8 board are written in `form`, or else as they were
+    /// read; PDN has only numbers for 10x10. An illegal move and what follows it are written too.
+    ///
+    /// It fails unless the record [is readable](Self::is_readable), since text would be lost.
+    pub fn to_pdn(&self, form: Option<SquareForm>) -> Result<String> {
+        let main = match (&self.text_error, &self.main) {
+            (None, Ok(main)) => main,
+            (Some(problem), _) | (_, Err(problem)) => {
+                refuse!(Value, "a game that cannot be read cannot be written: {problem}")
+            }
+        };
         let (variant, layout) = (main.notation.variant, main.notation.layout());
-        // No tag names a game that is a guess, so its squares have to lead to the same guess.
-        let form = form.or_else(|| self.square_form().filter(|_| main.is_guess));
-        let is_large = variant.board().size > 8;
-        let form = if is_large { Some(SquareForm::Numeric) } else { form };
+        // A guessed variant gets no tag, so its squares have to lead the next reader to the same guess.
+        let form = form.or(self.written_form.filter(|_| self.is_guess));
+        let form = if variant.board().size > 8 { Some(SquareForm::Numeric) } else { form };
         let layout = form.map_or(layout, |form| layout.in_form(variant, form));
         let mut page = Page::new(Notation::laid_out(variant, layout));
 
-        let header = self.header(main, page.notation);
-        page.tags(&header.tags);
-        self.write_items(&mut page, main);
+        page.tags(&self.tags_to_write(main, page.notation).0);
+        self.write_tree(&mut page, main.notation);
         let is_overruled = |tag: &&str| match (self.result(), points(tag)) {
             (Some(result), Some(tagged)) => points(result) != Some(tagged),
             (result, _) => is_a_result(tag) && result != Some(tag),
@@ -58,138 +51,105 @@ impl GameText {
             page.comment(&format!("The Result tag said {tag}."));
         }
         page.word("*");
-        page.text + "\n\n"
+        Ok(page.text + "\n\n")
     }
 
-    /// A variation goes on from the `turns` before it. After a set-up position, the numbers go on as
-    /// the record has them.
-    pub(super) fn numbered(&self, line: &Replay, turns: Option<u32>) -> Vec<NumberedMove> {
-        let written = |ply: usize| match self.items[line.steps.get(ply)?.first_item] {
-            Item::Move { turns, .. } => turns,
-            _ => None,
-        };
-        let mut next = turns.or(self.fen().is_none().then_some(0));
-        let mut setups = line.setups.iter().map(|setup| setup.steps_before).peekable();
-        let number = |(ply, (before, played)): (usize, (Game, Move))| {
-            let mut is_set_up = next.is_none();
-            while setups.next_if_eq(&ply).is_some() {
-                is_set_up = true;
+    /// They state nothing that rests on a guess.
+    fn tags_to_write(&self, main: &MainLine, notation: Notation) -> Tags {
+        let mut tags = self.tags.clone();
+        if !self.is_guess {
+            tags.set_variant(notation);
+        }
+        let (start, old_fen) = (main.start.position(), self.tags.fen());
+        if old_fen.is_some() || start != usual_start(main.notation).position() {
+            let mut fen = notation.write_fen(start);
+            if old_fen.is_some_and(|old| old.starts_with('?')) && main.ply_count == 0 {
+                fen.replace_range(..1, "?");
             }
-            let ends_turn = u32::from(!before.after(played).position().is_mid_turn());
-            // Where we choose, they stand at White's moves, as pydraughts expects after a FEN.
-            let chosen = next.unwrap_or(0) / 2 * 2 + u32::from(before.turn() != Color::White);
-            let turns = match next {
-                Some(turns) if !is_set_up => turns,
-                // A second half has dots, whichever side plays it.
-                _ if before.position().is_mid_turn() => {
-                    written(ply).unwrap_or(0) / 2 * 2 + chosen % 2
-                }
-                // The next move's number shows whether this one has lost its dots.
-                _ => (written(ply + 1).and_then(|later| later.checked_sub(1)))
-                    .filter(|_| ends_turn == 1 && setups.peek() != Some(&(ply + 1)))
-                    .filter(|_| line.steps[ply].first_item == line.steps[ply].last_item)
-                    .or(written(ply))
-                    .unwrap_or(chosen),
-            };
-            next = Some(turns + ends_turn);
-            NumberedMove { before, played, turns }
-        };
-        line.moves().enumerate().map(number).collect()
+            tags.set("FEN", fen);
+        }
+        match self.result().filter(|result| is_a_result(result)) {
+            Some(result) => {
+                let standard = points(result).filter(|_| !self.is_guess);
+                let standard = standard.map(|points| results(notation.variant)[points]);
+                tags.set("Result", standard.unwrap_or(result));
+            }
+            // A game with no tag and no move would not be read as a game.
+            None if !tags.0.iter().any(|(name, _)| name.is_ascii()) => tags.set("Result", "*"),
+            None => {}
+        }
+        tags
     }
 
-    fn write_items(&self, page: &mut Page, main: &Replay) {
-        let mut lines = vec![OpenLine::new(self, main.clone(), None)];
-        for (place, item) in self.items.iter().enumerate() {
-            let is_main = lines.len() == 1;
-            let line = lines.last_mut().expect("the main line is never closed");
-            match item {
-                Item::Move { text, .. } => line.write_move(page, place, text, is_main),
-                Item::Setup { fen, .. } => line.write_setup(page, place, fen),
-                Item::Mark(mark) => page.mark(mark),
-                Item::Comment(text) => page.comment(text),
-                Item::Open => {
+    /// `read_as` is the notation of the text that the record was read from.
+    fn write_tree(&self, page: &mut Page, read_as: Notation) {
+        let mut lines = vec![Cursor { node: NodeId::ROOT, entries: 0, needs_number: true }];
+        while let (is_main, Some(line)) = (lines.len() == 1, lines.last_mut()) {
+            let node = &self.tree[line.node];
+            line.entries += 1;
+            match (node.entries.get(line.entries - 1), node.next) {
+                (Some(Entry::Mark(mark)), _) => page.mark(mark),
+                (Some(Entry::Comment(text)), _) => page.comment(text),
+                (Some(&Entry::Variation(start)), _) => {
                     line.needs_number = true;
-                    let (start, turns) = line.branch.clone();
-                    let variation = self.replay_line(main.notation, start, place + 1);
-                    lines.push(OpenLine::new(self, variation, Some(turns)));
+                    lines.push(Cursor { node: start, entries: 0, needs_number: true });
                     page.word("(");
                 }
-                Item::Close => {
+                (None, Some(next)) => {
+                    (line.node, line.entries) = (next, 0);
+                    self.write_node(page, line, read_as, is_main);
+                }
+                (None, None) if is_main => return,
+                (None, None) => {
                     lines.pop();
                     page.word(")");
                 }
             }
         }
     }
-}
 
-/// The main line or a variation, part of the way through.
-struct OpenLine {
-    replay: Replay,
-    unwritten: VecDeque<NumberedMove>,
-    /// The game and the turns from which a variation that starts here goes on.
-    branch: (Game, u32),
-    needs_number: bool,
-    /// The turns before the next move, should it be illegal.
-    next_turns: u32,
-}
-
-impl OpenLine {
-    fn new(record: &GameText, replay: Replay, turns: Option<u32>) -> Self {
-        let unwritten = VecDeque::from(record.numbered(&replay, turns));
-        let next_turns = unwritten.front().map(|first| first.turns).or(turns).unwrap_or(0);
-        let branch = (replay.start.clone(), next_turns);
-        Self { replay, unwritten, branch, needs_number: true, next_turns }
-    }
-
-    fn write_move(&mut self, page: &mut Page, place: usize, as_written: &str, is_main: bool) {
-        let step = self.replay.steps.get(self.replay.steps.len() - self.unwritten.len());
-        // A capture that was written hop by hop is written once, at its last hop.
-        if step.is_some_and(|step| place < step.last_item) {
-            return;
-        }
-        let Some((step, legal)) = step.zip(self.unwritten.pop_front()) else {
-            return self.write_illegal_move(page, as_written, is_main);
+    fn write_node(&self, page: &mut Page, line: &mut Cursor, read_as: Notation, is_main: bool) {
+        let node = &self.tree[line.node];
+        let mut write_move = |page: &mut Page, text: &str| {
+            let has_number = std::mem::take(&mut line.needs_number) || node.number.opens_pair();
+            page.played_move(has_number.then(|| node.number.to_string()), text);
         };
-        let text = move_text(page.notation, &legal.before, legal.played);
-        let has_number = std::mem::take(&mut self.needs_number) || legal.opens_pair();
-        page.played_move(has_number.then(|| legal.number()), &text);
-        if step.has_rival && text != as_written {
-            page.waiting = Some(format!("{as_written} fits other routes too."));
-        }
-        self.next_turns = legal.turns + 1;
-        self.branch = (legal.before, legal.turns);
-    }
-
-    /// It keeps its squares. In a variation, one that has none is kept as a comment.
-    fn write_illegal_move(&mut self, page: &mut Page, as_written: &str, is_main: bool) {
-        let text = match self.replay.notation.squares_of_move(as_written) {
-            Ok(squares) => {
-                let is_step = squares.len() == 2 && !as_written.contains(['x', 'X', ':']);
-                let names: Vec<_> =
-                    squares.iter().map(|&square| page.notation.name(square)).collect();
-                names.join(if is_step { "-" } else { capture_sign(page.notation) })
+        match &node.content {
+            Content::Start => {}
+            Content::Move { played, ambiguous } => {
+                let before = node.previous.and_then(|previous| self.tree[previous].position);
+                let before = before.expect("a legal move follows a position");
+                let game = Game::starting_from(read_as.variant, before);
+                let text = move_text(page.notation, &game, *played);
+                write_move(page, &text);
+                let as_read = ambiguous.as_deref().filter(|&as_read| as_read != text);
+                page.waiting = as_read.map(|as_read| format!("{as_read} fits other routes too."));
             }
-            Err(_) if is_main => as_written.into(),
-            Err(_) => return page.comment(as_written),
-        };
-        let opens_pair = self.next_turns.is_multiple_of(2);
-        let number = format!("{}{}", self.next_turns / 2 + 1, if opens_pair { "." } else { "..." });
-        let has_number = std::mem::take(&mut self.needs_number) || opens_pair;
-        page.played_move(has_number.then_some(number), &text);
-        self.branch.1 = self.next_turns;
-        self.next_turns += 1;
+            Content::Setup => {
+                let position = node.position.expect("a set-up has a position");
+                page.word(&format!("/FEN \"{}\"/", page.notation.write_fen(&position)));
+                line.needs_number = true;
+            }
+            Content::Unplayed(unplayed) => {
+                let Unplayed { text, is_setup, .. } = &**unplayed;
+                match unplayed_move_text(text, read_as, page.notation) {
+                    _ if *is_setup => page.word(&format!("/FEN \"{}\"/", one_line(text))),
+                    Some(text) => write_move(page, &text),
+                    None if is_main => write_move(page, text),
+                    // The game is good, so it has to pass the standard's grammar.
+                    None => page.comment(text),
+                }
+            }
+        }
     }
+}
 
-    fn write_setup(&mut self, page: &mut Page, place: usize, as_written: &str) {
-        let setups = &self.replay.setups;
-        let Ok(found) = setups.binary_search_by_key(&place, |setup| setup.item) else {
-            return page.word(&format!("/FEN \"{}\"/", one_line(as_written)));
-        };
-        let game = &setups[found].game;
-        page.word(&format!("/FEN \"{}\"/", page.notation.write_fen(game.position())));
-        (self.branch.0, self.needs_number) = (game.clone(), true);
-    }
+/// The same squares in another notation. `None` if the text does not name squares of the board.
+fn unplayed_move_text(text: &str, read_as: Notation, notation: Notation) -> Option<String> {
+    let squares = read_as.squares_of_move(text).ok()?;
+    let is_step = squares.len() == 2 && !text.contains(['x', 'X', ':']);
+    let names = Vec::from_iter(squares.iter().map(|&square| notation.name(square)));
+    Some(names.join(if is_step { "-" } else { capture_sign(notation) }))
 }
 
 fn capture_sign(notation: Notation) -> &'static str {
@@ -205,7 +165,7 @@ struct Page {
     notation: Notation,
     text: String,
     ends_with_move: bool,
-    /// A comment on the last move, which lets the move's mark go first.
+    /// A comment on the last move. It waits so that the move's mark can go first.
     waiting: Option<String>,
 }
 
@@ -214,9 +174,8 @@ impl Page {
         Self { notation, text: String::new(), ends_with_move: false, waiting: None }
     }
 
-    /// A name is a capital and then ASCII letters, digits and `_`. Other tags become comments.
-    /// A name that the standard forbids, or that would start another game by coming again, makes its
-    /// tag a comment.
+    /// The standard wants a capital and then ASCII letters, digits and `_`. A tag becomes a comment if
+    /// its name cannot be made to fit, or is repeated, which would start another game.
     fn tags(&mut self, tags: &[(String, String)]) {
         let (mut written, mut others) = (Vec::<(String, &String)>::new(), Vec::new());
         for (given, value) in tags {
@@ -248,8 +207,8 @@ impl Page {
         } else if std::mem::take(&mut self.ends_with_move) {
             self.text += mark;
         } else {
-            match STRENGTHS.iter().position(|&known| known == mark) {
-                Some(place) => self.word(&format!("${}", place + 1)),
+            match GLYPH_MARKS.iter().position(|&known| known == mark) {
+                Some(index) => self.word(&format!("${}", index + 1)),
                 None => self.comment(mark),
             }
         }

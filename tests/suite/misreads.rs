@@ -1,6 +1,6 @@
 //! Input that could be taken for something else is read as it is meant, or named.
 
-use damengine::pdn::{Reader, Record, SquareForm};
+use damengine::pdn::{Reader, Record, SquareForm, Winner};
 use damengine::{Color, Game, Notation, Variant};
 use serde_json::{Value, json};
 
@@ -54,7 +54,7 @@ fn a_result_that_the_board_rules_out_is_named_and_does_not_count() {
             warnings(&text),
             [format!("the result is {result}, but white has won on the board")]
         );
-        assert_eq!(read(&text).winner(), Some(Some(Color::White)));
+        assert_eq!(read(&text).winner(), Some(Winner::Side(Color::White)));
     }
     for (tags, result) in [("[GameType \"20\"]", "2-0"), ("[GameType \"98\"]", "0-2"), ("", "*")] {
         assert_eq!(warnings(&game(tags, result)), [""; 0]);
@@ -67,7 +67,7 @@ fn a_result_that_the_board_rules_out_is_named_and_does_not_count() {
 #[test]
 fn rewriting_keeps_the_result_that_counts() {
     let text = read("[GameType \"20\"] [Result \"0-2\"] 1. 32-28 2-0").to_pdn(None).unwrap();
-    assert_eq!(read(&text).winner(), Some(Some(Color::White)));
+    assert_eq!(read(&text).winner(), Some(Winner::Side(Color::White)));
     assert!(text.contains("{The Result tag said 0-2.}"), "{text}");
 }
 
@@ -101,7 +101,7 @@ fn the_first_number_of_a_result_is_that_of_the_opener_whom_the_game_type_names()
     let mut record = read(WHITE_OPENS);
     let numeric = read(&record.to_pdn(Some(SquareForm::Numeric)).unwrap());
     for record in [&record, &numeric] {
-        assert_eq!(record.winner(), Some(Some(Color::White)));
+        assert_eq!(record.winner(), Some(Winner::Side(Color::White)));
         assert_eq!(record.player(Color::White), Some("Winner"));
     }
     record.set_winner(Some(Color::Black));

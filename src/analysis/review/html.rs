@@ -38,7 +38,7 @@ pub fn game(file: &Path, number: u64, record: &Record, review: Option<&Review>) 
         "names": ([Color::White, Color::Black].map(|side| player_name(record, side))),
         "opener": side_name(record.opener()),
         "result": result,
-        "winner": winner.map(|winner| winner.map_or("", side_name)),
+        "winner": winner.map(|winner| winner.side().map_or("", side_name)),
         "tags": record.tags(),
         "variant": record.variant().map(|variant| variant.label() + guess),
         "error": record.error().map(ToString::to_string),

@@ -43,7 +43,7 @@ pub(crate) fn answer(input: &[u8]) -> Result<Value> {
         "set-up" => set_up(variant, text("pieces"), text("turn")),
         "list" => Ok(list(file)),
         "read" => tree(&record()?),
-        "rewrite" => Ok(sound(&record()?)?.to_pdn(None).into()),
+        "rewrite" => Ok(sound(&record()?)?.to_pdn(None)?.into()),
         "review" => review(record()?, asked["nodes"].as_u64().unwrap_or(REVIEW_NODES)),
         other => bail!("there is no request {other}"),
     }
@@ -124,7 +124,7 @@ fn tree(record: &Record) -> Result<Value> {
     });
     // A long `GameType` may have put the other side's points first.
     if let Some(winner) = record.result().and_then(|text| record.read_result(text)) {
-        tagged.set_winner(winner);
+        tagged.set_winner(winner.side());
     }
     Ok(json!({
         "variant": variant.label(),
@@ -137,7 +137,7 @@ fn tree(record: &Record) -> Result<Value> {
 }
 
 fn review(mut record: Record, nodes: u64) -> Result<Value> {
-    remove_ours(&mut record);
+    remove_ours(&mut record)?;
     let variant = sound(&record)?.variant().context("it is of no game that we play")?;
     let mut options = Options::default();
     (options.net, options.tt_size) = (host::net(variant)?, 18);
@@ -147,7 +147,7 @@ fn review(mut record: Record, nodes: u64) -> Result<Value> {
     let review = review.context("it has no start")?;
     let mut whole = reviewed(&record, &review, Notation::printed(variant));
     for (place, judged) in review.moves.iter().enumerate() {
-        whole["moves"][place]["note"] = judged.comment().into();
+        whole["moves"][place]["note"] = judged.standing.text().into();
     }
     Ok(whole)
 }

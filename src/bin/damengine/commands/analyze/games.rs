@@ -78,7 +78,7 @@ impl Analyze {
                     .and_then(|rules| analyst.options.net_notice(rules))
                     .into_iter()
                     .for_each(warn);
-                remove_ours(&mut record);
+                remove_ours(&mut record)?;
                 let bar = progress("Searching", record.ply_count() as u64 + 1);
                 let review = analyst.review(&record, &|| bar.inc(1))?;
                 drop(bar);

@@ -8,11 +8,9 @@ use super::Analyze;
 use super::rows::{CSV_HEADER, Reviewed};
 use crate::input::{check_output, is_plain_file, is_same_file};
 use crate::output::warn;
-use damengine::analysis::review::notes::is_our_name;
-use damengine::analysis::review::{Judged, html};
+use damengine::analysis::review::notes::add_ours;
+use damengine::analysis::review::html;
 use damengine::files::appender::Appender;
-
-const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 
 pub(super) struct Outputs {
     pdn: Option<Appender>,
@@ -57,13 +55,8 @@ impl Outputs {
         match (&mut self.pdn, review) {
             (Some(pdn), Some(review)) if record.is_readable() => {
                 let mut annotated = record.clone();
-                annotated.annotate(review.moves.iter().map(Judged::note));
+                add_ours(&mut annotated, review)?;
                 game.best_text().into_iter().for_each(|text| annotated.set_tag("EngineLine", text));
-                let others =
-                    record.tag("Annotator").into_iter().flat_map(|names| names.split("; "));
-                let others = others.filter(|name| !name.is_empty() && !is_our_name(name));
-                annotated
-                    .set_tag("Annotator", others.chain([ANNOTATOR]).collect::<Vec<_>>().join("; "));
                 pdn.append_record(&annotated)?;
             }
             (Some(_), _) => warn(format_args!("game {number} is bad, and is left out of the PDN")),

@@ -59,7 +59,10 @@ impl PlayState {
             [false, true] => Color::White,
             _ => loaded.game.turn(),
         };
-        loaded.ending = first.winner().filter(|_| game.outcome().is_none()).map(Ending::Recorded);
+        loaded.ending = first
+            .winner()
+            .filter(|_| game.outcome().is_none())
+            .map(|it| Ending::Recorded(it.side()));
         loaded.saved = is_plain_file(path).then(|| (path.into(), loaded.text()));
         Ok(loaded)
     }

@@ -1,7 +1,6 @@
 //! One tag, whole or damaged. A damaged one ends with its line, or where the next one starts.
 
-use super::token::{Token, is_line_end, is_space, unwrapped};
-use crate::error::quote;
+use super::chars::{is_line_end, is_quote, is_space, unwrapped};
 
 /// A value that is broken over lines is followed for this many characters.
 const MAX_WRAPPED_LEN: usize = 2000;
@@ -15,8 +14,11 @@ pub(super) struct TagPair {
     pub(super) has_quotes: bool,
 }
 
-pub(super) fn is_quote(c: char) -> bool {
-    matches!(c, '"' | '“' | '”' | '„' | '«' | '»' | '″')
+/// Why an opening bracket starts no tag.
+pub(super) enum NoTag {
+    NoName,
+    /// The text ends in the middle of the tag.
+    CutOff,
 }
 
 fn is_single_quote(c: char) -> bool {
@@ -36,22 +38,25 @@ pub(super) fn starts_tag(input: &str) -> bool {
 }
 
 /// The tag that follows an opening bracket, and the rest of `input`.
-pub(super) fn bracketed(input: &str) -> Option<(Token, &str)> {
-    let (name, rest) = names(input)?;
+pub(super) fn bracketed(input: &str) -> Result<(TagPair, &str), NoTag> {
+    let (name, rest) = names(input).ok_or(NoTag::NoName)?;
     let rest = rest.trim_start_matches(|c| is_space(c) || matches!(c, '=' | ':'));
-    let pair = |value: &str, is_damaged, has_quotes| {
-        Token::Tag(TagPair { name: name.clone(), value: value.into(), is_damaged, has_quotes })
+    let pair = |value: &str, is_damaged, has_quotes| TagPair {
+        name: name.clone(),
+        value: value.into(),
+        is_damaged,
+        has_quotes,
     };
     let quoted = rest.trim_start().strip_prefix(is_quote);
     if let Some((value, rest)) = quoted.and_then(|_| closed_value(rest.trim_start())) {
         let joint = if name.eq_ignore_ascii_case("FEN") { "" } else { " " };
-        return Some((pair(&unescaped(&unwrapped(value, joint)), false, true), rest));
+        return Ok((pair(&unescaped(&unwrapped(value, joint)), false, true), rest));
     }
     let text = quoted.unwrap_or(rest);
     let is_end = |&(at, c): &(usize, char)| {
         is_line_end(c) || c == ']' || c == '[' && (quoted.is_none() || starts_tag(&text[at..]))
     };
-    let Some((end, _)) = text.char_indices().find(is_end) else { return Some(cut_off(input)) };
+    let (end, _) = text.char_indices().find(is_end).ok_or(NoTag::CutOff)?;
     let (value, rest) = match (text[end..].strip_prefix(']'), text[..end].rfind(is_quote)) {
         (Some(rest), _) => (&text[..end], rest),
         (None, Some(last)) => {
@@ -61,11 +66,11 @@ pub(super) fn bracketed(input: &str) -> Option<(Token, &str)> {
     };
     let value = value.trim().trim_end_matches("\\r");
     let value = value.trim_matches(|c| is_quote(c) || is_single_quote(c));
-    Some((pair(value, true, quoted.is_some()), rest))
+    Ok((pair(value, true, quoted.is_some()), rest))
 }
 
 /// A tag that has lost its opening bracket, or both.
-pub(super) fn unbracketed(input: &str) -> Option<(Token, &str)> {
+pub(super) fn unbracketed(input: &str) -> Option<(TagPair, &str)> {
     let (name, rest) =
         name(input).filter(|_| input.starts_with(|c: char| c.is_ascii_uppercase()))?;
     let (value, after) = rest
@@ -77,14 +82,8 @@ pub(super) fn unbracketed(input: &str) -> Option<(Token, &str)> {
     is_whole.then(|| {
         let (name, value) = (name.into(), value.into());
         let pair = TagPair { name, value, is_damaged: true, has_quotes: true };
-        (Token::Tag(pair), after.strip_prefix(']').unwrap_or(after))
+        (pair, after.strip_prefix(']').unwrap_or(after))
     })
-}
-
-/// `input` follows a bracket, and is all that there is.
-pub(super) fn cut_off(input: &str) -> (Token, &str) {
-    let tag = quote(&format!("[{input}"));
-    (Token::BrokenTag(format!("cannot read the tag {tag}, which has no end")), "")
 }
 
 /// A name may have two words, as in `[Game Type "20"]`.

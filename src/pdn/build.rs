@@ -1,0 +1,133 @@
+//! Building the tree of a game from its text.
+
+use super::game_text::{GameText, Item};
+use super::replay::Replay;
+use super::tree::{Content, Entry, MoveNumber, NodeData, NodeId, Tree, Unplayed};
+use crate::board::Color;
+use crate::rules::{Game, Position};
+
+/// The turns before the first move from a set-up position, if the text does not number it. We put the
+/// numbers at White's moves, as pydraughts expects after a FEN.
+fn turns_after_setup(turns_so_far: u32, position: &Position) -> u32 {
+    turns_so_far / 2 * 2 + u32::from(position.turn != Color::White)
+}
+
+/// Moves the comments out of `text`. `main` is the replayed main line, or `None` if there is no position to start from.
+pub(super) fn build_tree(text: &mut GameText, main: Option<&Replay>) -> Tree {
+    let has_fen = text.tags.fen().is_some();
+    let mut line = OpenLine::new(NodeId::ROOT, 0);
+    line.follows_setup = has_fen;
+    let start = main.map(|main| *main.start.position());
+    let number = main.map(|main| line.next_number(text, main, main.start.position()));
+    let mut tree = Tree::new(start, number.unwrap_or_default(), text.items.len());
+    let mut variations: Vec<(OpenLine, Option<Replay>)> = Vec::new();
+
+    for index in 0..text.items.len() {
+        let (line, replay) = match variations.last_mut() {
+            Some((line, replay)) => (line, replay.as_ref()),
+            None => (&mut line, main),
+        };
+        match &mut text.items[index] {
+            Item::Mark(mark) => tree[line.last].entries.push(Entry::Mark(std::mem::take(mark))),
+            Item::Comment(comment) => {
+                tree[line.last].entries.push(Entry::Comment(std::mem::take(comment)));
+            }
+            Item::Move { .. } | Item::Setup { .. } => {
+                if let Some(node) = line.node_for(text, index, replay) {
+                    line.last = tree.insert_after(line.last, node);
+                }
+            }
+            Item::Open => {
+                let start = tree.open_variation(line.last);
+                let replay = main.zip(tree[start].position).map(|(main, position)| {
+                    let game = Game::starting_from(main.start.variant(), position);
+                    text.replay_line(main.notation, game, index + 1)
+                });
+                variations.push((OpenLine::new(start, tree[start].number.turns), replay));
+            }
+            Item::Close => drop(variations.pop()),
+        }
+    }
+    tree
+}
+
+/// The main line or a variation, as far as it has been built.
+struct OpenLine {
+    last: NodeId,
+    /// How many of the replay's steps and set-ups have their nodes.
+    steps: usize,
+    setups: usize,
+    turns: u32,
+    follows_setup: bool,
+    is_legal: bool,
+}
+
+impl OpenLine {
+    fn new(last: NodeId, turns: u32) -> Self {
+        Self { last, steps: 0, setups: 0, turns, follows_setup: false, is_legal: true }
+    }
+
+    /// The node for the move or set-up at `index`. A capture that is written hop by hop gets its node
+    /// at the first hop.
+    fn node_for(
+        &mut self,
+        text: &GameText,
+        index: usize,
+        replay: Option<&Replay>,
+    ) -> Option<NodeData> {
+        let (written, is_setup) = match &text.items[index] {
+            Item::Move { text, .. } => (text.as_str(), false),
+            Item::Setup { fen, .. } => (fen.as_str(), true),
+            _ => return None,
+        };
+        if let Some(replay) = replay {
+            if replay.steps[..self.steps].last().is_some_and(|step| index <= step.last_item) {
+                return None;
+            }
+            if let Some(step) = replay.steps.get(self.steps).filter(|it| it.first_item == index) {
+                let number = self.next_number(text, replay, &step.before);
+                self.turns = number.turns + u32::from(!step.after.is_mid_turn());
+                (self.steps, self.follows_setup) = (self.steps + 1, false);
+                let ambiguous = step.is_ambiguous.then(|| written.into());
+                let content = Content::Move { played: step.played, ambiguous };
+                return Some(NodeData::new(content, Some(step.after), number));
+            }
+            if let Some(setup) = replay.setups.get(self.setups).filter(|it| it.item == index) {
+                (self.setups, self.follows_setup) = (self.setups + 1, true);
+                let number = self.next_number(text, replay, &setup.position);
+                return Some(NodeData::new(Content::Setup, Some(setup.position), number));
+            }
+        }
+        let is_first = std::mem::take(&mut self.is_legal);
+        let problem = replay.filter(|_| is_first).and_then(|replay| replay.error.clone());
+        let content =
+            Content::Unplayed(Unplayed { text: written.into(), is_setup, problem }.into());
+        let as_written = text.items[index].turns().filter(|_| self.follows_setup);
+        let turns = as_written.unwrap_or(self.turns);
+        (self.turns, self.follows_setup) = (turns + u32::from(!is_setup), false);
+        Some(NodeData::new(content, None, MoveNumber { turns, is_mid_turn: false }))
+    }
+
+    /// Moves are counted, except that after a set-up position the numbers go on as the text has them.
+    fn next_number(&self, text: &GameText, replay: &Replay, before: &Position) -> MoveNumber {
+        let is_mid_turn = before.is_mid_turn();
+        if !self.follows_setup {
+            return MoveNumber { turns: self.turns, is_mid_turn };
+        }
+        let written = |ply: usize| text.items[replay.steps.get(ply)?.first_item].turns();
+        let (ply, unwritten) = (self.steps, turns_after_setup(self.turns, before));
+        if is_mid_turn {
+            let turns = turns_after_setup(written(ply).unwrap_or(0), before);
+            return MoveNumber { turns, is_mid_turn };
+        }
+        // People write `23. 20-25` for `23... 20-25`, and only the next move's number shows it.
+        let leads_to_next = replay.steps.get(ply).is_some_and(|step| {
+            let setup = replay.setups.get(self.setups);
+            !step.after.is_mid_turn()
+                && step.first_item == step.last_item
+                && setup.is_none_or(|setup| setup.steps_before != ply + 1)
+        });
+        let by_next = written(ply + 1).filter(|_| leads_to_next).and_then(|it| it.checked_sub(1));
+        MoveNumber { turns: by_next.or(written(ply)).unwrap_or(unwritten), is_mid_turn }
+    }
+}

@@ -1,0 +1,219 @@
+//! Adding, deleting and promoting the lines of a [`Record`].
+
+use super::command::commands_in;
+use super::game_text::MAX_NESTING;
+use super::node::Node;
+use super::record::Record;
+use super::tree::{Entry, NodeData, NodeId, Tree};
+use crate::error::{Result, refuse};
+use crate::rules::{Game, Move};
+
+impl Record {
+    /// Plays a move after `parent`, and returns its node. If another move follows already, the new one
+    /// starts a variation. If the same move does, nothing is added.
+    ///
+    /// ```
+    /// use damengine::pdn::{NodeId, Record};
+    ///
+    /// let mut record: Record = "1. 32-28 19-23 *".parse()?;
+    /// let other = record.start().unwrap().parse_move("33-29")?;
+    /// let other = record.add_move(NodeId::ROOT, other)?;
+    /// record.set_comment(other, "Sharper")?;
+    /// record.promote(other)?;
+    /// assert!(record.to_pdn(None)?.contains("1. 33-29 {Sharper} ( 1. 32-28 19-23 ) *"));
+    ///
+    /// record.delete(other)?;
+    /// assert!(record.to_pdn(None)?.contains("1. 32-28 19-23 *"));
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn add_move(&mut self, parent: NodeId, played: Move) -> Result<NodeId> {
+        self.add_line(parent, &[played])
+    }
+
+    /// Does [`Self::add_move`] for each move in turn, and returns the last node. If a move is not
+    /// legal, none is added.
+    pub fn add_line(&mut self, parent: NodeId, moves: &[Move]) -> Result<NodeId> {
+        let mut game = self.check_line(parent, moves)?;
+        let mut last = parent;
+        for &played in moves {
+            game.play_unchecked(played);
+            let is_same = |&child: &NodeId| self.tree[child].played() == Some(played);
+            last = match (self.tree.children(last).into_iter().find(is_same), self.tree[last].next)
+            {
+                (Some(known), _) => known,
+                (None, Some(next)) if self.tree[next].is_move() => {
+                    let start = self.open_variation(next)?;
+                    self.tree.append_move(start, played, game.position())
+                }
+                (None, _) => self.tree.append_move(last, played, game.position()),
+            };
+        }
+        self.update_main_line();
+        Ok(last)
+    }
+
+    /// Adds a line in place of the move at `replaced`, even if one with the same first move is there.
+    /// Returns the start of that variation.
+    pub fn add_variation(&mut self, replaced: NodeId, moves: &[Move]) -> Result<NodeId> {
+        if !self.existing(replaced)?.data().is_move() || moves.is_empty() {
+            refuse!(Value, "a variation needs a move to replace, and a move of its own");
+        }
+        let mut game = self.check_line(self.tree.branch_point(replaced), moves)?;
+        let start = self.open_variation(replaced)?;
+        moves.iter().fold(start, |last, &played| {
+            game.play_unchecked(played);
+            self.tree.append_move(last, played, game.position())
+        });
+        Ok(start)
+    }
+
+    /// Deletes a move and all that follows it. If it has variations, the first takes its place. Given
+    /// the start of a variation, it deletes that whole variation.
+    pub fn delete(&mut self, id: NodeId) -> Result<()> {
+        let node = self.existing(id)?.data();
+        let Some(previous) = node.previous else {
+            refuse!(Value, "the start of the game cannot be deleted");
+        };
+        let tree = &self.tree;
+        let first_of = |start: NodeId| tree[start].next.map(|first| &tree[first]);
+        let is_legal = |&start: &NodeId| first_of(start).is_some_and(|it| it.played().is_some());
+        let has_move = |&start: &NodeId| first_of(start).is_some_and(NodeData::is_move);
+        let heir = node.variations().find(is_legal).or_else(|| node.variations().find(has_move));
+        let is_only_content = previous != NodeId::ROOT
+            && tree[previous].is_start()
+            && tree[previous].variations().next().is_none();
+        let doomed = match heir.filter(|_| node.is_move()) {
+            Some(heir) => {
+                self.tree.swap_with_parent_line(heir);
+                heir
+            }
+            None if is_only_content && !node.is_start() => previous,
+            None => id,
+        };
+        self.tree.remove(doomed);
+        self.update_main_line();
+        Ok(())
+    }
+
+    /// Swaps the variation that holds `id` with the line that it branches from. In the main line it
+    /// does nothing.
+    pub fn promote(&mut self, id: NodeId) -> Result<()> {
+        self.promote_by(id, 1)
+    }
+
+    /// Promotes until the way to `id` is the main line.
+    pub fn promote_to_main_line(&mut self, id: NodeId) -> Result<()> {
+        self.promote_by(id, usize::MAX)
+    }
+
+    fn promote_by(&mut self, id: NodeId, levels: usize) -> Result<()> {
+        let node = self.existing(id)?;
+        let id = node.next().filter(|_| node.data().is_start()).unwrap_or(node).id;
+        let mut tree = self.tree.clone();
+        for _ in 0..levels.min(tree.depth(id)) {
+            let start = tree.start_of_line(id);
+            if tree[start].next.is_none_or(|first| tree[first].played().is_none()) {
+                refuse!(Value, "only a line that starts with a legal move can be promoted");
+            }
+            tree.swap_with_parent_line(start);
+        }
+        check_depth(tree.walk(NodeId::ROOT).map(|(_, depth)| depth).max().unwrap_or(0))?;
+        self.tree = tree;
+        self.update_main_line();
+        Ok(())
+    }
+
+    pub(super) fn existing(&self, id: NodeId) -> Result<Node<'_>> {
+        match self.node(id) {
+            Some(node) => Ok(node),
+            None => refuse!(Value, "that move is not in the game; it may have been deleted"),
+        }
+    }
+
+    /// Fails unless `moves` are legal after `parent`. Returns the game before them.
+    fn check_line(&self, parent: NodeId, moves: &[Move]) -> Result<Game> {
+        let Some((variant, &position)) = self.variant().zip(self.existing(parent)?.position())
+        else {
+            refuse!(IllegalMove, "no move can be added after one that is not legal");
+        };
+        let mut game = Game::starting_from(variant, position);
+        moves.iter().try_for_each(|&played| game.play(played))?;
+        Ok(game.start())
+    }
+
+    fn open_variation(&mut self, owner: NodeId) -> Result<NodeId> {
+        check_depth(self.tree.depth(owner) + 1)?;
+        Ok(self.tree.open_variation(owner))
+    }
+}
+
+/// We must not write what we would refuse to read.
+fn check_depth(depth: usize) -> Result<()> {
+    if depth > MAX_NESTING {
+        refuse!(Value, "variations cannot be nested more than {MAX_NESTING} deep");
+    }
+    Ok(())
+}
+
+impl Tree {
+    /// Afterwards `start` leads the line that its variation has displaced.
+    fn swap_with_parent_line(&mut self, start: NodeId) {
+        let (Some(owner), Some(promoted)) = (self[start].previous, self[start].next) else {
+            return;
+        };
+        let point = self.branch_point(owner);
+        let displaced = self[point].next;
+        self.link(point, Some(promoted));
+        self.link(start, displaced);
+
+        // What was written before the variation's first move still stands before that move.
+        let (leading, nested): (Vec<_>, Vec<_>) = std::mem::take(&mut self[start].entries)
+            .into_iter()
+            .partition(|entry| !matches!(entry, Entry::Variation(_)));
+        self.hang_on(point, leading);
+        if point != owner {
+            // The variations move over, with the text between them. Marks and commands describe the
+            // displaced move, so they stay with it.
+            let entries = &mut self[owner].entries;
+            let first = entries.iter().position(|entry| matches!(entry, Entry::Variation(_)));
+            let moving = entries.extract_if(first.unwrap_or(0).., |entry| match entry {
+                Entry::Mark(_) => false,
+                Entry::Comment(text) => commands_in(text).next().is_none(),
+                Entry::Variation(_) => true,
+            });
+            let moving = moving.collect();
+            self.hang_on(promoted, moving);
+        }
+        self.hang_on(promoted, nested);
+        if displaced.is_none() {
+            self.remove(start);
+        }
+    }
+
+    fn hang_on(&mut self, owner: NodeId, entries: Vec<Entry>) {
+        for entry in entries {
+            if let Entry::Variation(start) = entry {
+                self[start].previous = Some(owner);
+            }
+            self[owner].entries.push(entry);
+        }
+    }
+
+    /// Removes a node with all that hangs on it or follows it.
+    fn remove(&mut self, id: NodeId) {
+        let Some(previous) = self[id].previous else { return };
+        if self[id].is_start() {
+            self[previous].entries.retain(|entry| *entry != Entry::Variation(id));
+        } else {
+            self[previous].next = None;
+        }
+        for (gone, _) in Vec::from_iter(self.walk(id)) {
+            (self[gone].is_deleted, self[gone].entries) = (true, Vec::new());
+        }
+        // PDN has no empty variation.
+        let rest = &self[previous];
+        if rest.is_start() && rest.next.is_none() && rest.entries.is_empty() {
+            self.remove(previous);
+        }
+    }
+}
