@@ -1,7 +1,7 @@
-//! A book as it is stored. `docs/book.md` describes the format.
+//! Reads and writes the file of a book. `docs/book.md` describes the format.
 //!
-//! No position is written but the roots. The others are found by playing the moves, breadth first,
-//! so that each takes two or three bytes.
+//! Only the root positions are written. The reader finds the others by playing the moves breadth
+//! first, so each position takes just two or three bytes.
 
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
@@ -14,30 +14,32 @@ use crate::store::{self, ByteReader, Format};
 
 const FORMAT: Format =
     Format { name: "book", magic: *b"DAMEBOOK", version: 1, max_bytes: 512 << 20 };
-/// Of all positions together.
+/// The maximum number of moves in a book, over all its positions.
 pub(super) const MAX_MOVES: usize = 50_000_000;
 
 const HAS_SCORE: u32 = 1;
 const HAS_GAMES: u32 = 2;
-/// The position after the move is in the book, and has not come up before.
+/// The position after the move is in the book, and no earlier move has led to it.
 const LEADS_ON: u32 = 4;
 
-/// Numbers of one kind are kept together, which is how they compress.
+/// The file stores the numbers of each kind together in a column, which compresses much better.
 #[derive(Clone, Copy)]
 enum Column {
     MoveCount,
+    /// A move's index among the [`sorted_moves`] of its position.
     Place,
     Flags,
-    /// A position's best score, less what the move to it promised.
+    /// A position's best score, minus the score of the move that led to the position.
     Surprise,
-    /// Each further score, below the one before.
+    /// How far each further score is below the previous one.
     Gap,
     /// Games, wins, draws and losses.
     Count,
 }
 const COLUMNS: usize = Column::Count as usize + 1;
 
-/// A position that is due, its ply, and the score that it is expected to have in hundredths.
+/// A position that waits to be read or written, with its ply and its expected score in hundredths
+/// of a man.
 type Due = (Position, u16, i32);
 
 fn sorted_moves(variant: Variant, position: &Position) -> Vec<Move> {
@@ -52,7 +54,7 @@ impl Book {
         FORMAT.load(path, Self::from_bytes)
     }
 
-    /// Reads the content of a book's file.
+    /// Reads a book from the bytes of its file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         match FORMAT.open(bytes)? {
             (variant, reader) if reader.version == 1 => Self::read_version_1(variant, reader),
@@ -91,7 +93,7 @@ impl Book {
         Ok(book)
     }
 
-    /// The content of its file. It fails if the book has more than 50 million moves.
+    /// The bytes of the book's file. It fails if the book has more than 50 million moves.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         if self.entries.values().map(|entry| entry.moves.len()).sum::<usize>() > MAX_MOVES {
             refuse!(Resources, "a book holds {MAX_MOVES} moves at most");
@@ -207,7 +209,8 @@ fn senseless() -> Error {
     error!(Format, "the book is damaged: its moves make no sense")
 }
 
-/// Deflates the lowest bytes of all the numbers, then the next ones, and so on as far as any is set.
+/// Appends a deflated column. The lowest bytes of all the numbers come first, then the second
+/// bytes, and so on for as many bytes as the largest number needs.
 fn pack(bytes: &mut Vec<u8>, numbers: &[u32]) {
     let width = numbers.iter().max().and_then(|most| most.checked_ilog(256)).unwrap_or(0) + 1;
     let plane = |byte: u32| numbers.iter().map(move |number| (number >> (8 * byte)) as u8);

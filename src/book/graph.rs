@@ -1,4 +1,5 @@
-//! The searched positions of a book as a graph: their values, and where the book should grow.
+//! A book's searched positions as a graph, for backing up their scores by minimax and for choosing
+//! where the book grows next.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -8,24 +9,28 @@ use super::{Book, HUNDREDTH, across};
 use crate::eval::Score;
 use crate::rules::Position;
 
-/// A line's cost says how late it is looked at. This is that of a ply which offers a choice,
+/// The book grows at the end of its cheapest line. A line costs this much for each ply that has
+/// more than one legal move.
 const PLY_COST: u32 = 2;
-/// and these are added for a move other than the best, and for each hundredth of a man that it gives
-/// away: by us, and by the opponent.
+/// The extra cost of a move of ours that is not the best: a fixed part, and a part for each
+/// hundredth of a man that it loses.
 const OWN_COSTS: [u32; 2] = [12, 6];
+/// The same for a move of the opponent's.
 const OPPONENT_COSTS: [u32; 2] = [5, 2];
-/// In the first plies we may have any move to play, since tournaments draw their openings,
+/// In the first plies no move costs more than this extra, because a tournament may draw any of them
+/// as its opening.
 const MAX_EARLY_COST: u32 = 6;
-/// and every game's default chooses at random among those this near the best.
+/// In these first plies, the engine by default picks at random among the moves within
+/// [`RANDOM_MARGIN`] hundredths of the best. Such moves therefore cost very little.
 const RANDOM_PLIES: u32 = 4;
 const RANDOM_MARGIN: u32 = 4;
-/// Lines that share this many plies belong to one shard.
+/// Lines that have their first plies in common up to this number belong to the same shard.
 const SHARED_PLIES: u32 = 4;
 
 /// A move with a score.
 struct Edge {
     child: Position,
-    /// The child's place in the graph, unless the line ends here.
+    /// The child's index in the graph, or `None` if the line leaves the book here.
     place: Option<usize>,
     score: Score,
 }
@@ -42,16 +47,16 @@ impl Vertex {
     }
 }
 
-/// What can be reached from some roots, nearest first.
+/// The searched positions that can be reached from some roots, in breadth-first order.
 pub(super) struct Graph(Vec<Vertex>);
 
-/// A position on the cheapest line to it.
+/// A position, with the cost and the length of the cheapest line to it.
 #[derive(Clone, Copy)]
 pub(super) struct Reached {
     pub(super) position: Position,
     pub(super) cost: u32,
     plies: u32,
-    /// The key that decides its shard. Every shard has the positions without one.
+    /// The key that assigns it to a shard. A position without one belongs to every shard.
     pub(super) branch: Option<u64>,
 }
 
@@ -83,10 +88,12 @@ impl Graph {
         Self(vertices)
     }
 
-    /// Gives each move the value of the position after it, here and in `book`.
+    /// Backs up the scores by minimax: each move gets the value of the position after it, both in
+    /// this graph and in `book`.
     ///
-    /// Moves within the book start as draws, and sweeps go on until nothing changes. So a circle stays
-    /// a draw unless a side can force a better way out of it, as the rule of repetition has it.
+    /// Moves that stay in the book start as draws, and the sweeps repeat until nothing changes. So
+    /// a cycle stays a draw, as under the repetition rule, unless a side can force a better way out
+    /// of it.
     pub(super) fn back_up(&mut self, book: &mut Book) {
         let edges = self.0.iter_mut().flat_map(|vertex| &mut vertex.edges);
         edges.filter(|edge| edge.place.is_some()).for_each(|edge| edge.score = Score::DRAW);
@@ -102,7 +109,7 @@ impl Graph {
         }
     }
 
-    /// Returns whether a score has changed.
+    /// Updates each move's score from its child once, and returns whether any score changed.
     fn sweep(&mut self) -> bool {
         let mut has_changed = false;
         for parent in (0..self.0.len()).rev() {
@@ -118,7 +125,8 @@ impl Graph {
         has_changed
     }
 
-    /// The positions in which every scored move leads on, though there are other moves.
+    /// The positions in which every scored move stays in the book although there are other legal
+    /// moves. Each needs a search for its best move out of the book.
     pub(super) fn without_way_out(&self) -> impl Iterator<Item = Position> {
         let is_closed = |vertex: &&Vertex| {
             vertex.edges.len() < vertex.choices
@@ -127,8 +135,11 @@ impl Graph {
         self.0.iter().filter(is_closed).map(|vertex| vertex.position)
     }
 
-    /// The searched positions and the ends of the lines from the first root, by Dijkstra's algorithm.
-    /// We play the side to move there, or else the other. All moves of `wide_plies` count as playable.
+    /// Finds the cheapest line from the first root to every position, by Dijkstra's algorithm.
+    /// Returns the positions in the book, and then those just outside it.
+    ///
+    /// `we_start` says whether we play the side to move at the root. In the first `wide_plies`
+    /// plies, every move counts as playable.
     pub(super) fn cheapest_lines(&self, we_start: bool, wide_plies: u32) -> [Vec<Reached>; 2] {
         let (mut inside, mut ends) = (Vec::new(), Vec::new());
         let mut is_done = vec![false; self.0.len()];
@@ -141,7 +152,8 @@ impl Graph {
             inside.push(Reached { position: vertex.position, cost, plies, branch });
             let is_ours = (vertex.position.turn == self.0[0].position.turn) == we_start;
             let (best, is_early) = (vertex.value(), plies < wide_plies);
-            // The edges' order is that of the scores before they were backed up, which a saved book forgets.
+            // Break ties by key. The edges are ordered by their scores before backing up, which a
+            // saved book does not keep, so a resumed run would choose differently.
             let equals = vertex.edges.iter().filter(|edge| edge.score == best);
             let main_line = equals.map(|edge| edge.child.key()).min();
             for edge in &vertex.edges {
@@ -168,7 +180,7 @@ impl Graph {
 }
 
 impl Reached {
-    /// The cheapest first, in an order that depends on nothing else.
+    /// A sort key that puts the cheapest first, and breaks ties the same way in every run.
     pub(super) fn rank(&self) -> (u32, u32, u64) {
         (self.cost, self.plies, self.position.key())
     }

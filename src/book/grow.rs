@@ -1,8 +1,8 @@
-//! Growing a book by drop-out expansion (Lincke, 2000).
+//! Grows a book by drop-out expansion (Lincke, 2000).
 //!
-//! Each position has the moves that lead on within the book, and the best one that drops out of it.
-//! The cheapest of those is followed next. That takes a search of the new position, and one of the
-//! moves that its parent has left.
+//! Each position holds the moves that stay in the book, and the best move that drops out of it. The
+//! drop-out move at the end of the cheapest line is expanded next. That takes two searches: one of
+//! the new position, and one for the best remaining move of its parent.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,7 +18,8 @@ use crate::rules::{Game, Move, Position, Variant};
 use crate::search::{Answer, Info, Limits, Mode};
 use crate::work::Shard;
 
-/// A round adds this part of what there is, so that few positions are chosen by stale values.
+/// Each round grows the book by its size divided by this, so that few positions are chosen on stale
+/// scores.
 const ROUND_PART: usize = 40;
 const ROUND_SIZES: std::ops::RangeInclusive<usize> = 4..=1000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(2);
@@ -27,7 +28,8 @@ const USUAL_NODES: u64 = 100_000;
 /// Searches some of the legal moves of a game. `Grower::new`, in the engine layer, supplies it.
 pub(crate) type SearchAmong = dyn Fn(&Game, &[Move], Limits) -> Result<Answer> + Send + Sync;
 
-/// Grows the book in a file, on the threads of rayon's pool. The result does not depend on their number.
+/// Grows the book in a file, on the threads of rayon's pool. The result does not depend on the
+/// number of threads.
 ///
 /// ```
 /// use damengine::book::{Book, Grower};
@@ -46,11 +48,12 @@ pub struct Grower {
     variant: Variant,
     /// An error if the options cannot search this game. [`Self::grow`] reports it.
     search: Result<Box<SearchAmong>>,
-    /// The nodes of each search. By default those that the book was last grown with, or 100,000.
+    /// The node limit of each search. The default is the one that the book was last grown with, or
+    /// 100,000.
     pub nodes: Option<u64>,
-    /// Only the lines from here grow. By default it is the start of the game.
+    /// Only the lines from this position grow. The default is the start of the game.
     pub root: Position,
-    /// The part of the lines to grow. Shards may share a file, or be [merged](Book::merge).
+    /// The share of the lines to grow. Shards may share a file, or be [merged](Book::merge).
     pub shard: Shard,
 }
 
@@ -60,8 +63,8 @@ impl Grower {
         Self { variant, search, nodes: None, root, shard: Shard::default() }
     }
 
-    /// Goes on until `positions` have been searched from the root, by all shards together, or until
-    /// every line is decided. `report` hears how many there are.
+    /// Grows the book until `positions` positions have been searched from the root by all shards
+    /// together, or until every line is decided. It calls `report` with the number so far.
     pub fn grow(&self, path: &Path, positions: usize, report: &dyn Fn(usize)) -> Result<Book> {
         let variant = self.variant;
         if Game::from_position(variant, self.root)?.outcome().is_some() || self.root.is_mid_turn() {
@@ -69,7 +72,7 @@ impl Grower {
         }
         let search = self.search.as_deref().map_err(Clone::clone)?;
         let mut book = Book::new(variant);
-        // Finds out now if the file is something else, or cannot be written.
+        // Saving now finds out at once if the file is not a book, or cannot be written.
         book.sync(path)?;
         book.nodes =
             self.nodes.or(Some(book.nodes).filter(|&nodes| nodes > 0)).unwrap_or(USUAL_NODES);
@@ -97,7 +100,8 @@ impl Grower {
         }
     }
 
-    /// Searches the `due` positions, and then those that are left with no move out of the book.
+    /// Searches the `due` positions, and then any that are left without a move out of the book.
+    /// Returns the graph with its scores backed up.
     fn settle(
         &self,
         book: &mut Book,
@@ -121,8 +125,8 @@ impl Grower {
         }
     }
 
-    /// How many positions there would be if every shard had as many as this one, and the ends of its
-    /// lines, cheapest first.
+    /// Returns an estimate of the positions of all shards, which assumes that each has as many as
+    /// this one. Also returns the ends of this shard's lines, cheapest first.
     fn survey(&self, graph: &Graph) -> (usize, Vec<Position>) {
         let wide_plies = if self.variant == Variant::ENGLISH { 3 } else { 2 };
         let [[inside, mut ends], [_, more]] =
@@ -138,7 +142,7 @@ impl Grower {
 }
 
 impl Book {
-    /// The best move that has no score yet.
+    /// Searches for the best of the moves that have no score yet.
     fn best_of_the_rest(&self, position: &Position, search: &SearchAmong) -> Result<(Move, Score)> {
         let game = Game::starting_from(self.variant, *position);
         let (known, mut rest) = (self.moves(&game), game.legal_moves());

@@ -1,4 +1,5 @@
-//! How a book knows a game again. The hashes are stored, so they may never change.
+//! Hashes an imported game, so that a book can recognise it in a later import. Books store these
+//! hashes, so their definition must never change.
 
 use super::order;
 use crate::board::Color;
@@ -9,7 +10,8 @@ use crate::rules::Game;
 const EVENT_TAGS: [&str; 4] = ["Event", "Site", "Date", "Round"];
 const RESULTS: [&str; 9] = ["2-0", "1-0", "1-1", "1/2-1/2", "½-½", "0-2", "0-1", "*", ""];
 
-/// The hashes of a game: of its tags in the upper half, and of its moves in the lower.
+/// Computes the hashes of one game. A hash has the checksum of the tags in its upper half, and that
+/// of the moves in its lower half.
 pub(super) struct Identity<'a> {
     record: &'a Record,
     game: &'a Game,
@@ -27,7 +29,8 @@ impl<'a> Identity<'a> {
         Self { record, game, moves: moves.finalize() }
     }
 
-    /// The hash that is stored. It goes by what the tags mean, however they are spelt.
+    /// The hash that a book stores. The tags are normalised first, so that it does not depend on
+    /// their spelling.
     pub(super) fn hash(&self) -> u64 {
         let Self { record, game, .. } = self;
         let players = [Color::White, Color::Black].map(|side| record.player(side));
@@ -49,8 +52,9 @@ impl<'a> Identity<'a> {
         self.with_tags(tags.map(plain), &if is_usual { String::new() } else { start.fen() }, result)
     }
 
-    /// Books of release 0.1.0 hold hashes of the tags as they were spelt. These are the ones that the
-    /// game may have there: as it is written, and with its FEN and result in their other usual forms.
+    /// The hashes under which an older book may have stored this game. Such books hashed the tags
+    /// exactly as they were written, so this tries the game's own spelling, and the other usual
+    /// spellings of its FEN and result.
     pub(super) fn spelt_hashes(&self) -> impl Iterator<Item = u64> {
         let record = self.record;
         let tag = |name| record.tag(name).unwrap_or_default();

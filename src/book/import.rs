@@ -1,4 +1,4 @@
-//! Counting the moves and results of recorded games.
+//! Imports recorded games into a book, by counting their moves and results.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::rules::{Game, Move, Position};
 
 const USUAL_PLIES: u16 = 24;
 
-/// Adds games to a book. Those that an earlier import has counted are passed over, so a file that has
+/// Adds games to a book. It skips games that an earlier import has counted, so a file that has
 /// grown can be imported again.
 ///
 /// ```
@@ -29,17 +29,18 @@ const USUAL_PLIES: u16 = 24;
 /// ```
 pub struct Importer {
     book: Book,
-    /// How often each game of the earlier imports and files has been counted.
+    /// How often each hash occurs among the games of earlier imports and files.
     earlier: HashMap<u64, u32>,
-    /// How often each of those has come up in this file. Games that are alike in one file are
-    /// different games, since many files have no tags to tell them apart.
+    /// How often each of those hashes has occurred in the current file. Identical games within one
+    /// file count as different games, because many files have no tags to tell them apart.
     met: HashMap<u64, u32>,
     /// How many of the book's games are in `earlier`.
     settled: usize,
 }
 
 impl Importer {
-    /// Counts the first `plies` of each game: by default as many as before, or 24.
+    /// An importer that counts the first `plies` of each game. The default is the number that the
+    /// book has used before, or 24.
     pub fn new(mut book: Book, plies: Option<u16>) -> Result<Self> {
         let before = Some(book.counted_plies).filter(|_| book.games() > 0);
         if let Some((before, plies)) = before.zip(plies).filter(|(before, plies)| before != plies) {
@@ -51,7 +52,7 @@ impl Importer {
         Ok(importer)
     }
 
-    /// Goes on to another file, whose games are passed over if the files before it had them.
+    /// Starts another file. Its games are skipped if an earlier file had them.
     pub fn start_file(&mut self) {
         for &game in &self.book.counted_games[self.settled..] {
             *self.earlier.entry(game).or_default() += 1;
@@ -60,7 +61,8 @@ impl Importer {
         self.met.clear();
     }
 
-    /// Ticks off one of the earlier games with this hash, if any is left.
+    /// Whether this hash matches an earlier game that no other game of the current file has matched
+    /// yet.
     fn tick_off(&mut self, hash: u64) -> bool {
         let Some(&counted) = self.earlier.get(&hash) else { return false };
         let met = self.met.entry(hash).or_default();
@@ -68,7 +70,8 @@ impl Importer {
         *met <= counted
     }
 
-    /// Returns whether the game is new. It fails if the game has an error, or has other rules.
+    /// Counts a game unless the book has it already, and returns whether it was new. It fails if
+    /// the game has an error or other rules than the book.
     pub fn add(&mut self, record: &Record) -> Result<bool> {
         let (Some(game), None) = (record.game(), record.error()) else {
             refuse!(Syntax, "{}", record.error().expect("a game with no start has an error"));
@@ -106,19 +109,20 @@ impl Importer {
         Ok(true)
     }
 
-    /// The book with all those games.
+    /// Returns the book with the imported games.
     pub fn finish(mut self) -> Book {
         self.book.counted_games.sort_unstable();
         self.book
     }
 }
 
-/// The first plies of the main line, as far as they follow each other.
+/// The first plies of the main line, up to any point at which a new position is set up.
 fn opening(record: &Record, game: &Game, most: u16) -> Vec<(Position, Move)> {
     if game.history().len() == record.ply_count() {
         return game.history().take(most.into()).collect();
     }
-    // The history starts at a position that was set up on the way.
+    // The game's history starts at a position that was set up in mid-game, so use the record's
+    // plies.
     let mut reached = None;
     let plies = record.plies().into_iter().map(|ply| (*ply.before.position(), ply.played));
     let follows = |(position, played): &(Position, Move)| {

@@ -1,4 +1,4 @@
-//! Uniting books, and sharing one file between processes.
+//! Merges books, and lets several processes share one book's file.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,9 @@ use crate::error::{Error, Result, refuse};
 use crate::store;
 
 impl Book {
-    /// Adds the scores of another book of the same game. Its counts are taken too, if its games include
-    /// ours. It fails if each has games that the other lacks, since shared ones would count twice.
+    /// Adds the scores of another book of the same variant. It also takes that book's game counts,
+    /// if its games include all of ours. It fails if each book has games that the other lacks,
+    /// because the games that they share would be counted twice.
     pub fn merge(&mut self, other: Self) -> Result<()> {
         other.check(self.variant)?;
         let takes_counts = !self.has_games_of(&other);
@@ -44,15 +45,15 @@ impl Book {
         other.counted_games.iter().all(|theirs| own.any(|game| game == theirs))
     }
 
-    /// [Merges](Self::merge) the book in a file into this one, if there is one, and saves the result
-    /// there. So nothing in the file is lost, even if another process is adding to it.
+    /// [Merges](Self::merge) the book at `path`, if there is one, into this one, and saves the
+    /// result there. Nothing in the file is lost, even if another process is adding to it.
     pub fn sync(&mut self, path: &Path) -> Result<()> {
         LockedFile::open(path)?.sync(self)
     }
 }
 
-/// A book's file that no other process saves meanwhile. An import holds one from reading the book to
-/// saving it, since the counts of two imports cannot be merged.
+/// A lock on a book's file, which keeps other processes from saving it. An import holds the lock
+/// from reading the book until saving it, because the counts of two imports cannot be merged.
 ///
 /// ```
 /// use damengine::book::{Book, LockedFile};
@@ -65,20 +66,21 @@ impl Book {
 /// ```
 pub struct LockedFile {
     book: PathBuf,
-    /// The book's own file cannot be locked, since each save replaces it.
+    /// A separate lock file. The book's own file cannot be locked, because each save replaces it.
     lock: PathBuf,
     _holder: File,
 }
 
 impl LockedFile {
-    /// Waits until no other process holds it. The book need not exist yet.
+    /// Takes the lock, and waits if another process holds it. The book need not exist yet.
     pub fn open(path: &Path) -> Result<Self> {
         let mut name = store::link_target(path).into_os_string();
         name.push(".lock");
         loop {
             let file = File::options().write(true).create(true).truncate(false).open(&name);
             let file = file.map_err(|error| Error::io("write", path, error))?;
-            // The holder that we waited for has removed its file.
+            // The process that we waited for removes its lock file. If we have locked a removed
+            // file, try again.
             let is_in_place = |file: &File| {
                 let handle = file.try_clone().and_then(same_file::Handle::from_file).ok();
                 handle.is_some() && handle == same_file::Handle::from_path(&name).ok()
@@ -100,7 +102,7 @@ impl LockedFile {
     }
 }
 
-/// Removes its file before it lets go.
+/// Removes the lock file before the lock is released.
 impl Drop for LockedFile {
     fn drop(&mut self) {
         let _ = std::fs::remove_file(&self.lock);

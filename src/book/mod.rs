@@ -1,4 +1,5 @@
-//! Opening books: what our search thinks of each move, and how it has done in games.
+//! Opening books. For each move, a book can hold the score of our search and the move's results in
+//! imported games.
 //!
 //! ```
 //! use damengine::book::Book;
@@ -51,42 +52,45 @@ pub(crate) const HUNDREDTH: i32 = Score::MAN / 100;
 /// With such a lead the opening is over, and a search sees further than the book.
 pub(crate) const DECISIVE: Score = Score(3 * Score::MAN);
 
-/// What a book knows of one move. The score and the results are the mover's.
+/// What a book knows about one move. The score and the results are from the point of view of the
+/// side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BookMove {
     /// The move.
     pub played: Move,
-    /// `None` if no search has chosen it.
+    /// The move's score, or `None` if it comes only from imported games.
     pub score: Option<Score>,
-    /// The imported games that have it, with or without a result.
+    /// The number of imported games with this move, including those without a result.
     pub games: u32,
-    /// Those of them that were won, drawn and lost.
+    /// How many of those games were won, drawn and lost.
     pub results: [u32; 3],
 }
 
-/// The moves of many positions of one game.
+/// An opening book for one variant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
     variant: Variant,
-    /// Every position can be reached from these by the book's moves. The first is the game's start.
+    /// The positions from which the book's moves reach all the others. The first is the variant's
+    /// start.
     roots: Vec<Position>,
-    /// By the position's key.
+    /// Indexed by the position's key.
     entries: HashMap<u64, Entry>,
     /// How many entries have a score.
     searched: usize,
-    /// The nodes of each search, when it last grew.
+    /// The node limit of each search when the book last grew.
     nodes: u64,
-    /// How far into each game the counts go, and a sorted hash of each of those games.
+    /// How many plies of each imported game are counted.
     counted_plies: u16,
+    /// The hashes of the imported games, sorted.
     counted_games: Vec<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Entry {
-    /// The best first, and then the most played.
+    /// Sorted by score, best first, and then by the number of games.
     moves: Vec<BookMove>,
-    /// From the nearest root.
+    /// The distance from the nearest root.
     ply: u16,
 }
 
@@ -99,7 +103,7 @@ impl Entry {
         self.moves.sort_by_key(|known| (Reverse((known.score, known.games)), order(known.played)));
     }
 
-    /// Adds the move if it is new.
+    /// The entry's record of `played`, which is added if it is new.
     fn of(&mut self, played: Move) -> &mut BookMove {
         let place =
             self.moves.iter().position(|known| known.played == played).unwrap_or_else(|| {
@@ -112,12 +116,14 @@ impl Entry {
     }
 }
 
-/// An order of moves that owes nothing to the generator, so that files can rely on it.
+/// A sort key for moves that does not depend on the move generator's order, so that files can rely
+/// on it.
 fn order(played: Move) -> (usize, usize, u64) {
     (played.from.index(), played.to.index(), played.captured.0)
 }
 
-/// Carries a score between a position and the next. Under the hill rule one side may move in both.
+/// Converts a score between the point of view of `child` and that of its parent. It is negated,
+/// except when the same side moves in both positions, as under the hill rule.
 fn across(child: &Position, score: Score) -> Score {
     if child.is_mid_turn() { score } else { -score }
 }
@@ -147,12 +153,12 @@ impl Book {
         Some(Arc::clone(BOOKS[place].get_or_init(|| Arc::new(unpack()))))
     }
 
-    /// The game that it was made for, with its house rules.
+    /// The variant that the book is for, with its house rules.
     pub fn variant(&self) -> Variant {
         self.variant
     }
 
-    /// Fails unless it was made for exactly these rules.
+    /// Fails unless the book is for exactly these rules.
     pub fn check(&self, variant: Variant) -> Result<()> {
         if self.variant != variant {
             let (own, wanted) = (self.variant.label(), variant.label());
@@ -171,11 +177,11 @@ impl Book {
         self.counted_games.len()
     }
 
-    /// The moves that it has here: the best first, and then the most played.
+    /// The book's moves in the position of `game`, sorted by score and then by the number of games.
     pub fn moves(&self, game: &Game) -> &[BookMove] {
         let entry = self.entry(game.position()).filter(|_| game.variant() == self.variant);
         let legal = game.legal_moves();
-        // Two positions might share a key.
+        // Two positions might share a key, so check that the moves are legal.
         let fits = |entry: &&Entry| entry.moves.iter().all(|known| legal.contains(&known.played));
         entry.filter(fits).map_or(&[], |entry| &entry.moves)
     }
@@ -193,7 +199,7 @@ impl Book {
         self.entry(position).and_then(Entry::score).is_some()
     }
 
-    /// Makes sure that what is added from `start` on can be reached.
+    /// Makes `start` a root, unless the book already reaches it.
     fn start_at(&mut self, start: &Position) {
         if self.entry(start).is_none() && *start != self.roots[0] {
             self.roots.push(*start);

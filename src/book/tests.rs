@@ -14,7 +14,8 @@ fn grown(variant: Variant, root: Position, positions: usize) -> Book {
     grower.grow(&folder.path().join("book"), positions, &|_| {}).unwrap()
 }
 
-/// Each line is moves from the start of `fen`, and then the score of the last.
+/// A book with the given lines from `fen`. Each line is a list of moves and the score of the last
+/// one.
 fn written(fen: &str, lines: &[(&str, i32)]) -> (Book, Game) {
     let start = Game::from_fen(Variant::ENGLISH, fen).unwrap();
     let mut book = Book::new(start.variant());

@@ -1,10 +1,12 @@
-//! From a score to the chances of a win, a draw and a loss.
+//! Converts a score into the probabilities of a win, a draw and a loss.
 
 use super::Score;
 use crate::rules::{Game, Variant};
 
-/// For each game, as `scripts/fit_chances.py` fits and writes them: the lead in men that wins every
-/// second game, and the spread around it; each on an empty board and on a full one.
+/// The model's parameters for each variant, as `scripts/fit_chances.py` fits and writes them. The
+/// chance of a win is a logistic function of the score. The first pair is the lead in men that wins
+/// half of the games, and the second is the width of the curve. Each pair has the value for an
+/// empty board and that for a full one.
 #[rustfmt::skip]
 const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
     ("normal", [1.671, 0.186], [0.390, 0.116]),
@@ -23,10 +25,11 @@ const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
     ("czech", [4.061, 0.300], [0.709, 0.111]),
 ];
 
-/// Only a proof shows as a sure win.
+/// The highest chance of a win that has not been proved.
 const MAX_UNPROVEN: f64 = 0.999;
 
-/// How a game between two equal engines would end, for one side. The three add up to 1.
+/// The probabilities, for one side, of each result of a game between two equal engines. They add up
+/// to 1.
 ///
 /// ```
 /// use damengine::{Chances, Game, Score, Variant};
@@ -45,10 +48,11 @@ pub struct Chances {
 }
 
 impl Chances {
-    /// Those in a proven draw.
+    /// The chances in a proven draw.
     pub const DRAWN: Self = Self { win: 0.0, draw: 1.0, loss: 0.0 };
 
-    /// Those of the side that has `score` in `game`. Own rules count as the game nearest to them.
+    /// The chances of the side that has `score` in `game`. A game with house rules uses the model
+    /// of the nearest variant.
     pub fn of(game: &Game, score: Score) -> Self {
         let (variant, name) = (
             game.variant(),
@@ -65,7 +69,7 @@ impl Chances {
         Self { win, draw: (1.0 - win - loss).max(0.0), loss }
     }
 
-    /// The expected share of the game's point.
+    /// The expected score, from 0 for a loss to 1 for a win.
     pub fn points(self) -> f64 {
         0.5 + (self.win - self.loss) / 2.0
     }

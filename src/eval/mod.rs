@@ -1,4 +1,7 @@
-//! Judging a position without searching it.
+//! Static evaluation, which scores a position without searching it.
+//!
+//! The default is a small neural net, [`nnue`]. The hand-written [`Rating`] functions are for
+//! teaching and experiments, and for starting to train a net from nothing.
 
 mod chances;
 pub(crate) mod nnue;
@@ -32,14 +35,14 @@ pub use score::Score;
 #[derive(Clone)]
 pub struct Net {
     pub(crate) nnue: Arc<Nnue>,
-    /// Its file, if it came from one.
+    /// The path of its file, or empty if it was not loaded from one.
     pub(crate) path: String,
-    /// Whether it stands in for the built-in one, and so may be that of a near game.
+    /// Whether it takes the role of a built-in net. Such a net may play any variant on its board.
     pub(crate) is_supplied: bool,
 }
 
 impl Net {
-    /// Reads the content of a net's file.
+    /// Reads a net from the bytes of its file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self {
             nnue: Arc::new(Nnue::new(Weights::from_bytes(bytes)?)),
@@ -59,7 +62,8 @@ impl Net {
         Some(Self { nnue: Nnue::built_in(nearest), path: String::new(), is_supplied: true })
     }
 
-    /// Lets it play the games that are near its own, for a front end that has to fetch the built-in nets.
+    /// Marks this net as a built-in one, so that it may play other variants on the same board. It
+    /// is for a front end that downloads the built-in nets.
     #[cfg(feature = "unbundled")]
     #[must_use]
     pub fn as_built_in(&self) -> Self {
@@ -71,13 +75,13 @@ impl Net {
             || self.is_supplied && self.variant().size() == variant.size()
     }
 
-    /// The game that it was made for.
+    /// The variant that the net was trained for.
     pub fn variant(&self) -> Variant {
         self.nnue.weights().variant
     }
 }
 
-/// A way to judge positions, which threads can share.
+/// The choice of evaluation function. It has no mutable state, so threads can share it.
 #[derive(Clone)]
 pub(crate) enum Evaluation {
     Nnue(Arc<Nnue>),
@@ -95,7 +99,8 @@ impl PartialEq for Evaluation {
 }
 
 impl Evaluation {
-    /// Judges one position. A search keeps an [`Evaluator`] instead.
+    /// Evaluates one position. A search keeps an [`Evaluator`] instead, which updates
+    /// incrementally.
     pub(crate) fn of(&self, game: &Game, cpu: Cpu) -> Score {
         let mut evaluator = Evaluator::new(self, cpu);
         with_rules!(game.variant(), |rules| evaluator.evaluate(rules, game.position()))
@@ -120,7 +125,8 @@ impl Evaluator {
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn evaluate<R: Ruleset>(&mut self, rules: R, position: &Position) -> Score {
         Score::estimate(match self {
-            // Games on the same board share one copy of the net's code.
+            // The net's code depends only on the board's size, so variants on the same board share
+            // one copy.
             Self::Nnue(net, cpu) => with_isa!(*cpu, |isa| match R::RULES.board.size {
                 10 => net.evaluate::<_, 10>(isa, position),
                 _ => net.evaluate::<_, 8>(isa, position),

@@ -1,4 +1,5 @@
-//! The four hand-written rating functions, and the user's own. In `losing` each is negated.
+//! The hand-written evaluation functions: four fixed ones, and one with the user's own weights. In
+//! `losing` each is negated.
 
 use super::Score;
 use crate::board::{Bitboard, Board, Color};
@@ -10,7 +11,8 @@ use crate::values::real;
 const POINT: i32 = Score::MAN / 3;
 const MAN: i32 = 3 * POINT;
 const KING: i32 = 5 * POINT;
-/// Five of these are worth less than a man, so no side gives one up to keep its back rank.
+/// Five of these bonuses are worth less than a man, so no side gives up a man to keep its back
+/// rank.
 const BACK_RANK_BONUS: i32 = POINT / 2;
 const CENTRE_BONUS: i32 = POINT / 4;
 
@@ -26,12 +28,13 @@ pub enum Rating {
     Central,
     /// `Defensive`, scaled up as pieces leave the board.
     Weighted,
-    /// Any weights for the terms of those four.
+    /// The terms of the other four, with weights that the user chooses.
     Custom(Terms),
 }
 
-/// The weights of a [`Rating::Custom`], in points of which the four give a man three. It parses from,
-/// and prints as, a list. A term that is left out counts for nothing, except the material.
+/// The weights of a [`Rating::Custom`], in points. In the fixed ratings a man is worth three
+/// points. The weights parse from, and print as, a list. A term that is left out is zero, except
+/// that men and kings keep their usual values.
 ///
 /// ```
 /// let terms: damengine::Terms = "king=4, centre=0.25".parse()?;
@@ -109,7 +112,7 @@ impl Rating {
         };
         let men = position.occupied() ^ position.kings;
         let basic = MAN * lead(men) + KING * lead(position.kings);
-        // A man never stands on the far row, so both back ranks can be counted at once.
+        // A man never stands on the opponent's back rank, so one mask serves both sides.
         let back_ranks = const { back_ranks(R::RULES.board) };
         let defensive = || basic + BACK_RANK_BONUS * lead(men & back_ranks);
         let central = || lead(const { centre(R::RULES.board) });

@@ -1,4 +1,7 @@
-//! The scale on which positions are compared.
+//! [`Score`], the scale on which the evaluation and the search compare positions.
+//!
+//! From zero upwards, the scale holds estimates (up to 79 men), wins in the endgame tables that a
+//! move count may still draw (80 to 90), and forced wins (just under 100). Losses mirror them.
 
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
@@ -16,7 +19,7 @@ use std::ops::{Add, Neg, Sub};
 pub struct Score(pub(crate) i32);
 
 impl Score {
-    /// Units in a man: divisible by three, so that a king of 5/3 men is exact.
+    /// The score units in one man. It is divisible by three, so that a king of 5/3 men is exact.
     pub(crate) const MAN: i32 = 300;
     /// A draw, or a level position.
     pub const DRAW: Self = Self(0);
@@ -28,10 +31,11 @@ impl Score {
     const SLOWEST_WIN: i32 = Self::WIN - 999;
     /// Only a forced win is above this.
     pub(crate) const BELOW_FORCED: Self = Self(Self::SLOWEST_WIN - 1);
-    /// A win by the endgame tables that a move count may spoil lies between these two.
+    /// A table win that a move count may still draw lies between [`Self::SLOWEST_TABLE_WIN`] and
+    /// this.
     const TABLE_WIN: i32 = 89 * Self::MAN;
     pub(crate) const SLOWEST_TABLE_WIN: Self = Self(81 * Self::MAN);
-    /// Hub keeps scores of 80 men and more for decided results.
+    /// The Hub protocol reserves scores of 80 men and more for decided results.
     const HIGHEST_ESTIMATE: i32 = 79 * Self::MAN;
 
     #[inline(always)]
@@ -45,54 +49,57 @@ impl Score {
         Self(ply as i32 - Self::WIN)
     }
 
-    /// A forced win or loss as one that may yet be spoilt. Other scores stay as they are.
+    /// Turns a forced win or loss into one that a move count may still draw. Other scores are
+    /// unchanged.
     #[must_use]
     pub fn unproved(self) -> Self {
         let win = (self.0.abs() - (Self::WIN - Self::TABLE_WIN)).max(Self::SLOWEST_TABLE_WIN.0);
         if self.is_forced() { Self(self.0.signum() * win) } else { self }
     }
 
-    /// Whether this is a win or a loss that search or tables have shown, and not an estimate. Unless
-    /// it [is forced](Self::is_forced), a move count may still spoil it.
+    /// Whether this is a win or a loss that the search or the tables have shown, and not an
+    /// estimate. Unless it [is forced](Self::is_forced), a move count may still draw the game.
     #[inline(always)]
     pub const fn is_decided(self) -> bool {
         self.0.abs() >= 80 * Self::MAN
     }
 
-    /// Whether this is a proven win or loss, which no draw rule can spoil.
+    /// Whether this is a proven win or loss, which no draw rule can prevent.
     #[inline(always)]
     pub const fn is_forced(self) -> bool {
         self.0.abs() >= Self::SLOWEST_WIN
     }
 
-    /// Whether this win or loss lies further from a draw than `other` does on its side.
+    /// Whether this win is higher than `other`, or this loss lower.
     #[inline(always)]
     pub(crate) const fn is_surer_than(self, other: Self) -> bool {
         self.0.abs() > self.0.signum() * other.0
     }
 
-    /// Half of an estimate, rounded down. A win or a loss stays as it is.
+    /// Half of an estimate, rounded down. A win or a loss is unchanged.
     #[inline(always)]
     pub(crate) const fn halved(self) -> Self {
         if self.is_decided() { self } else { Self(self.0 >> 1) }
     }
 
-    /// The lowest score that [`Self::halved`] takes to this one or above.
+    /// The lowest score whose [`Self::halved`] is at least `self`.
     #[inline(always)]
     pub(crate) fn doubled(self) -> Self {
         let (lowest, above_all) = (-Self::HIGHEST_ESTIMATE, Self::HIGHEST_ESTIMATE + 1);
         if self.is_decided() { self } else { Self((2 * self.0).clamp(lowest, above_all)) }
     }
 
-    /// The same result counted from a root that lies `plies` earlier, or later if negative.
+    /// The same win or loss, `plies` further away, or nearer if `plies` is negative. An estimate is
+    /// unchanged.
     #[inline(always)]
     #[must_use]
     pub const fn delayed(self, plies: i32) -> Self {
         if self.is_decided() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
-    /// The score in men. A forced win is 100 minus 0.01 a ply, and a forced loss its negative.
-    /// A win by the endgame tables that a move-count rule may spoil lies between 80 and 90.
+    /// The score in men. A forced win is 100 minus 0.01 for each ply to the end, and a forced loss
+    /// is the negative of that. A table win that a move count may still draw lies between 80 and
+    /// 90.
     pub fn men(self) -> f64 {
         match self.plies_to_end() {
             Some(plies) => f64::from(self.0.signum()) * f64::from(10_000 - plies) / 100.0,

@@ -1,4 +1,4 @@
-//! The state of a training run between two epochs, from which it resumes after a kill.
+//! Saves the state of a training run after each epoch, so that an interrupted run can resume.
 
 use std::path::Path;
 
@@ -21,7 +21,8 @@ impl Checkpoint {
         Self { epochs_done: 0, optimiser: Optimiser::new(&model), model }
     }
 
-    /// `recipe` describes the run, which has to be the one that wrote the file.
+    /// Loads the state from `path`. It fails unless `recipe`, which describes this run's settings,
+    /// is the one in the file.
     pub(super) fn restore(&mut self, path: &Path, recipe: &str) -> Result<()> {
         FORMAT.load(path, |bytes| {
             let (variant, mut reader) = FORMAT.open(bytes)?;

@@ -1,4 +1,5 @@
-//! Fitting a net to samples. The result does not depend on the number of threads.
+//! The training loop, which fits a net to samples. The result does not depend on the number of
+//! threads.
 
 use std::path::{Path, PathBuf};
 
@@ -14,30 +15,33 @@ use crate::rules::Variant;
 use crate::store;
 use crate::work::random_stream;
 
-/// A batch is cut into this many slices, whose gradients are added in a fixed order.
+/// A batch is cut into this many slices. Their gradients are computed in parallel and added in a
+/// fixed order, so the rounding is the same on any number of threads.
 const SLICES: usize = 8;
-/// The rate rises over this many steps, while the optimiser knows little of the gradient's size.
+/// The learning rate rises over this many steps, while the optimiser's estimate of the gradient's
+/// variance is still poor.
 const WARM_UP_STEPS: f32 = 50.0;
 
-/// How to fit a net. `docs/training.md` explains each number.
+/// The settings for fitting a net. `docs/training.md` explains them.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Trainer {
-    /// The game that the files have to be of. The house rules are those of the first file.
+    /// The variant that the games must be of. The house rules are taken from the first file.
     pub variant: Option<Variant>,
     /// A net to start from, in place of random weights.
     pub start: Option<Net>,
-    /// Passes over the positions.
+    /// The number of passes over the positions.
     pub epochs: u32,
-    /// Positions in each step.
+    /// The number of positions in each step.
     pub batch: usize,
-    /// The learning rate at the start. It falls to zero along a line.
+    /// The initial learning rate. It falls linearly to zero.
     pub rate: f32,
     /// The lambda of TD(lambda): from 0 to learn each position's own score, to 1 to learn the result.
     pub hindsight: f32,
-    /// Decides the first weights and the order of the positions.
+    /// The seed for the initial weights and for the order of the positions.
     pub seed: u64,
-    /// About the most that the positions take. With more, they are shuffled a part at a time.
+    /// The approximate memory limit for the positions. If they need more, they are read and
+    /// shuffled one part at a time.
     pub memory_bytes: u64,
 }
 
@@ -60,11 +64,11 @@ impl Default for Trainer {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Epoch {
-    /// From 1.
+    /// The epoch's number, counted from 1.
     pub number: u32,
-    /// On the positions that are learnt from.
+    /// The error on the training positions.
     pub training_error: f64,
-    /// `None` if there were too few games to keep any out.
+    /// The error on the held-out positions, or `None` if there were too few games to hold any out.
     pub held_out_error: Option<f64>,
 }
 
@@ -84,7 +88,8 @@ impl Trainer {
         }
     }
 
-    /// Trains and writes the net. `advance` counts samples, and `report` hears of each epoch.
+    /// Trains a net and writes it to `out`. It calls `advance` with the number of samples in each
+    /// step, and `report` after each epoch.
     pub fn fit(
         &self,
         samples: &Samples,
@@ -105,7 +110,7 @@ impl Trainer {
         if path.exists() {
             state.restore(&path, &recipe)?;
         }
-        // Finds out now, and not after an epoch, if the folder cannot be written.
+        // Saving now finds an unwritable folder at once, and not after the first epoch.
         state.save(&path, &recipe)?;
         advance(u64::from(state.epochs_done) * positions as u64);
 
@@ -174,7 +179,7 @@ impl Trainer {
     }
 
     fn rate_at(&self, step: usize, steps_per_epoch: usize) -> f32 {
-        // The short last batch of each part makes a few more steps than were planned.
+        // The last batch of each part is short, so there can be a few more steps than planned.
         let progress = (step as f32 / (steps_per_epoch as f32 * self.epochs as f32)).min(1.0);
         self.rate * (1.0 - progress) * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0)
     }

@@ -1,5 +1,5 @@
-//! Self-play games as they are stored: whole, so that a later trainer can choose other positions.
-//! `docs/training.md` describes the format.
+//! Reads and writes files of self-play games. The games are stored whole, so that a later trainer
+//! can select other positions from them. `docs/training.md` describes the format.
 
 use std::path::{Path, PathBuf};
 
@@ -17,20 +17,21 @@ const CAPTURES: u8 = 0x80;
 
 pub(super) struct ScoredGame {
     pub(super) game: Game,
-    /// What the search gave the player of each move.
+    /// The search's score for each move, from the point of view of its player.
     pub(super) scores: Vec<Score>,
     pub(super) winner: Option<Color>,
 }
 
-/// The content of one file.
+/// The games of one file.
 pub(super) struct Batch {
     pub(super) variant: Variant,
-    /// The settings that the games were played with, so that a resumed run can be held to them.
+    /// The settings that the games were played with. A resumed run must have the same.
     pub(super) recipe: String,
     pub(super) games: Vec<ScoredGame>,
 }
 
-/// The games files among `paths` and in the folders among them, in a fixed order.
+/// Expands each folder in `paths` into the games files that it holds, sorted by name. Other paths
+/// are kept as they are.
 pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -51,7 +52,7 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The games of one such file, each at its end.
+/// The games of one games file, each at its final position.
 pub fn read_games(path: &Path) -> Result<Vec<Game>> {
     Ok(Batch::load(path)?.games.into_iter().map(|scored| scored.game).collect())
 }

@@ -1,6 +1,7 @@
-//! The error of a [`Model`] on some samples, and its gradient.
+//! The forward and backward passes of training, which give a [`Model`]'s error and its gradient.
 //!
-//! The loops are plain and sum in a fixed order, so every instruction set gives the same numbers.
+//! The loops use no intrinsics and sum in a fixed order, so every instruction set gives the same
+//! numbers.
 
 use arrayvec::ArrayVec;
 
@@ -15,11 +16,12 @@ const CLIP: f32 = (ONE - 1) as f32 / ONE as f32;
 
 /// The gradient over one slice of a batch.
 pub(super) struct Gradient {
-    /// Laid out as the model's.
+    /// The gradient of the dense weights, in the layout of [`Model::dense`].
     pub(super) dense: Vec<Row>,
-    /// For each view of each sample: the pattern in each region,
+    /// For each view of each sample, the pattern in each region.
     pub(super) patterns: Vec<[u16; MAX_REGIONS]>,
-    /// and the slopes that all of their rows share.
+    /// For each view of each sample, the gradient of its patterns' rows. It is the same for all of
+    /// them, because the rows are simply added.
     pub(super) slopes: Vec<Row>,
 }
 
@@ -34,7 +36,7 @@ impl Gradient {
 }
 
 impl Model {
-    /// The summed squared error on `samples`. Its gradient replaces `gradient`.
+    /// Returns the summed squared error on `samples`, and overwrites `gradient` with its gradient.
     pub(super) fn error(&self, samples: &[Sample], gradient: &mut Gradient) -> f64 {
         gradient.dense.fill(Row::default());
         gradient.patterns.clear();
@@ -51,18 +53,19 @@ struct Pass<'a> {
     regions: usize,
     patterns: &'a [Row],
     values: &'a [f32],
-    /// The same, up to the end of the second layer's weights.
+    /// `values` in rows, which line up with the parts as far as the end of
+    /// [`Part::Second`](crate::eval::nnue::Part::Second).
     rows: &'a [[f32; FIRST]],
     starts: [usize; PARTS],
-    /// The second layer's weights by input.
+    /// The second layer's weights, indexed by view and input.
     transposed: [[[f32; SECOND]; FIRST]; 2],
 }
 
-/// What one sample does to the net.
+/// The activations for one sample, which the backward pass needs.
 struct Activity {
     /// The rows that make up each view, apart from the patterns'.
     rows: [ArrayVec<u16, 64>; 2],
-    /// Clipped, and not yet squared.
+    /// The first layer after clipping and before squaring.
     first: [[f32; FIRST]; 2],
     second: [f32; SECOND],
     material: [f32; 3],
@@ -160,7 +163,7 @@ impl<'a> Pass<'a> {
         Activity { rows, first, second, material, phase, logit }
     }
 
-    /// Adds to `gradient`, and returns the slopes for the patterns of each view.
+    /// Adds to the dense `gradient`, and returns the gradient for the patterns of each view.
     #[inline(always)]
     fn backward(&self, activity: &Activity, slope: f32, gradient: &mut [f32]) -> [Row; 2] {
         let [_, _, first_outputs, second, second_bias, second_outputs, by_material] = self.starts;
@@ -250,7 +253,8 @@ pub(super) fn add<const N: usize>(sum: &mut [f32; N], factor: f32, row: &[f32; N
     }
 }
 
-/// Summed in lanes, since the compiler may not reorder floating-point additions itself.
+/// A dot product that sums in eight lanes. The compiler could not vectorise a single sum, because
+/// it may not reorder floating-point additions.
 #[inline(always)]
 pub(super) fn dot<const N: usize>(values: &[f32; N], weights: &[f32; N]) -> f32 {
     const LANES: usize = 8;

@@ -1,5 +1,5 @@
-//! Making a net: playing games against ourselves, and fitting weights to them. Both run on the
-//! threads of rayon's pool, and resume after a kill.
+//! Makes a net: [`SelfPlay`] has the engine play games against itself, and [`Trainer`] fits weights
+//! to them. Both run on the threads of rayon's pool, and can resume after being interrupted.
 //!
 //! ```
 //! use damengine::train::{SelfPlay, Trainer, games_files, read_games};

@@ -1,4 +1,5 @@
-//! The net in floating point: how its numbers are laid out, and their rounding to stored weights.
+//! The net in floating point, as the trainer holds it, and its conversion to and from quantised
+//! weights.
 
 use std::ops::Range;
 
@@ -13,7 +14,7 @@ use crate::eval::nnue::{
 use crate::rules::Variant;
 use crate::work::Random;
 
-/// Numbers that start on a cache line, so that no vector access straddles two.
+/// A row of weights. It is aligned to a cache line, so that no vector access straddles two lines.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Row(pub(super) [f32; FIRST]);
@@ -28,9 +29,9 @@ pub(super) fn flat_mut(rows: &mut [Row]) -> &mut [f32] {
 
 pub(super) struct Model {
     pub(super) variant: Variant,
-    /// Each [`Part`] in turn.
+    /// The weights of each [`Part`], one after another.
     pub(super) dense: Vec<Row>,
-    /// By region and pattern.
+    /// The patterns' rows, indexed by region and then by pattern.
     pub(super) patterns: Vec<Row>,
 }
 
@@ -53,7 +54,7 @@ impl Model {
         })
     }
 
-    /// Small random weights, on top of a plain count of material.
+    /// A model that counts material, with small random weights on top.
     pub(super) fn initial(variant: Variant, random: &mut Random) -> Self {
         let mut model = Self::zeros(variant);
         let mut noise = |count, size: f32| -> Vec<f32> {
@@ -81,7 +82,8 @@ impl Model {
         let round = |value: &f32| (value * ONE as f32).round() as i16;
         let parts = self.parts().map(|part| flat(&self.dense)[part].iter().map(round).collect());
         let rounded = |row: &Row| row.0.map(|value| (value * PATTERN_ONE as f32).round() as i8);
-        // Rare patterns have next to no weight, and would make up most of the file.
+        // Rare patterns have weights near zero and would make up most of the file, so they are
+        // dropped.
         let matters = |(_, row): &(u32, [i8; _])| row.iter().any(|value| value.unsigned_abs() > 1);
         let patterns = (0..).zip(self.patterns.iter().map(rounded)).filter(matters).collect();
         Weights { variant: self.variant, parts, patterns }

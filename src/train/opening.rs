@@ -1,4 +1,4 @@
-//! Random starts for games, so that no two are alike.
+//! Makes random starting positions for self-play, so that the games differ.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -12,25 +12,28 @@ use crate::work::Random;
 
 /// The share of games that start with men missing, to reach more kinds of ending.
 const THINNED_SHARE: f64 = 0.3;
-/// The share of random moves that stand even if they lose material, so that the net sees such play.
+/// The share of random moves that are kept even if they lose material, so that the net also sees
+/// such positions.
 const BLUNDER_SHARE: f64 = 0.04;
 const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 6..=20;
 const ATTEMPTS: usize = 4;
 const CHECK_NODES: u64 = 150;
-/// A random move that leaves its player further behind than this is drawn again.
+/// A random move that leaves its player further behind than this is replaced by another.
 const TOLERANCE: Score = Score(Score::MAN * 2 / 3);
 
-/// The share of games that start later on, where one side is near a win. Most others are drawn, and
-/// say little about where that line lies.
+/// The share of games that start from a later position in which one side is close to a win. Most
+/// other games are drawn, and teach the net little about the boundary between a draw and a win.
 const LATE_SHARE: f64 = 0.6;
+/// The lead in men that such a position must have.
 const LATE_LEAD: std::ops::RangeInclusive<f64> = 0.15..=1.2;
 const FEWEST_LATE_PIECES: u32 = 6;
-/// On the way there, this share of the moves is random,
+/// The share of random moves on the way to such a position.
 const LATE_RANDOM_SHARE: f64 = 0.2;
-/// and so many plies are played at most.
+/// The search for such a position is given up after this many plies.
 const MAX_LATE_PLIES: usize = 200;
 
-/// A game after some random moves, few of which lose anything. It may be over already.
+/// A starting position after some random moves, few of which lose material. The game may be over
+/// already.
 pub(super) fn varied(variant: Variant, random: &mut Random, searcher: &mut Searcher) -> Game {
     let start = variant.start_position();
     let start = if random.random_bool(THINNED_SHARE) { thinned(&start, random) } else { start };
@@ -64,7 +67,8 @@ fn play_at_random(game: &mut Game, random: &mut Random, searcher: &mut Searcher)
     }
 }
 
-/// Plays on quickly and carelessly, until few enough pieces are left and the lead is of that size.
+/// Plays on with shallow searches and some random moves, until the pieces are down to a random
+/// number and the lead is within [`LATE_LEAD`]. Returns `None` if that does not happen.
 fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Option<Game> {
     let pieces = |game: &Game| game.position().occupied().len();
     let most_pieces = random.random_range(FEWEST_LATE_PIECES.min(pieces(&game))..=pieces(&game));
@@ -80,7 +84,7 @@ fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Op
         {
             return Some(game);
         }
-        // The side that is far behind makes no more mistakes.
+        // A side that is already behind plays no random moves.
         if line.score.men() > -LATE_LEAD.start() && random.random_bool(LATE_RANDOM_SHARE) {
             play_at_random(&mut game, random, searcher);
         } else {
@@ -90,7 +94,7 @@ fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Op
     None
 }
 
-/// The start with as many men taken from one side as from the other.
+/// The starting position with the same number of random men removed from each side.
 fn thinned(start: &Position, random: &mut Random) -> Position {
     const FEWEST_MEN: u32 = 3;
     let kept = random.random_range(FEWEST_MEN..start.own.len().max(FEWEST_MEN + 1));

@@ -1,4 +1,5 @@
-//! Moving a [`Model`] down its gradient: by AdamW, and for the patterns by a sparse RMSprop.
+//! Updates a [`Model`] from its gradient, with AdamW for the dense weights and a sparse RMSprop for
+//! the patterns.
 
 use rayon::prelude::*;
 
@@ -11,14 +12,15 @@ use crate::eval::nnue::{FIRST, PATTERN_ONE, Part};
 const WEIGHT_DECAY: f32 = 0.05;
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-/// Keeps the second layer's sums within 32 bits.
+/// The weights are clamped to this, which keeps the second layer's quantised sums within 32 bits.
 const WEIGHT_LIMIT: f32 = 4.0;
 
-/// The patterns learn at this share of the rate.
+/// The patterns' learning rate, as a share of that of the dense weights.
 const PATTERN_RATE: f32 = 0.4;
 const PATTERN_DECAY: f32 = 0.15;
 const PATTERN_VARIANCE_DECAY: f32 = 0.99;
-/// Slopes that are small beside this are not scaled up, so a rare pattern stays near zero.
+/// RMSprop's epsilon. It is large, so that small gradients are not scaled up and a rare pattern
+/// stays near zero.
 const PATTERN_DAMPING: f32 = 0.1;
 const PATTERN_LIMIT: f32 = i8::MAX as f32 / PATTERN_ONE as f32;
 
@@ -26,7 +28,7 @@ pub(super) struct Optimiser {
     /// The running means of the gradient and of its square, for each dense weight.
     pub(super) momentum: Vec<f32>,
     pub(super) variance: Vec<f32>,
-    /// The latter for each pattern's whole row.
+    /// The running mean of the squared gradient, with one value for each pattern's whole row.
     pub(super) pattern_variance: Vec<f32>,
 }
 
@@ -37,7 +39,8 @@ impl Optimiser {
         Self { momentum: zeros.clone(), variance: zeros, pattern_variance }
     }
 
-    /// Applies the sum of `slices`, which are added in their order. `step` counts from 0.
+    /// Takes one step along the sum of the gradients in `slices`, which are added in order. `step`
+    /// counts from 0.
     pub(super) fn apply(&mut self, model: &mut Model, slices: &[Gradient], rate: f32, step: usize) {
         let regions = model.patterns.par_chunks_mut(PATTERNS);
         regions.zip(self.pattern_variance.par_chunks_mut(PATTERNS)).enumerate().for_each(
@@ -56,7 +59,8 @@ impl Optimiser {
     }
 
     fn step_dense(&mut self, model: &mut Model, gradient: &[f32], rate: f32, step: usize) {
-        /// Keeps the running means of unused weights from becoming denormal, which is slow.
+        /// Added to each gradient, so that the running means of unused weights do not become
+        /// denormal numbers, which are slow.
         const TINY: f32 = 1e-12;
         let warmed = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
         let pace = rate * warmed(VARIANCE_DECAY).sqrt() / warmed(MOMENTUM_DECAY);
@@ -75,7 +79,7 @@ impl Optimiser {
     }
 }
 
-/// Changes only the rows of the patterns that the batch has in this region.
+/// Updates one region's patterns. Only the rows of those that occur in the batch change.
 #[inline(always)]
 fn step_region(
     region: usize,

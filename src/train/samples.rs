@@ -1,4 +1,5 @@
-//! The positions that a net learns from, and what it should say about each.
+//! Turns self-play games into training samples: positions, each with the target that the net should
+//! learn.
 
 use std::path::{Path, PathBuf};
 
@@ -15,10 +16,11 @@ use crate::work::Random;
 
 /// One game in this many is kept out of training, to show how well the net generalises.
 const HELD_OUT_EVERY: usize = 50;
-/// A sample, its place in the order, and its share of those that are held out.
+/// The memory for one position: its sample, its index in the shuffled order, and its share of the
+/// held-out samples.
 const BYTES_PER_POSITION: u64 = size_of::<Sample>() as u64 + 5;
 
-/// From the log-odds of winning to the expected share of the points.
+/// Converts the log-odds of winning into the expected result, from 0 to 1.
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
@@ -30,30 +32,30 @@ pub(super) struct Sample {
     pub(super) enemy: Bitboard,
     pub(super) kings: Bitboard,
     pub(super) phase: u8,
-    /// The expected share of the points.
+    /// The expected result for the side to move, from 0 to 1.
     pub(super) target: f32,
 }
 
-/// The positions of some games, each with what a net should say about it. If they are too many to
-/// keep, they are read again for each epoch.
+/// The training positions of some games, each with its target. If they do not fit in memory, they
+/// are read again for each epoch.
 pub struct Samples {
-    /// Each with the number of its positions that are learnt from.
+    /// Each file with its number of training positions.
     files: Vec<(PathBuf, usize)>,
     hindsight: f32,
     most_kept: usize,
-    /// All those positions, or none.
+    /// All the training positions, or none if they do not fit in memory.
     kept: Vec<Sample>,
-    /// Of their targets.
+    /// A checksum of the targets, which identifies the data in a checkpoint.
     pub(super) checksum: u32,
     pub(super) held_out: Vec<Sample>,
-    /// The game that they are of.
+    /// The variant of the games.
     pub variant: Variant,
     /// How many games they come from.
     pub games: usize,
 }
 
 impl Trainer {
-    /// Reads files of self-play games, and counts them to `advance`.
+    /// Reads files of self-play games. It calls `advance` with 1 after each file.
     pub fn read(&self, files: &[PathBuf], advance: &(dyn Fn(u64) + Sync)) -> Result<Samples> {
         let Some(first) = files.first() else { refuse!(Value, "there are no games to learn from") };
         let played = Batch::load(first)?.variant;
@@ -108,12 +110,13 @@ fn for_each_file(
 }
 
 impl Samples {
-    /// How many are learnt from.
+    /// The number of training positions, which excludes the held-out ones.
     pub fn positions(&self) -> usize {
         self.files.iter().map(|(_, positions)| positions).sum()
     }
 
-    /// Passes them all to `visit`, in parts that fit the memory, each with a random order.
+    /// Passes all training positions to `visit`, in parts that fit in memory. Each part comes with
+    /// a random order of its indices.
     pub(super) fn shuffled(
         &self,
         random: &mut Random,
@@ -150,8 +153,9 @@ struct FileSamples {
 }
 
 impl FileSamples {
-    /// A target is `hindsight` parts the next ply's target, and for the rest the search's score.
-    /// After the last ply comes the game's result. This is TD(lambda).
+    /// Reads a file and computes its targets by TD(lambda). A position's target is the next ply's
+    /// target with the weight `hindsight`, plus the search's score with the remaining weight. The
+    /// target after the last ply is the game's result.
     fn read(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
         let batch = Batch::load(file)?;
         if !batch.variant.shares_nets_with(variant) {
@@ -180,8 +184,9 @@ impl FileSamples {
     }
 }
 
-/// The search evaluates no position with a capture due. And the net cannot see a move count running
-/// out, so the scores near that draw would mislead it.
+/// Whether to train on this position. One with a pending capture is left out, because the search
+/// never evaluates it. So is one that is over halfway to a draw by a move count, because the net
+/// cannot see the count and the score would mislead it.
 fn is_worth_learning(game: &Game) -> bool {
     game.variant().rules().reversible_moves.is_none_or(|moves| game.clocks().reversible <= moves)
         && with_rules!(game.variant(), |rules| !capture::exists(rules, game.position()))

@@ -1,4 +1,4 @@
-//! Playing games against ourselves, a file at a time.
+//! Plays the engine against itself to make training games, and saves them file by file.
 
 use std::path::{Path, PathBuf};
 
@@ -14,48 +14,53 @@ use crate::rules::Goal;
 use crate::search::Limits;
 use crate::work::{Shard, random_stream};
 
-/// A kill loses at most this many games.
+/// An interrupted run loses at most this many games.
 const GAMES_PER_FILE: u32 = 200;
 
-/// An ending this small, with scores this level for this many moves, is called a draw.
+/// A game is adjudicated a draw when it has at most this many pieces, and the score has stayed
+/// within [`DEAD_MEN`] for [`DEAD_MOVES`] moves.
 const DEAD_PIECES: u32 = 8;
 const DEAD_MEN: f64 = 0.05;
 const DEAD_MOVES: u32 = 6;
-/// A lead this large for this many moves is called a win.
+/// A game is adjudicated a win after a lead of this many men for [`DECISIVE_MOVES`] moves.
 const DECISIVE_MEN: f64 = 2.5;
 const DECISIVE_MOVES: u32 = 2;
-/// This share of the games goes on after such a lead or a proof, and into the tables. Only they
-/// show the net those endings: if their draws went on and their wins did not, all would look drawn.
+/// The share of games that are played on after a decisive lead, a proven win or reaching the
+/// tables. Only these games show the net such endings. If drawn endings were played on and won ones
+/// were not, the net would learn that all of them are drawn.
 const FINISHED_SHARE: f64 = 0.125;
-/// An iteration that is cut off is mostly wasted, so one may take this many times the nodes.
+/// An interrupted iteration is mostly wasted, so the last one may run to this many times the node
+/// limit.
 const OVERRUN: u64 = 4;
 
-/// Fills a folder with games of [`Options::variant`], which [`Options::seed`] decides.
+/// Fills a folder with self-play games of [`Options::variant`]. [`Options::seed`] determines the
+/// games.
 pub struct SelfPlay<'a> {
     options: &'a Options,
     folder: &'a Path,
     games: u64,
     nodes: u64,
-    /// The part of the games to play.
+    /// The share of the games to play.
     pub shard: Shard,
 }
 
-/// What a shard's files hold.
+/// A summary of the games in one shard's files.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Played {
-    /// In all.
+    /// The number of games.
     pub games: u64,
-    /// Those of them that an earlier run had played.
+    /// How many of them an earlier run had played.
     pub resumed: u64,
-    /// Their plies.
+    /// Their total number of plies.
     pub positions: u64,
     /// White's wins, Black's wins and draws.
     pub results: [u64; 3],
 }
 
 impl<'a> SelfPlay<'a> {
-    /// `games` counts those of all shards together. A move starts no iteration after `nodes`.
+    /// `games` is the number for all shards together. The search for a move starts no new iteration
+    /// after `nodes` nodes.
     pub fn new(options: &'a Options, folder: &'a Path, games: u64, nodes: u64) -> Self {
         Self { options, folder, games, nodes, shard: Shard::default() }
     }
@@ -70,7 +75,8 @@ impl<'a> SelfPlay<'a> {
         self.files().map(|games| games.end - games.start).sum()
     }
 
-    /// Plays the games that the folder does not hold yet, and counts them to `advance` as they end.
+    /// Plays the games that the folder does not hold yet. It calls `advance` with the number of
+    /// games as they are finished or found.
     pub fn run(&self, advance: &(dyn Fn(u64) + Sync)) -> Result<Played> {
         self.options.check(self.options.variant)?;
         let searchers = SearcherPool::new(self.options);
@@ -100,7 +106,8 @@ impl<'a> SelfPlay<'a> {
         Ok(played)
     }
 
-    /// Names differ between variants, seeds and shards, so their files can share a folder.
+    /// The name includes the variant, the seed and the file's number, so that different runs and
+    /// shards can share a folder.
     fn path(&self, first_game: u64) -> PathBuf {
         let variant = self.options.variant.label().replace([' ', '=', ','], "-");
         let (seed, file) = (self.options.seed, first_game / u64::from(GAMES_PER_FILE));
@@ -149,7 +156,7 @@ impl<'a> SelfPlay<'a> {
         lenient.draw_pieces = Some(DEAD_PIECES);
         let mut strict = lenient.clone().tablebase(self.options.tablebase.clone());
         (strict.table_pieces, strict.trusts_proofs) = (Some(self.options.table_pieces), true);
-        // Where the aim is to lose pieces, a lead by a rating means nothing.
+        // Where the aim is to lose pieces, an evaluation's lead is too unreliable to adjudicate on.
         if variant.rules().goal != Goal::NoMove {
             strict = strict.resign(DECISIVE_MEN, DECISIVE_MOVES, 0);
         }

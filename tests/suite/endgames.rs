@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::referee::tags;
 use crate::support::*;
 
-/// Holds the tables of `normal` and `english` up to 4 pieces. It is built once, and shared by the tests below.
+/// A folder with the tables of `normal` and `english` up to 4 pieces. It is built once, and shared
+/// by the tests.
 pub static FOUR_PIECES: LazyLock<String> = LazyLock::new(|| {
     let folder = format!("{}/tables", env!("CARGO_TARGET_TMPDIR"));
     let _ = std::fs::remove_dir_all(&folder);
@@ -85,7 +86,8 @@ fn a_win_is_forced_only_within_the_move_counts() {
         (lines[0].clone(), field(&lines[1], "score").parse::<f64>().unwrap())
     };
     assert_eq!(score(""), ("probe value=win plies=31".into(), 99.69));
-    // A capture ends the count of 16 moves just in time after two lost moves, and not after three.
+    // The capture that resets the count of 16 moves comes just in time after two wasted moves, but
+    // not after three.
     assert_eq!(score("40-34 11-6 34-40 6-11").1, 99.69);
     let (probe, late) = score("40-34 11-6 34-29 6-17 29-40 17-11");
     assert_eq!((probe.as_str(), late), ("probe value=win plies=31", 0.0));
@@ -195,7 +197,7 @@ fn a_bad_file_is_named_and_left_out_until_it_is_built_again() {
                 && with_command(&lines, "error").len() == 1,
             "{lines:?}"
         );
-        // The built-in table stands in, and knows what the sound file does.
+        // The built-in table replaces the damaged file, and gives the same answers.
         assert_eq!(with_command(&lines, "probe"), with_command(&expected, "probe"));
         assert_eq!(final_infos(&lines).len(), 1);
         folder.fails("tables verify --dir t", name);

@@ -1,7 +1,8 @@
-//! The pieces' share of the first layer, kept up to date from one evaluation to the next.
+//! The accumulator: the pieces' contribution to the first layer, which is updated incrementally.
 //!
-//! There is no stack of accumulators. This one remembers the board that it last saw, and applies
-//! only the difference, so interior nodes and capture sequences cost the net nothing.
+//! Unlike most NNUE engines, this one has no stack of accumulators. The single accumulator
+//! remembers the last position that it evaluated, and applies only the difference. So nodes that
+//! are not evaluated, such as those within a sequence of captures, cost the net nothing.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use super::{Kernel, Nnue, Part, Views, lines, piece_kind};
 use crate::board::{Bitboard, Board, Color, Square};
 use crate::rules::Position;
 
-/// A ghost bit, whose row of weights is zero in both views.
+/// A bit that is not a square of the board. Its row of weights is zero in both views.
 const NO_PIECE: Bitboard = Bitboard(1 << 63);
 
 #[derive(Clone, Copy, Default)]
@@ -31,7 +32,7 @@ impl Accumulator {
         Self { views: [bias; 2], seen: Pieces::default(), net }
     }
 
-    /// The net's output for the side to move, in score units. `SIZE` is that of the board.
+    /// The net's output for the side to move, in score units. `SIZE` is the board's size.
     #[inline(always)]
     pub(crate) fn evaluate<I: Kernel, const SIZE: u32>(
         &mut self,
@@ -42,7 +43,7 @@ impl Accumulator {
             #[inline(always)]
             || {
                 let board = if SIZE == Board::TEN.size { Board::TEN } else { Board::EIGHT };
-                // First, so that their cache misses pass during the update.
+                // The patterns come first, so that their cache misses overlap with the update.
                 let patterns = self.net.pattern_sums(isa, board, position);
                 let pieces = self.update(isa, position);
                 let views = [isa.add(pieces[0], patterns[0]), isa.add(pieces[1], patterns[1])];
@@ -51,7 +52,7 @@ impl Accumulator {
         )
     }
 
-    /// Brings both views up to `position`.
+    /// Updates both views to `position`.
     #[inline(always)]
     fn update<I: Kernel>(&mut self, isa: I, position: &Position) -> Views {
         let row = |pieces: &Pieces, square: Square| {
@@ -67,7 +68,8 @@ impl Accumulator {
         let (mut arrived, mut left) = (changed & new.occupied, changed & old.occupied);
 
         let mut views = self.views;
-        // One loop serves arrivals and departures, since each loop costs a mispredicted branch.
+        // One loop both adds and removes pieces, because the end of each loop costs a mispredicted
+        // branch.
         while (arrived | left).any() {
             let added = row(&new, (arrived | NO_PIECE).first());
             let removed = row(&old, (left | NO_PIECE).first());

@@ -1,4 +1,4 @@
-//! A net as it is stored. `docs/training.md` describes the format.
+//! Reads and writes the file of a net. `docs/training.md` describes the format.
 
 use super::patterns::{PATTERNS, regions};
 use super::{FIRST, PHASES, PIECE_KINDS, SECOND};
@@ -8,21 +8,24 @@ use crate::store::{ByteReader, Format};
 
 pub(crate) const FORMAT: Format =
     Format { name: "net", magic: *b"DAMENET\0", version: 1, max_bytes: 16 << 20 };
-/// The third is the length of a pattern's row.
+/// The sizes in a file's header: the first layer, the phases, a pattern's row and the second layer.
 const SHAPE: [u16; 4] = [FIRST as u16, PHASES as u16, FIRST as u16, SECOND as u16];
 
-/// The lists of weights that every evaluation may use, in the order of the file.
+/// The dense weights, which are all but the patterns', in the order of the file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Part {
     /// A row for each piece kind and, within that, each square in reading order.
     Pieces,
     FirstBias,
-    /// For each phase, a row for the view of the side to move and one for the other view.
+    /// The weights from the first layer to the output. Each phase has a row for the view of the
+    /// side to move, and one for the other view.
     FirstOutputs,
-    /// Two such rows for each unit of the second layer.
+    /// The weights from the first layer to the second. Each unit of the second has a row for each
+    /// view.
     Second,
-    /// For each phase, a value for each of those units.
+    /// The second layer's biases for each phase.
     SecondBias,
+    /// The weights from the second layer to the output, for each phase.
     SecondOutputs,
     /// For each phase: a constant, the value of a man and that of a king.
     Material,
@@ -35,7 +38,8 @@ pub(crate) type PatternRow = [i8; FIRST];
 pub(crate) struct Weights {
     pub(crate) variant: Variant,
     pub(crate) parts: [Vec<i16>; PARTS],
-    /// The rows that are not zero, each with its place by region and then pattern, in that order.
+    /// The patterns' rows that are not zero, in ascending order of their index, which is `region *
+    /// PATTERNS + pattern`.
     pub(crate) patterns: Vec<(u32, PatternRow)>,
 }
 
@@ -77,7 +81,7 @@ impl Weights {
         Ok(Self { variant, parts, patterns })
     }
 
-    /// Tells nets apart: the checksum of their files.
+    /// Identifies a net by the checksum of its file.
     pub(crate) fn fingerprint(&self) -> u32 {
         u32::from_le_bytes(*self.to_bytes().last_chunk().expect("a file ends with its checksum"))
     }

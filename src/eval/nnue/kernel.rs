@@ -1,5 +1,5 @@
-//! The net's operations on a [`Lanes`], for each instruction set. All of them wrap in the same
-//! places, so they agree bit for bit on any input.
+//! The SIMD operations of the net, for each instruction set. They all wrap on overflow in the same
+//! way, so their results agree bit for bit on any input.
 
 #![allow(unsafe_code)]
 
@@ -9,26 +9,27 @@ use crate::cpu::{Isa, Portable};
 
 pub(super) const LANES: usize = 32;
 
-/// One cache line of values, so that no vector load straddles two.
+/// A vector of 16-bit values that fills one cache line. It is aligned, so no load straddles two
+/// lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Lanes(pub(super) [i16; LANES]);
 
-/// Half as many values of twice the size, in a line's bits.
+/// The bits of a [`Lanes`], read as half as many 32-bit values.
 pub(super) type Sums = [i32; LANES / 2];
 
-/// Each operation works value by value.
+/// Element-wise operations on [`Lanes`].
 pub(crate) trait Kernel: Isa {
     fn add(self, a: Lanes, b: Lanes) -> Lanes;
     fn subtract(self, a: Lanes, b: Lanes) -> Lanes;
     fn multiply(self, a: Lanes, b: Lanes) -> Lanes;
     fn least(self, a: Lanes, b: Lanes) -> Lanes;
     fn greatest(self, a: Lanes, b: Lanes) -> Lanes;
-    /// With its sign.
+    /// An arithmetic shift right by 8 bits.
     fn upper_byte(self, line: Lanes) -> Lanes;
-    /// Without a sign.
+    /// A logical shift right by 2 bits.
     fn quarter(self, line: Lanes) -> Lanes;
-    /// Adds each two neighbouring products to one of the [`Sums`].
+    /// Multiplies `a` by `b`, and adds each pair of adjacent products to one of the [`Sums`].
     fn add_products(self, sums: Lanes, a: Lanes, b: Lanes) -> Lanes;
 }
 
@@ -70,7 +71,7 @@ impl Kernel for Portable {
     }
 }
 
-/// Implements [`Kernel`] with an expression for each operation on one vector of a line.
+/// Implements [`Kernel`], given an expression for each operation on one native vector.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! vectorised {
     ($isa:ty, $vectors:ty: $($name:ident($($line:ident),+) => $value:expr;)*) => {

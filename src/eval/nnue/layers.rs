@@ -1,4 +1,4 @@
-//! From the pieces' share of the first layer to the score.
+//! The forward pass of the net, from the accumulator to the score.
 
 use bytemuck::{Zeroable, cast, cast_slice};
 
@@ -8,7 +8,8 @@ use super::{Kernel, Nnue, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Views
 use crate::board::{Bitboard, Board, Color};
 use crate::rules::Position;
 
-/// 1.0 in a squared unit. It is a quarter of the true square, which would not fit an `i16`.
+/// The value of 1.0 after the squared activation. It is a quarter of the true square, which would
+/// not fit in an `i16`.
 const SQUARED_ONE: i32 = ONE * ONE / 4;
 
 #[inline(always)]
@@ -17,8 +18,8 @@ fn all(value: i32) -> Lanes {
 }
 
 impl Nnue {
-    /// The patterns' share of each view. It is summed afresh each time, since two
-    /// or three moves change nearly every region.
+    /// The patterns' contribution to each view. It is not updated incrementally, because two or
+    /// three moves change nearly every region.
     #[inline(always)]
     pub(super) fn pattern_sums<I: Kernel>(
         &self,
@@ -60,7 +61,7 @@ impl Nnue {
         }
         let direct = cast::<_, Sums>(direct).into_iter().fold(0, i32::wrapping_add);
 
-        // Each of the three shares has `ONE * ONE` for 1.0.
+        // In each of the three terms, `ONE * ONE` stands for 1.0.
         let total = i64::from(direct >> (SQUARED_ONE / ONE).ilog2())
             + i64::from(self.second_layer(isa, &first, phase))
             + i64::from(self.material(position, phase)) * i64::from(ONE);

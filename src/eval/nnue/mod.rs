@@ -1,10 +1,13 @@
-//! The default evaluation: a small quantised net that is efficiently updated (NNUE).
+//! The default evaluation: a small, quantised, efficiently updatable neural net (NNUE).
 //!
 //! Each piece, and the [pattern](patterns) of men in each region, adds one row of weights to the
-//! first layer: once as White sees the board, and once as Black does. Both views are clipped and
-//! squared, and feed the second layer, the side to move first. Both layers feed the output, by
-//! weights that depend on the piece count. A learnt value for each man and king is added, which
-//! keeps the score growing with material where every game is won and the training data says little.
+//! first layer. The first layer has two views: the board as White sees it, and as Black does. Both
+//! views are clipped and squared, and feed the second layer, with the view of the side to move
+//! first. Both layers feed the output, through weights that depend on the number of pieces (the
+//! phase).
+//!
+//! A learnt value for each man and king is added to the output. It keeps the score growing with
+//! material in lopsided positions, where every game is won and so the results teach nothing.
 
 mod accumulator;
 mod file;
@@ -25,8 +28,8 @@ pub(crate) use file::{FORMAT, PARTS, Part, Weights, part_lengths, pattern_rows};
 use kernel::{Kernel, LANES, Lanes};
 use patterns::PATTERNS;
 
-/// The labels of the games that have a net, and apart from them, so that a build can do without, the
-/// files in `nets/`.
+/// Lists the labels of the variants that have a net, and their files in `nets/`. The files are a
+/// separate constant, so that a build that never uses them leaves them out.
 macro_rules! built_in {
     ($($game:literal),*; $($label:literal in $file:literal),*) => {
         const LABELS: &[&str] = &[$($game,)* $($label,)*];
@@ -49,7 +52,7 @@ static WITH_NETS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
 });
 
 impl Variant {
-    /// These very rules if they have a built-in net, or else the game that plays most like them.
+    /// This variant if it has a built-in net, or else the one with a net that plays most like it.
     /// There is none for `goal=no-move` on 8x8.
     pub fn nearest_with_net(self) -> Option<Self> {
         if self == self.base() || WITH_NETS.contains(&self) {
@@ -63,28 +66,31 @@ impl Variant {
     }
 }
 
-/// The number of output rows, chosen by piece count.
+/// The number of game phases. The number of pieces selects the phase, and each has its own output
+/// weights.
 pub(crate) const PHASES: usize = 8;
 /// Own man, enemy man, own king, enemy king.
 pub(crate) const PIECE_KINDS: usize = 4;
-/// The units of the first layer in each view. A pattern's rows for both views fill one cache line.
+/// The number of first-layer units in each view. A pattern's rows for both views fill one cache
+/// line.
 pub(crate) const FIRST: usize = LANES;
+/// The number of second-layer units.
 pub(crate) const SECOND: usize = 32;
 
-/// The stored value of 1.0. The first layer is clipped just below it.
+/// The quantised value of 1.0. The first layer is clipped just below it.
 pub(crate) const ONE: i32 = 256;
-/// The same in a pattern's row.
+/// The quantised value of 1.0 in a pattern's row.
 pub(crate) const PATTERN_ONE: i32 = 128;
 /// Score units for an output of 1.0, which is one unit of log-odds of winning.
 pub(crate) const SCORE_PER_LOGIT: i32 = 150;
 
-/// The kind of a piece as its owner's opponent sees it is this with the lowest bit flipped.
+/// The index of a kind of piece. Flipping its lowest bit gives the kind as the other side sees it.
 #[inline(always)]
 pub(crate) const fn piece_kind(is_enemy: bool, is_king: bool) -> usize {
     is_enemy as usize | (is_king as usize) << 1
 }
 
-/// The output row for a board with so many pieces.
+/// The phase of a position with this number of pieces.
 pub(crate) fn phase(variant: Variant, pieces: u32) -> usize {
     let start_pieces = variant.base().rules().start_pieces() as usize;
     ((pieces as usize).saturating_sub(1) * PHASES / start_pieces).min(PHASES - 1)
@@ -97,16 +103,19 @@ fn lines(values: &[i16]) -> Vec<Lanes> {
 /// The first layer as White sees the board, and as Black does.
 type Views = [Lanes; 2];
 
-/// [`Weights`] laid out for speed.
+/// A net whose [`Weights`] are rearranged for fast evaluation.
 pub(crate) struct Nnue {
     weights: Weights,
-    /// Both views of each piece kind, as White sees it, on each bit. Those of ghost bits are zero.
+    /// The rows for both views, indexed by the kind of piece as White sees it and then by its bit.
+    /// The rows of bits that are not squares are zero.
     pieces: Box<[Views; PIECE_KINDS * 64]>,
-    /// By region and pattern. Each value has White's view plus 128 in its lower byte, and Black's in
-    /// its upper byte. A spare region at the end lets the compiler drop the bounds checks.
+    /// Indexed by region and then by pattern. Each value packs both views: White's weight plus 128
+    /// in the lower byte, and Black's in the upper byte. A spare region at the end lets the
+    /// compiler drop the bounds checks.
     patterns: Vec<Lanes>,
     first_outputs: Vec<Lanes>,
-    /// By two units of the first layer, then by unit of the second, then by which of the two.
+    /// The second layer's weights, interleaved for [`Kernel::add_products`]: by pair of first-layer
+    /// units, then by second-layer unit, then by unit within the pair.
     second: Vec<Lanes>,
     phase_by_pieces: [u8; 65],
 }
@@ -135,7 +144,8 @@ impl Nnue {
         }
     }
 
-    /// The net that is compiled into the program for a game that [has one](Variant::nearest_with_net).
+    /// The net that is compiled into the program for `variant`, which must [have
+    /// one](Variant::nearest_with_net).
     pub(crate) fn built_in(variant: Variant) -> Arc<Self> {
         static NETS: [OnceLock<Arc<Nnue>>; LABELS.len()] = [const { OnceLock::new() }; _];
         let place = WITH_NETS.iter().position(|&own| own == variant).expect("the game has a net");

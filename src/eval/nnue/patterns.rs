@@ -1,8 +1,9 @@
-//! The patterns of men, which are what most of draughts is about.
+//! The pattern features of the net. Draughts is mostly about the formations of men, so the net
+//! learns a row of weights for each arrangement of men in each region of the board.
 //!
 //! A region is four rows by four columns, and so has eight playable squares. Regions start on every
-//! second row and column. A pattern's number has one digit in base 3 for each square, in reading
-//! order from the lowest: 0 for no man, 1 for White's and 2 for Black's.
+//! second row and column. A pattern's number has one digit in base 3 for each square: 0 for no man,
+//! 1 for a white man and 2 for a black one. The first square in reading order is the lowest digit.
 
 use crate::board::{Bitboard, Board};
 
@@ -15,8 +16,8 @@ pub(crate) const fn regions(board: Board) -> usize {
 
 /// Calls `visit` with each region, counted in reading order, and the number of its pattern.
 ///
-/// A pair of rows takes 13 bits of the board, and so does a number. So one word can hold the numbers
-/// of a whole column of regions, and they are worked out together.
+/// A pair of rows takes 13 bits of a bitboard, and a pattern's number fits in 13 bits too. So the
+/// numbers of a whole column of regions are computed together in one word.
 #[inline(always)]
 pub(crate) fn for_each(
     board: Board,
@@ -38,7 +39,7 @@ pub(crate) fn for_each(
     }
 }
 
-/// The same pattern as the other side sees it: turned half round, with the colours swapped.
+/// The same pattern as the other side sees it: rotated by half a turn, with the colours swapped.
 pub(super) fn turned(pattern: usize) -> usize {
     let digits = std::iter::successors(Some(pattern), |rest| Some(rest / 3)).take(8);
     digits.fold(0, |number, rest| 3 * number + [0, 2, 1][rest % 3])

@@ -10,7 +10,7 @@ use crate::cpu::{Cpu, with_isa};
 use crate::rules::Game;
 use crate::testing::{scattered_game, seeded};
 
-/// Only the patterns that `games` have get rows, which keeps this quick.
+/// Random weights. Only the patterns that occur in `games` get rows, which keeps the tests quick.
 fn random_weights(games: &[Game], seed: u64, limit: i16) -> Weights {
     let (variant, mut random) = (games[0].variant(), Xoshiro256PlusPlus::seed_from_u64(seed));
     let parts = part_lengths(variant)
@@ -62,7 +62,7 @@ fn plain_view(weights: &Weights, game: &Game, viewer: Color) -> Vec<i64> {
     view.into_iter().map(|sum| sum.clamp(0, 255).pow(2) / 4).collect()
 }
 
-/// The net's definition, in wide integers and with nothing kept between calls.
+/// A plain reference implementation of the net, with wide integers and no incremental updates.
 fn plain_output(weights: &Weights, game: &Game) -> i32 {
     let (position, units) = (game.position(), SECOND);
     let phase = phase(weights.variant, position.occupied().len());
