@@ -6,7 +6,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
-use super::{Book, BookMove, Entry, HUNDREDTH, across, order};
+use super::{Book, BookMove, Entry, HUNDREDTH, flip_view, move_order};
 use crate::error::{Error, ErrorKind, Result, error, refuse};
 use crate::eval::Score;
 use crate::rules::{Game, Move, Position, Variant};
@@ -20,19 +20,19 @@ pub(super) const MAX_MOVES: usize = 50_000_000;
 const HAS_SCORE: u32 = 1;
 const HAS_GAMES: u32 = 2;
 /// The position after the move is in the book, and no earlier move has led to it.
-const LEADS_ON: u32 = 4;
+const HAS_CHILD: u32 = 4;
 
 /// The file stores the numbers of each kind together in a column, which compresses much better.
 #[derive(Clone, Copy)]
 enum Column {
     MoveCount,
     /// A move's index among the [`sorted_moves`] of its position.
-    Place,
+    MoveIndex,
     Flags,
     /// A position's best score, minus the score of the move that led to the position.
-    Surprise,
+    ScoreDelta,
     /// How far each further score is below the previous one.
-    Gap,
+    ScoreGap,
     /// Games, wins, draws and losses.
     Count,
 }
@@ -40,11 +40,11 @@ const COLUMNS: usize = Column::Count as usize + 1;
 
 /// A position that waits to be read or written, with its ply and its expected score in hundredths
 /// of a man.
-type Due = (Position, u16, i32);
+type Pending = (Position, u16, i32);
 
 fn sorted_moves(variant: Variant, position: &Position) -> Vec<Move> {
     let mut moves = variant.legal_moves(position);
-    moves.sort_unstable_by_key(|&legal| order(legal));
+    moves.sort_unstable_by_key(|&legal| move_order(legal));
     moves
 }
 
@@ -78,17 +78,17 @@ impl Book {
         }
         reader.finish()?;
 
-        let mut queue: VecDeque<Due> = book.roots.iter().map(|&root| (root, 0, 0)).collect();
-        let mut next = |column: Column| columns[column as usize].next().ok_or_else(senseless);
-        while let Some(due) = queue.pop_front() {
-            let entry = read_entry(variant, due, &mut next, &mut queue)?;
+        let mut queue: VecDeque<Pending> = book.roots.iter().map(|&root| (root, 0, 0)).collect();
+        let mut next = |column: Column| columns[column as usize].next().ok_or_else(damaged);
+        while let Some(pending) = queue.pop_front() {
+            let entry = read_entry(variant, pending, &mut next, &mut queue)?;
             book.searched += usize::from(entry.score().is_some());
-            if !entry.moves.is_empty() && book.entries.insert(due.0.key(), entry).is_some() {
-                return Err(senseless());
+            if !entry.moves.is_empty() && book.entries.insert(pending.0.key(), entry).is_some() {
+                return Err(damaged());
             }
         }
         if columns.iter().any(|rest| rest.len() > 0) || !book.counted_games.is_sorted() {
-            return Err(senseless());
+            return Err(damaged());
         }
         Ok(book)
     }
@@ -100,11 +100,11 @@ impl Book {
         }
         let mut seen = HashSet::new();
         let roots: Vec<_> = self.roots.iter().filter(|root| seen.insert(root.key())).collect();
-        let mut queue: VecDeque<Due> = roots.iter().map(|&&root| (root, 0, 0)).collect();
+        let mut queue: VecDeque<Pending> = roots.iter().map(|&&root| (root, 0, 0)).collect();
         let mut columns = [const { Vec::new() }; COLUMNS];
-        while let Some(due) = queue.pop_front() {
+        while let Some(pending) = queue.pop_front() {
             let put = |column: Column, number| columns[column as usize].push(number);
-            self.write_entry(due, put, &mut seen, &mut queue);
+            self.write_entry(pending, put, &mut seen, &mut queue);
         }
         Ok(FORMAT.seal(self.variant, |bytes| {
             bytes.extend(self.nodes.to_le_bytes());
@@ -121,35 +121,35 @@ impl Book {
 
     fn write_entry(
         &self,
-        due @ (position, _, expected): Due,
+        pending @ (position, _, expected): Pending,
         mut put: impl FnMut(Column, u32),
         seen: &mut HashSet<u64>,
-        queue: &mut VecDeque<Due>,
+        queue: &mut VecDeque<Pending>,
     ) {
         let legal = sorted_moves(self.variant, &position);
         let moves = self.entry(&position).into_iter().flat_map(|entry| &entry.moves);
-        let place = |known: &BookMove| legal.iter().position(|&played| played == known.played);
-        let moves: Vec<_> = moves.filter_map(|known| Some((place(known)?, known))).collect();
+        let index = |known: &BookMove| legal.iter().position(|&played| played == known.played);
+        let moves: Vec<_> = moves.filter_map(|known| Some((index(known)?, known))).collect();
         put(Column::MoveCount, moves.len() as u32);
         let mut last = None;
-        for (place, known) in moves {
-            let child = child_of(self.variant, due, known);
-            let leads_on = self.entry(&child.0).is_some() && seen.insert(child.0.key());
+        for (index, known) in moves {
+            let child = child_of(self.variant, pending, known);
+            let has_child = self.entry(&child.0).is_some() && seen.insert(child.0.key());
             let flag = |flag, is_set| if is_set { flag } else { 0 };
-            put(Column::Place, place as u32);
+            put(Column::MoveIndex, index as u32);
             put(
                 Column::Flags,
                 flag(HAS_SCORE, known.score.is_some())
                     | flag(HAS_GAMES, known.games > 0)
-                    | flag(LEADS_ON, leads_on),
+                    | flag(HAS_CHILD, has_child),
             );
             if let Some(score) = known.score.map(|score| score.0 / HUNDREDTH) {
                 match last.replace(score) {
                     None => put(
-                        Column::Surprise,
+                        Column::ScoreDelta,
                         ((score - expected) << 1 ^ (score - expected) >> 31) as u32,
                     ),
-                    Some(last) => put(Column::Gap, (last - score) as u32),
+                    Some(last) => put(Column::ScoreGap, (last - score) as u32),
                 }
             }
             if known.games > 0 {
@@ -158,39 +158,39 @@ impl Book {
                     .chain(&known.results)
                     .for_each(|&count| put(Column::Count, count));
             }
-            queue.extend(leads_on.then_some(child));
+            queue.extend(has_child.then_some(child));
         }
     }
 }
 
-fn child_of(variant: Variant, (position, ply, _): Due, known: &BookMove) -> Due {
+fn child_of(variant: Variant, (position, ply, _): Pending, known: &BookMove) -> Pending {
     let child = variant.after(&position, known.played);
-    let expected = known.score.map_or(0, |score| across(&child, score).0 / HUNDREDTH);
+    let expected = known.score.map_or(0, |score| flip_view(&child, score).0 / HUNDREDTH);
     (child, ply.saturating_add(1), expected)
 }
 
 fn read_entry(
     variant: Variant,
-    due @ (position, ply, expected): Due,
+    pending @ (position, ply, expected): Pending,
     next: &mut impl FnMut(Column) -> Result<u32>,
-    queue: &mut VecDeque<Due>,
+    queue: &mut VecDeque<Pending>,
 ) -> Result<Entry> {
     let (count, mut last) = (next(Column::MoveCount)? as usize, None);
     let mut legal: Vec<_> = sorted_moves(variant, &position).into_iter().map(Some).collect();
     let mut moves: Vec<BookMove> = Vec::with_capacity(count.min(legal.len()));
     for _ in 0..count {
-        let played = legal.get_mut(next(Column::Place)? as usize).and_then(Option::take);
-        let (played, flags) = (played.ok_or_else(senseless)?, next(Column::Flags)?);
+        let played = legal.get_mut(next(Column::MoveIndex)? as usize).and_then(Option::take);
+        let (played, flags) = (played.ok_or_else(damaged)?, next(Column::Flags)?);
         let mut known = BookMove { played, score: None, games: 0, results: [0; 3] };
         if flags & HAS_SCORE != 0 {
             let score = match last {
-                None => next(Column::Surprise)
+                None => next(Column::ScoreDelta)
                     .map(i64::from)
                     .map(|n| i64::from(expected) + (n >> 1 ^ -(n & 1)))?,
-                Some(last) => last - i64::from(next(Column::Gap)?),
+                Some(last) => last - i64::from(next(Column::ScoreGap)?),
             };
             if score.abs() >= 8000 || moves.last().is_some_and(|before| before.score.is_none()) {
-                return Err(senseless());
+                return Err(damaged());
             }
             (last, known.score) = (Some(score), Some(Score(score as i32 * HUNDREDTH)));
         }
@@ -199,20 +199,20 @@ fn read_entry(
                 *count = next(Column::Count)?;
             }
         }
-        queue.extend((flags & LEADS_ON != 0).then(|| child_of(variant, due, &known)));
+        queue.extend((flags & HAS_CHILD != 0).then(|| child_of(variant, pending, &known)));
         moves.push(known);
     }
     Ok(Entry { moves, ply })
 }
 
-fn senseless() -> Error {
+fn damaged() -> Error {
     error!(Format, "the book is damaged: its moves make no sense")
 }
 
 /// Appends a deflated column. The lowest bytes of all the numbers come first, then the second
 /// bytes, and so on for as many bytes as the largest number needs.
 fn pack(bytes: &mut Vec<u8>, numbers: &[u32]) {
-    let width = numbers.iter().max().and_then(|most| most.checked_ilog(256)).unwrap_or(0) + 1;
+    let width = numbers.iter().max().and_then(|largest| largest.checked_ilog(256)).unwrap_or(0) + 1;
     let plane = |byte: u32| numbers.iter().map(move |number| (number >> (8 * byte)) as u8);
     let planes: Vec<_> = (0..width).flat_map(plane).collect();
     let packed = miniz_oxide::deflate::compress_to_vec(&planes, 6);
@@ -227,7 +227,7 @@ fn unpack(reader: &mut ByteReader) -> Result<Vec<u32>> {
     let planes = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, 16 * MAX_MOVES).ok();
     let is_whole =
         |planes: &Vec<u8>| (1..=4).contains(&width) && planes.len().is_multiple_of(width);
-    let planes = planes.filter(is_whole).ok_or_else(senseless)?;
+    let planes = planes.filter(is_whole).ok_or_else(damaged)?;
     let mut numbers = vec![0; planes.len() / width];
     for (plane, shift) in planes.chunks(numbers.len().max(1)).zip((0..).step_by(8)) {
         numbers

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::DECISIVE;
-use super::{Book, HUNDREDTH, across};
+use super::{Book, HUNDREDTH, flip_view};
 use crate::eval::Score;
 use crate::rules::Position;
 
@@ -31,7 +31,7 @@ const SHARED_PLIES: u32 = 4;
 struct Edge {
     child: Position,
     /// The child's index in the graph, or `None` if the line leaves the book here.
-    place: Option<usize>,
+    index: Option<usize>,
     score: Score,
 }
 
@@ -62,10 +62,10 @@ pub(super) struct Reached {
 
 impl Graph {
     pub(super) fn of(book: &Book, roots: &[Position]) -> Self {
-        let (mut vertices, mut places) = (Vec::new(), HashMap::new());
-        let mut place_of = |position: Position, vertices: &mut Vec<_>| {
+        let (mut vertices, mut indices) = (Vec::new(), HashMap::new());
+        let mut index_of = |position: Position, vertices: &mut Vec<_>| {
             book.is_searched(&position).then(|| {
-                *places.entry(position.key()).or_insert_with(|| {
+                *indices.entry(position.key()).or_insert_with(|| {
                     let choices = book.variant.legal_moves(&position).len();
                     vertices.push(Vertex { position, choices, edges: Vec::new() });
                     vertices.len() - 1
@@ -73,15 +73,15 @@ impl Graph {
             })
         };
         for &root in roots {
-            place_of(root, &mut vertices);
+            index_of(root, &mut vertices);
         }
         let mut next = 0;
         while let Some(&Vertex { position, .. }) = vertices.get(next) {
             for known in book.entry(&position).into_iter().flat_map(|entry| &entry.moves) {
                 let Some(score) = known.score else { break };
                 let child = book.variant.after(&position, known.played);
-                let place = place_of(child, &mut vertices);
-                vertices[next].edges.push(Edge { child, place, score });
+                let index = index_of(child, &mut vertices);
+                vertices[next].edges.push(Edge { child, index, score });
             }
             next += 1;
         }
@@ -96,7 +96,7 @@ impl Graph {
     /// of it.
     pub(super) fn back_up(&mut self, book: &mut Book) {
         let edges = self.0.iter_mut().flat_map(|vertex| &mut vertex.edges);
-        edges.filter(|edge| edge.place.is_some()).for_each(|edge| edge.score = Score::DRAW);
+        edges.filter(|edge| edge.index.is_some()).for_each(|edge| edge.score = Score::DRAW);
         while self.sweep() {}
         for Vertex { position, edges, .. } in &self.0 {
             let entry = book.entries.get_mut(&position.key()).expect("the graph is of this book");
@@ -114,10 +114,10 @@ impl Graph {
         let mut has_changed = false;
         for parent in (0..self.0.len()).rev() {
             for edge in 0..self.0[parent].edges.len() {
-                let Edge { child, place: Some(place), score } = self.0[parent].edges[edge] else {
+                let Edge { child, index: Some(index), score } = self.0[parent].edges[edge] else {
                     continue;
                 };
-                let value = across(&child, self.0[place].value());
+                let value = flip_view(&child, self.0[index].value());
                 has_changed |= value != score;
                 self.0[parent].edges[edge].score = value;
             }
@@ -127,10 +127,10 @@ impl Graph {
 
     /// The positions in which every scored move stays in the book although there are other legal
     /// moves. Each needs a search for its best move out of the book.
-    pub(super) fn without_way_out(&self) -> impl Iterator<Item = Position> {
+    pub(super) fn without_drop_out(&self) -> impl Iterator<Item = Position> {
         let is_closed = |vertex: &&Vertex| {
             vertex.edges.len() < vertex.choices
-                && vertex.edges.iter().all(|edge| edge.place.is_some())
+                && vertex.edges.iter().all(|edge| edge.index.is_some())
         };
         self.0.iter().filter(is_closed).map(|vertex| vertex.position)
     }
@@ -144,11 +144,11 @@ impl Graph {
         let (mut inside, mut ends) = (Vec::new(), Vec::new());
         let mut is_done = vec![false; self.0.len()];
         let mut queue = BinaryHeap::from_iter(self.0.first().map(|_| Reverse((0, 0, 0, None))));
-        while let Some(Reverse((cost, plies, place, branch))) = queue.pop() {
-            if std::mem::replace(&mut is_done[place], true) {
+        while let Some(Reverse((cost, plies, index, branch))) = queue.pop() {
+            if std::mem::replace(&mut is_done[index], true) {
                 continue;
             }
-            let vertex = &self.0[place];
+            let vertex = &self.0[index];
             inside.push(Reached { position: vertex.position, cost, plies, branch });
             let is_ours = (vertex.position.turn == self.0[0].position.turn) == we_start;
             let (best, is_early) = (vertex.value(), plies < wide_plies);
@@ -157,19 +157,19 @@ impl Graph {
             let equals = vertex.edges.iter().filter(|edge| edge.score == best);
             let main_line = equals.map(|edge| edge.child.key()).min();
             for edge in &vertex.edges {
-                let given_away = ((best.0 - edge.score.0) / HUNDREDTH) as u32;
+                let loss = ((best.0 - edge.score.0) / HUNDREDTH) as u32;
                 let [fixed, each] = if is_ours { OWN_COSTS } else { OPPONENT_COSTS };
-                let price = match fixed + each * given_away {
+                let extra_cost = match fixed + each * loss {
                     _ if Some(edge.child.key()) == main_line => 0,
-                    _ if plies < RANDOM_PLIES && given_away <= RANDOM_MARGIN => given_away / 2,
-                    price if is_early => price.min(MAX_EARLY_COST),
-                    price => price,
+                    _ if plies < RANDOM_PLIES && loss <= RANDOM_MARGIN => loss / 2,
+                    extra_cost if is_early => extra_cost.min(MAX_EARLY_COST),
+                    extra_cost => extra_cost,
                 };
                 let (cost, plies) =
-                    (cost + price + PLY_COST * u32::from(vertex.choices > 1), plies + 1);
+                    (cost + extra_cost + PLY_COST * u32::from(vertex.choices > 1), plies + 1);
                 let branch = branch.or((plies >= SHARED_PLIES).then(|| edge.child.key()));
-                match edge.place {
-                    Some(place) => queue.push(Reverse((cost, plies, place, branch))),
+                match edge.index {
+                    Some(index) => queue.push(Reverse((cost, plies, index, branch))),
                     None if edge.score.0.abs() >= DECISIVE.0 && !is_early => {}
                     None => ends.push(Reached { position: edge.child, cost, plies, branch }),
                 }

@@ -20,10 +20,10 @@ use crate::work::Shard;
 
 /// Each round grows the book by its size divided by this, so that few positions are chosen on stale
 /// scores.
-const ROUND_PART: usize = 40;
+const ROUND_DIVISOR: usize = 40;
 const ROUND_SIZES: std::ops::RangeInclusive<usize> = 4..=1000;
-const BETWEEN_SAVES: Duration = Duration::from_secs(2);
-const USUAL_NODES: u64 = 100_000;
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+const DEFAULT_NODES: u64 = 100_000;
 
 /// Searches some of the legal moves of a game. `Grower::new`, in the engine layer, supplies it.
 pub(crate) type SearchAmong = dyn Fn(&Game, &[Move], Limits) -> Result<Answer> + Send + Sync;
@@ -75,22 +75,22 @@ impl Grower {
         // Saving now finds out at once if the file is not a book, or cannot be written.
         book.sync(path)?;
         book.nodes =
-            self.nodes.or(Some(book.nodes).filter(|&nodes| nodes > 0)).unwrap_or(USUAL_NODES);
+            self.nodes.or(Some(book.nodes).filter(|&nodes| nodes > 0)).unwrap_or(DEFAULT_NODES);
         book.start_at(&self.root);
 
         let mut due = Vec::from_iter((!book.is_searched(&self.root)).then_some(self.root));
         let mut last_save = Instant::now();
         loop {
-            let graph = self.settle(&mut book, due, search)?;
+            let graph = self.expand(&mut book, due, search)?;
             let (done, ends) = self.survey(&graph);
             report(done.min(positions));
-            let round = (done / ROUND_PART).clamp(*ROUND_SIZES.start(), *ROUND_SIZES.end());
+            let round = (done / ROUND_DIVISOR).clamp(*ROUND_SIZES.start(), *ROUND_SIZES.end());
             let wanted = positions.saturating_sub(done).div_ceil(self.shard.count() as usize);
             let mut seen = HashSet::new();
             let goes_on = |end: &Position| Game::starting_from(variant, *end).outcome().is_none();
             let ends = ends.into_iter().filter(|end| seen.insert(*end)).filter(goes_on);
             due = ends.take(round.min(wanted)).collect();
-            if due.is_empty() || last_save.elapsed() >= BETWEEN_SAVES {
+            if due.is_empty() || last_save.elapsed() >= SAVE_INTERVAL {
                 book.sync(path)?;
                 last_save = Instant::now();
             }
@@ -102,7 +102,7 @@ impl Grower {
 
     /// Searches the `due` positions, and then any that are left without a move out of the book.
     /// Returns the graph with its scores backed up.
-    fn settle(
+    fn expand(
         &self,
         book: &mut Book,
         mut due: Vec<Position>,
@@ -113,11 +113,11 @@ impl Grower {
             for (position, (played, score)) in due.iter().zip(found.collect::<Result<Vec<_>>>()?) {
                 book.searched += usize::from(!book.is_searched(position));
                 let entry = book.entries.entry(position.key()).or_default();
-                entry.of(played).score = Some(score);
+                entry.move_mut(played).score = Some(score);
                 entry.sort();
             }
             let mut graph = Graph::of(book, &[self.root]);
-            due = graph.without_way_out().collect();
+            due = graph.without_drop_out().collect();
             if due.is_empty() {
                 graph.back_up(book);
                 return Ok(graph);

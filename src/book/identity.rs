@@ -1,7 +1,7 @@
 //! Hashes an imported game, so that a book can recognise it in a later import. Books store these
 //! hashes, so their definition must never change.
 
-use super::order;
+use super::move_order;
 use crate::board::Color;
 use crate::notation::Notation;
 use crate::pdn::{Record, Winner};
@@ -12,17 +12,17 @@ const RESULTS: [&str; 9] = ["2-0", "1-0", "1-1", "1/2-1/2", "½-½", "0-2", "0-1
 
 /// Computes the hashes of one game. A hash has the checksum of the tags in its upper half, and that
 /// of the moves in its lower half.
-pub(super) struct Identity<'a> {
+pub(super) struct GameHasher<'a> {
     record: &'a Record,
     game: &'a Game,
     moves: u32,
 }
 
-impl<'a> Identity<'a> {
+impl<'a> GameHasher<'a> {
     pub(super) fn of(record: &'a Record, game: &'a Game) -> Self {
         let mut moves = crc32fast::Hasher::new();
         for (_, played) in game.history() {
-            let (from, to, captured) = order(played);
+            let (from, to, captured) = move_order(played);
             moves.update(&[from as u8, to as u8]);
             moves.update(&captured.to_le_bytes());
         }
@@ -55,7 +55,7 @@ impl<'a> Identity<'a> {
     /// The hashes under which an older book may have stored this game. Such books hashed the tags
     /// exactly as they were written, so this tries the game's own spelling, and the other usual
     /// spellings of its FEN and result.
-    pub(super) fn spelt_hashes(&self) -> impl Iterator<Item = u64> {
+    pub(super) fn older_hashes(&self) -> impl Iterator<Item = u64> {
         let record = self.record;
         let tag = |name| record.tag(name).unwrap_or_default();
         let mut fens = vec![tag("FEN").to_owned()];

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::file::MAX_MOVES;
-use super::identity::Identity;
+use super::identity::GameHasher;
 use super::{Book, Entry};
 use crate::error::{Result, refuse};
 use crate::pdn::Record;
 use crate::rules::{Game, Move, Position};
 
-const USUAL_PLIES: u16 = 24;
+const DEFAULT_PLIES: u16 = 24;
 
 /// Adds games to a book. It skips games that an earlier import has counted, so a file that has
 /// grown can be imported again.
@@ -33,7 +33,7 @@ pub struct Importer {
     earlier: HashMap<u64, u32>,
     /// How often each of those hashes has occurred in the current file. Identical games within one
     /// file count as different games, because many files have no tags to tell them apart.
-    met: HashMap<u64, u32>,
+    matched: HashMap<u64, u32>,
     /// How many of the book's games are in `earlier`.
     settled: usize,
 }
@@ -46,8 +46,9 @@ impl Importer {
         if let Some((before, plies)) = before.zip(plies).filter(|(before, plies)| before != plies) {
             refuse!(Mismatch, "the book has counted {before} plies of each game, not {plies}");
         }
-        book.counted_plies = plies.or(before).unwrap_or(USUAL_PLIES);
-        let mut importer = Self { book, earlier: HashMap::new(), met: HashMap::new(), settled: 0 };
+        book.counted_plies = plies.or(before).unwrap_or(DEFAULT_PLIES);
+        let mut importer =
+            Self { book, earlier: HashMap::new(), matched: HashMap::new(), settled: 0 };
         importer.start_file();
         Ok(importer)
     }
@@ -58,16 +59,16 @@ impl Importer {
             *self.earlier.entry(game).or_default() += 1;
         }
         self.settled = self.book.counted_games.len();
-        self.met.clear();
+        self.matched.clear();
     }
 
     /// Whether this hash matches an earlier game that no other game of the current file has matched
     /// yet.
-    fn tick_off(&mut self, hash: u64) -> bool {
+    fn match_earlier(&mut self, hash: u64) -> bool {
         let Some(&counted) = self.earlier.get(&hash) else { return false };
-        let met = self.met.entry(hash).or_default();
-        *met += 1;
-        *met <= counted
+        let matched = self.matched.entry(hash).or_default();
+        *matched += 1;
+        *matched <= counted
     }
 
     /// Counts a game unless the book has it already, and returns whether it was new. It fails if
@@ -80,10 +81,11 @@ impl Importer {
         if self.book.entries.len() >= MAX_MOVES {
             refuse!(Resources, "a book holds {MAX_MOVES} moves at most");
         }
-        let identity = Identity::of(record, game);
-        let hash = identity.hash();
+        let hasher = GameHasher::of(record, game);
+        let hash = hasher.hash();
         if self.settled > 0
-            && (self.tick_off(hash) || identity.spelt_hashes().any(|old| self.tick_off(old)))
+            && (self.match_earlier(hash)
+                || hasher.older_hashes().any(|old| self.match_earlier(old)))
         {
             return Ok(false);
         }
@@ -97,7 +99,7 @@ impl Importer {
             }
             let fresh = || Entry { moves: Vec::new(), ply: ply as u16 };
             let entry = self.book.entries.entry(position.key()).or_insert_with(fresh);
-            let known = entry.of(played);
+            let known = entry.move_mut(played);
             known.games = known.games.saturating_add(1);
             if let Some(winner) = winner {
                 let count = &mut known.results
@@ -117,9 +119,9 @@ impl Importer {
 }
 
 /// The first plies of the main line, up to any point at which a new position is set up.
-fn opening(record: &Record, game: &Game, most: u16) -> Vec<(Position, Move)> {
+fn opening(record: &Record, game: &Game, max_plies: u16) -> Vec<(Position, Move)> {
     if game.history().len() == record.ply_count() {
-        return game.history().take(most.into()).collect();
+        return game.history().take(max_plies.into()).collect();
     }
     // The game's history starts at a position that was set up in mid-game, so use the record's
     // plies.
@@ -130,5 +132,5 @@ fn opening(record: &Record, game: &Game, most: u16) -> Vec<(Position, Move)> {
             .replace(game.variant().after(position, *played))
             .is_none_or(|last| last == *position)
     };
-    plies.take_while(follows).take(most.into()).collect()
+    plies.take_while(follows).take(max_plies.into()).collect()
 }

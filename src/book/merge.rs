@@ -21,7 +21,7 @@ impl Book {
         for (key, theirs) in other.entries {
             let entry = self.entries.entry(key).or_insert_with(|| theirs.clone());
             for their in theirs.moves {
-                let own = entry.of(their.played);
+                let own = entry.move_mut(their.played);
                 own.score = own.score.or(their.score);
                 if takes_counts {
                     (own.games, own.results) = (their.games, their.results);

@@ -100,31 +100,32 @@ impl Entry {
     }
 
     fn sort(&mut self) {
-        self.moves.sort_by_key(|known| (Reverse((known.score, known.games)), order(known.played)));
+        self.moves
+            .sort_by_key(|known| (Reverse((known.score, known.games)), move_order(known.played)));
     }
 
     /// The entry's record of `played`, which is added if it is new.
-    fn of(&mut self, played: Move) -> &mut BookMove {
-        let place =
+    fn move_mut(&mut self, played: Move) -> &mut BookMove {
+        let index =
             self.moves.iter().position(|known| known.played == played).unwrap_or_else(|| {
                 // Most positions of an imported book have one move.
                 self.moves.reserve_exact(1);
                 self.moves.push(BookMove { played, score: None, games: 0, results: [0; 3] });
                 self.moves.len() - 1
             });
-        &mut self.moves[place]
+        &mut self.moves[index]
     }
 }
 
 /// A sort key for moves that does not depend on the move generator's order, so that files can rely
 /// on it.
-fn order(played: Move) -> (usize, usize, u64) {
+fn move_order(played: Move) -> (usize, usize, u64) {
     (played.from.index(), played.to.index(), played.captured.0)
 }
 
 /// Converts a score between the point of view of `child` and that of its parent. It is negated,
 /// except when the same side moves in both positions, as under the hill rule.
-fn across(child: &Position, score: Score) -> Score {
+fn flip_view(child: &Position, score: Score) -> Score {
     if child.is_mid_turn() { score } else { -score }
 }
 
@@ -148,9 +149,9 @@ impl Book {
         if cfg!(feature = "unbundled") {
             return None;
         }
-        let place = BUILT_IN.iter().position(|&(own, _)| own == variant)?;
-        let unpack = || Self::from_bytes(BUILT_IN[place].1).expect("the built-in books are tested");
-        Some(Arc::clone(BOOKS[place].get_or_init(|| Arc::new(unpack()))))
+        let index = BUILT_IN.iter().position(|&(own, _)| own == variant)?;
+        let unpack = || Self::from_bytes(BUILT_IN[index].1).expect("the built-in books are tested");
+        Some(Arc::clone(BOOKS[index].get_or_init(|| Arc::new(unpack()))))
     }
 
     /// The variant that the book is for, with its house rules.

@@ -25,7 +25,7 @@ fn written(fen: &str, lines: &[(&str, i32)]) -> (Book, Game) {
         for text in line.split(' ') {
             let played = game.parse_move(text).unwrap();
             let entry = book.entries.entry(game.position().key()).or_default();
-            entry.of(played).score = Some(Score(hundredths * HUNDREDTH));
+            entry.move_mut(played).score = Some(Score(hundredths * HUNDREDTH));
             game.play(played).unwrap();
         }
     }
@@ -70,16 +70,16 @@ proptest! {
         for known in book.moves(&start).iter().filter(|known| known.score.is_some()) {
             let next = start.after(known.played);
             if let Some(value) = book.moves(&next).first().and_then(|best| best.score) {
-                prop_assert_eq!(known.score, Some(across(next.position(), value)));
+                prop_assert_eq!(known.score, Some(flip_view(next.position(), value)));
             }
         }
     }
 
     #[test]
-    fn a_changed_file_is_refused_or_read_and_never_panics(place: usize, byte: u8) {
+    fn a_changed_file_is_refused_or_read_and_never_panics(index: usize, byte: u8) {
         let mut bytes = include_bytes!("../../tests/data/formats/v1.book").to_vec();
         let end = bytes.len() - 4;
-        bytes[place % end] ^= byte.max(1);
+        bytes[index % end] ^= byte.max(1);
         prop_assert!(Book::from_bytes(&bytes).is_err());
         let checksum = crc32fast::hash(&bytes[..end]);
         bytes[end..].copy_from_slice(&checksum.to_le_bytes());

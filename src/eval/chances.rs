@@ -63,8 +63,8 @@ impl Chances {
         let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);
         let [lead, spread] =
             [lead, spread].map(|[empty, full]| empty * (full / empty).powf(fullness));
-        let most = if score.is_forced() { 1.0 } else { MAX_UNPROVEN };
-        let wins = |men: f64| most.min(1.0 / (1.0 + ((lead - men) / spread).exp()));
+        let max_chance = if score.is_forced() { 1.0 } else { MAX_UNPROVEN };
+        let wins = |men: f64| max_chance.min(1.0 / (1.0 + ((lead - men) / spread).exp()));
         let (win, loss) = (wins(score.men()), wins(-score.men()));
         Self { win, draw: (1.0 - win - loss).max(0.0), loss }
     }

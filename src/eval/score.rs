@@ -36,11 +36,11 @@ impl Score {
     const TABLE_WIN: i32 = 89 * Self::MAN;
     pub(crate) const SLOWEST_TABLE_WIN: Self = Self(81 * Self::MAN);
     /// The Hub protocol reserves scores of 80 men and more for decided results.
-    const HIGHEST_ESTIMATE: i32 = 79 * Self::MAN;
+    const MAX_ESTIMATE: i32 = 79 * Self::MAN;
 
     #[inline(always)]
     pub(crate) fn estimate(units: i32) -> Self {
-        Self(units.clamp(-Self::HIGHEST_ESTIMATE, Self::HIGHEST_ESTIMATE))
+        Self(units.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE))
     }
 
     /// The score of a side that has no move, `ply` plies from the root.
@@ -72,7 +72,7 @@ impl Score {
 
     /// Whether this win is higher than `other`, or this loss lower.
     #[inline(always)]
-    pub(crate) const fn is_surer_than(self, other: Self) -> bool {
+    pub(crate) const fn is_more_decisive_than(self, other: Self) -> bool {
         self.0.abs() > self.0.signum() * other.0
     }
 
@@ -85,7 +85,7 @@ impl Score {
     /// The lowest score whose [`Self::halved`] is at least `self`.
     #[inline(always)]
     pub(crate) fn doubled(self) -> Self {
-        let (lowest, above_all) = (-Self::HIGHEST_ESTIMATE, Self::HIGHEST_ESTIMATE + 1);
+        let (lowest, above_all) = (-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE + 1);
         if self.is_decided() { self } else { Self((2 * self.0).clamp(lowest, above_all)) }
     }
 

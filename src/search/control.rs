@@ -146,12 +146,12 @@ impl<'a> Timer<'a> {
 
     /// The hard limit on the system's clock.
     pub(super) fn deadline(&self) -> Option<Instant> {
-        Instant::now().checked_add(self.budget.most?.saturating_sub(self.elapsed()))
+        Instant::now().checked_add(self.budget.hard?.saturating_sub(self.elapsed()))
     }
 
     /// Whether half of the move's time is left, so that the search can still be put off.
     pub(super) fn has_time_to_spare(&self) -> bool {
-        let planned = self.budget.usual.into_iter().chain(self.budget.most).min();
+        let planned = self.budget.soft.into_iter().chain(self.budget.hard).min();
         !self.is_late() && planned.is_none_or(|planned| self.elapsed() < planned / 2)
     }
 
@@ -161,7 +161,7 @@ impl<'a> Timer<'a> {
         let is_stopped = self.monitor.borrow_mut().should_stop();
         is_stopped
             || self.usual_time_is_spent.get() && !is_pondering()
-            || self.budget.most.is_some_and(|most| self.elapsed() >= most)
+            || self.budget.hard.is_some_and(|hard| self.elapsed() >= hard)
     }
 }
 
@@ -196,9 +196,9 @@ impl<'a> Control<'a> {
     /// Whether to start another iteration of a move that deserves `factor` times the usual time.
     pub(super) fn may_deepen(self, factor: f64) -> bool {
         if let Self::Main(_, timer) = self
-            && let Some(usual) = timer.budget.usual
+            && let Some(soft) = timer.budget.soft
         {
-            timer.usual_time_is_spent.set(timer.elapsed() >= usual.mul_f64(factor));
+            timer.usual_time_is_spent.set(timer.elapsed() >= soft.mul_f64(factor));
         }
         !self.must_stop()
     }

@@ -159,7 +159,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let best = self.best_score(node, &mut picker, window, depth, static_eval)?;
         let mut entry = TtEntry { plies_left, ..TtEntry::new(best, window, depth, picker.best) };
         // A shallow search must not lose a win that a deeper one has proved.
-        if let Some(proof) = proof.filter(|proof| proof.score.is_surer_than(best)) {
+        if let Some(proof) = proof.filter(|proof| proof.score.is_more_decisive_than(best)) {
             self.worker.clear_pv(ply);
             entry = proof;
         }

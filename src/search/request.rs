@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use super::finishing::TableMove;
+use super::table_move::TableMove;
 use super::{Algorithm, Limits, SearchOptions};
 use crate::eval::Evaluation;
 use crate::rules::{Game, Move, Variant};

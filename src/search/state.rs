@@ -80,7 +80,7 @@ impl SearchState {
             self.tt.clear();
         }
         self.thread_states.resize_with(request.threads, ThreadState::default);
-        self.tt.grow_older();
+        self.tt.start_search();
         let progress = Progress::new(&request);
         let lines = best_lines(&request, &timer, &progress, &self.tt, &mut self.thread_states);
         let has_won = || game.outcome().is_some_and(|over| over.winner == Some(game.turn()));

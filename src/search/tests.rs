@@ -195,6 +195,7 @@ fn only_the_third_occurrence_is_a_draw_but_the_second_is_avoided_too() {
         let info = best(&game, &[("eval", "basic")], to_depth(6));
         (game.move_text(info.pv[0]), info.score.men())
     };
+    // Black has one king against three, so it takes a draw by repetition, and White avoids one.
     let round = "1-5 29-25 5-1 25-29";
     assert_eq!(after("1-5 29-25 5-9 25-29 9-5 30-26 5-1 26-30"), ("1-5".into(), 0.0));
     let (again, score) = after(round);

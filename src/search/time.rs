@@ -31,22 +31,22 @@ fn percent(number: i32) -> f64 {
 pub(super) struct Budget {
     /// The soft limit: in a timed game, a move of ordinary difficulty starts no iteration after
     /// this.
-    pub(super) usual: Option<Duration>,
+    pub(super) soft: Option<Duration>,
     /// The hard limit, at which the search stops even in the middle of an iteration.
-    pub(super) most: Option<Duration>,
+    pub(super) hard: Option<Duration>,
 }
 
 impl Budget {
     pub(super) fn of(request: &Request) -> Self {
         let pieces = request.game.position().occupied().len();
-        let shares = request.limits.clock.map(|clock| share(clock, pieces, request.options));
-        let most = [shares.map(|(_, most)| most), request.limits.move_time];
-        Self { usual: shares.map(|(usual, _)| usual), most: most.into_iter().flatten().min() }
+        let shares = request.limits.clock.map(|clock| time_limits(clock, pieces, request.options));
+        let hard = [shares.map(|(_, hard)| hard), request.limits.move_time];
+        Self { soft: shares.map(|(soft, _)| soft), hard: hard.into_iter().flatten().min() }
     }
 }
 
 /// The soft and the hard limit for one move.
-fn share(clock: TimeLeft, pieces: u32, options: &SearchOptions) -> (Duration, Duration) {
+fn time_limits(clock: TimeLeft, pieces: u32, options: &SearchOptions) -> (Duration, Duration) {
     /// Keeps the arithmetic far from overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let spendable = clock.left.saturating_sub(options.move_overhead).min(A_YEAR);
@@ -103,8 +103,8 @@ mod tests {
         ) {
             let [left, increment] = [left, increment].map(Duration::from_millis);
             let options = SearchOptions { ponder, ..SearchOptions::default() };
-            let (usual, most) = share(TimeLeft { left, increment, moves_to_go }, pieces, &options);
-            prop_assert!(usual <= most && most <= left.saturating_sub(options.move_overhead));
+            let (soft, hard) = time_limits(TimeLeft { left, increment, moves_to_go }, pieces, &options);
+            prop_assert!(soft <= hard && hard <= left.saturating_sub(options.move_overhead));
         }
     }
 
@@ -114,7 +114,7 @@ mod tests {
         let mut left = Duration::from_secs(1);
         for _ in 0..500 {
             left += increment;
-            left -= share(
+            left -= time_limits(
                 TimeLeft { left, increment, moves_to_go: None },
                 10,
                 &SearchOptions::default(),
@@ -129,24 +129,24 @@ mod tests {
         let (increment, mut left) = (Duration::from_millis(10), Duration::from_secs(1));
         for _ in 0..500 {
             left += increment;
-            let (usual, _) = share(
+            let (soft, _) = time_limits(
                 TimeLeft { left, increment, moves_to_go: None },
                 6,
                 &SearchOptions::default(),
             );
-            left -= usual.div_f64(percent(time_usual()));
+            left -= soft.div_f64(percent(time_usual()));
         }
         assert!(left > 2 * SearchOptions::default().move_overhead, "{left:?}");
     }
 
     #[test]
     fn fewer_moves_to_go_get_more_time_each() {
-        let usual = |moves_to_go| {
+        let soft = |moves_to_go| {
             let clock =
                 TimeLeft { left: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
-            share(clock, 40, &SearchOptions::default()).0
+            time_limits(clock, 40, &SearchOptions::default()).0
         };
-        assert!(usual(Some(1)) > usual(Some(5)) && usual(Some(5)) > usual(None));
+        assert!(soft(Some(1)) > soft(Some(5)) && soft(Some(5)) > soft(None));
     }
 
     #[test]

@@ -149,7 +149,7 @@ impl TranspositionTable {
     }
 
     /// Starts a new search, whose entries replace those of earlier searches first.
-    pub(super) fn grow_older(&mut self) {
+    pub(super) fn start_search(&mut self) {
         self.age += 1;
         if self.age == 1 << AGE_BITS {
             self.storage.lines().iter().flatten().for_each(|word| word.store(0, Relaxed));

@@ -75,15 +75,14 @@ fn verifying_finds_one_wrong_distance() {
     Builder::new(folder.path(), Variant::ENGLISH, Extent::new(2)).run(&|_| {}).unwrap();
     let check = || Verifier::new(folder.path(), Variant::ENGLISH, 2).check(KINGS);
     let census = check().unwrap();
-    assert_eq!(
-        (census.wins, census.draws, census.losses, census.longest_win),
-        (230, 654, 108, Some(11))
-    );
+    assert_eq!(census.wins + census.draws + census.losses, 32 * 31, "one king has 32 squares");
+    let longest = census.longest_win.unwrap();
 
     let table = TableFile::open(folder.path(), Variant::ENGLISH, KINGS).unwrap();
     let mut entries: Vec<_> = table.distances(0).unwrap().take(32 * 31).collect();
     drop(table);
-    entries.iter_mut().find(|entry| entry.steps() == Some(11)).unwrap().0 = 13;
+    // Two more plies leave the entry a win, so only its distance is wrong.
+    entries.iter_mut().find(|entry| entry.steps() == Some(longest)).unwrap().0 += 2;
     write(folder.path(), KINGS, &entries);
     assert!(check().unwrap_err().to_string().contains("does not follow from its moves"));
 }

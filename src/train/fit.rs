@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
+use super::games::GamesFile;
 use super::gradient::Gradient;
 use super::model::Model;
 use super::samples::Samples;
@@ -73,7 +74,7 @@ pub struct Epoch {
 }
 
 impl Trainer {
-    pub(super) fn check(&self, variant: Variant) -> Result<()> {
+    fn check(&self, variant: Variant) -> Result<()> {
         if !(self.rate > 0.0 && self.rate <= 1.0) {
             refuse!(Value, "the rate must be above 0 and at most 1");
         }
@@ -86,6 +87,15 @@ impl Trainer {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Reads files of self-play games. It calls `advance` with 1 after each file.
+    pub fn read(&self, files: &[PathBuf], advance: &(dyn Fn(u64) + Sync)) -> Result<Samples> {
+        let Some(first) = files.first() else { refuse!(Value, "there are no games to learn from") };
+        let played = GamesFile::load(first)?.variant;
+        let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
+        self.check(variant)?;
+        Samples::read(files, variant, self.hindsight, self.memory_bytes, advance)
     }
 
     /// Trains a net and writes it to `out`. It calls `advance` with the number of samples in each

@@ -23,7 +23,7 @@ pub(super) struct ScoredGame {
 }
 
 /// The games of one file.
-pub(super) struct Batch {
+pub(super) struct GamesFile {
     pub(super) variant: Variant,
     /// The settings that the games were played with. A resumed run must have the same.
     pub(super) recipe: String,
@@ -54,10 +54,10 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// The games of one games file, each at its final position.
 pub fn read_games(path: &Path) -> Result<Vec<Game>> {
-    Ok(Batch::load(path)?.games.into_iter().map(|scored| scored.game).collect())
+    Ok(GamesFile::load(path)?.games.into_iter().map(|scored| scored.game).collect())
 }
 
-impl Batch {
+impl GamesFile {
     pub(super) fn load(path: &Path) -> Result<Self> {
         FORMAT.load(path, |bytes| match FORMAT.open(bytes)? {
             (variant, reader) if reader.version == 1 => Self::read_version_1(variant, reader),
@@ -138,9 +138,9 @@ fn read_set(reader: &mut ByteReader, board: Board) -> Result<Bitboard> {
     (0..count).map(|_| square(board, reader.array::<1>()?[0])).collect()
 }
 
-fn square(board: Board, place: u8) -> Result<Square> {
-    let exists = u32::from(place) < board.square_count();
+fn square(board: Board, index: u8) -> Result<Square> {
+    let exists = u32::from(index) < board.square_count();
     exists
-        .then(|| board.square(place.into()))
+        .then(|| board.square(index.into()))
         .ok_or_else(|| error!(Format, "a square is off the board"))
 }

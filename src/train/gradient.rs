@@ -10,7 +10,7 @@ use super::samples::{Sample, sigmoid};
 use crate::board::Board;
 use crate::cpu::{self, Cpu, Isa, with_isa};
 use crate::eval::nnue::patterns::{self, MAX_REGIONS, PATTERNS};
-use crate::eval::nnue::{FIRST, ONE, PARTS, SECOND, piece_kind};
+use crate::eval::nnue::{FIRST_UNITS, ONE, PARTS, SECOND_UNITS, piece_kind};
 
 const CLIP: f32 = (ONE - 1) as f32 / ONE as f32;
 
@@ -22,7 +22,7 @@ pub(super) struct Gradient {
     pub(super) patterns: Vec<[u16; MAX_REGIONS]>,
     /// For each view of each sample, the gradient of its patterns' rows. It is the same for all of
     /// them, because the rows are simply added.
-    pub(super) slopes: Vec<Row>,
+    pub(super) pattern_gradients: Vec<Row>,
 }
 
 impl Gradient {
@@ -30,7 +30,7 @@ impl Gradient {
         Self {
             dense: vec![Row::default(); model.dense.len()],
             patterns: Vec::new(),
-            slopes: Vec::new(),
+            pattern_gradients: Vec::new(),
         }
     }
 }
@@ -40,7 +40,7 @@ impl Model {
     pub(super) fn error(&self, samples: &[Sample], gradient: &mut Gradient) -> f64 {
         gradient.dense.fill(Row::default());
         gradient.patterns.clear();
-        gradient.slopes.clear();
+        gradient.pattern_gradients.clear();
         with_isa!(Cpu::fastest(), |isa| isa.run(
             #[inline(always)]
             || Pass::new(self).run(samples, gradient)
@@ -55,19 +55,19 @@ struct Pass<'a> {
     values: &'a [f32],
     /// `values` in rows, which line up with the parts as far as the end of
     /// [`Part::Second`](crate::eval::nnue::Part::Second).
-    rows: &'a [[f32; FIRST]],
+    rows: &'a [[f32; FIRST_UNITS]],
     starts: [usize; PARTS],
     /// The second layer's weights, indexed by view and input.
-    transposed: [[[f32; SECOND]; FIRST]; 2],
+    transposed: [[[f32; SECOND_UNITS]; FIRST_UNITS]; 2],
 }
 
 /// The activations for one sample, which the backward pass needs.
-struct Activity {
+struct Activations {
     /// The rows that make up each view, apart from the patterns'.
     rows: [ArrayVec<u16, 64>; 2],
     /// The first layer after clipping and before squaring.
-    first: [[f32; FIRST]; 2],
-    second: [f32; SECOND],
+    first: [[f32; FIRST_UNITS]; 2],
+    second: [f32; SECOND_UNITS],
     material: [f32; 3],
     phase: usize,
     logit: f32,
@@ -77,9 +77,10 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn new(model: &'a Model) -> Self {
         let (values, starts) = (flat(&model.dense), model.parts().map(|part| part.start));
-        let ([_, _, _, second, ..], rows) = (starts, values.as_chunks::<FIRST>().0);
-        let weight =
-            |side: usize, input: usize, unit: usize| rows[second / FIRST + 2 * unit + side][input];
+        let ([_, _, _, second, ..], rows) = (starts, values.as_chunks::<FIRST_UNITS>().0);
+        let weight = |side: usize, input: usize, unit: usize| {
+            rows[second / FIRST_UNITS + 2 * unit + side][input]
+        };
         let transposed = std::array::from_fn(|side: usize| {
             std::array::from_fn(|input| {
                 std::array::from_fn(|unit: usize| weight(side, input, unit))
@@ -99,23 +100,23 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn run(&self, samples: &[Sample], gradient: &mut Gradient) -> f64 {
-        let Gradient { dense, patterns, slopes } = gradient;
+        let Gradient { dense, patterns, pattern_gradients } = gradient;
         for sample in samples {
             patterns.extend(patterns_of(self.board, sample));
         }
         let (patterns, mut total) = (patterns.as_chunks::<2>().0, 0.0);
-        for (place, sample) in samples.iter().enumerate() {
-            for coming in patterns.get(place + 1).into_iter().flatten() {
+        for (index, sample) in samples.iter().enumerate() {
+            for coming in patterns.get(index + 1).into_iter().flatten() {
                 for row in self.pattern_rows(coming) {
                     row.0.iter().step_by(16).for_each(cpu::prefetch);
                 }
             }
-            let activity = self.forward(sample, &patterns[place]);
-            let predicted = sigmoid(activity.logit);
-            let miss = predicted - sample.target;
-            total += f64::from(miss * miss);
-            let slope = 2.0 * miss * predicted * (1.0 - predicted);
-            slopes.extend(self.backward(&activity, slope, flat_mut(dense)));
+            let activations = self.forward(sample, &patterns[index]);
+            let predicted = sigmoid(activations.logit);
+            let residual = predicted - sample.target;
+            total += f64::from(residual * residual);
+            let slope = 2.0 * residual * predicted * (1.0 - predicted);
+            pattern_gradients.extend(self.backward(&activations, slope, flat_mut(dense)));
         }
         total
     }
@@ -127,31 +128,32 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn forward(&self, sample: &Sample, patterns: &[[u16; MAX_REGIONS]; 2]) -> Activity {
+    fn forward(&self, sample: &Sample, patterns: &[[u16; MAX_REGIONS]; 2]) -> Activations {
         let [_, bias, first_outputs, _, second_bias, second_outputs, by_material] = self.starts;
         let (phase, rows) =
-            (usize::from(sample.phase), piece_rows(self.board, sample, bias / FIRST));
+            (usize::from(sample.phase), piece_rows(self.board, sample, bias / FIRST_UNITS));
         let lead = |set| (sample.own & set).len() as f32 - (sample.enemy & set).len() as f32;
         let material = [1.0, lead(!sample.kings), lead(sample.kings)];
         let mut logit: f32 =
             (0..3).map(|term| material[term] * self.values[by_material + 3 * phase + term]).sum();
 
-        let mut first = [[0.0; FIRST]; 2];
-        let mut second: [f32; SECOND] = *array(&self.values[second_bias + phase * SECOND..]);
+        let mut first = [[0.0; FIRST_UNITS]; 2];
+        let mut second: [f32; SECOND_UNITS] =
+            *array(&self.values[second_bias + phase * SECOND_UNITS..]);
         for side in 0..2 {
-            let mut sum = [0.0; FIRST];
+            let mut sum = [0.0; FIRST_UNITS];
             for &row in &rows[side] {
                 add(&mut sum, 1.0, &self.rows[usize::from(row)]);
             }
             for row in self.pattern_rows(&patterns[side]) {
                 add(&mut sum, 1.0, &row.0);
             }
-            let mut squares = [0.0; FIRST];
-            for unit in 0..FIRST {
+            let mut squares = [0.0; FIRST_UNITS];
+            for unit in 0..FIRST_UNITS {
                 first[side][unit] = sum[unit].clamp(0.0, CLIP);
                 squares[unit] = first[side][unit] * first[side][unit];
             }
-            logit += dot(&squares, &self.rows[first_outputs / FIRST + 2 * phase + side]);
+            logit += dot(&squares, &self.rows[first_outputs / FIRST_UNITS + 2 * phase + side]);
             for (&square, weights) in squares.iter().zip(&self.transposed[side]) {
                 add(&mut second, square, weights);
             }
@@ -159,49 +161,55 @@ impl<'a> Pass<'a> {
         for value in &mut second {
             *value = value.max(0.0);
         }
-        logit += dot(&second, array(&self.values[second_outputs + phase * SECOND..]));
-        Activity { rows, first, second, material, phase, logit }
+        logit += dot(&second, array(&self.values[second_outputs + phase * SECOND_UNITS..]));
+        Activations { rows, first, second, material, phase, logit }
     }
 
     /// Adds to the dense `gradient`, and returns the gradient for the patterns of each view.
     #[inline(always)]
-    fn backward(&self, activity: &Activity, slope: f32, gradient: &mut [f32]) -> [Row; 2] {
+    fn backward(&self, activations: &Activations, slope: f32, gradient: &mut [f32]) -> [Row; 2] {
         let [_, _, first_outputs, second, second_bias, second_outputs, by_material] = self.starts;
-        let phase = activity.phase;
-        add(array_mut(&mut gradient[by_material + 3 * phase..]), slope, &activity.material);
-        add(array_mut(&mut gradient[second_outputs + phase * SECOND..]), slope, &activity.second);
-        let outputs: &[f32; SECOND] = array(&self.values[second_outputs + phase * SECOND..]);
-        let (mut second_slopes, mut active, mut count) = ([0.0; SECOND], [0; SECOND], 0);
-        for unit in 0..SECOND {
+        let phase = activations.phase;
+        add(array_mut(&mut gradient[by_material + 3 * phase..]), slope, &activations.material);
+        add(
+            array_mut(&mut gradient[second_outputs + phase * SECOND_UNITS..]),
+            slope,
+            &activations.second,
+        );
+        let outputs: &[f32; SECOND_UNITS] =
+            array(&self.values[second_outputs + phase * SECOND_UNITS..]);
+        let (mut second_slopes, mut active, mut count) =
+            ([0.0; SECOND_UNITS], [0; SECOND_UNITS], 0);
+        for unit in 0..SECOND_UNITS {
             second_slopes[unit] =
-                if activity.second[unit] > 0.0 { slope * outputs[unit] } else { 0.0 };
+                if activations.second[unit] > 0.0 { slope * outputs[unit] } else { 0.0 };
         }
-        for unit in 0..SECOND {
+        for unit in 0..SECOND_UNITS {
             active[count] = unit;
-            count += usize::from(activity.second[unit] > 0.0);
+            count += usize::from(activations.second[unit] > 0.0);
         }
-        add(array_mut(&mut gradient[second_bias + phase * SECOND..]), 1.0, &second_slopes);
+        add(array_mut(&mut gradient[second_bias + phase * SECOND_UNITS..]), 1.0, &second_slopes);
 
         let (gradient, mut for_patterns) =
-            (gradient.as_chunks_mut::<FIRST>().0, [Row::default(); 2]);
+            (gradient.as_chunks_mut::<FIRST_UNITS>().0, [Row::default(); 2]);
         for (side, for_patterns) in for_patterns.iter_mut().enumerate() {
             let (first, mut squares, mut back) =
-                (&activity.first[side], [0.0; FIRST], [0.0; FIRST]);
-            for unit in 0..FIRST {
+                (&activations.first[side], [0.0; FIRST_UNITS], [0.0; FIRST_UNITS]);
+            for unit in 0..FIRST_UNITS {
                 squares[unit] = first[unit] * first[unit];
             }
-            let output_row = first_outputs / FIRST + 2 * phase + side;
+            let output_row = first_outputs / FIRST_UNITS + 2 * phase + side;
             add(&mut gradient[output_row], slope, &squares);
             add(&mut back, slope, &self.rows[output_row]);
             for &unit in &active[..count] {
-                let row = second / FIRST + 2 * unit + side;
+                let row = second / FIRST_UNITS + 2 * unit + side;
                 add(&mut gradient[row], second_slopes[unit], &squares);
                 add(&mut back, second_slopes[unit], &self.rows[row]);
             }
-            for unit in 0..FIRST {
+            for unit in 0..FIRST_UNITS {
                 back[unit] *= if first[unit] < CLIP { 2.0 * first[unit] } else { 0.0 };
             }
-            for &row in &activity.rows[side] {
+            for &row in &activations.rows[side] {
                 add(&mut gradient[usize::from(row)], 1.0, &back);
             }
             for_patterns.0 = back;
@@ -217,9 +225,9 @@ fn piece_rows(board: Board, sample: &Sample, bias_row: usize) -> [ArrayVec<u16, 
     let mut views = [ArrayVec::new(), ArrayVec::new()];
     for square in (sample.own | sample.enemy).squares() {
         let kind = piece_kind(sample.enemy.contains(square), sample.kings.contains(square));
-        let place = board.index_of(square) as usize;
-        views[0].push((kind * squares + place) as u16);
-        views[1].push(((kind ^ 1) * squares + squares - 1 - place) as u16);
+        let index = board.index_of(square) as usize;
+        views[0].push((kind * squares + index) as u16);
+        views[1].push(((kind ^ 1) * squares + squares - 1 - index) as u16);
     }
     views[0].push(bias_row as u16);
     views[1].push(bias_row as u16);
@@ -301,17 +309,17 @@ mod tests {
             let (samples, mut gradient) = ([sample(&game, 0.3)], Gradient::zeros(&model));
             model.error(&samples, &mut gradient);
             let mut walk = |step: f32| {
-                for (row, slopes) in model.dense.iter_mut().zip(&gradient.dense) {
-                    add(&mut row.0, step, &slopes.0);
+                for (row, pattern_gradients) in model.dense.iter_mut().zip(&gradient.dense) {
+                    add(&mut row.0, step, &pattern_gradients.0);
                 }
-                for (patterns, slopes) in gradient.patterns.iter().zip(&gradient.slopes) {
+                for (patterns, pattern_gradients) in gradient.patterns.iter().zip(&gradient.pattern_gradients) {
                     for (rows, &pattern) in model.patterns.chunks_mut(PATTERNS).zip(patterns) {
-                        add(&mut rows[usize::from(pattern)].0, step, &slopes.0);
+                        add(&mut rows[usize::from(pattern)].0, step, &pattern_gradients.0);
                     }
                 }
                 model.error(&samples, &mut Gradient::zeros(&model)) as f32
             };
-            let [own, other] = [0, 1].map(|side| &gradient.slopes[side].0);
+            let [own, other] = [0, 1].map(|side| &gradient.pattern_gradients[side].0);
             let mut squared_length: f32 = gradient.dense.iter().map(|row| dot(&row.0, &row.0)).sum();
             for region in 0..patterns::regions(game.variant().board()) {
                 let is_shared = gradient.patterns[0][region] == gradient.patterns[1][region];

@@ -8,8 +8,8 @@ use rand::RngExt;
 
 use crate::eval::Score;
 use crate::eval::nnue::{
-    FIRST, ONE, PARTS, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Weights, part_lengths,
-    pattern_rows,
+    FIRST_UNITS, ONE, PARTS, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND_UNITS, Weights,
+    part_lengths, pattern_rows,
 };
 use crate::rules::Variant;
 use crate::work::Random;
@@ -17,7 +17,7 @@ use crate::work::Random;
 /// A row of weights. It is aligned to a cache line, so that no vector access straddles two lines.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Row(pub(super) [f32; FIRST]);
+pub(super) struct Row(pub(super) [f32; FIRST_UNITS]);
 
 pub(super) fn flat(rows: &[Row]) -> &[f32] {
     bytemuck::cast_slice(rows)
@@ -40,7 +40,7 @@ impl Model {
         let count: usize = part_lengths(variant).iter().sum();
         Self {
             variant,
-            dense: vec![Row::default(); count.div_ceil(FIRST)],
+            dense: vec![Row::default(); count.div_ceil(FIRST_UNITS)],
             patterns: vec![Row::default(); pattern_rows(variant)],
         }
     }
@@ -66,14 +66,14 @@ impl Model {
             noise(length(Part::Pieces), 0.1),
             vec![0.25],
             noise(length(Part::FirstOutputs), 0.05),
-            noise(length(Part::Second), 1.5 / (FIRST as f32).sqrt()),
+            noise(length(Part::Second), 1.5 / (FIRST_UNITS as f32).sqrt()),
             vec![0.1],
-            noise(SECOND, 0.3),
+            noise(SECOND_UNITS, 0.3),
             vec![0.0, man, 2.0 * man],
         ];
         for (part, values) in parts.into_iter().zip(repeated) {
-            let places = flat_mut(&mut model.dense)[part].iter_mut();
-            places.zip(values.iter().cycle()).for_each(|(place, value)| *place = *value);
+            let weights = flat_mut(&mut model.dense)[part].iter_mut();
+            weights.zip(values.iter().cycle()).for_each(|(weight, value)| *weight = *value);
         }
         model
     }
@@ -96,8 +96,8 @@ impl Model {
         {
             *value = f32::from(weight) / ONE as f32;
         }
-        for (place, row) in &weights.patterns {
-            model.patterns[*place as usize].0 =
+        for (index, row) in &weights.patterns {
+            model.patterns[*index as usize].0 =
                 row.map(|value| f32::from(value) / PATTERN_ONE as f32);
         }
         model

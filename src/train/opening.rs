@@ -26,7 +26,7 @@ const TOLERANCE: Score = Score(Score::MAN * 2 / 3);
 const LATE_SHARE: f64 = 0.6;
 /// The lead in men that such a position must have.
 const LATE_LEAD: std::ops::RangeInclusive<f64> = 0.15..=1.2;
-const FEWEST_LATE_PIECES: u32 = 6;
+const MIN_LATE_PIECES: u32 = 6;
 /// The share of random moves on the way to such a position.
 const LATE_RANDOM_SHARE: f64 = 0.2;
 /// The search for such a position is given up after this many plies.
@@ -34,7 +34,7 @@ const MAX_LATE_PLIES: usize = 200;
 
 /// A starting position after some random moves, few of which lose material. The game may be over
 /// already.
-pub(super) fn varied(variant: Variant, random: &mut Random, searcher: &mut Searcher) -> Game {
+pub(super) fn random_start(variant: Variant, random: &mut Random, searcher: &mut Searcher) -> Game {
     let start = variant.start_position();
     let start = if random.random_bool(THINNED_SHARE) { thinned(&start, random) } else { start };
     let mut game = Game::starting_from(variant, start);
@@ -44,7 +44,7 @@ pub(super) fn varied(variant: Variant, random: &mut Random, searcher: &mut Searc
         play_at_random(&mut game, random, searcher);
     }
     let attempts = if random.random_bool(LATE_SHARE) { ATTEMPTS } else { 0 };
-    let late = (0..attempts).find_map(|_| undecided(game.clone(), random, searcher));
+    let late = (0..attempts).find_map(|_| late_start(game.clone(), random, searcher));
     late.unwrap_or(game).restarted()
 }
 
@@ -69,16 +69,16 @@ fn play_at_random(game: &mut Game, random: &mut Random, searcher: &mut Searcher)
 
 /// Plays on with shallow searches and some random moves, until the pieces are down to a random
 /// number and the lead is within [`LATE_LEAD`]. Returns `None` if that does not happen.
-fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Option<Game> {
+fn late_start(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Option<Game> {
     let pieces = |game: &Game| game.position().occupied().len();
-    let most_pieces = random.random_range(FEWEST_LATE_PIECES.min(pieces(&game))..=pieces(&game));
+    let max_pieces = random.random_range(MIN_LATE_PIECES.min(pieces(&game))..=pieces(&game));
     while game.outcome().is_none() && game.history().len() < MAX_LATE_PLIES {
         let line = quick_search(&game, searcher);
         let lead = line.score.men().abs();
-        if lead > 2.0 * LATE_LEAD.end() || pieces(&game) < FEWEST_LATE_PIECES {
+        if lead > 2.0 * LATE_LEAD.end() || pieces(&game) < MIN_LATE_PIECES {
             return None;
         }
-        if pieces(&game) <= most_pieces
+        if pieces(&game) <= max_pieces
             && LATE_LEAD.contains(&lead)
             && !game.position().is_mid_turn()
         {
@@ -96,8 +96,8 @@ fn undecided(mut game: Game, random: &mut Random, searcher: &mut Searcher) -> Op
 
 /// The starting position with the same number of random men removed from each side.
 fn thinned(start: &Position, random: &mut Random) -> Position {
-    const FEWEST_MEN: u32 = 3;
-    let kept = random.random_range(FEWEST_MEN..start.own.len().max(FEWEST_MEN + 1));
+    const MIN_MEN: u32 = 3;
+    let kept = random.random_range(MIN_MEN..start.own.len().max(MIN_MEN + 1));
     let [white, black] = [Color::White, Color::Black].map(|color| {
         let mut men = start.pieces(color);
         while men.len() > kept {

@@ -7,7 +7,7 @@ use super::gradient::{Gradient, add, dot};
 use super::model::{Model, Row, flat, flat_mut};
 use crate::cpu::{Cpu, Isa, with_isa};
 use crate::eval::nnue::patterns::PATTERNS;
-use crate::eval::nnue::{FIRST, PATTERN_ONE, Part};
+use crate::eval::nnue::{FIRST_UNITS, PATTERN_ONE, Part};
 
 const WEIGHT_DECAY: f32 = 0.05;
 const MOMENTUM_DECAY: f32 = 0.9;
@@ -62,8 +62,9 @@ impl Optimiser {
         /// Added to each gradient, so that the running means of unused weights do not become
         /// denormal numbers, which are slow.
         const TINY: f32 = 1e-12;
-        let warmed = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
-        let pace = rate * warmed(VARIANCE_DECAY).sqrt() / warmed(MOMENTUM_DECAY);
+        let bias_correction = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
+        let step_size =
+            rate * bias_correction(VARIANCE_DECAY).sqrt() / bias_correction(MOMENTUM_DECAY);
         let material = model.parts()[Part::Material as usize].start;
         let (values, moments) =
             (flat_mut(&mut model.dense), self.momentum.iter_mut().zip(&mut self.variance));
@@ -71,7 +72,7 @@ impl Optimiser {
             let slope = slope + TINY;
             *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope;
             *variance = VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope;
-            *value -= pace * *momentum / (variance.sqrt() + 1e-5);
+            *value -= step_size * *momentum / (variance.sqrt() + 1e-5);
         }
         for value in &mut values[..material] {
             *value = (*value * (1.0 - rate * WEIGHT_DECAY)).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
@@ -89,25 +90,26 @@ fn step_region(
     rate: f32,
 ) {
     const UNSEEN: u16 = u16::MAX;
-    let (mut places, mut seen, mut sums) =
+    let (mut indices, mut seen, mut sums) =
         ([UNSEEN; PATTERNS], Vec::new(), Vec::with_capacity(2048));
     for slice in slices {
-        for (patterns, slopes) in slice.patterns.iter().zip(&slice.slopes) {
+        for (patterns, slopes) in slice.patterns.iter().zip(&slice.pattern_gradients) {
             let pattern = usize::from(patterns[region]);
-            if places[pattern] == UNSEEN {
-                places[pattern] = seen.len() as u16;
+            if indices[pattern] == UNSEEN {
+                indices[pattern] = seen.len() as u16;
                 seen.push(pattern);
                 sums.push(Row::default());
             }
-            add(&mut sums[usize::from(places[pattern])].0, 1.0, &slopes.0);
+            add(&mut sums[usize::from(indices[pattern])].0, 1.0, &slopes.0);
         }
     }
     for (pattern, Row(slopes)) in seen.into_iter().zip(&sums) {
-        let (square, variance) = (dot(slopes, slopes) / FIRST as f32, &mut variances[pattern]);
+        let (square, variance) =
+            (dot(slopes, slopes) / FIRST_UNITS as f32, &mut variances[pattern]);
         *variance = PATTERN_VARIANCE_DECAY * *variance + (1.0 - PATTERN_VARIANCE_DECAY) * square;
-        let pace = rate / (variance.sqrt() + PATTERN_DAMPING);
+        let step_size = rate / (variance.sqrt() + PATTERN_DAMPING);
         for (value, slope) in rows[pattern].0.iter_mut().zip(slopes) {
-            let moved = *value * (1.0 - rate * PATTERN_DECAY) - pace * slope;
+            let moved = *value * (1.0 - rate * PATTERN_DECAY) - step_size * slope;
             *value = moved.clamp(-PATTERN_LIMIT, PATTERN_LIMIT);
         }
     }

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::Trainer;
-use super::games::{Batch, ScoredGame};
+use super::games::{GamesFile, ScoredGame};
 use crate::board::{Bitboard, Color};
 use crate::error::{Result, refuse};
 use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
@@ -42,7 +41,7 @@ pub struct Samples {
     /// Each file with its number of training positions.
     files: Vec<(PathBuf, usize)>,
     hindsight: f32,
-    most_kept: usize,
+    max_kept: usize,
     /// All the training positions, or none if they do not fit in memory.
     kept: Vec<Sample>,
     /// A checksum of the targets, which identifies the data in a checkpoint.
@@ -54,18 +53,20 @@ pub struct Samples {
     pub games: usize,
 }
 
-impl Trainer {
-    /// Reads files of self-play games. It calls `advance` with 1 after each file.
-    pub fn read(&self, files: &[PathBuf], advance: &(dyn Fn(u64) + Sync)) -> Result<Samples> {
-        let Some(first) = files.first() else { refuse!(Value, "there are no games to learn from") };
-        let played = Batch::load(first)?.variant;
-        let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
-        self.check(variant)?;
-        let most_kept = (self.memory_bytes / BYTES_PER_POSITION).clamp(1, u32::MAX.into()) as usize;
-        let mut all = Samples {
+impl Samples {
+    /// Reads `files`, and keeps their positions in memory if they fit in `memory_bytes`.
+    pub(super) fn read(
+        files: &[PathBuf],
+        variant: Variant,
+        hindsight: f32,
+        memory_bytes: u64,
+        advance: &(dyn Fn(u64) + Sync),
+    ) -> Result<Self> {
+        let max_kept = (memory_bytes / BYTES_PER_POSITION).clamp(1, u32::MAX.into()) as usize;
+        let mut all = Self {
             files: Vec::new(),
-            hindsight: self.hindsight,
-            most_kept,
+            hindsight,
+            max_kept,
             kept: Vec::new(),
             checksum: 0,
             held_out: Vec::new(),
@@ -73,12 +74,12 @@ impl Trainer {
             games: 0,
         };
         let (mut targets, mut positions) = (crc32fast::Hasher::new(), 0);
-        for_each_file(files, variant, self.hindsight, |file, mut part| {
+        for_each_file(files, variant, hindsight, |file, mut part| {
             part.training.iter().for_each(|sample| targets.update(&sample.target.to_le_bytes()));
             all.files.push((file.into(), part.training.len()));
             all.games += part.games;
             positions += part.training.len();
-            if positions <= most_kept {
+            if positions <= max_kept {
                 all.kept.append(&mut part.training);
                 all.held_out.append(&mut part.held_out);
             } else {
@@ -89,27 +90,9 @@ impl Trainer {
         if positions == 0 {
             refuse!(Value, "the games hold no quiet position to learn from");
         }
-        Ok(Samples { checksum: targets.finalize(), ..all })
+        Ok(Self { checksum: targets.finalize(), ..all })
     }
-}
 
-/// Reads a few files at a time in parallel, and visits them in order.
-fn for_each_file(
-    files: &[PathBuf],
-    variant: Variant,
-    hindsight: f32,
-    mut visit: impl FnMut(&Path, FileSamples),
-) -> Result<()> {
-    for group in files.chunks(4 * rayon::current_num_threads()) {
-        let parts = group.par_iter().map(|file| FileSamples::read(file, variant, hindsight));
-        for (file, part) in group.iter().zip(parts.collect::<Vec<_>>()) {
-            visit(file, part?);
-        }
-    }
-    Ok(())
-}
-
-impl Samples {
     /// The number of training positions, which excludes the held-out ones.
     pub fn positions(&self) -> usize {
         self.files.iter().map(|(_, positions)| positions).sum()
@@ -134,7 +117,7 @@ impl Samples {
         let mut files: Vec<_> = self.files.iter().map(|(file, _)| file.clone()).collect();
         files.shuffle(random);
         let mut part = Vec::new();
-        for group in files.chunks(files.len().div_ceil(self.positions().div_ceil(self.most_kept))) {
+        for group in files.chunks(files.len().div_ceil(self.positions().div_ceil(self.max_kept))) {
             part.clear();
             for_each_file(group, self.variant, self.hindsight, |_, mut read| {
                 part.append(&mut read.training);
@@ -143,6 +126,22 @@ impl Samples {
         }
         Ok(())
     }
+}
+
+/// Reads a few files at a time in parallel, and visits them in order.
+fn for_each_file(
+    files: &[PathBuf],
+    variant: Variant,
+    hindsight: f32,
+    mut visit: impl FnMut(&Path, FileSamples),
+) -> Result<()> {
+    for group in files.chunks(4 * rayon::current_num_threads()) {
+        let parts = group.par_iter().map(|file| FileSamples::read(file, variant, hindsight));
+        for (file, part) in group.iter().zip(parts.collect::<Vec<_>>()) {
+            visit(file, part?);
+        }
+    }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -157,18 +156,20 @@ impl FileSamples {
     /// target with the weight `hindsight`, plus the search's score with the remaining weight. The
     /// target after the last ply is the game's result.
     fn read(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
-        let batch = Batch::load(file)?;
-        if !batch.variant.shares_nets_with(variant) {
+        let games_file = GamesFile::load(file)?;
+        if !games_file.variant.shares_nets_with(variant) {
             refuse!(
                 Mismatch,
                 "{} holds {} games, and the net is for {}",
                 file.display(),
-                batch.variant.label(),
+                games_file.variant.label(),
                 variant.label()
             );
         }
-        let mut samples = Self { games: batch.games.len(), ..Self::default() };
-        for (ScoredGame { mut game, scores, winner }, number) in batch.games.into_iter().zip(1..) {
+        let mut samples = Self { games: games_file.games.len(), ..Self::default() };
+        for (ScoredGame { mut game, scores, winner }, number) in
+            games_file.games.into_iter().zip(1..)
+        {
             let is_held_out = number % HELD_OUT_EVERY == 0;
             let list = if is_held_out { &mut samples.held_out } else { &mut samples.training };
             let (mut side, mut later) = winner.map_or((Color::White, 0.5), |side| (side, 1.0));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
-use super::games::{Batch, EXTENSION, ScoredGame};
+use super::games::{EXTENSION, GamesFile, ScoredGame};
 use super::opening;
 use crate::engine::{Adjudicator, Options, Searcher, SearcherPool};
 use crate::error::{Error, Result, refuse};
@@ -18,10 +18,10 @@ use crate::work::{Shard, random_stream};
 const GAMES_PER_FILE: u32 = 200;
 
 /// A game is adjudicated a draw when it has at most this many pieces, and the score has stayed
-/// within [`DEAD_MEN`] for [`DEAD_MOVES`] moves.
-const DEAD_PIECES: u32 = 8;
-const DEAD_MEN: f64 = 0.05;
-const DEAD_MOVES: u32 = 6;
+/// within [`DRAW_MEN`] for [`DRAW_MOVES`] moves.
+const DRAW_PIECES: u32 = 8;
+const DRAW_MEN: f64 = 0.05;
+const DRAW_MOVES: u32 = 6;
 /// A game is adjudicated a win after a lead of this many men for [`DECISIVE_MOVES`] moves.
 const DECISIVE_MEN: f64 = 2.5;
 const DECISIVE_MOVES: u32 = 2;
@@ -87,17 +87,17 @@ impl<'a> SelfPlay<'a> {
         let (mut played, recipe) = (Played::default(), self.recipe());
         for games in self.files() {
             let path = self.path(games.start);
-            let mut batch = self.resume(&path, &recipe)?;
+            let mut games_file = self.resume(&path, &recipe)?;
             let wanted = (games.end - games.start) as usize;
-            let resumed = batch.games.len().min(wanted) as u64;
+            let resumed = games_file.games.len().min(wanted) as u64;
             advance(resumed);
-            if batch.games.len() < wanted {
+            if games_file.games.len() < wanted {
                 let numbers = (games.start + resumed..games.end).into_par_iter();
-                batch.games.append(&mut numbers.map(play).collect::<Result<_>>()?);
-                batch.save(&path)?;
+                games_file.games.append(&mut numbers.map(play).collect::<Result<_>>()?);
+                games_file.save(&path)?;
             }
             played.resumed += resumed;
-            for game in &batch.games[..wanted] {
+            for game in &games_file.games[..wanted] {
                 played.games += 1;
                 played.positions += game.scores.len() as u64;
                 played.results[game.winner.map_or(2, |winner| winner as usize)] += 1;
@@ -127,33 +127,33 @@ impl<'a> SelfPlay<'a> {
         format!("nodes={nodes} eval={evaluation} search={algorithm} tt-size={tt_size}{tables}")
     }
 
-    fn resume(&self, path: &Path, recipe: &str) -> Result<Batch> {
+    fn resume(&self, path: &Path, recipe: &str) -> Result<GamesFile> {
         if !path.exists() {
-            return Ok(Batch {
+            return Ok(GamesFile {
                 variant: self.options.variant,
                 recipe: recipe.into(),
                 games: Vec::new(),
             });
         }
-        let batch = Batch::load(path)?;
-        if batch.recipe != recipe {
+        let games_file = GamesFile::load(path)?;
+        if games_file.recipe != recipe {
             refuse!(
                 Mismatch,
                 "{} was played with {}, and this run has {recipe}; choose another --seed or --out",
                 path.display(),
-                batch.recipe
+                games_file.recipe
             );
         }
-        Ok(batch)
+        Ok(games_file)
     }
 
     fn play(&self, number: u64, searcher: &mut Searcher) -> Result<ScoredGame> {
         let (variant, mut random) =
             (self.options.variant, random_stream(self.options.seed, number));
         searcher.options.seed = random.next_u64();
-        let mut game = opening::varied(variant, &mut random, searcher);
-        let mut lenient = Adjudicator::default().draw(DEAD_MEN, DEAD_MOVES, 0);
-        lenient.draw_pieces = Some(DEAD_PIECES);
+        let mut game = opening::random_start(variant, &mut random, searcher);
+        let mut lenient = Adjudicator::default().draw(DRAW_MEN, DRAW_MOVES, 0);
+        lenient.draw_pieces = Some(DRAW_PIECES);
         let mut strict = lenient.clone().tablebase(self.options.tablebase.clone());
         (strict.table_pieces, strict.trusts_proofs) = (Some(self.options.table_pieces), true);
         // Where the aim is to lose pieces, an evaluation's lead is too unreliable to adjudicate on.
@@ -161,8 +161,9 @@ impl<'a> SelfPlay<'a> {
             strict = strict.resign(DECISIVE_MEN, DECISIVE_MOVES, 0);
         }
 
-        let most = Limits::new().nodes(self.nodes.saturating_mul(OVERRUN));
-        let (limits, mut scores) = (Limits { enough_nodes: Some(self.nodes), ..most }, Vec::new());
+        let hard_limit = Limits::new().nodes(self.nodes.saturating_mul(OVERRUN));
+        let (limits, mut scores) =
+            (Limits { enough_nodes: Some(self.nodes), ..hard_limit }, Vec::new());
         let adjudicator = if random.random_bool(FINISHED_SHARE) { &lenient } else { &strict };
         let outcome = adjudicator.play(&mut game, |game| {
             let line = searcher.search(game, limits)?.info;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use damengine::Game;
+use damengine::book::Book;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -29,18 +31,43 @@ fn a_build_is_the_same_on_any_threads_and_after_a_kill() {
     assert_eq!(folder.json("book build --positions 4100 --out whole")["positions"], 4100);
 }
 
+/// The positions at the fourth ply that a book has searched. Each belongs to one shard.
+fn branches(folder: &Folder, name: &str) -> BTreeSet<String> {
+    let book = Book::load(&folder.path(name)).unwrap();
+    let mut games = vec![Game::new(book.variant())];
+    for _ in 0..4 {
+        let children = |game: &Game| {
+            Vec::from_iter(book.moves(game).iter().map(|known| game.after(known.played)))
+        };
+        games = games.iter().flat_map(children).collect();
+    }
+    games.iter().filter(|game| !book.moves(game).is_empty()).map(Game::fen).collect()
+}
+
 #[test]
 fn shards_divide_the_work_and_may_share_a_file() {
+    const POSITIONS: u64 = 3000;
     let folder = Folder::new();
-    let build = |shard, out| format!("{BUILD} --positions 3000 --shard {shard}/2 --out {out}");
-    let sizes =
-        [1, 2].map(|shard| folder.json(&build(shard, shard))["positions"].as_u64().unwrap());
-    let merged = folder.json("book merge 1 2 --out merged")["positions"].as_u64().unwrap();
-    assert!(sizes.iter().all(|&size| size < 2200) && merged > 2500, "{sizes:?} {merged}");
+    let build =
+        |shard, out| format!("{BUILD} --positions {POSITIONS} --shard {shard}/2 --out {out}");
+    let size = |command: &str| folder.json(command)["positions"].as_u64().unwrap();
+    // Each shard searches its half of the lines, and the first plies that all lines share.
+    let sizes = [1, 2].map(|shard| size(&build(shard, shard)));
+    assert!(sizes.iter().all(|size| (POSITIONS / 2..POSITIONS).contains(size)), "{sizes:?}");
+    let [first, second] = ["1", "2"].map(|name| branches(&folder, name));
+    assert!(!first.is_empty() && !second.is_empty() && first.is_disjoint(&second));
+
+    let merged = size("book merge 1 2 --out merged");
+    assert!(sizes[0].max(sizes[1]) < merged && merged < sizes[0] + sizes[1], "{sizes:?} {merged}");
+    assert_eq!(branches(&folder, "merged"), &first | &second);
+
+    // Two shards that write to one file at the same time must not overwrite each other's lines.
     for mut shard in [1, 2].map(|shard| Running::start(folder.command(&build(shard, 0)))) {
         assert_eq!(shard.finish(), (true, String::new()));
     }
-    assert!(folder.json("book merge 0 --out 0")["positions"].as_u64() > Some(2500));
+    let shared = branches(&folder, "0");
+    assert!(!shared.is_disjoint(&first) && !shared.is_disjoint(&second));
+    assert!(size("book merge 0 --out 0") > sizes[0].max(sizes[1]));
 }
 
 #[test]
@@ -125,6 +152,7 @@ fn a_book_that_cannot_be_used_is_named_and_play_goes_on() {
     }
 }
 
+/// A book is of use only if it lasts for some moves, and does not play the same game every time.
 #[test]
 fn the_built_in_books_give_varied_and_long_lines() {
     for variant in ["normal", "english"] {
@@ -149,6 +177,7 @@ fn the_built_in_books_give_varied_and_long_lines() {
     }
 }
 
+/// The expected values are those that the stored file holds.
 #[test]
 fn a_book_of_every_format_version_still_opens() {
     let book = project_file("tests/data/formats/v1.book");

@@ -245,6 +245,8 @@ fn what_cannot_fit_is_refused_and_a_full_disk_spoils_nothing() {
     assert!(folder.succeeds("tables verify --dir t").contains("all 4 tables are right"));
 }
 
+/// The sizes are those of real builds, from `docs/endgames.md`. An estimate that is too low would
+/// let a build fill the disk, so the tolerance is smaller on that side.
 #[test]
 fn the_estimate_of_the_disk_is_near_what_the_tables_took() {
     let compact = "tables build --distances 4 --dir t --dry-run";

@@ -31,8 +31,11 @@ fn some_wins_are_played_to_their_end() {
     folder.succeeds("selfplay --variant english --nodes 300 --games 200 --out games");
     let files = damengine::train::games_files(&[folder.path("games")]).unwrap();
     let games = damengine::train::read_games(&files[0]).unwrap();
-    let won = games.iter().filter(|game| game.outcome().is_some_and(|end| end.winner.is_some()));
-    assert!(won.count() >= 5);
+    // The net needs won endings to learn from. But playing out every game would waste most of the
+    // time, so only one game in eight is exempt from adjudication.
+    let ends: Vec<_> = games.iter().filter_map(|game| game.outcome()).collect();
+    assert!(ends.iter().any(|end| end.winner.is_some()), "no win was played out");
+    assert!(ends.len() < games.len() / 2, "{} games were played out", ends.len());
 }
 
 #[test]
@@ -81,6 +84,7 @@ fn nothing_is_mixed_or_overwritten_unasked() {
     assert_eq!(folder.text("a.net"), "precious");
 }
 
+/// The stored files never change, so any other score, count or time means that one is misread.
 #[test]
 fn files_of_every_format_version_still_open() {
     let folder = Folder::new();
@@ -104,9 +108,9 @@ fn games_that_outgrow_the_memory_teach_as_much() {
     folder.succeeds(&format!("{SELFPLAY} --games 2000 --out games"));
     let fit = |more: &str| folder.json(&format!("train games --epochs 3 --batch 512 {more}"));
     let (kept, streamed) = (fit("--out kept.net"), fit("--memory 1 --out streamed.net"));
-    assert!(
-        kept["positions"] == streamed["positions"] && kept["positions"].as_u64() > Some(40_000)
-    );
+    assert_eq!(kept["positions"], streamed["positions"]);
+    // At 37 bytes each, the positions must exceed 1 MB for the second run to stream them.
+    assert!(37 * kept["positions"].as_u64().unwrap() > 1 << 20);
     let [kept, streamed] = [kept, streamed].map(|run| run["epochs"][2]["error"].as_f64().unwrap());
     assert!(kept != streamed && (streamed / kept - 1.0).abs() < 0.1, "{kept} {streamed}");
     fit("--memory 1 --threads 1 --out again.net");

@@ -22,14 +22,14 @@ struct Pieces {
 
 pub(crate) struct Accumulator {
     views: Views,
-    seen: Pieces,
+    last_pieces: Pieces,
     net: Arc<Nnue>,
 }
 
 impl Accumulator {
     pub(crate) fn new(net: Arc<Nnue>) -> Self {
         let bias = lines(net.weights.part(Part::FirstBias))[0];
-        Self { views: [bias; 2], seen: Pieces::default(), net }
+        Self { views: [bias; 2], last_pieces: Pieces::default(), net }
     }
 
     /// The net's output for the side to move, in score units. `SIZE` is the board's size.
@@ -60,7 +60,7 @@ impl Accumulator {
             &self.net.pieces[kind * 64 + square.index()]
         };
 
-        let old = self.seen;
+        let old = self.last_pieces;
         let black = position.pieces(Color::Black);
         let new = Pieces { occupied: position.occupied(), black, kings: position.kings };
         let changed =
@@ -73,12 +73,12 @@ impl Accumulator {
         while (arrived | left).any() {
             let added = row(&new, (arrived | NO_PIECE).first());
             let removed = row(&old, (left | NO_PIECE).first());
-            for (place, line) in views.iter_mut().enumerate() {
-                *line = isa.add(*line, isa.subtract(added[place], removed[place]));
+            for (view, line) in views.iter_mut().enumerate() {
+                *line = isa.add(*line, isa.subtract(added[view], removed[view]));
             }
             (arrived, left) = (arrived.without_first(), left.without_first());
         }
-        (self.views, self.seen) = (views, new);
+        (self.views, self.last_pieces) = (views, new);
         views
     }
 }

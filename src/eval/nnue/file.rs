@@ -1,7 +1,7 @@
 //! Reads and writes the file of a net. `docs/training.md` describes the format.
 
 use super::patterns::{PATTERNS, regions};
-use super::{FIRST, PHASES, PIECE_KINDS, SECOND};
+use super::{FIRST_UNITS, PHASES, PIECE_KINDS, SECOND_UNITS};
 use crate::error::{Result, refuse};
 use crate::rules::Variant;
 use crate::store::{ByteReader, Format};
@@ -9,7 +9,8 @@ use crate::store::{ByteReader, Format};
 pub(crate) const FORMAT: Format =
     Format { name: "net", magic: *b"DAMENET\0", version: 1, max_bytes: 16 << 20 };
 /// The sizes in a file's header: the first layer, the phases, a pattern's row and the second layer.
-const SHAPE: [u16; 4] = [FIRST as u16, PHASES as u16, FIRST as u16, SECOND as u16];
+const SHAPE: [u16; 4] =
+    [FIRST_UNITS as u16, PHASES as u16, FIRST_UNITS as u16, SECOND_UNITS as u16];
 
 /// The dense weights, which are all but the patterns', in the order of the file.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +33,7 @@ pub(crate) enum Part {
 }
 pub(crate) const PARTS: usize = Part::Material as usize + 1;
 
-pub(crate) type PatternRow = [i8; FIRST];
+pub(crate) type PatternRow = [i8; FIRST_UNITS];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Weights {
@@ -44,9 +45,17 @@ pub(crate) struct Weights {
 }
 
 pub(crate) fn part_lengths(variant: Variant) -> [usize; PARTS] {
-    let pieces = PIECE_KINDS * variant.board().square_count() as usize * FIRST;
-    let by_phase = PHASES * SECOND;
-    [pieces, FIRST, PHASES * 2 * FIRST, SECOND * 2 * FIRST, by_phase, by_phase, PHASES * 3]
+    let pieces = PIECE_KINDS * variant.board().square_count() as usize * FIRST_UNITS;
+    let by_phase = PHASES * SECOND_UNITS;
+    [
+        pieces,
+        FIRST_UNITS,
+        PHASES * 2 * FIRST_UNITS,
+        SECOND_UNITS * 2 * FIRST_UNITS,
+        by_phase,
+        by_phase,
+        PHASES * 3,
+    ]
 }
 
 pub(crate) fn pattern_rows(variant: Variant) -> usize {
@@ -88,8 +97,8 @@ impl Weights {
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut is_stored = vec![0_u8; pattern_rows(self.variant).div_ceil(8)];
-        for &(place, _) in &self.patterns {
-            is_stored[place as usize / 8] |= 1 << (place % 8);
+        for &(index, _) in &self.patterns {
+            is_stored[index as usize / 8] |= 1 << (index % 8);
         }
         FORMAT.seal(self.variant, |bytes| {
             bytes.extend(SHAPE.into_iter().flat_map(u16::to_le_bytes));
@@ -102,6 +111,6 @@ impl Weights {
 
 fn read_patterns(reader: &mut ByteReader, rows: usize) -> Result<Vec<(u32, PatternRow)>> {
     let is_stored = reader.numbers(rows.div_ceil(8), u8::from_le_bytes)?;
-    let places = (0..rows).filter(|place| is_stored[place / 8] >> (place % 8) & 1 != 0);
-    places.map(|place| Ok((place as u32, reader.array()?.map(u8::cast_signed)))).collect()
+    let indices = (0..rows).filter(|index| is_stored[index / 8] >> (index % 8) & 1 != 0);
+    indices.map(|index| Ok((index as u32, reader.array()?.map(u8::cast_signed)))).collect()
 }

@@ -23,8 +23,8 @@ pub(crate) trait Kernel: Isa {
     fn add(self, a: Lanes, b: Lanes) -> Lanes;
     fn subtract(self, a: Lanes, b: Lanes) -> Lanes;
     fn multiply(self, a: Lanes, b: Lanes) -> Lanes;
-    fn least(self, a: Lanes, b: Lanes) -> Lanes;
-    fn greatest(self, a: Lanes, b: Lanes) -> Lanes;
+    fn min(self, a: Lanes, b: Lanes) -> Lanes;
+    fn max(self, a: Lanes, b: Lanes) -> Lanes;
     /// An arithmetic shift right by 8 bits.
     fn upper_byte(self, line: Lanes) -> Lanes;
     /// A logical shift right by 2 bits.
@@ -38,9 +38,9 @@ macro_rules! portable {
         #[inline(always)]
         fn $name(self, $($line: Lanes),+) -> Lanes {
             let mut result = Lanes::zeroed();
-            for place in 0..LANES {
-                $(let $line = $line.0[place];)+
-                result.0[place] = $value;
+            for index in 0..LANES {
+                $(let $line = $line.0[index];)+
+                result.0[index] = $value;
             }
             result
         }
@@ -52,8 +52,8 @@ impl Kernel for Portable {
         add(a, b) => a.wrapping_add(b);
         subtract(a, b) => a.wrapping_sub(b);
         multiply(a, b) => a.wrapping_mul(b);
-        least(a, b) => a.min(b);
-        greatest(a, b) => a.max(b);
+        min(a, b) => a.min(b);
+        max(a, b) => a.max(b);
         upper_byte(a) => a >> 8;
         quarter(a) => (a.cast_unsigned() >> 2).cast_signed();
     }
@@ -61,8 +61,8 @@ impl Kernel for Portable {
     #[inline(always)]
     fn add_products(self, sums: Lanes, a: Lanes, b: Lanes) -> Lanes {
         let (mut sums, mut products) = (cast::<_, Sums>(sums), [0; LANES]);
-        for (place, product) in products.iter_mut().enumerate() {
-            *product = i32::from(a.0[place]) * i32::from(b.0[place]);
+        for (index, product) in products.iter_mut().enumerate() {
+            *product = i32::from(a.0[index]) * i32::from(b.0[index]);
         }
         for (sum, [even, odd]) in sums.iter_mut().zip(products.as_chunks().0) {
             *sum = sum.wrapping_add(even.wrapping_add(*odd));
@@ -79,8 +79,8 @@ macro_rules! vectorised {
             #[inline(always)]
             fn $name(self, $($line: Lanes),+) -> Lanes {
                 let mut result = <$vectors>::zeroed();
-                for (place, vector) in result.iter_mut().enumerate() {
-                    $(let $line = cast::<_, $vectors>($line)[place];)+
+                for (index, vector) in result.iter_mut().enumerate() {
+                    $(let $line = cast::<_, $vectors>($line)[index];)+
                     // SAFETY: `self` proves that the CPU has these instructions.
                     #[allow(unused_unsafe, reason = "those of WebAssembly are safe")]
                     let value = unsafe { $value };
@@ -103,8 +103,8 @@ mod x86 {
         add(a, b) => _mm256_add_epi16(a, b);
         subtract(a, b) => _mm256_sub_epi16(a, b);
         multiply(a, b) => _mm256_mullo_epi16(a, b);
-        least(a, b) => _mm256_min_epi16(a, b);
-        greatest(a, b) => _mm256_max_epi16(a, b);
+        min(a, b) => _mm256_min_epi16(a, b);
+        max(a, b) => _mm256_max_epi16(a, b);
         upper_byte(a) => _mm256_srai_epi16(a, 8);
         quarter(a) => _mm256_srli_epi16(a, 2);
         add_products(sums, a, b) => _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
@@ -114,8 +114,8 @@ mod x86 {
         add(a, b) => _mm512_add_epi16(a, b);
         subtract(a, b) => _mm512_sub_epi16(a, b);
         multiply(a, b) => _mm512_mullo_epi16(a, b);
-        least(a, b) => _mm512_min_epi16(a, b);
-        greatest(a, b) => _mm512_max_epi16(a, b);
+        min(a, b) => _mm512_min_epi16(a, b);
+        max(a, b) => _mm512_max_epi16(a, b);
         upper_byte(a) => _mm512_srai_epi16(a, 8);
         quarter(a) => _mm512_srli_epi16(a, 2);
         add_products(sums, a, b) => _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
@@ -133,8 +133,8 @@ mod arm {
         add(a, b) => vaddq_s16(a, b);
         subtract(a, b) => vsubq_s16(a, b);
         multiply(a, b) => vmulq_s16(a, b);
-        least(a, b) => vminq_s16(a, b);
-        greatest(a, b) => vmaxq_s16(a, b);
+        min(a, b) => vminq_s16(a, b);
+        max(a, b) => vmaxq_s16(a, b);
         upper_byte(a) => vshrq_n_s16(a, 8);
         quarter(a) => cast(vshrq_n_u16(cast(a), 2));
         add_products(sums, a, b) => {
@@ -155,8 +155,8 @@ mod wasm {
         add(a, b) => i16x8_add(a, b);
         subtract(a, b) => i16x8_sub(a, b);
         multiply(a, b) => i16x8_mul(a, b);
-        least(a, b) => i16x8_min(a, b);
-        greatest(a, b) => i16x8_max(a, b);
+        min(a, b) => i16x8_min(a, b);
+        max(a, b) => i16x8_max(a, b);
         upper_byte(a) => i16x8_shr(a, 8);
         quarter(a) => u16x8_shr(a, 2);
         add_products(sums, a, b) => i32x4_add(sums, i32x4_dot_i16x8(a, b));

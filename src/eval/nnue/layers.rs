@@ -4,7 +4,7 @@ use bytemuck::{Zeroable, cast, cast_slice};
 
 use super::kernel::{LANES, Lanes, Sums};
 use super::patterns::{self, PATTERNS};
-use super::{Kernel, Nnue, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND, Views};
+use super::{Kernel, Nnue, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND_UNITS, Views};
 use crate::board::{Bitboard, Board, Color};
 use crate::rules::Position;
 
@@ -13,7 +13,7 @@ use crate::rules::Position;
 const SQUARED_ONE: i32 = ONE * ONE / 4;
 
 #[inline(always)]
-fn all(value: i32) -> Lanes {
+fn splat(value: i32) -> Lanes {
     Lanes([value as i16; LANES])
 }
 
@@ -30,7 +30,7 @@ impl Nnue {
         let regions = patterns::regions(board);
         let lines = &self.patterns[..(regions + 1) * PATTERNS];
         let men = |color| position.pieces(color) & !position.kings;
-        let (mut packed, mut black) = (all(-128 * regions as i32), all(0));
+        let (mut packed, mut black) = (splat(-128 * regions as i32), splat(0));
         patterns::for_each(
             board,
             men(Color::White),
@@ -41,8 +41,8 @@ impl Nnue {
                 (packed, black) = (isa.add(packed, line), isa.add(black, isa.upper_byte(line)));
             },
         );
-        let white = isa.subtract(packed, isa.multiply(black, all(256)));
-        let scale = all(ONE / PATTERN_ONE);
+        let white = isa.subtract(packed, isa.multiply(black, splat(256)));
+        let scale = splat(ONE / PATTERN_ONE);
         [isa.multiply(white, scale), isa.multiply(black, scale)]
     }
 
@@ -54,7 +54,7 @@ impl Nnue {
         let (mut first, mut direct) = (*views, Lanes::zeroed());
         for (side, &view) in views.iter().enumerate() {
             let side = side ^ position.turn as usize;
-            let clipped = isa.least(isa.greatest(view, all(0)), all(ONE - 1));
+            let clipped = isa.min(isa.max(view, splat(0)), splat(ONE - 1));
             let squared = isa.quarter(isa.multiply(clipped, clipped));
             direct = isa.add_products(direct, squared, outputs[side]);
             first[side] = squared;
@@ -71,20 +71,20 @@ impl Nnue {
 
     #[inline(always)]
     fn second_layer<I: Kernel>(&self, isa: I, first: &Views, phase: usize) -> i32 {
-        let (pairs, lines) = (cast_slice::<_, i32>(first), 2 * SECOND / LANES);
+        let (pairs, lines) = (cast_slice::<_, i32>(first), 2 * SECOND_UNITS / LANES);
         let weights = &self.second[..pairs.len() * lines];
         let mut sums = [Lanes::zeroed(); 2];
-        for (place, &pair) in pairs.iter().enumerate() {
+        for (index, &pair) in pairs.iter().enumerate() {
             let repeated = cast::<Sums, _>([pair; _]);
             for (line, sums) in sums.iter_mut().enumerate() {
-                *sums = isa.add_products(*sums, repeated, weights[place * lines + line]);
+                *sums = isa.add_products(*sums, repeated, weights[index * lines + line]);
             }
         }
-        let sums: [i32; SECOND] = cast(sums);
-        let of_phase = |part| &self.weights.part(part)[phase * SECOND..][..SECOND];
+        let sums: [i32; SECOND_UNITS] = cast(sums);
+        let of_phase = |part| &self.weights.part(part)[phase * SECOND_UNITS..][..SECOND_UNITS];
         let (biases, outputs) = (of_phase(Part::SecondBias), of_phase(Part::SecondOutputs));
         let mut total = 0_i32;
-        for unit in 0..SECOND {
+        for unit in 0..SECOND_UNITS {
             let value = (sums[unit] >> SQUARED_ONE.ilog2()).wrapping_add(biases[unit].into());
             total = total.wrapping_add(value.max(0).wrapping_mul(outputs[unit].into()));
         }

@@ -73,9 +73,9 @@ pub(crate) const PHASES: usize = 8;
 pub(crate) const PIECE_KINDS: usize = 4;
 /// The number of first-layer units in each view. A pattern's rows for both views fill one cache
 /// line.
-pub(crate) const FIRST: usize = LANES;
+pub(crate) const FIRST_UNITS: usize = LANES;
 /// The number of second-layer units.
-pub(crate) const SECOND: usize = 32;
+pub(crate) const SECOND_UNITS: usize = 32;
 
 /// The quantised value of 1.0. The first layer is clipped just below it.
 pub(crate) const ONE: i32 = 256;
@@ -132,8 +132,9 @@ impl Nnue {
                 }
             }
         }
-        let units = || weights.part(Part::Second).chunks(2 * FIRST);
-        let second = (0..FIRST).flat_map(|pair| units().flat_map(move |row| &row[2 * pair..][..2]));
+        let units = || weights.part(Part::Second).chunks(2 * FIRST_UNITS);
+        let second =
+            (0..FIRST_UNITS).flat_map(|pair| units().flat_map(move |row| &row[2 * pair..][..2]));
         Self {
             pieces,
             patterns: pattern_lines(&weights),
@@ -148,9 +149,9 @@ impl Nnue {
     /// one](Variant::nearest_with_net).
     pub(crate) fn built_in(variant: Variant) -> Arc<Self> {
         static NETS: [OnceLock<Arc<Nnue>>; LABELS.len()] = [const { OnceLock::new() }; _];
-        let place = WITH_NETS.iter().position(|&own| own == variant).expect("the game has a net");
-        let unpack = || Weights::from_bytes(FILES[place]).expect("the built-in nets are tested");
-        Arc::clone(NETS[place].get_or_init(|| Arc::new(Self::new(unpack()))))
+        let index = WITH_NETS.iter().position(|&own| own == variant).expect("the game has a net");
+        let unpack = || Weights::from_bytes(FILES[index]).expect("the built-in nets are tested");
+        Arc::clone(NETS[index].get_or_init(|| Arc::new(Self::new(unpack()))))
     }
 
     pub(crate) fn weights(&self) -> &Weights {
@@ -161,11 +162,11 @@ impl Nnue {
 fn pattern_lines(weights: &Weights) -> Vec<Lanes> {
     let regions = patterns::regions(weights.variant.board());
     let mut lines = vec![Lanes([128; LANES]); (regions + 1) * PATTERNS];
-    for &(place, row) in &weights.patterns {
-        let (region, pattern) = (place as usize / PATTERNS, place as usize % PATTERNS);
+    for &(index, row) in &weights.patterns {
+        let (region, pattern) = (index as usize / PATTERNS, index as usize % PATTERNS);
         let turned = (regions - 1 - region) * PATTERNS + patterns::turned(pattern);
-        for (place, shift) in [(place as usize, 0), (turned, 8)] {
-            for (packed, value) in lines[place].0.iter_mut().zip(row) {
+        for (index, shift) in [(index as usize, 0), (turned, 8)] {
+            for (packed, value) in lines[index].0.iter_mut().zip(row) {
                 *packed += i16::from(value) << shift;
             }
         }

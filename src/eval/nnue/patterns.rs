@@ -27,14 +27,17 @@ pub(crate) fn for_each(
 ) {
     const FIELD: usize = 13;
     const ONES: u64 = 1 | 1 << FIELD | 1 << (2 * FIELD) | 1 << (3 * FIELD) | 1 << (4 * FIELD);
-    let across = board.size as usize / 2 - 1;
+    let regions_per_row = board.size as usize / 2 - 1;
     let digits = |bit: usize| (white.0 >> bit & ONES) + 2 * (black.0 >> bit & ONES);
-    for column in 0..across {
+    for column in 0..regions_per_row {
         let [left, right] = [column, column + 1].map(|bit| digits(bit) + 9 * digits(bit + 6));
         let halves = left + 3 * right;
         let numbers = halves + 81 * (halves >> FIELD);
-        for row in 0..across {
-            visit(row * across + column, (numbers >> (FIELD * row)) as usize % (1 << FIELD));
+        for row in 0..regions_per_row {
+            visit(
+                row * regions_per_row + column,
+                (numbers >> (FIELD * row)) as usize % (1 << FIELD),
+            );
         }
     }
 }

@@ -16,11 +16,13 @@ fn random_weights(games: &[Game], seed: u64, limit: i16) -> Weights {
     let parts = part_lengths(variant)
         .map(|length| (0..length).map(|_| random.random_range(-limit..=limit)).collect());
     let views = games.iter().flat_map(|game| [(game, Color::White), (game, Color::Black)]);
-    let places = views.flat_map(|(game, viewer)| pattern_places(game, viewer));
-    let places: BTreeSet<_> = places.collect();
-    let most = (limit / 5).min(i8::MAX.into()) as i8;
-    let row = |place| (place, std::array::from_fn(|_| random.random_range(-most - 1..=most)));
-    Weights { variant, parts, patterns: places.into_iter().map(row).collect() }
+    let indices = views.flat_map(|(game, viewer)| pattern_indices(game, viewer));
+    let indices: BTreeSet<_> = indices.collect();
+    let pattern_limit = (limit / 5).min(i8::MAX.into()) as i8;
+    let row = |index| {
+        (index, std::array::from_fn(|_| random.random_range(-pattern_limit - 1..=pattern_limit)))
+    };
+    Weights { variant, parts, patterns: indices.into_iter().map(row).collect() }
 }
 
 /// The kind of the piece that `viewer` sees on a square.
@@ -32,31 +34,31 @@ fn seen_kind(game: &Game, viewer: Color, seen: Square) -> Option<usize> {
     position.occupied().contains(square).then_some(kind)
 }
 
-fn pattern_places(game: &Game, viewer: Color) -> Vec<u32> {
+fn pattern_indices(game: &Game, viewer: Color) -> Vec<u32> {
     let board = game.variant().board();
     let across = board.size / 2 - 1;
-    let place = |region: u32| {
+    let index = |region: u32| {
         let (top, left) = (region / across * 2, region % across * 2);
         let squares = (0..16).filter_map(|cell| board.square_at(top + cell / 4, left + cell % 4));
         let digit = |square| seen_kind(game, viewer, square).map_or(0, |kind| [1, 2, 0, 0][kind]);
         squares.rev().fold(region, |number, square| 3 * number + digit(square))
     };
-    (0..across * across).map(place).collect()
+    (0..across * across).map(index).collect()
 }
 
 /// The first layer as `viewer` sees the board.
 fn plain_view(weights: &Weights, game: &Game, viewer: Color) -> Vec<i64> {
-    let (board, width) = (game.variant().board(), FIRST);
+    let (board, width) = (game.variant().board(), FIRST_UNITS);
     let mut view: Vec<i64> =
         weights.part(Part::FirstBias).iter().map(|&bias| bias.into()).collect();
-    for (place, square) in board.squares.squares().enumerate() {
+    for (index, square) in board.squares.squares().enumerate() {
         let Some(kind) = seen_kind(game, viewer, square) else { continue };
         let row =
-            &weights.part(Part::Pieces)[(kind * board.square_count() as usize + place) * width..];
+            &weights.part(Part::Pieces)[(kind * board.square_count() as usize + index) * width..];
         view.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i64::from(weight));
     }
-    let places = pattern_places(game, viewer);
-    for (_, row) in weights.patterns.iter().filter(|(place, _)| places.contains(place)) {
+    let indices = pattern_indices(game, viewer);
+    for (_, row) in weights.patterns.iter().filter(|(index, _)| indices.contains(index)) {
         view.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += 2 * i64::from(weight));
     }
     view.into_iter().map(|sum| sum.clamp(0, 255).pow(2) / 4).collect()
@@ -64,7 +66,7 @@ fn plain_view(weights: &Weights, game: &Game, viewer: Color) -> Vec<i64> {
 
 /// A plain reference implementation of the net, with wide integers and no incremental updates.
 fn plain_output(weights: &Weights, game: &Game) -> i32 {
-    let (position, units) = (game.position(), SECOND);
+    let (position, units) = (game.position(), SECOND_UNITS);
     let phase = phase(weights.variant, position.occupied().len());
     let first =
         [game.turn(), !game.turn()].map(|viewer| plain_view(weights, game, viewer)).concat();
@@ -72,7 +74,7 @@ fn plain_output(weights: &Weights, game: &Game) -> i32 {
         let row = &weights.part(part)[row * first.len()..];
         first.iter().zip(row).map(|(value, &weight)| value * i64::from(weight)).sum()
     };
-    let weight = |part, place: usize| i64::from(weights.part(part)[place]);
+    let weight = |part, index: usize| i64::from(weights.part(part)[index]);
     let mut total = (dot(Part::FirstOutputs, phase) >> 6) + 256 * weight(Part::Material, 3 * phase);
     for unit in 0..units {
         let value =
@@ -134,13 +136,13 @@ proptest! {
     }
 
     #[test]
-    fn any_damage_to_a_file_is_noticed(place: prop::sample::Index, flipped in 1..=u8::MAX) {
+    fn any_damage_to_a_file_is_noticed(index: prop::sample::Index, flipped in 1..=u8::MAX) {
         let weights = random_weights(&[Game::new(Variant::ENGLISH)], 0, 500);
         let mut bytes = weights.to_bytes();
         prop_assert_eq!(Weights::from_bytes(&bytes), Ok(weights));
-        let place = place.index(bytes.len());
-        prop_assert!(Weights::from_bytes(&bytes[..place]).is_err());
-        bytes[place] ^= flipped;
+        let index = index.index(bytes.len());
+        prop_assert!(Weights::from_bytes(&bytes[..index]).is_err());
+        bytes[index] ^= flipped;
         prop_assert!(Weights::from_bytes(&bytes).is_err());
     }
 }

@@ -9,22 +9,13 @@
 
 use super::Request;
 use super::node::Node;
+use super::table_move::{TableMove, best_value};
 use super::tree::{SearchResult, Tree, Worker};
 use super::window::Window;
 use crate::cpu::Isa;
 use crate::eval::Score;
 use crate::rules::{Move, Position, Ruleset, with_rules};
 use crate::tablebase::{TableSet, Wdl};
-
-/// What the tables know about one root move.
-#[derive(Clone, Copy)]
-pub(super) struct TableMove {
-    first: Move,
-    value: Wdl,
-    /// For a win or a loss, the plies until the next conversion, if known. The number is one too
-    /// high when the losing side makes the conversion.
-    to_conversion: Option<u16>,
-}
 
 impl Request<'_> {
     /// Fills in [`Self::table_moves`]. Some tables may have to be solved first, which goes on for
@@ -139,10 +130,6 @@ impl Request<'_> {
             None => score,
         }
     }
-}
-
-fn best_value(moves: &[TableMove]) -> Option<Wdl> {
-    [Wdl::Win, Wdl::Draw, Wdl::Loss].into_iter().find(|&it| moves.iter().any(|own| own.value == it))
 }
 
 impl Worker<'_> {
