@@ -56,7 +56,7 @@ impl Chances {
     pub fn of(game: &Game, score: Score) -> Self {
         let (variant, name) = (
             game.variant(),
-            game.variant().nearest_with_net().unwrap_or(Variant::LOSING).to_string(),
+            game.variant().nearest_with_net().unwrap_or(Variant::LOSING).name(),
         );
         let (_, lead, spread) = FITTED.iter().find(|row| row.0 == name).expect("all are fitted");
         let pieces = f64::from(game.position().occupied().len());

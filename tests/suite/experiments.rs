@@ -72,7 +72,7 @@ fn playtest_takes_the_papers_rule_sets_or_any_others() {
             assert!(result["measures"]["plies"]["error"].as_f64() > Some(0.0));
         }
     }
-    Folder::new().fails("playtest --rules 'frysk hill=1'", "no rules but its own");
+    Folder::new().fails("playtest --rules 'frysk hill=1'", "no house rules");
 }
 
 #[test]
