@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use damengine::book::Book;
 use damengine::pdn::Reader;
-use damengine::protocol::dxp::message::Message;
+use damengine::protocol::dxp::Message;
 use damengine::tablebase::Tablebase;
 use damengine::{Game, Net, Notation, Options, Variant, hub, train};
 
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn hub_lines(text: &str) {
-    // These are slow, or open files, by right.
+    // These commands are meant to be slow or to open files, so they are left out.
     let is_quick = |line: &&str| {
         !["go", "perft", "tt-size", "net", "tables"]
             .iter()
@@ -99,7 +99,8 @@ fn dxp(variant: Variant, bytes: &[u8]) {
     }
 }
 
-/// The envelope's checksum is put right, or no change would get past it.
+/// The file's checksum is corrected first, since otherwise every changed input would be rejected
+/// there.
 fn stored(mut bytes: Vec<u8>) {
     const TABLE_HEADER: usize = 128;
     let end =

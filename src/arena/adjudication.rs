@@ -1,26 +1,29 @@
-//! The flags that let a game end early.
+//! The options that let a game end early. [`Adjudicator`] applies them.
 
-use crate::Adjudicator;
+use std::path::Path;
+
 use crate::tablebase::Tablebase;
-use anyhow::{Result, bail};
+use crate::{Adjudicator, Variant};
+use anyhow::{Result, bail, ensure};
 
-use super::pairs;
+use super::key_values;
 use crate::values::{integer, quote, real};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Threshold {
-    /// In men.
+    /// The score, in men.
     score: f64,
-    /// The moves in a row, by each side, for which it has to hold.
+    /// For how many moves in a row both engines have to give such a score.
     moves: u32,
-    /// It does not apply before this move.
+    /// The rule does not apply before this move.
     first_move: u32,
 }
 
 impl Threshold {
     /// Reads `score=3 movecount=4 movenumber=20`, of which only the score is needed.
     pub fn read(text: &str) -> Result<Self> {
-        let [score, moves, first_move] = pairs::values(text, ["score", "movecount", "movenumber"])?;
+        let [score, moves, first_move] =
+            key_values::values(text, ["score", "movecount", "movenumber"])?;
         let Some(score) = score else { bail!("it needs a score in men, as in score=3") };
         if real("score", score)? < 0.0 {
             bail!("score must be 0 or more, not {}", quote(score));
@@ -35,13 +38,13 @@ impl Threshold {
 
 #[derive(Clone, Default)]
 pub struct Adjudication {
-    /// With the most pieces in them.
+    /// The endgame tables, and the largest number of pieces that they cover.
     pub tables: Option<(Tablebase, u32)>,
     pub resign: Option<Threshold>,
     pub draw: Option<Threshold>,
 }
 
-/// Part of a match's identity, so it must not change between releases.
+/// This text goes into the match's id. If it changed, stored matches would not resume.
 impl std::fmt::Display for Adjudication {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         [self.resign, self.draw].iter().try_for_each(|threshold| match threshold {
@@ -55,6 +58,21 @@ impl std::fmt::Display for Adjudication {
 }
 
 impl Adjudication {
+    /// Also ends games by the endgame tables in `folder`. Each damaged table is named to `warn`.
+    pub fn use_tables(
+        &mut self,
+        folder: &Path,
+        variant: Variant,
+        warn: impl Fn(&dyn std::fmt::Display),
+    ) -> Result<()> {
+        let tablebase = Tablebase::in_folder(folder);
+        tablebase.take_problems(variant).iter().for_each(|problem| warn(problem));
+        let pieces = tablebase.pieces(variant);
+        ensure!(pieces > 0, "{} holds no tables for {}", folder.display(), variant.label());
+        self.tables = Some((tablebase, pieces));
+        Ok(())
+    }
+
     pub(super) fn adjudicator(&self) -> Adjudicator {
         let tablebase = self.tables.clone().unwrap_or_default().0;
         let mut adjudicator = Adjudicator::default().tablebase(tablebase);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::protocol::remote::{ClockReading, MoveLimit};
 use crate::values::{integer, quote, seconds};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +13,19 @@ pub(super) struct Limit {
     pub(super) nodes: Option<u64>,
     pub(super) move_time: Option<Duration>,
     pub(super) control: Option<TimeControl>,
+}
+
+impl Limit {
+    /// The limit for the next move, given the engine's clock if it has one.
+    pub(super) fn for_move(self, clock: Option<Clock>) -> MoveLimit {
+        let clock = clock.map(|Clock { control, left, moves_to_go }| ClockReading {
+            left,
+            increment: control.increment,
+            moves_to_go,
+            starts_period: moves_to_go.is_some() && moves_to_go == control.moves,
+        });
+        MoveLimit { depth: self.depth, nodes: self.nodes, move_time: self.move_time, clock }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +54,12 @@ impl TimeControl {
     }
 }
 
-/// As in Hub, the increment is added before each move.
+/// One side's clock. As in Hub, the increment is added before each move.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub control: TimeControl,
-    /// Without the increment for the coming move.
-    pub(super) left: Duration,
+    /// The time that is left, without the increment for the coming move.
+    left: Duration,
     pub moves_to_go: Option<u32>,
 }
 

@@ -1,18 +1,19 @@
 //! From results to strength: Elo with its error, and the sequential probability ratio test.
 //!
-//! Both work on pairs of games from one opening, whose two results are far from independent.
+//! Both count pairs of games from one opening, because the two results of a pair are not
+//! independent.
 
 use anyhow::{Result, bail};
 
-use super::pairs;
+use super::key_values;
+use super::statistics::Ratio;
 use crate::values::real;
 
 /// How many pairs gave 0, ½, 1, 1½ and 2 points.
 pub(super) type Pentanomial = [u64; 5];
 
+/// The share of the points for each kind of pair.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// Standard deviations in half of a 95% interval.
-pub const DEVIATIONS: f64 = 1.959_964;
 
 fn elo(share: f64) -> f64 {
     400.0 * (share / (1.0 - share)).log10()
@@ -24,32 +25,29 @@ fn share(elo: f64) -> f64 {
 
 /// A difference in strength.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
+pub struct EloEstimate {
     pub elo: f64,
     /// Half the width of the 95% interval. `None` while the pairs are too few or too alike to tell.
     pub error: Option<f64>,
 }
 
-impl Estimate {
-    /// `points` is the share of the points over all games, of which a few may lack their partner.
-    /// There is no estimate if one side took them all.
+impl EloEstimate {
+    /// `points` is the share of the points over all games, including any whose pair is not
+    /// complete. There is no estimate if one side took all the points.
     pub(super) fn new(points: f64, pairs: Pentanomial) -> Option<Self> {
-        let count = pairs.iter().sum::<u64>() as f64;
-        let mean_of = |term: &dyn Fn(f64) -> f64| {
-            pairs.iter().zip(SHARES).map(|(&pairs, share)| pairs as f64 * term(share)).sum::<f64>()
-                / count
-        };
-        let mean = mean_of(&|share| share);
-        let variance = mean_of(&|share| (share - mean).powi(2)) / (count - 1.0);
-        let margin = DEVIATIONS * variance.sqrt();
+        let mut shares = Ratio::default();
+        for (count, share) in pairs.into_iter().zip(SHARES) {
+            shares.add_many(count as f64, share, 1.0);
+        }
+        let margin = shares.margin();
         let error = (elo(points + margin) - elo(points - margin)) / 2.0;
         let error = (error.is_finite() && error > 0.0).then_some(error);
         elo(points).is_finite().then(|| Self { elo: elo(points), error })
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Hypothesis {
     /// The first engine is stronger by `elo0` or less.
     H0,
     /// It is stronger by `elo1` or more.
@@ -58,8 +56,8 @@ pub enum Verdict {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
-    pub elo0: f64,
-    pub elo1: f64,
+    pub(super) elo0: f64,
+    pub(super) elo1: f64,
     /// The chances of accepting H1 when H0 is true, and the reverse.
     alpha: f64,
     beta: f64,
@@ -68,7 +66,8 @@ pub struct Sprt {
 impl Sprt {
     /// Reads `elo0=0 elo1=5 alpha=0.05 beta=0.05`, which are also the defaults.
     pub fn read(text: &str) -> Result<Self> {
-        let [elo0, elo1, alpha, beta] = pairs::values(text, ["elo0", "elo1", "alpha", "beta"])?;
+        let [elo0, elo1, alpha, beta] =
+            key_values::values(text, ["elo0", "elo1", "alpha", "beta"])?;
         let number =
             |name, text: Option<&str>, default| text.map_or(Ok(default), |text| real(name, text));
         let (elo0, elo1) = (number("elo0", elo0, 0.0)?, number("elo1", elo1, 5.0)?);
@@ -82,8 +81,8 @@ impl Sprt {
         Ok(Self { elo0, elo1, alpha, beta })
     }
 
-    /// The ratios at which H0 and H1 are accepted.
-    pub fn bounds(&self) -> (f64, f64) {
+    /// The log-likelihood ratios at which H0 and H1 are accepted.
+    pub(super) fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }
 
@@ -92,28 +91,29 @@ impl Sprt {
         if pairs == [0; 5] {
             return 0.0;
         }
-        // No result is impossible merely because it has not been seen.
+        // A result that has not been seen yet is still possible, so it gets a small count.
         let counts = pairs.map(|count| (count as f64).max(1e-3));
         best_log_likelihood(counts, share(self.elo1))
             - best_log_likelihood(counts, share(self.elo0))
     }
 
-    pub fn verdict(&self, pairs: Pentanomial) -> Option<Verdict> {
+    pub(super) fn verdict(&self, pairs: Pentanomial) -> Option<Hypothesis> {
         let ((lower, upper), ratio) = (self.bounds(), self.log_likelihood_ratio(pairs));
-        (ratio <= lower).then_some(Verdict::H0).or((ratio >= upper).then_some(Verdict::H1))
+        (ratio <= lower).then_some(Hypothesis::H0).or((ratio >= upper).then_some(Hypothesis::H1))
     }
 }
 
-/// The log-likelihood, up to a constant, of the distribution with this `mean` that fits best. It
-/// gives each result its frequency over `1 + tilt * (share - mean)`, and bisection finds the tilt.
+/// The maximum log-likelihood, up to a constant, among the distributions with this `mean`. The best
+/// one gives each result its observed frequency divided by `1 + lambda * (share - mean)`, and
+/// bisection finds that Lagrange multiplier.
 fn best_log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
     let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
         counts.iter().zip(SHARES).map(|(count, share)| count * term(share - mean)).sum()
     };
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..48 {
-        let tilt = (low + high) / 2.0;
-        if sum(&|gap| gap / (1.0 + tilt * gap)) > 0.0 { low = tilt } else { high = tilt }
+        let lambda = (low + high) / 2.0;
+        if sum(&|gap| gap / (1.0 + lambda * gap)) > 0.0 { low = lambda } else { high = lambda }
     }
     -sum(&|gap| (1.0 + (low + high) / 2.0 * gap).ln())
 }
@@ -148,7 +148,7 @@ mod tests {
                     .zip(SHARES)
                     .map(|(&count, share)| count as f64 * share)
                     .sum::<f64>();
-                let estimate = Estimate::new(points / 200.0, pairs).unwrap();
+                let estimate = EloEstimate::new(points / 200.0, pairs).unwrap();
                 (estimate.elo - difference).abs() <= estimate.error.unwrap()
             };
             let covered = (0..2000).filter(covers).count();
@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn the_test_errs_as_often_as_it_promises() {
         let test = Sprt::read("elo0=0 elo1=20").unwrap();
-        for (difference, wrong) in [(0.0, Verdict::H1), (20.0, Verdict::H0)] {
+        for (difference, wrong) in [(0.0, Hypothesis::H1), (20.0, Hypothesis::H0)] {
             let errs = |&run: &u64| {
                 let (mut random, mut pairs) = (random_stream(2, run), [0; 5]);
                 let mut verdicts = std::iter::repeat_with(|| {
@@ -175,8 +175,11 @@ mod tests {
 
     #[test]
     fn known_scores_have_known_ratings() {
-        assert!((Estimate::new(0.75, [0, 0, 5, 10, 5]).unwrap().elo - 190.85).abs() < 0.01);
-        assert_eq!(Estimate::new(0.5, [0, 0, 9, 0, 0]), Some(Estimate { elo: 0.0, error: None }));
-        assert_eq!(Estimate::new(1.0, [0, 0, 0, 0, 9]), None);
+        assert!((EloEstimate::new(0.75, [0, 0, 5, 10, 5]).unwrap().elo - 190.85).abs() < 0.01);
+        assert_eq!(
+            EloEstimate::new(0.5, [0, 0, 9, 0, 0]),
+            Some(EloEstimate { elo: 0.0, error: None })
+        );
+        assert_eq!(EloEstimate::new(1.0, [0, 0, 0, 0, 9]), None);
     }
 }

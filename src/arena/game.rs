@@ -7,33 +7,35 @@ use crate::{Adjudicator, Color, Game};
 use anyhow::Result;
 
 use super::clock::Clock;
-use super::player::{self, Conditions, Fault, Player};
 use super::result::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::spec::EngineSpec;
+use crate::protocol::remote::{Conditions, EngineError, RemoteEngine};
 
 const COLORS: [Color; 2] = [Color::White, Color::Black];
 
-/// An engine, which is started when it is first needed and again after each fault.
-pub(super) struct Contestant<'a> {
+/// An engine in a match. It is started when it is first needed, and again after each forfeit.
+pub(super) struct Player<'a> {
     spec: &'a EngineSpec,
-    player: Option<Box<dyn Player + 'a>>,
+    running: Option<Box<dyn RemoteEngine + 'a>>,
 }
 
-impl<'a> Contestant<'a> {
+impl<'a> Player<'a> {
     pub(super) fn new(spec: &'a EngineSpec) -> Self {
-        Self { spec, player: None }
+        Self { spec, running: None }
     }
 
-    fn player(&mut self, conditions: Conditions<'a>) -> Result<&mut (dyn Player + 'a), Fault> {
-        let player =
-            self.player.take().map_or_else(|| player::launch(self.spec, conditions), Ok)?;
-        Ok(self.player.insert(player).as_mut())
+    fn running(
+        &mut self,
+        conditions: Conditions<'a>,
+    ) -> Result<&mut (dyn RemoteEngine + 'a), EngineError> {
+        let running = self.running.take().map_or_else(|| self.spec.start(conditions), Ok)?;
+        Ok(self.running.insert(running).as_mut())
     }
 }
 
-/// Plays a game between White's engine and Black's. There is no record if the match is called off.
+/// Plays a game between White's engine and Black's. Returns `None` if the match is cancelled.
 pub(super) fn play<'a>(
-    mut engines: [&mut Contestant<'a>; 2],
+    mut engines: [&mut Player<'a>; 2],
     mut game: Game,
     conditions: Conditions<'a>,
     adjudicator: &Adjudicator,
@@ -42,45 +44,46 @@ pub(super) fn play<'a>(
     let mut clocks = engines.each_ref().map(|engine| engine.spec.limit.control.map(Clock::new));
     let (mut notes, mut used) =
         (vec![Note::default(); game.history().len()], [(Duration::ZERO, 0); 2]);
-    // The side that a fault would be of.
+    // The side that was asked last, and so is to blame for an error.
     let mut asked = Color::White;
 
     let started = COLORS.into_iter().try_for_each(|color| {
         asked = color;
-        engines[color as usize].player(conditions)?.start_game()
+        engines[color as usize].running(conditions)?.start_game()
     });
     let choose = |game: &Game| {
         asked = game.turn();
         let (clock, (time, moves)) = (&mut clocks[asked as usize], &mut used[asked as usize]);
-        let reply = engines[asked as usize].player(conditions)?.choose(game, clock.as_ref())?;
-        clock.iter_mut().for_each(|clock| clock.spend(reply.used));
-        (*time, *moves) = (*time + reply.used, *moves + 1);
-        let thought = reply.thought.map(|(score, depth)| format!("{score:+.2}/{depth} "));
+        let limit = engines[asked as usize].spec.limit.for_move(*clock);
+        let reply = engines[asked as usize].running(conditions)?.choose(game, limit)?;
+        clock.iter_mut().for_each(|clock| clock.spend(reply.time_used));
+        (*time, *moves) = (*time + reply.time_used, *moves + 1);
+        let search = reply.score_and_depth.map(|(score, depth)| format!("{score:+.2}/{depth} "));
         notes.push(Note::new(format!(
             "{}{:.3}s",
-            thought.unwrap_or_default(),
-            reply.used.as_secs_f64()
+            search.unwrap_or_default(),
+            reply.time_used.as_secs_f64()
         )));
-        Ok((reply.played, reply.thought.map(|(score, _)| score)))
+        Ok((reply.played, reply.score_and_depth.map(|(score, _)| score)))
     };
     let outcome = started.and_then(|()| adjudicator.play(&mut game, choose));
 
     let name = names[asked as usize];
     let (winner, reason) = match outcome {
         Ok(outcome) => (outcome.winner, outcome.reason.to_string()),
-        Err(Fault::Ended(claim)) => claim.judged(&game, asked, name),
-        Err(Fault::Forfeit(what)) => {
-            engines[asked as usize].player = None;
+        Err(EngineError::EndedGame { winner, termination }) => (winner, termination),
+        Err(EngineError::Forfeit(what)) => {
+            engines[asked as usize].running = None;
             (Some(!asked), format!("{FORFEIT}: {name} {what}"))
         }
-        Err(Fault::Fatal(error)) => return Err(error.context(format!("engine {name}"))),
-        Err(Fault::CalledOff) => return Ok(None),
+        Err(EngineError::Fatal(error)) => return Err(error.context(format!("engine {name}"))),
+        Err(EngineError::Cancelled) => return Ok(None),
     };
     let mut record = Record::new(EVENT, names, &game);
     record.annotate(notes);
     for (engine, (tag, (time, moves))) in engines.into_iter().zip(USED_TAGS.into_iter().zip(used)) {
-        // The game is decided, so a fault now costs the engine only a fresh start.
-        engine.player.take_if(|player| !player.end_game(winner));
+        // The game is already decided, so an engine that fails now is only restarted.
+        engine.running.take_if(|running| !running.end_game(winner));
         record.set_tag(tag, used_text(time.as_secs_f64(), moves));
     }
     record.set_tag(TERMINATION_TAG, reason);

@@ -13,7 +13,8 @@ use super::result::{EVENT, FILES_TAGS, GameResult, final_result};
 use super::standings::Standings;
 use crate::files::appender::Appender;
 
-/// A match's file. It has to be one that can be read twice, so it may be a copy of what is named.
+/// A match's PDN file. Messages call it `name`, and it is read from `path`. These differ for a
+/// pipe, which is copied to a file so that it can be read twice.
 #[derive(Clone, Copy)]
 pub struct MatchFile<'a> {
     pub name: &'a Path,
@@ -21,12 +22,13 @@ pub struct MatchFile<'a> {
     pub encoding: Option<Encoding>,
 }
 
-/// Passes each game to `visit`. If a kill tore the last one, returns its offset.
+/// Passes each game to `visit`. If the last game is incomplete because the match was killed,
+/// returns its offset.
 fn read(
     MatchFile { name, path, encoding }: MatchFile,
     mut visit: impl FnMut(GameResult, &Record) -> Result<()>,
 ) -> Result<Option<u64>> {
-    let unreadable = |error| anyhow!("cannot read {}: {error}", name.display());
+    let unreadable = |error| crate::Error::io("read", name, error);
     let mut games = Reader::new(File::open(path).map_err(unreadable)?, None, encoding).peekable();
     while let Some(game) = games.next() {
         let record = &game.map_err(unreadable)?;
@@ -34,7 +36,7 @@ fn read(
             (Some(played), None) => visit(played, record)?,
             _ if games.peek().is_none()
                 && final_result(record).is_none()
-                && starts_as_ours(path, record.offset()) =>
+                && starts_like_a_match_game(path, record.offset()) =>
             {
                 return Ok(Some(record.offset()));
             }
@@ -48,21 +50,21 @@ fn read(
 }
 
 /// Up to `count` bytes of a file.
-fn bytes_at(path: &Path, place: SeekFrom, count: usize) -> Option<Vec<u8>> {
+fn bytes_at(path: &Path, from: SeekFrom, count: usize) -> Option<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-    file.seek(place).and_then(|_| file.take(count as u64).read_to_end(&mut bytes)).ok()?;
+    file.seek(from).and_then(|_| file.take(count as u64).read_to_end(&mut bytes)).ok()?;
     Some(bytes)
 }
 
-/// Whether the file goes on from `offset` as each of our games starts, as far as it goes on at all.
-fn starts_as_ours(path: &Path, offset: u64) -> bool {
+/// Whether the text at `offset` is the first tag of a match game, or the start of that tag.
+fn starts_like_a_match_game(path: &Path, offset: u64) -> bool {
     let expected = format!("[Event \"{EVENT}\"]");
     let found = bytes_at(path, SeekFrom::Start(offset), expected.len());
     found.is_some_and(|found| expected.as_bytes().starts_with(&found))
 }
 
-/// Opens the file of a match that has had one of these `ids`, and counts the games that it already holds.
-/// `files` has the checksum of each engine's files, by its name.
+/// Opens a match's file to go on with it, and adds the games in it to `standings`. Each game must
+/// have one of these `ids`. `files` has the checksum of each engine's files, by the engine's name.
 pub(super) fn resume(
     path: &Path,
     ids: &[String],
@@ -73,7 +75,7 @@ pub(super) fn resume(
     if file.is_empty() {
         return Ok(file);
     }
-    let torn = read(MatchFile { name: path, path, encoding: None }, |played, record| {
+    let cut_off = read(MatchFile { name: path, path, encoding: None }, |played, record| {
         if !ids.contains(&played.match_id) {
             bail!("{} holds a match with other engines, openings or settings", path.display());
         }
@@ -91,8 +93,8 @@ pub(super) fn resume(
     });
     let advice =
         |why: Error| anyhow!("{why:#}; name another file, or add --overwrite to replace it");
-    match torn.map_err(advice)? {
-        Some(offset) => file.cut_to(offset)?,
+    match cut_off.map_err(advice)? {
+        Some(offset) => file.truncate(offset)?,
         None if standings.games() == 0 => {
             return Err(advice(anyhow!("{} exists", path.display())));
         }
@@ -104,8 +106,8 @@ pub(super) fn resume(
     Ok(file)
 }
 
-/// Adds up the files of several shards or matches, and copies their games to `out` if that is given.
-/// A game that stands in two of them counts once.
+/// Adds up the files of several shards or matches, and copies their games to `out` if that is
+/// given. A game that is in two files counts once.
 pub fn merge(
     files: &[MatchFile],
     mut out: Option<Appender>,
@@ -116,7 +118,8 @@ pub fn merge(
             if *variant.get_or_insert(game.variant()) != game.variant() {
                 bail!("{} holds another variant than the files before it", file.name.display());
             }
-            // A pair's first game has the match's first engine as the opener, so the order is kept.
+            // The match's first engine moves first in the first game of a pair. Entering it first
+            // keeps the engines in their original order.
             standings.enter(&played.sides[(played.number % 2) as usize].name);
             match (standings.add(&played), &mut out) {
                 (true, Some(out)) => out.append_record(game),

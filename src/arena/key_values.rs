@@ -1,4 +1,7 @@
 //! The `key=value` lists of the command line, such as `name=old cmd="./my engine"`.
+//!
+//! These are not split as a shell would split them. A backslash has to stay in a Windows path, and
+//! an apostrophe in a name.
 
 use anyhow::{Result, bail};
 use nom::branch::alt;
@@ -9,9 +12,9 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-use crate::values::quote;
+use crate::error::quote;
 
-/// Splits a list. A value with spaces stands in single or double quotes, and no shell ever sees it.
+/// Splits a list into keys and values. A value with spaces stands in single or double quotes.
 pub(super) fn split(text: &str) -> Result<Vec<(&str, &str)>> {
     let (rest, pairs) =
         preceded(multispace0, many0(pair)).parse(text).expect("a list may be empty");
@@ -24,7 +27,7 @@ pub(super) fn split(text: &str) -> Result<Vec<(&str, &str)>> {
     Ok(pairs)
 }
 
-/// Gives the value of each of `keys`, and refuses any other key.
+/// Returns the value of each of `keys`. Any other key is an error.
 pub(super) fn values<'a, const N: usize>(
     text: &'a str,
     keys: [&str; N],
@@ -32,7 +35,7 @@ pub(super) fn values<'a, const N: usize>(
     let mut values = [None; N];
     for (key, value) in split(text)? {
         match keys.iter().position(|&known| known == key) {
-            Some(place) => values[place] = Some(value),
+            Some(index) => values[index] = Some(value),
             None => bail!("unknown key {}; valid keys: {}", quote(key), keys.join(" ")),
         }
     }
@@ -45,4 +48,19 @@ fn pair(input: &str) -> IResult<&str, (&str, &str)> {
     let key = take_till1(|c: char| c == '=' || c.is_whitespace());
     let pair = separated_pair(key, char('='), alt((quoted('"'), quoted('\''), bare)));
     terminated(pair, alt((multispace1, eof))).parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backslashes_and_apostrophes_are_ordinary_characters() {
+        let pairs =
+            split(r#"cmd=C:\new\scan.exe dir="\\server\my engines\" name=O'Brien"#).unwrap();
+        assert_eq!(
+            pairs,
+            [("cmd", r"C:\new\scan.exe"), ("dir", r"\\server\my engines\"), ("name", "O'Brien")]
+        );
+    }
 }

@@ -19,13 +19,13 @@ pub struct Openings {
     /// Whether the variant was inferred from a file's moves.
     pub is_guess: bool,
     seed: u64,
-    /// Empty when the openings are our own.
+    /// The openings that were read from files. It is empty if they are made at random.
     listed: Vec<Game>,
 }
 
 impl Openings {
     /// Balanced openings, made from the seed as they are needed.
-    pub fn own(variant: Variant, seed: u64) -> Self {
+    pub fn random(variant: Variant, seed: u64) -> Self {
         Self { variant, is_guess: false, seed, listed: Vec::new() }
     }
 
@@ -37,7 +37,7 @@ impl Openings {
         encoding: Option<Encoding>,
         seed: u64,
     ) -> Result<Self> {
-        let mut openings = Self::own(variant.unwrap_or(Variant::NORMAL), seed);
+        let mut openings = Self::random(variant.unwrap_or(Variant::NORMAL), seed);
         for (name, source) in files {
             let ((is_list, whole), count) = (sniff(name, source, encoding)?, openings.listed.len());
             let read = if is_list {
@@ -79,12 +79,12 @@ impl Openings {
     }
 
     fn add(&mut self, game: Game) -> Result<()> {
-        let (its, ours) = (game.variant(), self.variant);
+        let (variant, expected) = (game.variant(), self.variant);
         ensure!(
-            its == ours,
+            variant == expected,
             "this game is {}, and those before it are {}",
-            its.label(),
-            ours.label()
+            variant.label(),
+            expected.label()
         );
         ensure!(
             !game.start().position().is_mid_turn(),
@@ -96,12 +96,13 @@ impl Openings {
         Ok(())
     }
 
-    /// How many there are before they repeat.
+    /// The number of openings, or `None` for random ones, which never run out.
     pub fn count(&self) -> Option<u64> {
         (!self.listed.is_empty()).then_some(self.listed.len() as u64)
     }
 
-    /// Tells sets of openings apart, however their files were spelt.
+    /// Describes the openings line by line for the match's id. The text depends only on the
+    /// positions and moves, not on how the files wrote them.
     pub(super) fn describe(&self, mut note: impl FnMut(String)) {
         note(format!("{} {}", self.variant.label(), self.seed));
         for game in &self.listed {
@@ -112,7 +113,7 @@ impl Openings {
     }
 
     /// The game after an opening's moves.
-    pub fn game(&self, number: u64) -> Result<Game> {
+    pub(crate) fn game(&self, number: u64) -> Result<Game> {
         match self.count() {
             Some(count) => Ok(self.listed[(number % count) as usize].clone()),
             None => random_opening(self.variant, &LEVEL, &mut random_stream(self.seed, number)),

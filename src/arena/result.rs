@@ -4,26 +4,27 @@ use crate::Color;
 use crate::pdn::{Record, read_result};
 
 pub(super) const EVENT: &str = "damengine match";
-/// The tags of our own, beside `Round`, which numbers the games from 1.
+/// The tags that we add. The standard tag `Round` numbers the games from 1.
 pub(super) const MATCH_TAG: &str = "MatchId";
 pub(super) const TERMINATION_TAG: &str = "Termination";
 pub(super) const USED_TAGS: [&str; 2] = ["WhiteUsed", "BlackUsed"];
 pub(super) const FILES_TAGS: [&str; 2] = ["WhiteFiles", "BlackFiles"];
 pub(super) const FORFEIT: &str = "forfeit";
 
-/// What the standings need of a game.
+/// What the standings need to know about a game.
 pub(super) struct GameResult {
     pub(super) match_id: String,
-    /// Counted from 0. Games `2n` and `2n + 1` are a pair.
+    /// The game's number, counted from 0. Games `2n` and `2n + 1` are a pair.
     pub(super) number: u64,
-    /// The side that opens comes first.
+    /// The two sides. The one that moves first in this variant comes first.
     pub(super) sides: [Side; 2],
+    pub(super) winner: Option<Color>,
     pub(super) is_forfeit: bool,
 }
 
 pub(super) struct Side {
     pub(super) name: String,
-    pub(super) half_points: usize,
+    pub(super) color: Color,
     pub(super) seconds: f64,
     pub(super) moves: u64,
 }
@@ -42,7 +43,7 @@ impl GameResult {
             let (seconds, moves) = used.split_once(" s in ")?;
             Some(Side {
                 name: record.tag(["White", "Black"][color as usize])?.into(),
-                half_points: winner.map_or(1, |winner| 2 * usize::from(winner == color)),
+                color,
                 seconds: seconds.parse().ok()?,
                 moves: moves.parse::<u32>().ok()?.into(),
             })
@@ -52,13 +53,15 @@ impl GameResult {
             match_id: record.tag(MATCH_TAG)?.into(),
             number: record.tag("Round")?.parse::<u64>().ok()?.checked_sub(1)?,
             sides: [side(opener)?, side(!opener)?],
+            winner,
             is_forfeit: record.tag(TERMINATION_TAG)?.starts_with(FORFEIT),
         })
     }
 }
 
-/// Our games end in `*`, and those of release 0.1.0 in their result. One that is cut off in the move
-/// `1-18` seems to end in a draw, so then the tag has to agree.
+/// The `Result` tag of a game that was written completely. Its moves end in `*`, or in older files
+/// in the result. A file that is cut off within the move `1-18` also seems to end in a result, so
+/// such an ending has to agree with the tag.
 pub(super) fn final_result(record: &Record) -> Option<&str> {
     let ending = record.terminator()?;
     record.tag("Result").filter(|&result| ending == "*" || ending == result)

@@ -14,14 +14,14 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::adjudication::Adjudication;
 use super::elo::Sprt;
-use super::game::{self, Contestant};
+use super::game::{self, Player};
 use super::journal;
 use super::openings::Openings;
-use super::player::Conditions;
 use super::result::{FILES_TAGS, GameResult, MATCH_TAG};
 use super::spec::EngineSpec;
 use super::standings::{GameSet, Standings};
 use crate::files::appender::Appender;
+use crate::protocol::remote::Conditions;
 
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
@@ -29,7 +29,7 @@ pub struct Match {
     pub engines: Vec<EngineSpec>,
     /// Whether only the first engine meets the others.
     pub is_gauntlet: bool,
-    /// For each pairing, over all shards.
+    /// The number of games for each pairing, over all shards.
     pub games: u64,
     pub openings: Openings,
     pub adjudication: Adjudication,
@@ -48,19 +48,31 @@ struct Pair {
     games: Range<u64>,
 }
 
-/// Whether every engine has played, so that an old file may give way to this match. It fails if one
-/// cannot play at all.
+/// Every pairing of `players` players, as indices with the lower first.
+pub(crate) fn round_robin(players: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..players).flat_map(move |first| (first + 1..players).map(move |second| (first, second)))
+}
+
+/// Whether every engine has made a move. Only then is an old file overwritten. It fails if an
+/// engine has forfeited before its first move.
 fn have_all_started(standings: &Standings) -> Result<bool> {
-    let entrants = &standings.entrants;
-    if let Some(dead) = entrants.iter().find(|engine| engine.forfeits > 0 && engine.moves == 0) {
+    let players = &standings.players;
+    if let Some(dead) = players.iter().find(|engine| engine.forfeits > 0 && engine.moves == 0) {
         bail!("engine {} forfeited before its first move, so the old games are kept", dead.name);
     }
-    Ok(entrants.iter().all(|engine| engine.moves > 0))
+    Ok(players.iter().all(|engine| engine.moves > 0))
 }
 
 impl Match {
-    /// Everything that decides what a game of a given number is. How many are played, and where,
-    /// does not, so a match can be extended and sharded.
+    /// The number of games for each pairing if the user names none. It is at most two for each listed
+    /// opening, because engines may repeat a game move for move, and that would count as a new result.
+    pub fn default_games(openings: &Openings, has_sprt: bool) -> u64 {
+        let games = if has_sprt { 10_000_000 } else { 100 };
+        openings.count().map_or(games, |count| games.min(2 * count))
+    }
+
+    /// A checksum of everything that decides the games of the first `engines` engines. It leaves
+    /// out the number of games and the shard, so that a match can be extended and split.
     fn id(&self, engines: usize) -> String {
         let mut hasher = crc32fast::Hasher::new();
         let mut note = |text: String| hasher.update((text + "\n").as_bytes());
@@ -70,20 +82,20 @@ impl Match {
         format!("{:08x}", hasher.finalize())
     }
 
-    /// Those among the first so many engines.
+    /// The pairings among the first `engines` engines.
     fn pairings(&self, engines: usize) -> Vec<(usize, usize)> {
-        let firsts = if self.is_gauntlet { 1 } else { engines };
-        (0..firsts).flat_map(|a| (a + 1..engines).map(move |b| (a, b))).collect()
+        round_robin(engines).filter(|&(first, _)| first == 0 || !self.is_gauntlet).collect()
     }
 
-    /// Whether a game was played before the last engines were added, or since. `ids` are those of the
-    /// match with two engines, with three, and so on, and each numbers its games in its own way.
+    /// Whether a game of a pair has been played, perhaps before more engines joined the match.
+    /// `ids` has the match's id with two engines, with three, and so on. Each of these numbers its
+    /// games differently.
     fn is_played(&self, pair: &Pair, half: u64, ids: &[String], played: &GameSet) -> bool {
         ids.iter().zip(2..).filter(|(id, _)| played.has_any(id)).any(|(id, engines)| {
             let pairings = self.pairings(engines);
-            let place = pairings.iter().position(|&pairing| pairing == pair.engines);
-            let first = |place| 2 * (pair.opening * pairings.len() as u64 + place as u64);
-            place.is_some_and(|place| played.has(id, first(place) + half))
+            let index = pairings.iter().position(|&pairing| pairing == pair.engines);
+            let first = |index| 2 * (pair.opening * pairings.len() as u64 + index as u64);
+            index.is_some_and(|index| played.has(id, first(index) + half))
         })
     }
 
@@ -104,12 +116,13 @@ impl Match {
     }
 
     /// How many games this shard has.
-    pub fn own_games(&self) -> u64 {
+    pub fn shard_games(&self) -> u64 {
         self.pairs().map(|pair| pair.games.end - pair.games.start).sum()
     }
 
-    /// Plays the games that `pdn` does not hold yet, until all are in, the SPRT has a verdict, or
-    /// `interrupt` is set. `report` hears of the standings after each game.
+    /// Plays until all games are done, the SPRT has a verdict, or `interrupt` is set. `pdn` is the
+    /// file for the games and whether to overwrite it; if not, the games in it are not played
+    /// again. `report` gets the standings after each game.
     pub fn run(
         &self,
         pdn: Option<(&Path, bool)>,
@@ -135,16 +148,17 @@ impl Match {
         let next_pair = || pairs.lock().expect("no thread panics").next();
 
         std::thread::scope(|scope| {
-            // Leaving this scope in any way drops `_going_on`, which calls off the games in play.
-            let (_going_on, called_off) = bounded::<()>(0);
+            // Leaving this scope in any way drops `_keep_playing`, which cancels the games in
+            // progress.
+            let (_keep_playing, cancelled) = bounded::<()>(0);
             let (finished, records) = bounded(self.concurrency);
             for _ in 0..self.concurrency {
-                let (finished, called_off) = (finished.clone(), called_off.clone());
+                let (finished, cancelled) = (finished.clone(), cancelled.clone());
                 let (ids, resumed, next_pair) = (&ids, &resumed, &next_pair);
                 let work = move || {
                     let is_wanted =
                         |pair: &Pair, number| !self.is_played(pair, number % 2, ids, resumed);
-                    if let Err(error) = self.work(id, next_pair, &is_wanted, &called_off, &finished)
+                    if let Err(error) = self.work(id, next_pair, &is_wanted, &cancelled, &finished)
                     {
                         let _ = finished.send(Err(error));
                     }
@@ -155,7 +169,7 @@ impl Match {
             drop(finished);
 
             let is_decided = |standings: &Standings| {
-                self.sprt.and_then(|sprt| sprt.verdict(standings.duel().pairs))
+                self.sprt.and_then(|sprt| sprt.verdict(standings.first_pairing().pairs))
             };
             while is_decided(&standings).is_none() && !interrupt.load(Relaxed) {
                 report(&standings);
@@ -165,7 +179,8 @@ impl Match {
                     Err(RecvTimeoutError::Disconnected) => break,
                 };
                 let played = record.as_ref().ok().and_then(GameResult::of);
-                // The signal may reach an engine too, and end it before it shows here.
+                // Ctrl-C may kill an engine before our own flag is set. Wait a moment, so that this
+                // is not recorded as a forfeit.
                 if played.as_ref().is_none_or(|played| played.is_forfeit) {
                     std::thread::sleep(INTERRUPT_POLL);
                     if interrupt.load(Relaxed) {
@@ -191,20 +206,21 @@ impl Match {
         })
     }
 
-    /// One thread's share. It has its own process of each engine.
+    /// Plays pairs on one thread until none is left. Each thread has its own process of each
+    /// engine.
     fn work(
         &self,
         id: &str,
         next_pair: &dyn Fn() -> Option<Pair>,
         is_wanted: &dyn Fn(&Pair, u64) -> bool,
-        called_off: &Receiver<()>,
+        cancelled: &Receiver<()>,
         finished: &Sender<Result<Record>>,
     ) -> Result<()> {
         let Self { timeout, time_margin, .. } = *self;
         let conditions =
-            Conditions { variant: self.openings.variant, timeout, time_margin, called_off };
+            Conditions { variant: self.openings.variant, timeout, time_margin, cancelled };
         let adjudicator = self.adjudication.adjudicator();
-        let mut contestants: Vec<_> = self.engines.iter().map(Contestant::new).collect();
+        let mut engines: Vec<_> = self.engines.iter().map(Player::new).collect();
         while let Some(pair) = next_pair() {
             let wanted: Vec<_> =
                 pair.games.clone().filter(|&number| is_wanted(&pair, number)).collect();
@@ -217,7 +233,7 @@ impl Match {
                 let first_is_white =
                     (number % 2 == 0) == (conditions.variant.opener() == Color::White);
                 let order = if first_is_white { [first, second] } else { [second, first] };
-                let players = contestants.get_disjoint_mut(order).expect("two different engines");
+                let players = engines.get_disjoint_mut(order).expect("two different engines");
                 let Some(mut record) =
                     game::play(players, opening.clone(), conditions, &adjudicator)?
                 else {

@@ -2,8 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::elo::{Estimate, Pentanomial};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::elo::{EloEstimate, Pentanomial};
 use super::result::GameResult;
+use crate::Color;
+
+/// The half points that `side` gets: 2 for a win, 1 for a draw and 0 for a loss.
+pub(crate) fn half_points(winner: Option<Color>, side: Color) -> usize {
+    winner.map_or(1, |winner| 2 * usize::from(winner == side))
+}
 
 /// One engine's results, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,12 +33,13 @@ impl Tally {
             .then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
     }
 
-    pub fn estimate(&self) -> Option<Estimate> {
-        Estimate::new(self.score()?, self.pairs)
+    pub fn estimate(&self) -> Option<EloEstimate> {
+        EloEstimate::new(self.score()?, self.pairs)
     }
 
-    /// `partner` is the result of the other game of the pair, if that is in.
-    pub fn add(&mut self, half_points: usize, partner: Option<usize>) {
+    /// Adds a game. `partner` has the half points of the other game of its pair, if that has been
+    /// played.
+    pub(crate) fn add(&mut self, half_points: usize, partner: Option<usize>) {
         *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
         if let Some(partner) = partner {
             self.pairs[half_points + partner] += 1;
@@ -38,27 +47,47 @@ impl Tally {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Entrant {
+impl Serialize for Tally {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let estimate = self.estimate();
+        let mut object = serializer.serialize_struct("Tally", 7)?;
+        object.serialize_field("wins", &self.wins)?;
+        object.serialize_field("draws", &self.draws)?;
+        object.serialize_field("losses", &self.losses)?;
+        object.serialize_field("score", &self.score())?;
+        object.serialize_field("elo", &estimate.map(|estimate| estimate.elo))?;
+        object.serialize_field("elo-error", &estimate.and_then(|estimate| estimate.error))?;
+        object.serialize_field("pentanomial", &self.pairs)?;
+        object.end()
+    }
+}
+
+/// One engine's totals over all its games.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct PlayerTotals {
     pub name: String,
+    #[serde(flatten)]
     pub tally: Tally,
     pub forfeits: u64,
-    /// The time that it really used, and for how many moves.
+    /// The time that the engine used, as the referee measured it.
+    #[serde(rename = "time")]
     pub seconds: f64,
     pub moves: u64,
 }
 
 #[derive(Debug, Default)]
 pub struct Standings {
-    pub entrants: Vec<Entrant>,
-    /// By places in `entrants`, lower first, and seen from that one's side.
-    pub pairings: BTreeMap<(usize, usize), Tally>,
-    /// The first engine's half points in games whose partner has not come, by match and pair.
+    pub players: Vec<PlayerTotals>,
+    /// The results of each pairing. The key has two indices into `players`, the lower first, and
+    /// the results are that player's.
+    pub(super) pairings: BTreeMap<(usize, usize), Tally>,
+    /// For each pair of which only one game has been counted, the first engine's half points. The
+    /// key is the match's id and the pair's number.
     unpaired: HashMap<(String, u64), usize>,
     counted: GameSet,
 }
 
-/// One bit for each game, by match.
+/// A set of games, with one bit for each game number of each match.
 #[derive(Clone, Debug, Default)]
 pub(super) struct GameSet(HashMap<String, BTreeMap<u64, u64>>);
 
@@ -79,11 +108,11 @@ impl GameSet {
 }
 
 impl Standings {
-    /// The place of the entrant with this name, who is added if new.
+    /// Returns the index of the player with this name, and adds the player if it is new.
     pub(super) fn enter(&mut self, name: &str) -> usize {
-        self.entrants.iter().position(|entrant| entrant.name == name).unwrap_or_else(|| {
-            self.entrants.push(Entrant { name: name.into(), ..Entrant::default() });
-            self.entrants.len() - 1
+        self.players.iter().position(|player| player.name == name).unwrap_or_else(|| {
+            self.players.push(PlayerTotals { name: name.into(), ..PlayerTotals::default() });
+            self.players.len() - 1
         })
     }
 
@@ -92,10 +121,11 @@ impl Standings {
     }
 
     /// The results of the first engine against the second.
-    pub fn duel(&self) -> Tally {
+    pub(super) fn first_pairing(&self) -> Tally {
         self.pairings.get(&(0, 1)).copied().unwrap_or_default()
     }
 
+    /// The games that have been counted so far.
     pub(super) fn counted(&self) -> GameSet {
         self.counted.clone()
     }
@@ -108,22 +138,24 @@ impl Standings {
         self.counted.insert(&game.match_id, game.number);
 
         let mut sides = game.sides.each_ref().map(|side| (self.enter(&side.name), side));
-        sides.sort_by_key(|&(place, _)| place);
+        sides.sort_by_key(|&(index, _)| index);
         let [(first, first_side), (second, _)] = sides;
+        let first_points = half_points(game.winner, first_side.color);
         let pair = (game.match_id.clone(), game.number / 2);
         let partner = self.unpaired.remove(&pair);
         if partner.is_none() {
-            self.unpaired.insert(pair, first_side.half_points);
+            self.unpaired.insert(pair, first_points);
         }
-        self.pairings.entry((first, second)).or_default().add(first_side.half_points, partner);
-        for ((place, side), partner) in
+        self.pairings.entry((first, second)).or_default().add(first_points, partner);
+        for ((index, side), partner) in
             sides.into_iter().zip([partner, partner.map(|points| 2 - points)])
         {
-            let entrant = &mut self.entrants[place];
-            entrant.tally.add(side.half_points, partner);
-            entrant.forfeits += u64::from(game.is_forfeit && side.half_points == 0);
-            entrant.seconds += side.seconds;
-            entrant.moves += side.moves;
+            let player = &mut self.players[index];
+            let points = half_points(game.winner, side.color);
+            player.tally.add(points, partner);
+            player.forfeits += u64::from(game.is_forfeit && points == 0);
+            player.seconds += side.seconds;
+            player.moves += side.moves;
         }
         true
     }

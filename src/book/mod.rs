@@ -16,6 +16,9 @@
 //! # Ok::<(), damengine::Error>(())
 //! ```
 
+#[cfg(feature = "build")]
+#[doc(hidden)]
+pub mod batch;
 mod file;
 #[cfg(feature = "build")]
 mod graph;
@@ -25,6 +28,8 @@ mod grow;
 mod identity;
 #[cfg(feature = "build")]
 mod import;
+#[doc(hidden)]
+pub mod listing;
 #[cfg(feature = "build")]
 mod merge;
 #[cfg(all(test, feature = "build"))]

@@ -5,16 +5,16 @@ use std::io::{self, Seek, SeekFrom, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use crate::pdn::Record;
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Result, bail};
 
-use crate::files::is_stream;
-use crate::files::take_stdout;
+use super::{is_stream, take_stdout};
+use crate::Error;
 
 pub struct Appender {
     sink: Sink,
     path: PathBuf,
     length: u64,
-    /// What takes the place of the old content, together with the first game.
+    /// If this is set, the old content is replaced by this text when the first game is appended.
     head: Option<&'static str>,
 }
 
@@ -24,13 +24,13 @@ enum Sink {
 }
 
 impl Appender {
-    /// Creates the file or opens it unchanged, and keeps other runs out of it.
+    /// Creates the file or opens it unchanged, and locks it against other runs.
     pub fn open(path: &Path) -> Result<Self> {
-        let unwritable = |error| anyhow!("cannot write {}: {error}", path.display());
+        let unwritable = |error| Error::io("write", path, error);
         let (length, sink) = if is_stream(path) {
             (0, Sink::Stdout(take_stdout()?))
         } else {
-            let Some(file) = open_alone(path).map_err(unwritable)? else {
+            let Some(file) = open_exclusively(path).map_err(unwritable)? else {
                 bail!("another run is writing {}", path.display());
             };
             (file.metadata().map_err(unwritable)?.len(), Sink::File(file))
@@ -52,20 +52,20 @@ impl Appender {
         Self { head: Some(head), ..self }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.length == 0
     }
 
     /// Whether the next game will replace what the file holds.
-    pub fn would_replace(&self) -> bool {
+    pub(crate) fn would_replace(&self) -> bool {
         self.head.is_some() && !self.is_empty()
     }
 
-    pub fn cut_to(&mut self, length: u64) -> Result<()> {
+    pub(crate) fn truncate(&mut self, length: u64) -> Result<()> {
         if let Sink::File(file) = &self.sink
             && length < self.length
         {
-            file.set_len(length).map_err(|error| self.failure(&error))?;
+            file.set_len(length).map_err(|error| Error::io("write", &self.path, error))?;
             self.length = length;
         }
         Ok(())
@@ -74,7 +74,7 @@ impl Appender {
     /// Replaces the old content now, for a run that may have no game to add.
     pub fn begin(&mut self) -> Result<()> {
         let Some(head) = self.head.take() else { return Ok(()) };
-        self.cut_to(0)?;
+        self.truncate(0)?;
         self.append(head)
     }
 
@@ -82,7 +82,7 @@ impl Appender {
         self.append(&record.to_pdn(None)?)
     }
 
-    /// A game that does not fit on the disk leaves no part of itself behind.
+    /// Appends text. If the disk is full, no part of it is left in the file.
     pub fn append(&mut self, game: &str) -> Result<()> {
         self.begin()?;
         let written = match &mut self.sink {
@@ -93,28 +93,26 @@ impl Appender {
                 file.write_all(game.as_bytes()).inspect_err(|_| drop(file.set_len(self.length)))
             }
         };
-        written.map_err(|error| self.failure(&error))?;
+        written.map_err(|error| Error::io("write", &self.path, error))?;
         self.length += game.len() as u64;
         Ok(())
     }
-
-    fn failure(&self, error: &io::Error) -> Error {
-        anyhow!("cannot write {}: {error}", self.path.display())
-    }
 }
 
-/// `None` if another run has it open. A handle that only appends could not be cut on Windows.
+/// Returns `None` if another run has the file open. It is not opened in append mode, because
+/// Windows could then not truncate it.
 #[cfg(not(windows))]
-fn open_alone(path: &Path) -> io::Result<Option<File>> {
+fn open_exclusively(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().create(true).write(true).truncate(false).open(path)?;
     let is_taken = file.metadata()?.is_file()
         && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
     Ok((!is_taken).then_some(file))
 }
 
-/// A lock would keep readers out too, this run among them.
+/// On Windows a lock would also keep readers out, including this run, so the share mode is used
+/// instead.
 #[cfg(windows)]
-fn open_alone(path: &Path) -> io::Result<Option<File>> {
+fn open_exclusively(path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
     const SHARE_READ: u32 = 1;
     const SHARING_VIOLATION: i32 = 32;

@@ -11,10 +11,11 @@ use crate::files::frames::Frames;
 use crate::files::unreadable;
 
 const MAX_FEN_LEN: usize = 1000;
-/// The first line that says anything has to come within so many bytes.
+/// The first line with any content has to start within this many bytes.
 const SAMPLE_BYTES: usize = 1 << 20;
 
-/// Whether the file is such a list, and all of its content. It waits for no more than its first lines.
+/// Returns whether the file is a list of FENs, and a reader for all of its content. It reads only
+/// the first lines, so it does not wait for the end of a pipe.
 pub fn sniff(
     name: &Path,
     mut source: impl Read,
@@ -32,15 +33,15 @@ pub fn sniff(
             break first.unwrap_or_default();
         }
     };
-    let is_named_so = |extension: &OsStr| {
+    let is_list_extension = |extension: &OsStr| {
         ["fen", "csv", "tsv"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
-    let is_list = name.extension().is_some_and(is_named_so) || starts_as_fen(&first);
+    let is_list = name.extension().is_some_and(is_list_extension) || starts_as_fen(&first);
     Ok((is_list, std::io::Cursor::new(start).chain(source)))
 }
 
-/// The FEN of each line, without headings, empty rows and comments. A line that does not hold exactly
-/// one is passed on whole, so that the error shows it.
+/// Returns the FEN and the number of each line, and skips headings, empty rows and comments. A line
+/// that does not hold exactly one FEN is returned whole, so that the error can show it.
 pub fn numbered_lines(text: impl BufRead) -> impl Iterator<Item = (String, u64)> {
     let lines = Frames::lines(text, MAX_FEN_LEN);
     let lines = lines.map(|line| String::from_utf8_lossy(&line).replace(['\u{feff}', '\0'], ""));
@@ -52,32 +53,35 @@ fn fen_in(line: &str) -> Option<String> {
     if bare.is_empty() || bare.starts_with('#') || bare.starts_with("sep=") || is_heading(bare) {
         return None;
     }
-    // A tag or a comment is PDN, whatever it quotes.
+    // A PDN tag or comment may quote a FEN, but does not make the file a list.
     let is_pdn = bare.starts_with(['[', '{', '%', '/']) || bare.starts_with("FEN ");
     let cell = if is_pdn { None } else { only_fen(line) };
     Some(cell.unwrap_or(line).into())
 }
 
 fn is_heading(row: &str) -> bool {
-    let is_ours = |name: &str| ["fen", "position"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    let is_fen_heading =
+        |name: &str| ["fen", "position"].iter().any(|own| name.eq_ignore_ascii_case(own));
     !row.contains(':')
-        && row.split([',', ';', '\t']).any(|name| is_ours(name.trim_matches([' ', '"'])))
+        && row.split([',', ';', '\t']).any(|name| is_fen_heading(name.trim_matches([' ', '"'])))
 }
 
-/// The one cell of a row that is a FEN. Commas part its squares, so it is in quotes if they part cells.
+/// Returns the only cell of a row that is a FEN. A FEN has commas, so in a file with commas between
+/// cells it is in quotes.
 fn only_fen(row: &str) -> Option<&str> {
     let cells: Vec<_> = row.split(['"', ';', '\t']).map(str::trim).collect();
     let is_fen = |cell: &str| starts_as_fen(cell) && cell.matches(':').count() > 1;
-    let mut places = (0..cells.len()).filter(|&place| is_fen(cells[place]));
-    let place = places.next().filter(|_| places.next().is_none())?;
-    // A FEN that was cut up at its commas goes on in the next cell.
+    let mut indices = (0..cells.len()).filter(|&index| is_fen(cells[index]));
+    let index = indices.next().filter(|_| indices.next().is_none())?;
+    // A spreadsheet may have split a FEN at its commas. Then the next cell is a square, and this
+    // one is incomplete.
     let is_square = |cell: &&str| {
         cell.trim_start_matches(char::is_alphabetic)
             .parse()
             .is_ok_and(|n: u8| (1..=50).contains(&n))
     };
-    let is_cut_up = !cells[place].contains(',') && cells.get(place + 1).is_some_and(is_square);
-    (!is_cut_up).then_some(cells[place])
+    let is_cut_up = !cells[index].contains(',') && cells.get(index + 1).is_some_and(is_square);
+    (!is_cut_up).then_some(cells[index])
 }
 
 fn starts_as_fen(text: &str) -> bool {

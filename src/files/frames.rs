@@ -2,38 +2,39 @@
 
 use std::io::{BufRead, ErrorKind};
 
-/// A frame of more than `longest` bytes is returned as soon as that is clear, and the rest of it is
-/// skipped without being stored. A read error counts as the end of the stream.
+/// An iterator over the frames of a stream. A frame of more than `max_len` bytes is returned as
+/// soon as it is that long, and the rest of it is skipped without being stored. A read error counts
+/// as the end of the stream.
 pub struct Frames<R> {
     input: R,
     is_separator: fn(&u8) -> bool,
-    longest: usize,
+    max_len: usize,
     keeps_unfinished: bool,
     is_skipping: bool,
-    /// Whether the last frame ended with CR, so that an LF now ends no further line.
+    /// Whether the last frame ended with CR. An LF that follows belongs to the same line end.
     follows_return: bool,
 }
 
 impl<R: BufRead> Frames<R> {
     /// Lines end with CR, LF or both, or with the stream.
-    pub fn lines(input: R, longest: usize) -> Self {
+    pub fn lines(input: R, max_len: usize) -> Self {
         let is_separator = |byte: &u8| matches!(byte, b'\n' | b'\r');
         Self {
             input,
             is_separator,
-            longest,
+            max_len,
             keeps_unfinished: true,
             is_skipping: false,
             follows_return: false,
         }
     }
 
-    /// Messages end with NUL. One that the end of the stream cuts off is no message.
-    pub fn messages(input: R, longest: usize) -> Self {
+    /// Messages end with NUL. An unfinished message at the end of the stream is dropped.
+    pub(crate) fn messages(input: R, max_len: usize) -> Self {
         Self {
             input,
             is_separator: |&byte| byte == 0,
-            longest,
+            max_len,
             keeps_unfinished: false,
             is_skipping: false,
             follows_return: false,
@@ -46,7 +47,7 @@ impl<R: BufRead> Iterator for Frames<R> {
 
     fn next(&mut self) -> Option<Vec<u8>> {
         let mut frame = Vec::new();
-        while frame.len() <= self.longest {
+        while frame.len() <= self.max_len {
             let available = match self.input.fill_buf() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Ok([]) | Err(_) => {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use damengine::study::Interval;
+use super::Interval;
 
 const PANEL_SIZE: (u32, u32) = (380, 260);
 const MAX_COLUMNS: usize = 3;
@@ -21,12 +21,12 @@ const COLORS: [RGBColor; 6] = [
 
 pub(super) struct Panel {
     pub(super) title: String,
-    /// The places along the x axis.
+    /// The labels along the x axis.
     pub(super) labels: Vec<String>,
-    /// Whether the places form a scale, so that lines may join them.
+    /// Whether the labels are numbers on a scale, so that lines may join the points.
     pub(super) is_scale: bool,
     pub(super) is_logarithmic: bool,
-    /// A name, and a point for each place.
+    /// Each series has a name, and a point for each label.
     pub(super) series: Vec<(String, Vec<Option<Interval>>)>,
 }
 
@@ -71,7 +71,7 @@ pub(super) fn exactly(value: f64) -> Option<Interval> {
 pub(super) fn draw(panels: &[Panel]) -> Result<String> {
     let columns = if panels.len() == 4 { 2 } else { panels.len().min(MAX_COLUMNS) };
     let rows = panels.len().div_ceil(columns);
-    // The panels of one chart that have several series share them, and so share a legend.
+    // All panels that have several series have the same ones, so one legend serves them all.
     let legend = panels
         .iter()
         .map(|panel| &panel.series)
@@ -84,9 +84,9 @@ pub(super) fn draw(panels: &[Panel]) -> Result<String> {
     {
         let root = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         root.fill(&WHITE)?;
-        for (place, ((name, _), color)) in legend.iter().zip(COLORS.iter().cycle()).enumerate() {
-            let x = 50 + (place % columns) as i32 * PANEL_SIZE.0 as i32;
-            let y = (place / columns + 1) as i32 * LEGEND_ROW as i32;
+        for (index, ((name, _), color)) in legend.iter().zip(COLORS.iter().cycle()).enumerate() {
+            let x = 50 + (index % columns) as i32 * PANEL_SIZE.0 as i32;
+            let y = (index / columns + 1) as i32 * LEGEND_ROW as i32;
             root.draw(&Circle::new((x, y), 4, color.filled()))?;
             root.draw(&Text::new(name.clone(), (x + 10, y - 5), ("sans-serif", 15)))?;
         }
@@ -98,13 +98,13 @@ pub(super) fn draw(panels: &[Panel]) -> Result<String> {
 }
 
 fn draw_panel(panel: &Panel, area: &DrawingArea<SVGBackend, Shift>) -> Result<()> {
-    let places = panel.labels.len();
+    let ticks = panel.labels.len();
     let mut chart = ChartBuilder::on(area)
         .caption(&panel.title, ("sans-serif", 17))
         .margin(10)
         .x_label_area_size(24)
         .y_label_area_size(50)
-        .build_cartesian_2d(-0.5..places as f64 - 0.5, panel.heights())?;
+        .build_cartesian_2d(-0.5..ticks as f64 - 0.5, panel.heights())?;
     let x_label = |x: &f64| {
         panel.labels.get(*x as usize).filter(|_| x.fract() == 0.0).cloned().unwrap_or_default()
     };
@@ -117,7 +117,7 @@ fn draw_panel(panel: &Panel, area: &DrawingArea<SVGBackend, Shift>) -> Result<()
         .configure_mesh()
         .disable_x_mesh()
         .max_light_lines(0)
-        .x_labels(places + 1)
+        .x_labels(ticks + 1)
         .y_labels(8)
         .label_style(("sans-serif", 14))
         .x_label_formatter(&x_label)
@@ -126,21 +126,23 @@ fn draw_panel(panel: &Panel, area: &DrawingArea<SVGBackend, Shift>) -> Result<()
 
     for (number, ((_, points), color)) in panel.series.iter().zip(COLORS.iter().cycle()).enumerate()
     {
-        // Side by side, so that error bars do not hide each other.
+        // Each series is shifted a little, so that the error bars do not hide each other.
         let shift = ((number as f64 + 0.5) / panel.series.len() as f64 - 0.5) * 0.2;
-        let placed = points
+        let positioned = points
             .iter()
             .enumerate()
-            .filter_map(|(place, point)| Some((place as f64 + shift, (*point)?)));
-        let centres = placed.clone().map(|(x, point)| (x, panel.height(point.value)));
+            .filter_map(|(index, point)| Some((index as f64 + shift, (*point)?)));
+        let centres = positioned.clone().map(|(x, point)| (x, panel.height(point.value)));
         chart.draw_series(LineSeries::new(centres.clone().filter(|_| panel.is_scale), color))?;
         chart.draw_series(centres.map(|centre| Circle::new(centre, 3, color.filled())))?;
-        chart.draw_series(placed.filter(|(_, point)| point.error > 0.0).map(|(x, point)| {
-            PathElement::new(
-                [(x, panel.height(point.low())), (x, panel.height(point.high()))],
-                color.stroke_width(2),
-            )
-        }))?;
+        chart.draw_series(positioned.filter(|(_, point)| point.error > 0.0).map(
+            |(x, point)| {
+                PathElement::new(
+                    [(x, panel.height(point.low())), (x, panel.height(point.high()))],
+                    color.stroke_width(2),
+                )
+            },
+        ))?;
     }
     Ok(())
 }

@@ -8,37 +8,44 @@ use super::Ratio;
 use super::games::{Competitor, in_parallel, winner};
 use super::tournament::TournamentPlan;
 use crate::work::random_stream;
+use serde::Serialize;
 
 /// An ending is used if a search of this many nodes proves a win that takes at least this long.
 const PROOF_NODES: u64 = 500_000;
-const SHORTEST_WIN: u32 = 15;
+const MIN_WIN_PLIES: u32 = 15;
 const MAX_ATTEMPTS: usize = 30;
-/// For each move of the defender, and of the engine that the ratings are compared with.
-pub const ENGINE_NODES: u64 = 50_000;
+/// The nodes for each move of the defender, and of the full search that the players are compared
+/// with.
+const ENGINE_NODES: u64 = 50_000;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// How well one player finishes won endings.
+#[derive(Serialize)]
 pub struct Finishing {
-    /// The share of the endings that were won before a draw rule ended them.
+    pub name: String,
+    /// The share of the endings that it won before a draw rule ended them.
+    #[serde(serialize_with = "Ratio::serialize_share")]
     pub won: Ratio,
-    /// The plies that those took.
+    /// The plies that those wins took.
     pub plies: Ratio,
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct EndingResults {
-    pub endings: u64,
-    /// The length of the proofs.
+    pub count: u64,
+    /// The plies of the proved wins.
     pub proved_plies: Ratio,
     /// One for each of the plan's players, and then one for the full search with the net.
     pub players: Vec<Finishing>,
 }
 
-/// Tries `count` times to find an ending, and lets every player attack in it.
-pub fn run(plan: &TournamentPlan, count: u64) -> Result<EndingResults> {
-    let mut findings = EndingResults {
-        endings: 0,
-        proved_plies: Ratio::default(),
-        players: vec![Finishing::default(); plan.players.len() + 1],
-    };
+/// Looks for won endings, and lets every player take the stronger side in each.
+pub(super) fn run(plan: &TournamentPlan) -> Result<EndingResults> {
+    let names = plan.names().into_iter().chain(["full".into()]);
+    let players =
+        names.map(|name| Finishing { name, won: Ratio::default(), plies: Ratio::default() });
+    let mut findings =
+        EndingResults { count: 0, proved_plies: Ratio::default(), players: players.collect() };
     let play = |number| {
         let Some((start, proved)) = won_ending(plan, number)? else { return Ok(None) };
         let attackers = plan.players.iter().map(|&rating| plan.player(rating, plan.depth));
@@ -50,9 +57,9 @@ pub fn run(plan: &TournamentPlan, count: u64) -> Result<EndingResults> {
             attackers.chain([engine(plan, ENGINE_NODES)]).map(finish).collect::<Result<_>>()?;
         Ok(Some((proved, results)))
     };
-    in_parallel(count, plan.advance, play, |played| {
+    in_parallel(plan.endings, plan.advance, play, |played| {
         let Some((proved, results)) = played else { return };
-        findings.endings += 1;
+        findings.count += 1;
         findings.proved_plies.add(proved.into(), 1.0);
         for (player, (has_won, plies)) in findings.players.iter_mut().zip(results) {
             player.won.add(has_won.into(), 1.0);
@@ -69,7 +76,8 @@ fn engine(plan: &TournamentPlan, nodes: u64) -> Result<Competitor> {
     Ok(player)
 }
 
-/// Two or three kings to move against one, and the plies of the proof.
+/// Finds a won ending of two or three kings against one. Returns it with the plies of the proved
+/// win.
 fn won_ending(plan: &TournamentPlan, number: u64) -> Result<Option<(Game, u32)>> {
     let (variant, mut random) = (plan.options.variant, random_stream(plan.options.seed, number));
     let mut prover = engine(plan, PROOF_NODES)?;
@@ -84,7 +92,7 @@ fn won_ending(plan: &TournamentPlan, number: u64) -> Result<Option<(Game, u32)>>
         let game = Game::from_position(variant, Position::from_pieces(Color::White, kings))?;
         let score = prover.best_line(&game)?.score;
         if let Some(plies) =
-            score.plies_to_end().filter(|&plies| score > Score::DRAW && plies >= SHORTEST_WIN)
+            score.plies_to_end().filter(|&plies| score > Score::DRAW && plies >= MIN_WIN_PLIES)
         {
             return Ok(Some((game, plies)));
         }

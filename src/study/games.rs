@@ -5,6 +5,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Advance;
+use crate::arena;
 
 /// A search with its limits, as one side of a game.
 pub(super) struct Competitor {
@@ -14,8 +15,7 @@ pub(super) struct Competitor {
 
 impl Competitor {
     pub(super) fn new(options: &Options, limits: Limits) -> Result<Self> {
-        let mut searcher = Searcher::new(options.clone())?;
-        (searcher.options.threads, searcher.options.multi_pv) = (1, 1);
+        let searcher = Searcher::new(Options { threads: 1, multi_pv: 1, ..options.clone() })?;
         Ok(Self { searcher, limits })
     }
 
@@ -23,11 +23,11 @@ impl Competitor {
         Ok(self.searcher.search(game, self.limits)?.info)
     }
 
-    /// A whole game, in which this one has the side that is to move in `start`.
+    /// Plays a whole game, in which this competitor has the side that is to move in `start`.
     pub(super) fn against(mut self, mut other: Self, start: &Game) -> Result<Game> {
         play_out(start.restarted(), |game| {
-            Ok(if game.turn() == start.turn() { &mut self } else { &mut other }.best_line(game)?.pv
-                [0])
+            let mover = if game.turn() == start.turn() { &mut self } else { &mut other };
+            Ok(mover.best_line(game)?.pv[0])
         })
     }
 }
@@ -40,26 +40,26 @@ pub(super) fn play_out(
     Ok(game)
 }
 
-/// Of a game that has been played out.
+/// The winner of a game that has been played out. A draw by adjudication has none either.
 pub(super) fn winner(game: &Game) -> Option<Color> {
     game.outcome()?.winner
 }
 
 pub(super) fn half_points(game: &Game, side: Color) -> usize {
-    winner(game).map_or(1, |winner| 2 * usize::from(winner == side))
+    arena::half_points(winner(game), side)
 }
 
-/// Does `count` numbered pieces of work on every thread, and hands their results to `collect` in
-/// order, a few at a time.
+/// Calls `work` for each number below `count`, on all threads, and passes the results to `collect`
+/// in order. It works in batches, so that memory does not grow with `count`.
 pub(super) fn in_parallel<T: Send>(
     count: u64,
     advance: Advance,
     work: impl Fn(u64) -> Result<T> + Sync,
     mut collect: impl FnMut(T),
 ) -> Result<()> {
-    const AT_A_TIME: u64 = 1024;
-    for first in (0..count).step_by(AT_A_TIME as usize) {
-        let numbers = (first..count.min(first + AT_A_TIME)).into_par_iter();
+    const BATCH: u64 = 1024;
+    for first in (0..count).step_by(BATCH as usize) {
+        let numbers = (first..count.min(first + BATCH)).into_par_iter();
         let results: Vec<_> =
             numbers.map(|number| work(number).inspect(|_| advance())).collect::<Result<_>>()?;
         results.into_iter().for_each(&mut collect);

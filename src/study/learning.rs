@@ -8,16 +8,17 @@ use crate::{Net, Options};
 use anyhow::{Context, Result};
 
 const NODES: u64 = 300;
-/// The shares of the time after which each generation is over.
+/// Each generation ends when this share of the whole time has passed.
 const GENERATIONS: [f64; 4] = [0.1, 0.3, 0.6, 1.0];
 /// This much of a generation's time is for its games, and the rest for fitting.
 const PLAYING_SHARE: f64 = 0.8;
 const GAMES_AT_A_TIME: u64 = 50;
-/// A net that knows a near game is moved gently, since a few minutes' games cannot teach it anew.
-const GENTLE_RATE: f32 = 0.002;
+/// The learning rate when we start from the net of a similar game. It is low, because the games of
+/// a few minutes are too few to replace what that net knows.
+const FINE_TUNING_RATE: f32 = 0.002;
 
-/// Saves the net at `out`. `report` hears how much of the time has passed.
-pub fn learn(
+/// Trains a net for `time`, and saves it at `out`. `report` gets the time that has passed.
+pub(super) fn learn(
     options: &Options,
     time: Duration,
     out: &Path,
@@ -25,9 +26,12 @@ pub fn learn(
 ) -> Result<Net> {
     let (began, work) =
         (Instant::now(), tempfile::tempdir().context("cannot make a temporary folder")?);
-    let (mut options, mut trainer) = (options.clone(), Trainer::default());
-    (options.tt_size, trainer.start, trainer.epochs) = (12, Net::nearest(options.variant), 2);
-    trainer.rate = if trainer.start.is_some() { GENTLE_RATE } else { trainer.rate };
+    let mut options = Options { tt_size: 12, ..options.clone() };
+    let mut trainer =
+        Trainer { start: Net::nearest(options.variant), epochs: 2, ..Trainer::default() };
+    if trainer.start.is_some() {
+        trainer.rate = FINE_TUNING_RATE;
+    }
     let (mut folders, mut fitted) = (Vec::new(), work.path().to_owned());
     for (number, share) in GENERATIONS.into_iter().enumerate() {
         let (start, folder) = (began.elapsed(), work.path().join(number.to_string()));

@@ -1,8 +1,6 @@
 //! What `playtest` measures in each game.
 
-use std::collections::HashMap;
-
-use crate::{Color, Game, Notation, Piece, Position, Square, Variant};
+use crate::{Color, Game, Piece, Position, Square, Variant};
 
 use super::games::{half_points, winner};
 
@@ -13,7 +11,7 @@ pub enum Unit {
 }
 
 pub struct Measure {
-    pub key: &'static str,
+    pub(super) key: &'static str,
     pub title: &'static str,
     pub unit: Unit,
     pub(super) source: Source,
@@ -21,13 +19,14 @@ pub struct Measure {
 
 #[derive(Clone, Copy)]
 pub(super) enum Source {
-    /// What one game adds to the amount and to its base.
+    /// A function of the moves, which returns what the game adds to the numerator and the
+    /// denominator.
     Moves(fn(&Game) -> (f64, f64)),
     LeadChanges,
-    /// Games against a player with a quarter of the nodes,
-    Shallower,
-    /// or against `eval=basic`.
-    Basic,
+    /// Separate games against a player with a quarter of the nodes.
+    AgainstFewerNodes,
+    /// Separate games against `eval=basic`.
+    AgainstBasic,
 }
 
 const fn share(key: &'static str, title: &'static str, of: fn(&Game) -> (f64, f64)) -> Measure {
@@ -55,13 +54,13 @@ pub const MEASURES: &[Measure] = &[
         key: "deeper-score",
         title: "Score against a quarter of the nodes",
         unit: Unit::Share,
-        source: Source::Shallower,
+        source: Source::AgainstFewerNodes,
     },
     Measure {
         key: "basic-score",
         title: "Score against eval=basic",
         unit: Unit::Share,
-        source: Source::Basic,
+        source: Source::AgainstBasic,
     },
     count("captures", "Captures a game", |game| (captures_of(game, 1), 1.0)),
     share("capturing-moves", "Moves that capture", |game| (captures_of(game, 1), plies(game))),
@@ -96,12 +95,10 @@ fn plies(game: &Game) -> f64 {
     game.history().len() as f64
 }
 
-/// The legal moves of all its positions.
+/// The number of legal moves, summed over all positions of the game.
 pub(super) fn choices(game: &Game) -> f64 {
-    let legal = |(position, _)| {
-        Game::from_position(game.variant(), position).map_or(0, |game| game.legal_moves().len())
-    };
-    game.history().map(legal).sum::<usize>() as f64
+    game.history().map(|(position, _)| game.variant().legal_moves(&position).len()).sum::<usize>()
+        as f64
 }
 
 /// How often a lead of a quarter of a man passes to the other side. The scores are White's.
@@ -119,38 +116,36 @@ fn is_man(position: &Position, square: Square) -> bool {
     matches!(position.piece(square), Some(Piece::Man(_)))
 }
 
-/// Tells how many rows a square lies ahead of a side's back row.
-fn ranks(variant: Variant) -> impl Fn(Color, Square) -> u32 {
-    let rows: HashMap<_, _> =
-        Notation::printed(variant).drawn_squares().map(|(row, _, square)| (square, row)).collect();
-    move |side, square| {
-        if side == variant.opener() { variant.size() - 1 - rows[&square] } else { rows[&square] }
-    }
+/// How many rows a square lies ahead of a side's back row.
+fn rank(variant: Variant, side: Color, square: Square) -> u32 {
+    let (row, _) = variant.board().coordinates(square);
+    if side == Color::White { variant.size() - 1 - row } else { row }
 }
 
-/// The moves that take at least so many pieces.
+/// The number of moves that capture at least this many pieces.
 fn captures_of(game: &Game, pieces: usize) -> f64 {
     game.history().filter(|(_, played)| played.captures().count() >= pieces).count() as f64
 }
 
 /// For each promotion, who made it and the position after it.
 fn promotions(game: &Game) -> impl Iterator<Item = (Color, Position)> {
-    let later = game.history().skip(1).map(|(position, _)| position).chain([*game.position()]);
-    game.history().zip(later).filter_map(|((before, played), after)| {
+    game.history().filter_map(|(before, played)| {
+        let after = game.variant().after(&before, played);
         (is_man(&before, played.from()) && !is_man(&after, played.to()))
             .then_some((before.turn(), after))
     })
 }
 
-/// The points of the side that crowned first, if the position then `counts`.
+/// The points of the side that got the first king. The game is left out unless `counts` accepts the
+/// position after that move; it also gets the number of pieces at the start.
 fn first_king(game: &Game, counts: fn(&Position, usize) -> bool) -> (f64, f64) {
-    let start_pieces = pieces(Game::new(game.variant()).position()).iter().sum();
+    let start_pieces = pieces(&game.variant().start_position()).iter().sum();
     let first = promotions(game).next().filter(|(_, position)| counts(position, start_pieces));
     first.map_or((0.0, 0.0), |(side, _)| (points(game, side), 1.0))
 }
 
 fn backward_steps(game: &Game) -> (f64, f64) {
-    let rank = ranks(game.variant());
+    let rank = |side, square| rank(game.variant(), side, square);
     let by_men = game
         .history()
         .filter(|(before, played)| !played.is_capture() && is_man(before, played.from()));
@@ -160,16 +155,15 @@ fn backward_steps(game: &Game) -> (f64, f64) {
     })
 }
 
-/// The plies until a side first has fewer than half the squares of its back `rows`, or else the
-/// whole game; the mean of the two sides.
+/// The plies until a side first holds fewer than half the squares of its back `rows`, or the length
+/// of the game if it never does. This returns the mean of the two sides.
 fn plies_held(game: &Game, rows: u32) -> f64 {
-    let (rank, home_squares) = (ranks(game.variant()), rows * game.variant().size() / 2);
+    let home = |side| game.variant().board().home_rows(side, rows);
     let held_by = |side| {
-        let at_home = |position: &Position| {
-            position.squares(side).filter(|&square| rank(side, square) < rows).count()
-        };
         game.history()
-            .take_while(|(position, _)| 2 * at_home(position) >= home_squares as usize)
+            .take_while(|(position, _)| {
+                2 * (position.pieces(side) & home(side)).len() >= home(side).len()
+            })
             .count()
     };
     (held_by(Color::White) + held_by(Color::Black)) as f64 / 2.0
@@ -185,8 +179,9 @@ fn turns_on_hill(game: &Game, side: Color) -> (f64, f64) {
     })
 }
 
-/// Exchanges in which the side that loses the first piece takes more in all. An exchange goes on
-/// while pieces are taken, and over a further offer by that side.
+/// Counts the exchanges in which the side that loses the first piece captures more in all. An
+/// exchange goes on while pieces are captured, and also if that side makes one quiet move to offer
+/// another.
 fn winning_sacrifices(game: &Game) -> f64 {
     let moves: Vec<_> = game.history().collect();
     let turns = moves.chunk_by(|_, (next, _)| next.is_mid_turn());
@@ -197,9 +192,9 @@ fn winning_sacrifices(game: &Game) -> f64 {
     let (mut found, mut turn) = (0.0, 0);
     while turn < taken.len() {
         let (first, mut gain) = (turn, 0);
-        let is_offerers = |turn: usize| (turn - first) % 2 == 1;
-        while takes(turn) || is_offerers(turn) && takes(turn + 1) {
-            gain += if is_offerers(turn) { taken[turn] } else { -taken[turn] };
+        let is_sacrificers_turn = |turn: usize| (turn - first) % 2 == 1;
+        while takes(turn) || is_sacrificers_turn(turn) && takes(turn + 1) {
+            gain += if is_sacrificers_turn(turn) { taken[turn] } else { -taken[turn] };
             turn += 1;
         }
         found += f64::from(gain > 0);

@@ -3,32 +3,144 @@
 //! They are found by trying every forcing line, with no pruning and no net, so that the search's
 //! blind spots do not decide which ones it is tested on.
 
-use crate::{Color, Game, Info, Limits, Mode, Monitor, Move, Piece, Searcher, Variant};
-use anyhow::{Context, Result, bail};
+use std::io::Read;
+use std::path::PathBuf;
 
-use crate::values::quote;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+
+use super::Advance;
+use crate::error::quote;
+use crate::pdn::decoded;
+use crate::train::{games_files, read_games};
+use crate::{Color, Game, Info, Limits, Mode, Monitor, Move, Options, Piece, Searcher, Variant};
 
 /// The list that `tactics` solves unless it is given another. It is for `normal`.
-pub const BUILT_IN: &str = include_str!("combinations.txt");
+const BUILT_IN: &str = include_str!("tactics.txt");
+const MAX_LIST_LEN: usize = 16 << 20;
 
-/// Shorter ones are too easy to tell searches apart, and longer ones too slow to find.
+/// Combinations with fewer sacrifices are too easy to tell searches apart, and those with more take
+/// too long to find.
 const SACRIFICES: std::ops::RangeInclusive<u32> = 3..=5;
-/// The searches that check a find.
+/// The nodes of each search that checks a combination.
 const CHECK_NODES: u64 = 100_000;
-/// A combination scores at least this many men,
-const WINNING: f64 = 1.0;
-/// and every other move less than this, which is what the search has to pass to solve it.
-const SEEN: f64 = 0.5;
+/// The key move has to score at least this many men.
+const MIN_KEY_SCORE: f64 = 1.0;
+/// A search has solved a combination when it gives the key move this score. Every other move has to
+/// score less.
+const SOLVED_SCORE: f64 = 0.5;
+
+/// The form that `tactics --json` prints.
+#[derive(Serialize)]
+pub struct TacticsReport {
+    pub solved: usize,
+    pub combinations: Vec<Attempt>,
+}
+
+/// What it took to solve one combination. The figures are `None` if it was not solved.
+#[derive(Serialize)]
+pub struct Attempt {
+    fen: String,
+    #[serde(rename = "move")]
+    key: String,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    time: Option<f64>,
+}
+
+impl TacticsReport {
+    /// Tries to solve each combination within `nodes`.
+    pub fn run(
+        list: &[Combination],
+        options: &Options,
+        nodes: u64,
+        advance: Advance,
+    ) -> Result<Self> {
+        let mut searcher = Searcher::new(options.clone())?;
+        searcher.warm_up();
+        let attempt = |combination: &Combination| {
+            let solution = combination.solve(&mut searcher, nodes)?;
+            advance();
+            Ok(Attempt {
+                fen: combination.game.fen(),
+                key: combination.game.move_text(combination.key),
+                depth: solution.as_ref().map(|info| info.depth),
+                nodes: solution.as_ref().map(|info| info.statistics.nodes),
+                time: solution.as_ref().map(|info| info.time.as_secs_f64()),
+            })
+        };
+        let combinations: Vec<_> = list.iter().map(attempt).collect::<Result<_>>()?;
+        let solved = combinations.iter().filter(|attempt| attempt.nodes.is_some()).count();
+        Ok(Self { solved, combinations })
+    }
+
+    /// The nodes and the seconds that are enough for `percent` of the combinations, or `None` if
+    /// fewer were solved.
+    pub fn percentile(&self, percent: usize) -> Option<(u64, f64)> {
+        let index = (self.combinations.len() * percent).div_ceil(100).checked_sub(1)?;
+        let mut nodes: Vec<_> =
+            self.combinations.iter().filter_map(|attempt| attempt.nodes).collect();
+        let mut times: Vec<_> =
+            self.combinations.iter().filter_map(|attempt| attempt.time).collect();
+        nodes.sort_unstable();
+        times.sort_by(f64::total_cmp);
+        Some((*nodes.get(index)?, *times.get(index)?))
+    }
+}
+
+/// Looks for up to `count` combinations in self-play games, and passes each to `found` as a line for
+/// a list. It takes at most one from a game, since a missed combination often stays on the board.
+pub fn find(
+    games: &[PathBuf],
+    options: &Options,
+    mut count: u64,
+    mut found: impl FnMut(String) -> Result<()>,
+) -> Result<()> {
+    let mut searcher = Searcher::new(options.clone())?;
+    for file in games_files(games)? {
+        for played in read_games(&file)? {
+            let Some((Combination { game, key }, sacrifices)) =
+                Combination::first_in(&played, &mut searcher)?
+            else {
+                continue;
+            };
+            found(format!("{} {} # {sacrifices} sacrifices", game.fen(), game.move_text(key)))?;
+            count = count.saturating_sub(1);
+            if count == 0 {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
 
 /// A position, and the one move that wins in it.
 pub struct Combination {
-    pub game: Game,
-    pub key: Move,
+    game: Game,
+    key: Move,
 }
 
 impl Combination {
+    pub fn built_in(variant: Variant) -> Result<Vec<Self>> {
+        ensure!(variant == Variant::NORMAL, "name a list for {variant}; --find makes one");
+        Self::parse_list(variant, BUILT_IN)
+    }
+
     /// Reads a FEN and a move from each line. `#` starts a comment.
-    pub fn read_list(variant: Variant, text: &str) -> Result<Vec<Self>> {
+    pub fn read_list(variant: Variant, source: impl Read) -> Result<Vec<Self>> {
+        let mut bytes = Vec::new();
+        decoded(source, None)
+            .take(MAX_LIST_LEN as u64)
+            .read_to_end(&mut bytes)
+            .context("cannot read it")?;
+        ensure!(bytes.len() < MAX_LIST_LEN, "a list has {} MB at most", MAX_LIST_LEN >> 20);
+        let text = String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
+        let list = Self::parse_list(variant, &text.replace("\r\n", "\n").replace('\r', "\n"))?;
+        ensure!(!list.is_empty(), "it holds no combination");
+        Ok(list)
+    }
+
+    fn parse_list(variant: Variant, text: &str) -> Result<Vec<Self>> {
         let read = |line: &str| {
             let Some((fen, key)) = line.rsplit_once(char::is_whitespace) else {
                 bail!("{} is not a FEN and a move", quote(line));
@@ -45,9 +157,9 @@ impl Combination {
     }
 
     /// The first combination that a game offered, and how many sacrifices that takes.
-    pub fn first_in(played: &Game, searcher: &mut Searcher) -> Result<Option<(Self, u32)>> {
+    fn first_in(played: &Game, searcher: &mut Searcher) -> Result<Option<(Self, u32)>> {
         let find =
-            |(position, _)| Self::find(Game::from_position(played.variant(), position)?, searcher);
+            |(position, _)| Self::find(Game::starting_from(played.variant(), position), searcher);
         played.history().map(find).find_map(Result::transpose).transpose()
     }
 
@@ -64,15 +176,16 @@ impl Combination {
                 .score;
             anyhow::Ok(if next.turn() == game.turn() { score } else { -score }.men())
         };
-        let mut is_the_only_win = men_after(key)? >= WINNING;
+        let mut is_the_only_win = men_after(key)? >= MIN_KEY_SCORE;
         for other in game.legal_moves().into_iter().filter(|&other| other != key) {
-            is_the_only_win = is_the_only_win && men_after(other)? < SEEN;
+            is_the_only_win = is_the_only_win && men_after(other)? < SOLVED_SCORE;
         }
         Ok(is_the_only_win.then_some((Self { game, key }, sacrifices)))
     }
 
-    /// The first iteration that plays the key move and knows why, unless `nodes` run out before.
-    pub fn solve(&self, searcher: &mut Searcher, nodes: u64) -> Result<Option<Info>> {
+    /// Returns the first iteration that gives the key move a winning score, or `None` if `nodes`
+    /// run out.
+    fn solve(&self, searcher: &mut Searcher, nodes: u64) -> Result<Option<Info>> {
         let mut solver = Solver { key: self.key, solution: None };
         searcher.clear();
         searcher.search_with(&self.game, Limits::new().nodes(nodes), &mut solver)?;
@@ -87,7 +200,7 @@ struct Solver {
 
 impl Monitor for Solver {
     fn report(&mut self, info: &Info) {
-        if info.pv[0] == self.key && info.score.men() >= SEEN {
+        if info.pv[0] == self.key && info.score.men() >= SOLVED_SCORE {
             self.solution.get_or_insert_with(|| info.clone());
         }
     }
@@ -108,8 +221,8 @@ impl ForcingLines {
         Self { game: game.clone(), attacker: game.turn() }
     }
 
-    /// From level material with no capture due, the first move of the shortest line that gains
-    /// some, and its number of sacrifices.
+    /// Returns the first move of the shortest line that gains material, and the line's number of
+    /// sacrifices. The material has to be level at the start, with no capture due.
     fn shortest_gain(mut self) -> Option<(Move, u32)> {
         let moves = self.game.legal_moves();
         if self.lead() != 0 || moves.first()?.is_capture() {
@@ -143,7 +256,7 @@ impl ForcingLines {
         gains
     }
 
-    /// In men, with a king as two.
+    /// The attacker's lead in men, counting a king as two.
     fn lead(&self) -> i32 {
         let position = self.game.position();
         let worth =
@@ -158,7 +271,7 @@ mod tests {
     use super::*;
 
     fn built_in() -> Vec<Combination> {
-        Combination::read_list(Variant::NORMAL, BUILT_IN).unwrap()
+        Combination::built_in(Variant::NORMAL).unwrap()
     }
 
     #[test]

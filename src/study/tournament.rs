@@ -6,7 +6,8 @@ use anyhow::Result;
 use super::games::{Competitor, half_points, in_parallel, winner};
 use super::measures::choices;
 use super::{Advance, Ratio};
-use crate::arena::{Openings, Tally};
+use crate::arena::{Interval, Openings, Pairing, Tally, round_robin};
+use serde::Serialize;
 
 /// The paper's four players in its order, and then the net.
 pub const PLAYERS: [Option<Rating>; 5] = [
@@ -16,118 +17,137 @@ pub const PLAYERS: [Option<Rating>; 5] = [
     Some(Rating::Weighted),
     None,
 ];
-/// The wins, ties and losses that the paper gives for each of its players.
+/// The wins, draws and losses that the paper gives for each of its players.
 pub const PAPER_RESULTS: [[u64; 3]; 4] = [[1, 1, 4], [2, 3, 1], [1, 2, 3], [5, 1, 0]];
 /// Speed is measured on this many positions.
 pub const SPEED_POSITIONS: u64 = 100;
 
 pub struct TournamentPlan<'a> {
     pub options: &'a Options,
-    /// [`PLAYERS`], and then the user's own.
+    /// [`PLAYERS`], and then the user's own ratings.
     pub players: Vec<Option<Rating>>,
     pub depth: u32,
-    /// Each is an opening that is played with both colours.
+    /// The number of openings for each pairing. Each is played with both colours.
     pub pairs: u64,
+    /// How many won endings to look for.
+    pub endings: u64,
     pub advance: Advance<'a>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// One player's results and habits in a round robin.
+#[derive(Default, Serialize)]
 pub struct Performance {
+    pub name: String,
+    #[serde(serialize_with = "Ratio::serialize_share")]
+    pub drawn: Ratio,
+    /// The pieces that are captured in each ply, while this player has more pieces.
+    trading: Ratio,
+    #[serde(flatten)]
     pub tally: Tally,
-    pub draws: Ratio,
-    /// The pieces that leave the board in each ply, while this player has more of them.
-    pub trading: Ratio,
 }
 
+#[derive(Serialize)]
 pub struct RoundRobin {
-    /// In the order of the players.
-    pub standings: Vec<Performance>,
-    /// Places among the players, and the first one's results against the second.
-    pub pairings: Vec<((usize, usize), Tally)>,
-    /// Legal moves in each position.
+    pub players: Vec<Performance>,
+    pub pairings: Vec<Pairing>,
+    /// The number of legal moves in a position.
     pub branching: Ratio,
 }
 
-/// The mean cost of one search.
-#[derive(Clone, Copy, Debug, Default)]
+/// The results of a search to `depth` against one that is a ply shallower.
+#[derive(Serialize)]
+pub struct DepthStep {
+    pub depth: u32,
+    #[serde(flatten)]
+    pub tally: Tally,
+}
+
+/// The mean cost of one search by a player.
+#[derive(Serialize)]
 pub struct Speed {
+    pub name: String,
     pub nodes: f64,
+    #[serde(rename = "time")]
     pub seconds: f64,
 }
 
-fn pairings(players: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..players).flat_map(move |first| (first + 1..players).map(move |second| (first, second)))
-}
-
 impl TournamentPlan<'_> {
-    /// How often the methods below advance, all together.
+    /// How many times `advance` is called in the whole experiment.
     pub fn steps(&self) -> u64 {
-        let (paper, open) = (
-            pairings(PAPER_RESULTS.len()).count() as u64,
-            pairings(self.players.len()).count() as u64,
-        );
-        paper + (open + u64::from(self.depth) - 1) * self.pairs + SPEED_POSITIONS
+        let [paper, all] = [PAPER_RESULTS.len(), self.players.len()]
+            .map(|players| round_robin(players).count() as u64);
+        paper + (all + u64::from(self.depth) - 1) * self.pairs + SPEED_POSITIONS + self.endings
+    }
+
+    /// The players' names. The user's own ratings are `custom`, `custom-2` and so on.
+    pub(super) fn names(&self) -> Vec<String> {
+        let name = |(index, rating): (usize, &Option<Rating>)| match rating {
+            None => "net".into(),
+            Some(rating) if index > PLAYERS.len() => {
+                format!("{rating}-{}", index + 1 - PLAYERS.len())
+            }
+            Some(rating) => rating.to_string(),
+        };
+        self.players.iter().enumerate().map(name).collect()
     }
 
     pub(super) fn player(&self, rating: Option<Rating>, depth: u32) -> Result<Competitor> {
-        let mut options = self.options.clone();
-        options.rating = rating;
-        Competitor::new(&options, Limits::new().depth(depth))
+        Competitor::new(&Options { rating, ..self.options.clone() }, Limits::new().depth(depth))
     }
 
     fn openings(&self) -> Openings {
-        Openings::own(self.options.variant, self.options.seed)
+        Openings::random(self.options.variant, self.options.seed)
     }
 
     /// Two games from `start`, in which each player moves first once.
     fn pair(&self, start: &Game, players: [(Option<Rating>, u32); 2]) -> Result<[Game; 2]> {
         let play = |first: usize| {
             let [one, other] =
-                [first, 1 - first].map(|place| self.player(players[place].0, players[place].1));
+                [first, 1 - first].map(|index| self.player(players[index].0, players[index].1));
             one?.against(other?, start)
         };
         Ok([play(0)?, play(1)?])
     }
 
-    /// Four players, and one game each way from the start of the game.
-    pub fn as_in_the_paper(&self) -> Result<RoundRobin> {
-        self.round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.options.variant)))
+    /// The paper's four players, with one game each way from the starting position.
+    pub(super) fn as_in_the_paper(&self) -> Result<RoundRobin> {
+        self.play_round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.options.variant)))
     }
 
-    pub fn with_openings(&self) -> Result<RoundRobin> {
-        self.round_robin(self.players.len(), self.pairs, |number| self.openings().game(number))
+    pub(super) fn with_openings(&self) -> Result<RoundRobin> {
+        self.play_round_robin(self.players.len(), self.pairs, |number| self.openings().game(number))
     }
 
-    fn round_robin(
+    fn play_round_robin(
         &self,
         players: usize,
         pairs: u64,
         start: impl Fn(u64) -> Result<Game> + Sync,
     ) -> Result<RoundRobin> {
-        let order: Vec<_> = pairings(players).collect();
+        let (order, names) = (Vec::from_iter(round_robin(players)), self.names());
+        let player = |name: &String| Performance { name: name.clone(), ..Performance::default() };
+        let pairing = |&(first, second): &(usize, usize)| Pairing {
+            first: names[first].clone(),
+            second: names[second].clone(),
+            tally: Tally::default(),
+        };
         let mut table = RoundRobin {
-            standings: vec![Performance::default(); players],
-            pairings: order.iter().map(|&pairing| (pairing, Tally::default())).collect(),
+            players: names[..players].iter().map(player).collect(),
+            pairings: order.iter().map(pairing).collect(),
             branching: Ratio::default(),
         };
         let play = |number: u64| {
             let (pairing, start) =
                 (number as usize % order.len(), start(number / order.len() as u64)?);
             let (first, second) = order[pairing];
-            Ok((
-                pairing,
-                self.pair(
-                    &start,
-                    [(self.players[first], self.depth), (self.players[second], self.depth)],
-                )?,
-                start,
-            ))
+            let players = [first, second].map(|index| (self.players[index], self.depth));
+            Ok((pairing, self.pair(&start, players)?, start))
         };
         in_parallel(pairs * order.len() as u64, self.advance, play, |(pairing, games, start)| {
-            let ((first, second), tally) = &mut table.pairings[pairing];
-            add_pair(tally, &games, [start.turn(), !start.turn()]);
-            table.standings[*first].add(&games, [start.turn(), !start.turn()]);
-            table.standings[*second].add(&games, [!start.turn(), start.turn()]);
+            let (first, second) = order[pairing];
+            add_pair(&mut table.pairings[pairing].tally, &games, [start.turn(), !start.turn()]);
+            table.players[first].add(&games, [start.turn(), !start.turn()]);
+            table.players[second].add(&games, [!start.turn(), start.turn()]);
             for game in &games {
                 table.branching.add(choices(game), game.history().len() as f64);
             }
@@ -135,8 +155,9 @@ impl TournamentPlan<'_> {
         Ok(table)
     }
 
-    /// For each depth from 2, its results against one ply less. The players take turns by opening.
-    pub fn depth_steps(&self) -> Result<Vec<(u32, Tally)>> {
+    /// Plays each depth from 2 on against one ply less. Each opening uses the next rating function
+    /// in turn, for both sides.
+    pub(super) fn depth_steps(&self) -> Result<Vec<DepthStep>> {
         let step = |depth| {
             let mut tally = Tally::default();
             let play = |number: u64| {
@@ -149,19 +170,21 @@ impl TournamentPlan<'_> {
             in_parallel(self.pairs, self.advance, play, |(games, side)| {
                 add_pair(&mut tally, &games, [side, !side])
             })?;
-            Ok((depth, tally))
+            Ok(DepthStep { depth, tally })
         };
         (2..=self.depth).map(step).collect()
     }
 
-    /// On one thread, with the players alternating so that a drift in the machine's speed hits all.
-    pub fn speeds(&self) -> Result<Vec<Speed>> {
+    /// Times each player on one thread. The players alternate, so that a change in the machine's
+    /// speed affects them all alike.
+    pub(super) fn speeds(&self) -> Result<Vec<Speed>> {
         let mut players: Vec<_> = self
             .players
             .iter()
             .map(|&rating| self.player(rating, self.depth))
             .collect::<Result<_>>()?;
-        let mut speeds = vec![Speed::default(); players.len()];
+        let speed = |name| Speed { name, nodes: 0.0, seconds: 0.0 };
+        let mut speeds: Vec<_> = self.names().into_iter().map(speed).collect();
         for number in 0..SPEED_POSITIONS {
             let game = self.openings().game(number)?;
             for (Competitor { searcher, limits }, speed) in players.iter_mut().zip(&mut speeds) {
@@ -185,9 +208,13 @@ fn add_pair(tally: &mut Tally, games: &[Game; 2], sides: [Color; 2]) {
 }
 
 impl Performance {
+    pub fn trading_in_100_plies(&self) -> Option<Interval> {
+        self.trading.interval().map(|each_ply| each_ply.times(100.0))
+    }
+
     fn add(&mut self, games: &[Game; 2], sides: [Color; 2]) {
         add_pair(&mut self.tally, games, sides);
-        self.draws.add(games.iter().filter(|game| winner(game).is_none()).count() as f64, 2.0);
+        self.drawn.add(games.iter().filter(|game| winner(game).is_none()).count() as f64, 2.0);
         for (game, side) in games.iter().zip(sides) {
             let ahead = game.history().filter(|(position, _)| {
                 position.squares(side).count() > position.squares(!side).count()

@@ -3,29 +3,30 @@
 use console::Style;
 use damengine::{Color, Game, Move, Notation, Square};
 
-/// From the terminal's 256 colours.
+/// These are indices into the terminal's palette of 256 colours.
 const LIGHT_SQUARE: u8 = 223;
 const DARK_SQUARE: u8 = 137;
-const TOUCHED_SQUARE: u8 = 101;
+const HIGHLIGHTED_SQUARE: u8 = 101;
 const WHITE: u8 = 231;
 const BLACK: u8 = 16;
 
-/// With `near` at the bottom. Without colours, men are `w` and `b`, and kings `W` and `B`.
+/// Draws the board with the side `near` at the bottom, and the `last` move highlighted. Without
+/// colours, men are `w` and `b`, and kings `W` and `B`.
 pub(crate) fn diagram(game: &Game, near: Color, last: Option<Move>) -> String {
-    let touched = last.map_or(Vec::new(), |last| vec![last.from(), last.to()]);
-    let cell = |square, letter| cell(square, letter, &touched);
+    let highlighted = last.map_or(Vec::new(), |last| vec![last.from(), last.to()]);
+    let cell = |square, letter| cell(square, letter, &highlighted);
     format!(
         " {}",
         Notation::printed(game.variant()).diagram(game.position(), near, cell).join("\n ")
     )
 }
 
-fn cell(square: Option<Square>, letter: char, touched: &[Square]) -> String {
+fn cell(square: Option<Square>, letter: char, highlighted: &[Square]) -> String {
     if !console::colors_enabled() {
         return format!(" {letter} ");
     }
-    let ground = match square {
-        Some(square) if touched.contains(&square) => TOUCHED_SQUARE,
+    let background = match square {
+        Some(square) if highlighted.contains(&square) => HIGHLIGHTED_SQUARE,
         Some(_) => DARK_SQUARE,
         None => LIGHT_SQUARE,
     };
@@ -34,6 +35,6 @@ fn cell(square: Option<Square>, letter: char, touched: &[Square]) -> String {
         'W' | 'B' => "(●)",
         _ => "   ",
     };
-    let ink = if letter.eq_ignore_ascii_case(&'w') { WHITE } else { BLACK };
-    Style::new().color256(ink).on_color256(ground).apply_to(piece).to_string()
+    let foreground = if letter.eq_ignore_ascii_case(&'w') { WHITE } else { BLACK };
+    Style::new().color256(foreground).on_color256(background).apply_to(piece).to_string()
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use damengine::files::{TABLES_VARIABLE, is_stream};
 
-/// Empty if there is none.
+/// The user's folder of endgame tables. The path is empty if there is none.
 pub(crate) fn usual_tables() -> PathBuf {
     usual_folder(TABLES_VARIABLE, "tables")
 }
@@ -20,14 +20,14 @@ fn usual_folder(variable: &str, name: &str) -> PathBuf {
     std::env::var_os(variable).map(PathBuf::from).or_else(in_data_folder).unwrap_or_default()
 }
 
-/// Reads the name of an output that is read again, and so cannot be the standard output.
+/// Checks the name of an output that will be read again, and so cannot be the standard output.
 pub(crate) fn stored(path: impl Into<PathBuf>) -> Result<PathBuf> {
     let path = path.into();
     ensure!(!is_stream(&path), "this cannot go to the standard output; name a file");
     Ok(path)
 }
 
-/// [`stored`] for an option.
+/// A parser for a command-line option that applies [`stored`].
 pub(crate) fn stored_parser() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(stored)
 }

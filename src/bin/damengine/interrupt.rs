@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// A flag that Ctrl-C and a polite kill set, in place of ending the program.
+/// Returns a flag that Ctrl-C and SIGTERM will set, instead of ending the program.
 pub(crate) fn watch() -> Result<Arc<AtomicBool>> {
     let interrupt = Arc::new(AtomicBool::new(false));
     // SIGHUP is left alone, so that a command under nohup outlives its terminal.

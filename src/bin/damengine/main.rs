@@ -1,4 +1,4 @@
-//! The `damengine` program. It is a client of the library, and can use nothing but its public API.
+//! The `damengine` program. It reads arguments and prints results, and the library does the work.
 
 mod commands;
 mod diagram;

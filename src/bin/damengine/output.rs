@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use damengine::analysis::wording::round;
 
-/// Where results are printed.
+/// The stream for results. It is stdout, unless a file named `-` has taken that.
 pub(crate) fn results() -> Box<dyn Write> {
     match damengine::files::is_stdout_taken() {
         true => Box::new(std::io::stderr()),
@@ -18,14 +18,14 @@ pub(crate) fn results() -> Box<dyn Write> {
     }
 }
 
-/// Prints lines with nothing in them that a terminal would obey.
+/// Prints lines, with control characters escaped so that users' text cannot command the terminal.
 pub(crate) fn print(lines: impl std::fmt::Display) -> Result<()> {
     print_styled(escaped(&lines.to_string()))
 }
 
-/// One line of JSON, with no number longer than it need be.
-pub(crate) fn print_json(value: Value) -> Result<()> {
-    print(rounded(value))
+/// Prints one line of JSON, with its numbers rounded to six decimals.
+pub(crate) fn print_json(value: impl serde::Serialize) -> Result<()> {
+    print(rounded(serde_json::to_value(value)?))
 }
 
 pub(crate) fn rounded(value: Value) -> Value {
@@ -39,7 +39,8 @@ pub(crate) fn rounded(value: Value) -> Value {
     }
 }
 
-/// Each control character but a line end or a tab becomes an escape that JSON reads too.
+/// Replaces each control character, except line ends and tabs, with an escape that is also valid in
+/// JSON.
 pub(crate) fn escaped(text: &str) -> String {
     let escape = |c: char| match c.is_control() && !matches!(c, '\n' | '\t') {
         true => format!("\\u{:04x}", u32::from(c)),
@@ -48,23 +49,25 @@ pub(crate) fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// Prints our own colours. Unlike `println!`, it does not panic when stdout has been closed.
+/// Prints text without escaping it, for our own colours. Unlike `println!`, it does not panic when
+/// stdout has been closed.
 pub(crate) fn print_styled(line: impl std::fmt::Display) -> Result<()> {
     writeln!(results(), "{line}").context("cannot write to stdout")
 }
 
-/// Whether the reader went away, as `head` does. That is no failure.
+/// Whether the error is that the reader has closed the pipe, as `head` does. That is not a failure.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.downcast_ref::<std::io::Error>();
     cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
-/// One line on stderr.
+/// Prints one line on stderr.
 pub(crate) fn warn(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "damengine: {}", printable(&format!("{message:#}")));
 }
 
-/// Users' text on one line, with nothing that a terminal would obey.
+/// Replaces control characters with spaces, so that users' text stays on one line and cannot
+/// command the terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
@@ -81,13 +84,13 @@ pub(crate) fn progress(what: &'static str, total: u64) -> ProgressBar {
     ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(what)
 }
 
-/// Columns without lines. The first is set to the left, and the others to the right.
+/// A table without borders. The first column is aligned left, and the others right.
 pub(crate) fn columns(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).add_rows(rows);
-    for (place, column) in table.column_iter_mut().enumerate() {
+    for (index, column) in table.column_iter_mut().enumerate() {
         let (gap, side) =
-            if place == 0 { (0, CellAlignment::Left) } else { (1, CellAlignment::Right) };
+            if index == 0 { (0, CellAlignment::Left) } else { (1, CellAlignment::Right) };
         column.set_padding((gap, 0)).set_cell_alignment(side);
     }
     table.trim_fmt()

@@ -10,7 +10,8 @@ use damengine::hub::{Client, MAX_LINE_LEN};
 use damengine::files::frames::{Frames, Stamped};
 
 pub(crate) struct StandardStreams {
-    /// A thread reads them, so that a search can look for `stop` without waiting.
+    /// The lines of stdin. A thread reads them, so that a search can look for `stop` without
+    /// waiting.
     lines: Receiver<Stamped>,
     is_pipe: bool,
 }
@@ -42,18 +43,18 @@ impl Client for StandardStreams {
     /// py-draughts polls the pipe but reads through a buffer. If the line that it waits for arrives
     /// in one read with others, it stays in that buffer, and the client hangs.
     fn await_reading(&mut self, patience: Duration) {
-        /// A prompt reader needs far less than this, and is not slept on.
-        const EAGER: Duration = Duration::from_micros(200);
+        /// A fast reader needs far less time than this, so until then we yield instead of sleeping.
+        const SPIN_TIME: Duration = Duration::from_micros(200);
         /// On a busy machine a yield gives away a whole time slice, which a low clock cannot spare.
         const TIME_SLICE: Duration = Duration::from_millis(10);
         let start = Instant::now();
         while self.is_pipe && system::has_unread_bytes() && start.elapsed() < patience {
-            if start.elapsed() < EAGER && patience > TIME_SLICE {
+            if start.elapsed() < SPIN_TIME && patience > TIME_SLICE {
                 std::thread::yield_now();
             } else if self.is_gone() {
                 return;
             } else {
-                std::thread::sleep(EAGER.min(patience.saturating_sub(start.elapsed())));
+                std::thread::sleep(SPIN_TIME.min(patience.saturating_sub(start.elapsed())));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What it means that a program ends a game which the rules have not ended.
+//! Deciding a game that a program has ended although the rules let it go on.
 
 use crate::tablebase::Tablebase;
 use crate::{Chances, Color, Game, Limits, Mode, Options, Searcher};
@@ -7,13 +7,19 @@ use super::message::Claim;
 
 const NODES: u64 = 300_000;
 const TT_SIZE: u32 = 18;
-/// The chance of a win that decides the game.
-const DECISIVE: f64 = 0.8;
+/// A side counts as the winner if its chance to win is at least this.
+const MIN_WIN_CHANCE: f64 = 0.8;
 
 impl Claim {
-    /// The winner, if there is one, and the reason. A program cannot escape a loss by claiming a
-    /// draw, and it gets a win that it claims only if a search agrees.
-    pub fn judged(self, game: &Game, side: Color, name: &str) -> (Option<Color>, String) {
+    /// Returns the winner, if there is one, and the text for the `Termination` tag, after `side`
+    /// has made this claim. A program cannot escape a loss by claiming a draw, and it gets a win
+    /// that it claims only if a search agrees.
+    pub(super) fn adjudicate(
+        self,
+        game: &Game,
+        side: Color,
+        name: &str,
+    ) -> (Option<Color>, String) {
         let reason = self.termination(name);
         if self == Self::Loss {
             return (Some(!side), reason);
@@ -26,11 +32,10 @@ impl Claim {
 }
 
 fn likely_winner(game: &Game) -> Option<Color> {
-    let mut options = Options::default();
-    (options.variant, options.tt_size) = (game.variant(), TT_SIZE);
-    options.tablebase = Tablebase::built_in();
+    let (variant, tablebase) = (game.variant(), Tablebase::built_in());
+    let options = Options { variant, tablebase, tt_size: TT_SIZE, ..Options::default() };
     let limits = Limits::new().nodes(NODES).mode(Mode::Analyze);
     let score = Searcher::new(options).ok()?.search(game, limits).ok()?.info.score;
     let Chances { win, loss, .. } = Chances::of(game, score);
-    (win.max(loss) >= DECISIVE).then(|| if win > loss { game.turn() } else { !game.turn() })
+    (win.max(loss) >= MIN_WIN_CHANCE).then(|| if win > loss { game.turn() } else { !game.turn() })
 }

@@ -2,23 +2,63 @@
 
 use std::time::{Duration, Instant};
 
+use crate::pdn::Record;
 use crate::{Color, Game, Limits, Move, Variant};
 use anyhow::Result;
 
+use super::NAME;
 use super::message::{Claim, GameRequest};
 
 /// The time for a move when the request gives no minutes.
 const QUICK_MOVE: Duration = Duration::from_millis(100);
 
+/// How a game went for us.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameResult {
+    Win,
+    Draw,
+    Loss,
+    /// The game was cut off, used up its moves, or was ended with a claim that did not hold.
+    Unfinished,
+}
+
+impl GameResult {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Loss => "loss",
+            Self::Unfinished => "unfinished",
+        }
+    }
+}
+
 /// A game that has ended, or was cut off.
-pub struct Finished {
+pub struct PlayedGame {
     pub opponent: String,
     pub our_color: Color,
     pub game: Game,
-    /// The winner, or `Some(None)` for a draw, if the rules or the opponent's word decided it.
-    pub result: Option<Option<Color>>,
-    /// Why it ended, unless it was cut off or ran out of moves.
-    pub termination: Option<String>,
+    pub result: GameResult,
+    /// Why the game ended. There is no reason if it was cut off or used up its moves.
+    termination: Option<String>,
+}
+
+impl PlayedGame {
+    pub fn record(&self) -> Record {
+        let name = |color| if color == self.our_color { NAME } else { &self.opponent };
+        let mut record =
+            Record::new("DamExchange game", [Color::White, Color::Black].map(name), &self.game);
+        if let Some(termination) = &self.termination {
+            record.set_tag("Termination", termination);
+        }
+        match self.result {
+            GameResult::Win => record.set_winner(Some(self.our_color)),
+            GameResult::Draw => record.set_winner(None),
+            GameResult::Loss => record.set_winner(Some(!self.our_color)),
+            GameResult::Unfinished => {}
+        }
+        record
+    }
 }
 
 pub(super) struct DxpGame {
@@ -27,8 +67,8 @@ pub(super) struct DxpGame {
     time: Duration,
     move_limit: u32,
     pub(super) game: Game,
-    /// The time that we spent on each move.
-    spent: Vec<Duration>,
+    /// The time that we used for each ply. It is zero for the opponent's plies.
+    move_times: Vec<Duration>,
     /// When the side to move got the turn.
     pub(super) turn_began: Instant,
 }
@@ -47,7 +87,7 @@ impl DxpGame {
             time: request.time,
             move_limit: request.moves,
             game,
-            spent: Vec::new(),
+            move_times: Vec::new(),
             turn_began: Instant::now(),
         })
     }
@@ -57,23 +97,24 @@ impl DxpGame {
     }
 
     pub(super) fn play(&mut self, played: Move) -> Result<()> {
-        let spent = if self.is_our_turn() { self.turn_began.elapsed() } else { Duration::ZERO };
+        let used = if self.is_our_turn() { self.turn_began.elapsed() } else { Duration::ZERO };
         self.game.play(played)?;
-        self.spent.push(spent);
+        self.move_times.push(used);
         self.turn_began = Instant::now();
         Ok(())
     }
 
-    /// Goes back to the position before `turn`'s move `number`, with the time that was left then.
-    /// Returns whether the game has been there.
+    /// Goes back to the position before move `number` of `turn`, and restores the time that was
+    /// left then. Returns false if the game has no such position.
     pub(super) fn take_back(&mut self, number: u32, turn: Color) -> bool {
         let is_second = |color| i64::from(color != self.game.variant().opener());
         let ply =
             2 * (i64::from(number) - 1) + is_second(turn) - is_second(self.game.start().turn());
-        let Some(ply) = usize::try_from(ply).ok().filter(|&ply| ply <= self.spent.len()) else {
+        let Some(ply) = usize::try_from(ply).ok().filter(|&ply| ply <= self.move_times.len())
+        else {
             return false;
         };
-        self.spent.drain(ply..).for_each(|_| _ = self.game.undo());
+        self.move_times.drain(ply..).for_each(|_| _ = self.game.undo());
         self.turn_began = Instant::now();
         true
     }
@@ -82,16 +123,17 @@ impl DxpGame {
         if self.time.is_zero() {
             return Limits::new().move_time(QUICK_MOVE);
         }
-        let left = self.time.saturating_sub(self.spent.iter().sum());
+        let left = self.time.saturating_sub(self.move_times.iter().sum());
         Limits::new().clock(left, Duration::ZERO, self.moves_to_go())
     }
 
     fn moves_to_go(&self) -> Option<u32> {
-        (self.move_limit > 0).then(|| self.move_limit.saturating_sub(self.spent.len() as u32 / 2))
+        (self.move_limit > 0)
+            .then(|| self.move_limit.saturating_sub(self.move_times.len() as u32 / 2))
     }
 
-    /// What we end the game with in place of a move, if anything. Programs differ on the draw rules,
-    /// so only the initiator claims a draw.
+    /// The claim with which we end the game instead of moving, if any. Programs differ on the draw
+    /// rules, so only the initiator claims a draw.
     pub(super) fn claim(&self, is_initiator: bool) -> Option<Claim> {
         match self.game.outcome().map(|outcome| outcome.winner) {
             Some(Some(winner)) => {
@@ -102,24 +144,36 @@ impl DxpGame {
         }
     }
 
-    /// When a silent opponent has used up more than the whole game's time.
+    /// The moment at which the opponent will have thought for longer than the whole game's time.
     pub(super) fn overdue_at(&self) -> Option<Instant> {
         (!self.is_our_turn()).then(|| self.turn_began + self.time)
     }
 
-    /// `their_claim` is what the opponent has ended the game with, if it has.
-    pub(super) fn finish(self, their_claim: Option<Claim>) -> Finished {
-        let (result, termination) = match (self.game.outcome(), their_claim) {
-            (Some(outcome), _) => (Some(outcome.winner), Some(outcome.reason.to_string())),
-            // A game that has used up its moves ends so too, and has no result.
-            (None, Some(claim @ Claim::None)) => (None, Some(claim.termination(&self.opponent))),
-            (None, Some(claim)) => {
-                let (winner, reason) = claim.judged(&self.game, !self.our_color, &self.opponent);
-                ((winner.is_some() || claim == Claim::Draw).then_some(winner), Some(reason))
-            }
-            (None, None) => (None, None),
+    /// `their_claim` is the opponent's claim, if it was the opponent that ended the game.
+    pub(super) fn finish(self, their_claim: Option<Claim>) -> PlayedGame {
+        let result_for_us = |winner| match winner {
+            None => GameResult::Draw,
+            Some(winner) if winner == self.our_color => GameResult::Win,
+            Some(_) => GameResult::Loss,
         };
-        Finished {
+        let (result, termination) = match (self.game.outcome(), their_claim) {
+            (Some(outcome), _) => (result_for_us(outcome.winner), Some(outcome.reason.to_string())),
+            // A game that has used up its moves also ends without a claim, so it gets no result.
+            (None, Some(claim @ Claim::None)) => {
+                (GameResult::Unfinished, Some(claim.termination(&self.opponent)))
+            }
+            (None, Some(claim)) => {
+                let (winner, reason) =
+                    claim.adjudicate(&self.game, !self.our_color, &self.opponent);
+                let is_decided = winner.is_some() || claim == Claim::Draw;
+                (
+                    if is_decided { result_for_us(winner) } else { GameResult::Unfinished },
+                    Some(reason),
+                )
+            }
+            (None, None) => (GameResult::Unfinished, None),
+        };
+        PlayedGame {
             result,
             termination,
             opponent: self.opponent,

@@ -7,17 +7,17 @@ use std::time::Duration;
 use crate::Notation;
 use crossbeam_channel::Receiver;
 
-use super::message::{LONGEST, Message};
+use super::message::{MAX_MESSAGE_LEN, Message};
 use crate::files::frames::{Frames, Stamped};
 
-/// A peer that has read nothing for this long has stopped reading.
+/// If a write blocks for this long, we take it that the peer has stopped reading.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Link {
     stream: TcpStream,
-    pub notation: Notation,
-    /// Closes when the connection does.
-    pub incoming: Receiver<Stamped>,
+    pub(super) notation: Notation,
+    /// The messages that have arrived. The channel closes when the connection does.
+    pub(super) incoming: Receiver<Stamped>,
 }
 
 impl Link {
@@ -26,11 +26,11 @@ impl Link {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
         let incoming =
-            Frames::messages(BufReader::new(stream.try_clone()?), LONGEST).on_thread()?;
+            Frames::messages(BufReader::new(stream.try_clone()?), MAX_MESSAGE_LEN).on_thread()?;
         Ok(Self { stream, notation, incoming })
     }
 
-    pub fn send(&self, message: &Message) -> io::Result<()> {
+    pub(super) fn send(&self, message: &Message) -> io::Result<()> {
         let text = message.write(self.notation);
         log::debug!("> {text}");
         (&self.stream).write_all(format!("{text}\0").as_bytes())
@@ -38,7 +38,7 @@ impl Link {
 }
 
 impl Drop for Link {
-    /// Also ends the thread that reads.
+    /// Shutting the socket down also ends the thread that reads from it.
     fn drop(&mut self) {
         let _ = self.stream.shutdown(Shutdown::Both);
     }

@@ -5,22 +5,23 @@ use std::time::Duration;
 use crate::{Color, Game, Move, Notation, Position};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::values::{quote, real};
+use crate::error::quote;
+use crate::values::real;
 
-pub const LONGEST: usize = 127;
+pub(super) const MAX_MESSAGE_LEN: usize = 127;
 /// A request has three digits for its moves.
-pub const MAX_MOVES: u32 = 999;
+pub(crate) const MAX_MOVES: u32 = 999;
 const NAME_WIDTH: usize = 32;
-pub const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameRequest {
     pub version: u32,
     pub name: String,
     pub follower: Color,
-    /// For each side. It travels as minutes, in three characters.
+    /// The time for each side. It is sent as minutes, in three characters.
     pub time: Duration,
-    /// The moves that the time is for; 0 for the whole game.
+    /// The number of moves that the time is for, or 0 for the whole game.
     pub moves: u32,
     pub start: Position,
 }
@@ -43,8 +44,9 @@ pub enum Claim {
 }
 
 impl Claim {
-    /// For the record of a game that `name` has ended so, where the rules would have let it go on.
-    pub fn termination(self, name: &str) -> String {
+    /// The text for the `Termination` tag when `name` has ended a game with this claim, although
+    /// the rules let it go on.
+    pub(super) fn termination(self, name: &str) -> String {
         match self {
             Self::Loss => "resignation".into(),
             Self::Draw => format!("ended by {name}, which claimed a draw"),
@@ -65,25 +67,25 @@ pub enum TakeBackAnswer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SentMove {
     ends: [u32; 2],
-    /// In rising order.
+    /// The captured squares, in ascending order.
     captured: Vec<u32>,
 }
 
 impl SentMove {
-    pub fn of(played: Move, notation: Notation) -> Self {
+    pub(super) fn of(played: Move, notation: Notation) -> Self {
         let mut captured: Vec<_> =
             played.captures().map(|square| notation.number(square)).collect();
         captured.sort_unstable();
         Self { ends: [played.from(), played.to()].map(|square| notation.number(square)), captured }
     }
 
-    /// In Hub's form.
-    pub fn text(&self) -> String {
+    /// The move as Hub writes it.
+    pub(super) fn text(&self) -> String {
         let numbers: Vec<_> = self.ends.iter().chain(&self.captured).map(u32::to_string).collect();
         numbers.join(if self.captured.is_empty() { "-" } else { "x" })
     }
 
-    /// The legal move that it is.
+    /// Finds the legal move with these squares.
     pub fn in_game(&self, game: &Game, notation: Notation) -> Result<Move> {
         let played = notation.read_move(game, &self.text())?;
         let whole = notation.write_move(played);
@@ -109,11 +111,12 @@ pub enum Message {
 
 impl Message {
     pub fn parse(bytes: &[u8], notation: Notation) -> Result<Self> {
-        // One character for each byte, so that a name in any encoding keeps the fields in place.
+        // Each byte becomes one character, so that a name in any encoding does not shift the later
+        // fields.
         let text = ascii(&bytes.iter().map(|&byte| char::from(byte)).collect::<String>());
         let mut fields = FieldReader { rest: &text, notation };
-        let parsed = if bytes.len() > LONGEST {
-            Err(anyhow!("it is longer than {LONGEST} characters"))
+        let parsed = if bytes.len() > MAX_MESSAGE_LEN {
+            Err(anyhow!("it is longer than {MAX_MESSAGE_LEN} characters"))
         } else {
             fields.message()
         };
@@ -147,7 +150,7 @@ impl Message {
                 captured.iter().fold(start, |text, square| format!("{text}{square:02}"))
             }
             Self::End { claim, is_last } => format!("E{}{}", *claim as u8, u8::from(*is_last)),
-            Self::Chat(text) => format!("C{:.width$}", ascii(text), width = LONGEST - 1),
+            Self::Chat(text) => format!("C{:.width$}", ascii(text), width = MAX_MESSAGE_LEN - 1),
             Self::TakeBack { number, turn } => format!("B{number:03}{}", side(*turn)),
             Self::TakeBackAnswer(code) => format!("K{}", *code as u8),
         }
@@ -158,7 +161,8 @@ fn ascii(text: &str) -> String {
     text.chars().map(|c| if (' '..='~').contains(&c) { c } else { '?' }).collect()
 }
 
-/// Rounded down. Tenths are outside the standard, but Scan and Moby Dam take them.
+/// Writes a time as minutes, rounded down. Tenths are outside the standard, but Scan and Moby Dam
+/// accept them.
 fn minutes(time: Duration) -> String {
     match time.as_secs() / 6 {
         tenths if tenths < 100 && tenths % 10 != 0 => format!("{}.{}", tenths / 10, tenths % 10),

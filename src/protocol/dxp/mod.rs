@@ -1,19 +1,24 @@
 //! DamExchange: games between two programs over TCP. `docs/dxp.md` is the manual.
 
+mod address;
 mod claim;
 mod game;
 mod link;
-pub mod message;
+pub(crate) mod message;
+pub(crate) mod remote;
 mod session;
 
 #[cfg(test)]
 mod tests;
 
-pub use game::Finished;
+pub use address::{connect, listen};
+pub use game::{GameResult, PlayedGame};
 pub use link::Link;
-pub use session::{Agenda, Challenge, News, serve};
+pub use message::Message;
+pub use session::{Challenge, SessionEvent, SessionSettings, serve};
 
-/// The protocol takes for granted that the sides move in turn.
+/// Fails for rules under which a side moves twice, since the protocol assumes that the sides
+/// alternate.
 pub fn check_variant(variant: crate::Variant) -> anyhow::Result<()> {
     anyhow::ensure!(
         variant.hill().next().is_none(),
@@ -22,5 +27,5 @@ pub fn check_variant(variant: crate::Variant) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// What we call ourselves, as a player and as a referee.
-pub const NAME: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
+/// The name that we send in requests and answers.
+const NAME: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));

@@ -6,74 +6,75 @@ use crate::{Color, Engine, Event, Limits, Mode, Move, Position, Search};
 use anyhow::{Error, Result, anyhow, bail};
 use crossbeam_channel::RecvTimeoutError;
 
-use super::game::{DxpGame, Finished};
+use super::game::{DxpGame, PlayedGame};
 use super::message::{Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION};
 use super::{Link, NAME};
-use crate::values::quote;
+use crate::error::quote;
 
-/// pydraughts loses a move that arrives in one read with our answer to its request.
+/// pydraughts loses a move that it reads together with our answer to its request, so we wait this
+/// long after the answer.
 const GAP_AFTER_ANSWER: Duration = Duration::from_millis(120);
 
-/// How often the link is looked at while we think.
-const TICK: Duration = Duration::from_millis(5);
+/// How often we check for messages during a search.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// The games that an initiator asks for.
 pub struct Challenge {
     pub games: u32,
-    /// Ours in the first game. It alternates.
+    /// Our colour in the first game. It alternates from game to game.
     pub color: Color,
     pub time: Duration,
     pub moves: u32,
     pub start: Position,
 }
 
-pub struct Agenda {
-    /// `None` for the follower.
+pub struct SessionSettings {
+    /// The games to ask for, or `None` if we are the follower and wait to be asked.
     pub challenge: Option<Challenge>,
-    /// These replace the game's clock.
+    /// Limits for each move, which replace the game's clock.
     pub limits: Option<Limits>,
     pub ponders: bool,
-    /// Sent as soon as the link is up.
+    /// Chat messages to send as soon as the connection is made.
     pub chat: Vec<String>,
     /// How long an answer that is due may take.
     pub timeout: Duration,
 }
 
-pub enum News {
+pub enum SessionEvent {
     Chat(String),
     /// The peer did something wrong. It has been told so by chat, and the session goes on.
-    Mistake(Error),
-    Game(Box<Finished>),
+    PeerError(Error),
+    Game(Box<PlayedGame>),
 }
 
 /// Plays until either side wants no more games. Returns whether the peer said anything at all.
 pub fn serve(
     link: &Link,
     engine: &mut Engine,
-    agenda: &Agenda,
-    tell: &mut dyn FnMut(News) -> Result<()>,
+    settings: &SessionSettings,
+    notify: &mut dyn FnMut(SessionEvent) -> Result<()>,
 ) -> Result<bool> {
     let mut session = DxpSession {
         link,
         engine,
-        agenda,
-        tell,
+        settings,
+        notify,
         phase: Phase::Idle,
         search: None,
         games: 0,
-        has_heard: false,
+        has_received: false,
         quiet_until: Instant::now(),
     };
     let outcome = session.run();
     // A game that was cut off is still worth keeping.
     session.leave_game(None, Phase::Over)?;
-    outcome.map(|()| session.has_heard)
+    outcome.map(|()| session.has_received)
 }
 
 enum Phase {
     Idle,
     /// We have asked for this game, at this time.
-    Asked(GameRequest, Instant),
+    Requested(GameRequest, Instant),
     Playing(Box<DxpGame>),
     /// We have ended a game, at this time, and wait for the peer to confirm it.
     Ending(Instant),
@@ -83,19 +84,19 @@ enum Phase {
 struct DxpSession<'a> {
     link: &'a Link,
     engine: &'a mut Engine,
-    agenda: &'a Agenda,
-    tell: &'a mut dyn FnMut(News) -> Result<()>,
+    settings: &'a SessionSettings,
+    notify: &'a mut dyn FnMut(SessionEvent) -> Result<()>,
     phase: Phase,
     search: Option<Search>,
     games: u32,
-    has_heard: bool,
+    has_received: bool,
     /// No move is sent before this time.
     quiet_until: Instant,
 }
 
 impl DxpSession<'_> {
     fn run(&mut self) -> Result<()> {
-        self.agenda.chat.iter().try_for_each(|text| self.send(&Message::Chat(text.clone())))?;
+        self.settings.chat.iter().try_for_each(|text| self.send(&Message::Chat(text.clone())))?;
         self.next_game()?;
         while !matches!(self.phase, Phase::Over) {
             self.step()?;
@@ -108,29 +109,29 @@ impl DxpSession<'_> {
         let is_our_turn = matches!(&self.phase, Phase::Playing(current) if current.is_our_turn());
         let (due, silence) = self.due().unzip();
         let mut wait = due.map_or(Duration::MAX, |due| {
-            (due + self.agenda.timeout).saturating_duration_since(Instant::now())
+            (due + self.settings.timeout).saturating_duration_since(Instant::now())
         });
         if let Some(search) = self.search.as_ref().filter(|_| is_our_turn) {
-            if let Some(Event::Done(answer)) = search.next_within(TICK) {
+            if let Some(Event::Done(answer)) = search.next_within(POLL_INTERVAL) {
                 self.search = None;
                 return answer.best.map_or(Ok(()), |best| self.play_ours(best));
             }
             wait = Duration::ZERO;
         }
         match self.link.incoming.recv_timeout(wait) {
-            Ok((_, bytes)) => self.hear(&bytes),
+            Ok((_, bytes)) => self.handle(&bytes),
             Err(RecvTimeoutError::Disconnected) => self.lose_peer("the peer closed the connection"),
             Err(RecvTimeoutError::Timeout) => silence.map_or(Ok(()), |how| self.lose_peer(how)),
         }
     }
 
-    /// Since when the peer owes a message, and what to say if none comes. A follower waits for moves
-    /// without end, since a person may be making them.
+    /// The time since which the peer has owed us a message, and the error to give if none comes. A
+    /// follower waits for moves without a limit, since a person may be making them.
     fn due(&self) -> Option<(Instant, &'static str)> {
         match &self.phase {
-            Phase::Asked(_, since) => Some((*since, "the peer did not answer the request")),
+            Phase::Requested(_, since) => Some((*since, "the peer did not answer the request")),
             Phase::Ending(since) => Some((*since, "the peer did not confirm the end of a game")),
-            Phase::Playing(current) if self.agenda.challenge.is_some() => {
+            Phase::Playing(current) if self.settings.challenge.is_some() => {
                 Some((current.overdue_at()?, "the peer fell silent"))
             }
             _ => None,
@@ -142,14 +143,14 @@ impl DxpSession<'_> {
     }
 
     fn has_played_all(&self) -> bool {
-        self.agenda.challenge.as_ref().is_some_and(|challenge| self.games >= challenge.games)
+        self.settings.challenge.as_ref().is_some_and(|challenge| self.games >= challenge.games)
     }
 
-    /// Losing the peer is an error only while something is still owed.
+    /// Losing the peer is an error only during a game, or while we still want more games.
     fn lose_peer(&mut self, how: &str) -> Result<()> {
         match self.phase {
             Phase::Playing(_) => bail!("{how} in the middle of a game"),
-            _ if self.agenda.challenge.is_some() && !self.has_played_all() => {
+            _ if self.settings.challenge.is_some() && !self.has_played_all() => {
                 bail!("{how} after {} games", self.games)
             }
             _ => self.phase = Phase::Over,
@@ -157,25 +158,28 @@ impl DxpSession<'_> {
         Ok(())
     }
 
-    fn hear(&mut self, bytes: &[u8]) -> Result<()> {
+    fn handle(&mut self, bytes: &[u8]) -> Result<()> {
         log::debug!("< {}", bytes.escape_ascii());
-        self.has_heard = true;
+        self.has_received = true;
         let message = match Message::parse(bytes, self.link.notation) {
             Ok(message) => message,
             Err(error) if bytes.starts_with(b"R") => {
                 return self.decline(Acceptance::NotThisGame, error);
             }
-            Err(error) => return self.complain(error),
+            Err(error) => return self.report_error(error),
         };
         let notation = self.link.notation;
         match (message, &mut self.phase) {
-            (Message::Chat(text), _) => (self.tell)(News::Chat(text)),
-            (Message::Request(request), _) => self.consider(&request),
-            (Message::Answer { name, code: Acceptance::Accepted }, Phase::Asked(request, _)) => {
+            (Message::Chat(text), _) => (self.notify)(SessionEvent::Chat(text)),
+            (Message::Request(request), _) => self.handle_request(&request),
+            (
+                Message::Answer { name, code: Acceptance::Accepted },
+                Phase::Requested(request, _),
+            ) => {
                 let current = DxpGame::new(notation.variant(), request, name, !request.follower)?;
                 self.begin(current)
             }
-            (Message::Answer { name, code }, Phase::Asked(..)) => {
+            (Message::Answer { name, code }, Phase::Requested(..)) => {
                 bail!("{} refused the game, with code {}", quote(&name), code as u8)
             }
             (Message::Move { played, .. }, Phase::Playing(current)) if !current.is_our_turn() => {
@@ -184,7 +188,7 @@ impl DxpSession<'_> {
                     .and_then(|played| current.play(played))
                 {
                     Ok(()) => self.take_turn(),
-                    Err(error) => self.complain(error),
+                    Err(error) => self.report_error(error),
                 }
             }
             (Message::TakeBack { number, turn }, Phase::Playing(current)) => {
@@ -197,27 +201,27 @@ impl DxpSession<'_> {
             (Message::TakeBack { .. }, _) => {
                 self.send(&Message::TakeBackAnswer(TakeBackAnswer::Refused))
             }
-            (Message::End { claim, is_last }, _) => self.hear_end(claim, is_last),
+            (Message::End { claim, is_last }, _) => self.handle_end(claim, is_last),
             (unexpected, _) => {
                 let text = quote(&unexpected.write(notation));
-                self.complain(anyhow!("the message {text} is out of turn"))
+                self.report_error(anyhow!("the message {text} is out of turn"))
             }
         }
     }
 
-    fn complain(&mut self, error: Error) -> Result<()> {
+    fn report_error(&mut self, error: Error) -> Result<()> {
         let chat = Message::Chat(format!("error: {error:#}"));
-        (self.tell)(News::Mistake(error))?;
+        (self.notify)(SessionEvent::PeerError(error))?;
         self.send(&chat)
     }
 
     fn decline(&mut self, code: Acceptance, why: Error) -> Result<()> {
         self.send(&Message::Answer { name: NAME.into(), code })?;
-        self.complain(why)
+        self.report_error(why)
     }
 
-    fn consider(&mut self, request: &GameRequest) -> Result<()> {
-        if self.agenda.challenge.is_some() {
+    fn handle_request(&mut self, request: &GameRequest) -> Result<()> {
+        if self.settings.challenge.is_some() {
             return self.decline(Acceptance::NoGames, anyhow!("both sides act as initiator"));
         }
         if matches!(self.phase, Phase::Playing(_)) {
@@ -251,13 +255,13 @@ impl DxpSession<'_> {
         self.search = None;
         let Phase::Playing(current) = &self.phase else { return Ok(()) };
         let limits = if !current.is_our_turn() {
-            // Studying the opponent's choice fills the table for all its moves.
-            self.agenda.ponders.then(|| Limits::new().mode(Mode::Analyze))
-        } else if let Some(claim) = current.claim(self.agenda.challenge.is_some()) {
+            // Searching the opponent's position fills the hash table for all of its moves.
+            self.settings.ponders.then(|| Limits::new().mode(Mode::Analyze))
+        } else if let Some(claim) = current.claim(self.settings.challenge.is_some()) {
             self.leave_game(None, Phase::Ending(Instant::now()))?;
             return self.send_in_turn(&Message::End { claim, is_last: self.has_played_all() });
         } else {
-            Some(self.agenda.limits.unwrap_or_else(|| current.limits()))
+            Some(self.settings.limits.unwrap_or_else(|| current.limits()))
         };
         self.search = limits.map(|limits| self.engine.start(&current.game, limits)).transpose()?;
         Ok(())
@@ -279,7 +283,7 @@ impl DxpSession<'_> {
         self.send(message)
     }
 
-    fn hear_end(&mut self, claim: Claim, is_last: bool) -> Result<()> {
+    fn handle_end(&mut self, claim: Claim, is_last: bool) -> Result<()> {
         let is_confirmation = matches!(self.phase, Phase::Ending(_));
         let was_playing = matches!(self.phase, Phase::Playing(_));
         if !is_confirmation && !was_playing && !is_last {
@@ -305,19 +309,19 @@ impl DxpSession<'_> {
             return Ok(());
         };
         self.games += 1;
-        (self.tell)(News::Game(Box::new(current.finish(their_claim))))
+        (self.notify)(SessionEvent::Game(Box::new(current.finish(their_claim))))
     }
 
-    /// The initiator asks for it, and the follower waits to be asked.
+    /// Requests the next game if we are the initiator. A follower waits to be asked.
     fn next_game(&mut self) -> Result<()> {
-        let Some(Challenge { color, time, moves, start, .. }) = self.agenda.challenge else {
+        let Some(Challenge { color, time, moves, start, .. }) = self.settings.challenge else {
             return Ok(());
         };
         let follower = if self.games.is_multiple_of(2) { !color } else { color };
         let request =
             GameRequest { version: VERSION, name: NAME.into(), follower, time, moves, start };
         self.send(&Message::Request(request.clone()))?;
-        self.phase = Phase::Asked(request, Instant::now());
+        self.phase = Phase::Requested(request, Instant::now());
         Ok(())
     }
 }

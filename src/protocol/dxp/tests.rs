@@ -37,7 +37,7 @@ fn each_message_has_its_fixed_form() {
 }
 
 #[test]
-fn a_bad_message_is_told_why() {
+fn the_error_for_a_bad_message_names_the_cause() {
     for (text, cause) in [
         ("", "ends before its letter"),
         ("X1", "not one of R A M E C B K"),
@@ -88,11 +88,11 @@ proptest! {
     }
 
     #[test]
-    fn messages_are_found_however_the_reads_fall(
-        messages in prop::collection::vec(prop::collection::vec(1..=u8::MAX, 0..=LONGEST), 0..6), read in 1..300_usize,
+    fn messages_are_found_however_the_stream_is_split_into_reads(
+        messages in prop::collection::vec(prop::collection::vec(1..=u8::MAX, 0..=MAX_MESSAGE_LEN), 0..6), read in 1..300_usize,
     ) {
         let stream: Vec<u8> = messages.iter().flat_map(|message| message.iter().chain(&[0])).chain(b"M00").copied().collect();
-        let found: Vec<_> = Frames::messages(BufReader::with_capacity(read, &stream[..]), LONGEST).collect();
+        let found: Vec<_> = Frames::messages(BufReader::with_capacity(read, &stream[..]), MAX_MESSAGE_LEN).collect();
         prop_assert_eq!(found, messages);
     }
 }

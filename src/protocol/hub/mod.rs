@@ -19,6 +19,8 @@ mod command;
 mod help;
 mod inbox;
 mod level;
+#[cfg(feature = "arena")]
+pub(crate) mod remote;
 mod reply;
 mod session;
 mod syntax;

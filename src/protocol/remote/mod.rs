@@ -1,91 +1,100 @@
-//! An engine in a match: one trait, and a client for each protocol.
+//! An engine that runs as another process. This module has what both protocols share, and
+//! `hub::remote` and `dxp::remote` speak them.
 
-mod dxp;
-mod hub;
 mod process;
 mod watch;
 
-pub(super) use process::program;
-
 use std::time::Duration;
 
-use crate::{Color, Game, Move, Variant};
-use anyhow::{Error, Result};
+use anyhow::Error;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::clock::Clock;
-use super::spec::{EngineSpec, Protocol};
-use crate::protocol::dxp::message::Claim;
+use crate::{Color, Game, Move, Variant};
+pub(crate) use process::Launch;
+pub(super) use process::Process;
+pub(super) use watch::{Received, Watch};
 
-/// What all engines of a match have in common.
+/// The settings that all engines of a match share.
 #[derive(Clone, Copy)]
-pub(super) struct Conditions<'a> {
-    pub(super) variant: Variant,
+pub(crate) struct Conditions<'a> {
+    pub(crate) variant: Variant,
     /// How long an engine may stay silent past its limit.
-    pub(super) timeout: Duration,
-    /// How far a clock may run over.
-    pub(super) time_margin: Duration,
-    /// Closes when the match is called off.
-    pub(super) called_off: &'a Receiver<()>,
+    pub(crate) timeout: Duration,
+    /// How far an engine may overstep its clock.
+    pub(crate) time_margin: Duration,
+    /// This channel closes when the match is cancelled.
+    pub(crate) cancelled: &'a Receiver<()>,
 }
 
 impl Conditions<'_> {
-    /// Sleeps, unless the match is called off.
-    fn pause(self, time: Duration) -> Result<(), Fault> {
-        match self.called_off.recv_timeout(time) {
+    /// Sleeps for `time`, or fails as soon as the match is cancelled.
+    pub(super) fn pause(self, time: Duration) -> Result<(), EngineError> {
+        match self.cancelled.recv_timeout(time) {
             Err(RecvTimeoutError::Timeout) => Ok(()),
-            _ => Err(Fault::CalledOff),
+            _ => Err(EngineError::Cancelled),
         }
     }
 }
 
-/// Why an engine gave no move.
-#[derive(Debug)]
-pub(super) enum Fault {
-    /// It has ended the game, as DamExchange allows at any turn.
-    Ended(Claim),
-    /// It loses this game, and is started afresh for the next. The text goes on from "it".
-    Forfeit(String),
-    /// The match cannot go on, as when the engine's program is missing.
-    Fatal(Error),
-    CalledOff,
+/// What an engine may spend on one move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MoveLimit {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) clock: Option<ClockReading>,
 }
 
-impl From<crate::Error> for Fault {
+/// An engine's clock before a move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ClockReading {
+    /// The time that is left, without the increment for this move.
+    pub(crate) left: Duration,
+    pub(crate) increment: Duration,
+    pub(crate) moves_to_go: Option<u32>,
+    /// Whether this is the first move of a period, under a control such as 40 moves in a minute.
+    pub(crate) starts_period: bool,
+}
+
+/// Why an engine gave no move.
+#[derive(Debug)]
+pub(crate) enum EngineError {
+    /// The engine has ended the game, which DamExchange allows at any turn.
+    EndedGame { winner: Option<Color>, termination: String },
+    /// The engine loses this game, and is restarted for the next. The text follows the engine's
+    /// name in a sentence, as in "lost on time".
+    Forfeit(String),
+    /// The match cannot go on, for example because the engine's program is missing.
+    Fatal(Error),
+    /// The match was cancelled while we waited for the engine.
+    Cancelled,
+}
+
+impl From<crate::Error> for EngineError {
     fn from(error: crate::Error) -> Self {
         Self::Fatal(error.into())
     }
 }
 
-pub(super) struct Reply {
-    pub(super) played: Move,
-    pub(super) used: Duration,
-    /// In men for the mover, and the depth, if the engine gave them.
-    pub(super) thought: Option<(f64, u32)>,
+/// An engine's move.
+pub(crate) struct Reply {
+    pub(crate) played: Move,
+    pub(crate) time_used: Duration,
+    /// The score in men for the side that moved, and the depth, if the engine gave them.
+    pub(crate) score_and_depth: Option<(f64, u32)>,
 }
 
-pub(super) trait Player {
-    fn start_game(&mut self) -> Result<(), Fault>;
+/// A running engine. Dropping it ends the process.
+pub(crate) trait RemoteEngine {
+    fn start_game(&mut self) -> Result<(), EngineError> {
+        Ok(())
+    }
 
-    /// Gets a legal move.
-    fn choose(&mut self, game: &Game, clock: Option<&Clock>) -> Result<Reply, Fault>;
+    /// Asks for a move, and checks that it is legal.
+    fn choose(&mut self, game: &Game, limit: MoveLimit) -> Result<Reply, EngineError>;
 
-    /// Returns whether the engine can play another game without a fresh start.
+    /// Returns whether the engine can play another game without being restarted.
     fn end_game(&mut self, _winner: Option<Color>) -> bool {
         true
     }
-}
-
-/// Starts an engine and waits until it is ready. Dropping the player ends the engine.
-pub(super) fn launch<'a>(
-    spec: &'a EngineSpec,
-    conditions: Conditions<'a>,
-) -> Result<Box<dyn Player + 'a>, Fault> {
-    if spec.protocol == Protocol::Dxp {
-        crate::protocol::dxp::check_variant(conditions.variant).map_err(Fault::Fatal)?;
-    }
-    Ok(match spec.protocol {
-        Protocol::Hub | Protocol::Hub1 => Box::new(hub::HubPlayer::launch(spec, conditions)?),
-        Protocol::Dxp => Box::new(dxp::DxpPlayer::launch(spec, conditions)?),
-    })
 }

@@ -1,22 +1,17 @@
 //! `damengine dxp`.
 
-use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgGroup, value_parser};
-use damengine::pdn::Record;
+use damengine::files::appender::Appender;
+use damengine::protocol::dxp::{self, Challenge, Link, PlayedGame, SessionEvent, SessionSettings};
 use damengine::{Color, Engine, Game, Notation, Options};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::options::{Effort, Presets, seconds, warn_of_files};
 use crate::output::{print, print_json, warn};
-use damengine::files::appender::Appender;
-use damengine::protocol::dxp::{self, Agenda, Challenge, Finished, Link, News};
-
-const LOOPBACK: &str = "127.0.0.1";
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Play another program over DamExchange
 #[derive(clap::Args)]
@@ -31,7 +26,7 @@ pub(super) struct Dxp {
     /// Wait for the next program when one has left
     #[arg(long, conflicts_with_all = ["connect", "json"])]
     keep_listening: bool,
-    /// Ask for the games, and do not wait to be asked
+    /// Ask for the games, instead of waiting to be asked
     #[arg(long)]
     initiator: bool,
     /// How many games to ask for
@@ -76,24 +71,29 @@ impl Dxp {
         let notation = Notation::new(options.variant, options.numbering);
         dxp::check_variant(options.variant)?;
         warn_of_files(&options);
-        let agenda = self.agenda(&options)?;
+        let settings = self.settings(&options)?;
         options.tablebase.warm_up(options.variant);
         let mut engine = Engine::with_options(options)?;
         engine.warm_up()?;
         let pdn =
             self.pdn.as_deref().map(|path| Appender::create(path, self.overwrite)).transpose()?;
-        let listener = self.listen.as_deref().map(|address| self.bind(address)).transpose()?;
+        let listener = self.listen.as_deref().map(dxp::listen).transpose()?;
+        if let Some(listener) = listener.as_ref().filter(|_| !self.json) {
+            print(format_args!("listening on {}", listener.local_addr()?))?;
+        }
         let mut log = Log { is_json: self.json, pdn, games: Vec::new(), chat: Vec::new() };
         let outcome = loop {
             let stream = match (&listener, &self.connect) {
                 (Some(listener), _) => listener.accept().context("cannot accept a connection")?.0,
-                (_, address) => connect(address.as_deref().expect("clap asks for one of the two"))?,
+                (_, address) => {
+                    dxp::connect(address.as_deref().expect("clap asks for one of the two"))?
+                }
             };
             let link = Link::new(stream, notation).context("the connection was lost")?;
-            match dxp::serve(&link, &mut engine, &agenda, &mut |news| log.note(news)) {
+            match dxp::serve(&link, &mut engine, &settings, &mut |event| log.add(event)) {
                 Err(error) if self.keep_listening => warn(error),
                 Ok(_) if self.keep_listening => {}
-                // Something only looked whether the port is open.
+                // A connection that sends nothing was only a check that the port is open.
                 Ok(false) if listener.is_some() => {}
                 Ok(false) => {
                     break Err(anyhow!("the peer closed the connection without a word"));
@@ -102,12 +102,12 @@ impl Dxp {
             }
         };
         if self.json {
-            print_json(json!({ "games": log.games, "chat": log.chat }))?;
+            print_json(log)?;
         }
         outcome.map(drop)
     }
 
-    fn agenda(&self, options: &Options) -> Result<Agenda> {
+    fn settings(&self, options: &Options) -> Result<SessionSettings> {
         ensure!(
             self.minutes == 0.0 || (0.1..=999.0).contains(&self.minutes),
             "--minutes must be 0, or from 0.1 to 999"
@@ -121,7 +121,7 @@ impl Dxp {
             moves: self.moves,
             start: *start.unwrap_or(Game::new(options.variant)).position(),
         });
-        Ok(Agenda {
+        Ok(SessionSettings {
             challenge,
             limits: self.effort.limits(),
             ponders: options.ponder,
@@ -129,80 +129,53 @@ impl Dxp {
             timeout: self.timeout,
         })
     }
-
-    fn bind(&self, address: &str) -> Result<TcpListener> {
-        let address = with_host(address);
-        let listener =
-            TcpListener::bind(&address).with_context(|| format!("cannot listen on {address}"))?;
-        if !self.json {
-            print(format_args!("listening on {}", listener.local_addr()?))?;
-        }
-        Ok(listener)
-    }
 }
 
-fn with_host(address: &str) -> String {
-    match address.strip_prefix(':').unwrap_or(address) {
-        port if !port.contains(':') => format!("{LOOPBACK}:{port}"),
-        _ => address.into(),
-    }
-}
-
-fn connect(address: &str) -> Result<TcpStream> {
-    let address = with_host(address);
-    let attempt = || {
-        let mut outcome = Err(std::io::ErrorKind::AddrNotAvailable.into());
-        for candidate in address.to_socket_addrs()? {
-            outcome = outcome.or_else(|_| TcpStream::connect_timeout(&candidate, CONNECT_TIMEOUT));
-        }
-        outcome
-    };
-    attempt().with_context(|| format!("cannot connect to {address}"))
-}
-
+/// What has happened so far. `--json` prints it at the end.
+#[derive(Serialize)]
 struct Log {
+    #[serde(skip)]
     is_json: bool,
+    #[serde(skip)]
     pdn: Option<Appender>,
-    games: Vec<Value>,
+    games: Vec<GameSummary>,
     chat: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct GameSummary {
+    opponent: String,
+    color: String,
+    result: &'static str,
+    plies: usize,
+}
+
 impl Log {
-    /// The games matter more than their log, so a closed stdout does not end them.
-    fn note(&mut self, news: News) -> Result<()> {
-        /// A peer that chats without end must not fill the memory.
+    /// A failure to print is ignored, so that a closed stdout does not end the games.
+    fn add(&mut self, event: SessionEvent) -> Result<()> {
+        /// A peer that never stops chatting must not fill the memory.
         const MAX_CHAT: usize = 10_000;
-        match news {
-            News::Mistake(error) => warn(error),
-            News::Chat(text) if !self.is_json => drop(print(format_args!("chat: {text}"))),
-            News::Chat(text) => self.chat.extend((self.chat.len() < MAX_CHAT).then_some(text)),
-            News::Game(game) => self.note_game(&game)?,
+        match event {
+            SessionEvent::PeerError(error) => warn(error),
+            SessionEvent::Chat(text) if !self.is_json => drop(print(format_args!("chat: {text}"))),
+            SessionEvent::Chat(text) => {
+                self.chat.extend((self.chat.len() < MAX_CHAT).then_some(text))
+            }
+            SessionEvent::Game(game) => self.add_game(&game)?,
         }
         Ok(())
     }
 
-    fn note_game(&mut self, finished: &Finished) -> Result<()> {
-        let Finished { opponent, our_color, game, result, termination } = finished;
-        let outcome = match result {
-            None => "unfinished",
-            Some(None) => "draw",
-            Some(winner) if *winner == Some(*our_color) => "win",
-            Some(_) => "loss",
-        };
-        let plies = game.history().len();
-        self.games.push(json!({ "opponent": opponent, "color": our_color.to_string(), "result": outcome, "plies": plies }));
+    fn add_game(&mut self, played: &PlayedGame) -> Result<()> {
+        let (opponent, color) = (played.opponent.clone(), played.our_color.to_string());
+        let (result, plies) = (played.result.name(), played.game.history().len());
         if !self.is_json {
-            let number = self.games.len();
+            let number = self.games.len() + 1;
             let _ = print(format_args!(
-                "game {number}: {outcome} as {our_color} against {opponent}, {plies} plies"
+                "game {number}: {result} as {color} against {opponent}, {plies} plies"
             ));
         }
-        let Some(pdn) = &mut self.pdn else { return Ok(()) };
-        let name = |color| if color == *our_color { dxp::NAME } else { opponent };
-        let mut record =
-            Record::new("DamExchange game", [name(Color::White), name(Color::Black)], game);
-        termination.iter().for_each(|why| record.set_tag("Termination", why));
-        result.iter().for_each(|&winner| record.set_winner(winner));
-        pdn.append_record(&record)
+        self.games.push(GameSummary { opponent, color, result, plies });
+        self.pdn.as_mut().map_or(Ok(()), |pdn| pdn.append_record(&played.record()))
     }
 }

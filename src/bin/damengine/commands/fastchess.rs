@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail};
 
 use damengine::values::{integer, quote, real};
 
-/// Those that take a list, which our own form has in one word.
-const LISTS: [&str; 5] = ["engine", "each", "sprt", "draw", "resign"];
-/// Those that ask for what we always do, or for another look of the output.
-const IDLE: [&str; 8] = [
+/// The flags that take a list of `key=value`, which our own form has in one word.
+const LIST_FLAGS: [&str; 5] = ["engine", "each", "sprt", "draw", "resign"];
+/// The flags that we ignore. They ask for something that we always do, or only change how the
+/// output looks.
+const IGNORED: [&str; 8] = [
     "repeat",
     "recover",
     "ratinginterval",
@@ -21,45 +22,46 @@ const IDLE: [&str; 8] = [
     "strict",
 ];
 
-/// All the program's arguments, with those of a `match` in our own form.
+/// Returns the program's arguments, with those of a `match` translated to our own form.
 pub(super) fn translated(arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     if arguments.get(1).is_none_or(|command| command != "match") {
         return Ok(arguments);
     }
     let is_flag =
         |word: &OsString| matches!(word.as_encoded_bytes(), [b'-', b'-' | b'a'..=b'z', ..]);
-    let (mut ours, mut plan) = (arguments[..2].to_vec(), Plan::default());
+    let (mut result, mut translator) = (arguments[..2].to_vec(), Translator::default());
     for group in arguments[2..].chunk_by(|_, next| !is_flag(next)) {
         let texts: Vec<_> = group.iter().map(|word| word.to_string_lossy()).collect();
         let (flag, words) = (&*texts[0], Vec::from_iter(texts[1..].iter().map(|word| &**word)));
         let name = flag.trim_start_matches('-');
-        let is_theirs = is_flag(&group[0]) && flag.len() == name.len() + 1 && name != "h";
-        if is_theirs || LISTS.contains(&name) && words.len() > 1 {
-            ours.extend(
-                plan.read(name, &words, is_theirs)
+        let is_fastchess = is_flag(&group[0]) && flag.len() == name.len() + 1 && name != "h";
+        if is_fastchess || LIST_FLAGS.contains(&name) && words.len() > 1 {
+            result.extend(
+                translator
+                    .read(name, &words, is_fastchess)
                     .with_context(|| flag.to_owned())?
                     .into_iter()
                     .map(OsString::from),
             );
         } else {
-            ours.extend_from_slice(group);
+            result.extend_from_slice(group);
         }
     }
-    ours.extend(plan.finish().into_iter().map(OsString::from));
-    Ok(ours)
+    result.extend(translator.finish().into_iter().map(OsString::from));
+    Ok(result)
 }
 
-/// What several of their arguments say together.
+/// Translates flag by flag, and remembers the values that only make sense together.
 #[derive(Default)]
-struct Plan {
+struct Translator {
     rounds: Option<u64>,
     games: Option<u64>,
     seed: Option<u64>,
     is_shuffled: bool,
 }
 
-impl Plan {
-    fn read(&mut self, name: &str, words: &[&str], is_theirs: bool) -> Result<Vec<String>> {
+impl Translator {
+    fn read(&mut self, name: &str, words: &[&str], is_fastchess: bool) -> Result<Vec<String>> {
         let value =
             |key: &str| words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
         let file = || {
@@ -67,12 +69,14 @@ impl Plan {
                 .or(words.first().copied().filter(|word| !word.contains('=')))
                 .context("it needs file=NAME")
         };
-        let number = |most| integer("its value", &words.join(" "), 0..=most);
+        let number = |max| integer("its value", &words.join(" "), 0..=max);
         match name {
-            _ if IDLE.contains(&name) => {}
-            _ if LISTS.contains(&name) => {
-                let pairs: Vec<_> =
-                    words.iter().map(|word| pair(name, word, is_theirs)).collect::<Result<_>>()?;
+            _ if IGNORED.contains(&name) => {}
+            _ if LIST_FLAGS.contains(&name) => {
+                let pairs: Vec<_> = words
+                    .iter()
+                    .map(|word| pair(name, word, is_fastchess))
+                    .collect::<Result<_>>()?;
                 return Ok(vec![format!("--{name}={}", pairs.join(" "))]);
             }
             "rounds" => self.rounds = Some(number(10_000_000)?),
@@ -111,8 +115,8 @@ impl Plan {
     }
 }
 
-/// One word of a list. The shell has taken its quotes, so they are put back.
-fn pair(list: &str, word: &str, is_theirs: bool) -> Result<String> {
+/// Translates one `key=value` of a list. The shell has removed any quotes, so they are put back.
+fn pair(list: &str, word: &str, is_fastchess: bool) -> Result<String> {
     let quoted = |key: &str, value: &str| match value.contains('"') {
         true => format!("{key}='{value}'"),
         false => format!("{key}=\"{value}\""),
@@ -120,8 +124,8 @@ fn pair(list: &str, word: &str, is_theirs: bool) -> Result<String> {
     let (key, value) =
         word.split_once('=').with_context(|| format!("{} is not key=value", quote(word)))?;
     Ok(match (list, key) {
-        // Theirs are hundredths.
-        ("draw" | "resign", "score") if is_theirs => {
+        // Scores are in hundredths in fastchess, and in men here.
+        ("draw" | "resign", "score") if is_fastchess => {
             format!("score={}", real("score", value)? / 100.0)
         }
         ("sprt", "model") if value == "logistic" => String::new(),

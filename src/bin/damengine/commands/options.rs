@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use damengine::arena::is_rule;
 use damengine::tablebase::Tablebase;
 use damengine::{Domain, Game, Limits, Notation, Options, Parameter, Variant};
 
@@ -41,19 +42,21 @@ impl Presets {
         self.0.iter().any(|(name, _)| is_rule(name))
     }
 
-    /// For a protocol, which reports unsound tables in its own way.
+    /// The options for a protocol session. It gives no warnings here, since it reports damaged
+    /// tables itself.
     pub(super) fn for_playing(&self) -> Result<Options> {
         self.apply(with_usual_tables())
     }
 
-    /// A table or a book that is not sound is named on stderr.
+    /// Applies the parameters on top of `defaults`, and warns on stderr of any damaged table or
+    /// book.
     pub(super) fn applied_to(&self, defaults: Options) -> Result<Options> {
         let options = self.apply(defaults)?;
         warn_of_files(&options);
         Ok(options)
     }
 
-    /// Names no file that is not sound.
+    /// Applies the parameters on top of `options`, without any warning.
     pub(super) fn apply(&self, mut options: Options) -> Result<Options> {
         for (name, value) in &self.0 {
             options.set(name, value)?;
@@ -63,11 +66,6 @@ impl Presets {
     }
 }
 
-/// Whether a parameter says what is played, and not how.
-pub(crate) fn is_rule(name: &str) -> bool {
-    name == "variant" || Variant::HOUSE_RULES.contains(&name)
-}
-
 pub(super) fn warn_of_files(options: &Options) {
     let problems = options.tablebase.take_problems(options.variant).into_iter();
     problems.chain(options.book_problem(options.variant)).for_each(crate::output::warn);
@@ -75,7 +73,8 @@ pub(super) fn warn_of_files(options: &Options) {
     notices.into_iter().flatten().for_each(crate::output::warn);
 }
 
-/// Playing and analysing find the user's tables unasked. The other commands have to be repeatable.
+/// The default options with the user's endgame tables, for playing and analysing. The other
+/// commands do not use those tables unless asked, because their results have to be repeatable.
 pub(super) fn with_usual_tables() -> Options {
     let mut options = Options::default();
     options.tablebase = Tablebase::built_in().with_folder(usual_tables());
@@ -108,7 +107,8 @@ impl<const RULES_ONLY: bool> Parameters<RULES_ONLY> {
 
 impl<const RULES_ONLY: bool> Args for Parameters<RULES_ONLY> {
     fn augment_args(command: Command) -> Command {
-        // A second rating reads like more weights or another player, so it must not replace the first.
+        // A repeated option replaces the earlier one, except `--rating`. A user who gives two
+        // ratings means more weights or another player, so dropping the first would be wrong.
         let option = |name| {
             let replaced = Some(name).filter(|&name| name != "rating");
             Arg::new(name).long(name).overrides_with_all(replaced).allow_negative_numbers(true)

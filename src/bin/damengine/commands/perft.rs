@@ -1,10 +1,11 @@
 //! `damengine perft`.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
 use damengine::{Game, Variant};
-use serde_json::{Map, json};
+use serde::Serialize;
 
 use super::options::RuleOptions;
 use crate::output::{print, progress};
@@ -28,6 +29,18 @@ pub(super) struct PerftCommand {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct PerftReport {
+    variant: &'static str,
+    fen: String,
+    depth: u32,
+    nodes: u64,
+    time: f64,
+    /// The count after each first move, with `--divide`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<BTreeMap<String, u64>>,
+}
+
 impl PerftCommand {
     pub(super) fn run(self) -> Result<()> {
         let variant = self.rules.variant()?.unwrap_or(Variant::NORMAL);
@@ -37,22 +50,21 @@ impl PerftCommand {
         };
         let start = Instant::now();
         let parts = self.count_each_move(&game)?;
-        let nodes = if self.depth == 0 { 1 } else { parts.iter().map(|(_, nodes)| nodes).sum() };
+        let nodes = if self.depth == 0 { 1 } else { parts.values().sum() };
         let seconds = start.elapsed().as_secs_f64();
 
         if self.json {
-            let mut result = json!({
-                "variant": variant.name(),
-                "fen": game.fen(),
-                "depth": self.depth,
-                "nodes": nodes,
-                "time": seconds,
-            });
-            if self.divide {
-                let parts = parts.into_iter().map(|(text, nodes)| (text, nodes.into()));
-                result["moves"] = parts.collect::<Map<_, _>>().into();
-            }
-            return print(result);
+            let (variant, moves) = (variant.name(), self.divide.then_some(parts));
+            let report = PerftReport {
+                variant,
+                fen: game.fen(),
+                depth: self.depth,
+                nodes,
+                time: seconds,
+                moves,
+            };
+            // `print_json` would round the time of a short count to zero.
+            return print(serde_json::to_string(&report)?);
         }
         for (text, nodes) in parts.iter().filter(|_| self.divide) {
             print(format_args!("{text:<12} {nodes:>14}"))?;
@@ -64,13 +76,11 @@ impl PerftCommand {
         ))
     }
 
-    fn count_each_move(&self, game: &Game) -> Result<Vec<(String, u64)>> {
-        let Some(rest) = self.depth.checked_sub(1) else { return Ok(Vec::new()) };
+    fn count_each_move(&self, game: &Game) -> Result<BTreeMap<String, u64>> {
+        let Some(rest) = self.depth.checked_sub(1) else { return Ok(BTreeMap::new()) };
         let moves = game.legal_moves();
         let bar = progress("Counting", moves.len() as u64);
         let count = |first| Ok((game.move_text(first), game.after(first).perft(rest)?));
-        let mut parts = bar.wrap_iter(moves.into_iter()).map(count).collect::<Result<Vec<_>>>()?;
-        parts.sort();
-        Ok(parts)
+        bar.wrap_iter(moves.into_iter()).map(count).collect()
     }
 }

@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use damengine::tablebase::Tablebase;
 use damengine::{Options, Shard};
 
-use super::options::{Presets, is_rule, seconds};
-use super::standings::{MatchReport, summary};
+use super::options::{Presets, seconds};
+use super::standings::{print_standings, summary};
 use crate::input::{self, Decoding};
 use crate::interrupt;
-use crate::output::{progress, warn};
+use crate::output::{print_json, progress, warn};
 use damengine::arena::{
-    self, Adjudication, EngineSpec, Match, MatchFile, Openings, Sprt, Threshold,
+    self, Adjudication, EngineSpec, Match, MatchFile, MatchReport, Openings, Sprt, Threshold,
+    is_rule,
 };
 use damengine::files::appender::Appender;
 use damengine::files::is_stream;
@@ -52,7 +52,7 @@ pub(super) struct MatchCommand {
     /// The games of each pairing, over all shards [default: 100, or no limit with --sprt; at most two for each of the --openings]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
     games: Option<u64>,
-    /// Let the first engine play each of the others, and not all play all
+    /// Let the first engine play each of the others, instead of a round robin
     #[arg(long)]
     gauntlet: bool,
     /// How many games to play at once
@@ -69,7 +69,7 @@ pub(super) struct MatchCommand {
     /// End a game when both engines see a lead in men, as in 'score=3 movecount=4'
     #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
     resign: Option<Threshold>,
-    /// End a game when both see none, as in 'score=0.05 movecount=10 movenumber=40'
+    /// End a game when neither engine sees a lead, as in 'score=0.05 movecount=10 movenumber=40'
     #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
     draw: Option<Threshold>,
     /// End a game when the endgame tables in this folder know its result
@@ -107,10 +107,10 @@ impl MatchCommand {
             !self.pdn.as_ref().is_some_and(|out| inputs.any(|file| input::is_same_file(file, out))),
             "--pdn names a file that is also read"
         );
-        if self.merge.is_empty() { self.play() } else { self.add_up() }
+        if self.merge.is_empty() { self.play() } else { self.merge_files() }
     }
 
-    fn add_up(&self) -> Result<()> {
+    fn merge_files(&self) -> Result<()> {
         let copies: Vec<_> =
             self.merge.iter().map(|name| input::copy_of_pipe(name)).collect::<Result<_>>()?;
         let mut files = Vec::new();
@@ -123,16 +123,19 @@ impl MatchCommand {
         if let Some(path) = &self.pdn {
             arena::merge(&files, Some(Appender::create(path, self.overwrite)?))?;
         }
-        MatchReport { standings: &standings, variant, is_guess: false, sprt: self.sprt, time: None }
-            .print(self.json)
+        self.print(&MatchReport::new(&standings, variant, self.sprt))
+    }
+
+    fn print(&self, report: &MatchReport) -> Result<()> {
+        if self.json { print_json(report) } else { print_standings(report) }
     }
 
     fn play(&self) -> Result<()> {
-        let contest = self.contest()?;
+        let plan = self.plan()?;
         let interrupt = interrupt::watch()?;
-        let (began, bar) = (Instant::now(), progress("Playing", contest.own_games()));
+        let (began, bar) = (Instant::now(), progress("Playing", plan.shard_games()));
         let pdn = self.pdn.as_deref().map(|path| (path, self.overwrite));
-        let standings = contest.run(pdn, &interrupt, &mut |standings| {
+        let standings = plan.run(pdn, &interrupt, &mut |standings| {
             if !bar.is_hidden() {
                 bar.set_position(standings.games());
                 bar.set_message(summary(standings, self.sprt));
@@ -140,10 +143,11 @@ impl MatchCommand {
         })?;
         drop(bar);
 
-        let (variant, time) = (Some(contest.openings.variant), Some(began.elapsed()));
-        let is_guess = contest.openings.is_guess;
-        MatchReport { standings: &standings, variant, is_guess, sprt: self.sprt, time }
-            .print(self.json)?;
+        self.print(&MatchReport {
+            guessed: plan.openings.is_guess,
+            time: Some(began.elapsed().as_secs_f64()),
+            ..MatchReport::new(&standings, Some(plan.openings.variant), self.sprt)
+        })?;
         let advice = match self.pdn.as_deref().filter(|path| !is_stream(path)) {
             Some(_) if self.overwrite => "; run the same command without --overwrite to resume",
             Some(_) => "; run the same command to resume",
@@ -153,7 +157,7 @@ impl MatchCommand {
         Ok(())
     }
 
-    fn contest(&self) -> Result<Match> {
+    fn plan(&self) -> Result<Match> {
         const MAX_ENGINES: usize = 64;
         let count = self.engine.len();
         ensure!(
@@ -163,67 +167,58 @@ impl MatchCommand {
         ensure!(self.sprt.is_none() || count == 2, "--sprt compares two engines, not {count}");
         ensure!(!self.timeout.is_zero(), "--timeout must be above 0");
 
-        let (of_match, presets): (Vec<_>, Vec<_>) = self
+        let (for_match, presets): (Vec<_>, Vec<_>) = self
             .presets
             .given()
             .iter()
             .cloned()
             .partition(|(name, _)| is_rule(name) || *name == "seed");
         let mut options = Options::default();
-        of_match.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        for_match.iter().try_for_each(|(name, value)| options.set(name, value))?;
         let chosen = self.presets.names_rules().then_some(options.variant);
         let sources: Vec<_> =
             self.openings.iter().map(|path| input::open(path)).collect::<Result<_>>()?;
         let files = self.openings.iter().map(PathBuf::as_path).zip(sources);
         let openings = match self.openings.is_empty() {
-            true => Openings::own(options.variant, options.seed),
+            true => Openings::random(options.variant, options.seed),
             false => Openings::read(files, chosen, self.decoding.encoding, options.seed)?,
         };
-        if openings.is_guess && !self.json {
-            let variant = openings.variant;
-            warn(format_args!(
-                "the openings are read as {variant}, which is a guess; --variant names the game"
-            ));
+        let mut adjudication = Adjudication { tables: None, resign: self.resign, draw: self.draw };
+        if let Some(folder) = &self.adjudicate_tables {
+            adjudication.use_tables(folder, openings.variant, |problem| warn(problem))?;
         }
-        let names_no_net =
-            !self.engine.iter().chain(&self.each).any(|spec| spec.contains("option.net="));
-        let is_borrowed = names_no_net && self.presets.get("net").is_none() && !self.json;
-        Options::default()
-            .net_notice(openings.variant)
-            .filter(|_| is_borrowed)
-            .into_iter()
-            .for_each(warn);
-        // Engines may play the same game again from the same opening, and it would count as new.
-        let usual = if self.sprt.is_some() { 10_000_000 } else { 100 };
-        let games =
-            self.games.unwrap_or(openings.count().map_or(usual, |count| usual.min(2 * count)));
-        if let Some(count) = openings.count().filter(|count| 2 * count < games) {
-            warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
-        }
-        let tables = self.adjudicate_tables.as_ref().map(|folder| {
-            let (tablebase, variant) = (Tablebase::in_folder(folder), openings.variant);
-            tablebase.take_problems(variant).iter().for_each(warn);
-            let pieces = tablebase.pieces(variant);
-            ensure!(pieces > 0, "{} holds no tables for {}", folder.display(), variant.label());
-            Ok((tablebase, pieces))
-        });
-        let engines = EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?;
-        engines.iter().filter_map(|engine| engine.book_notice(openings.variant)).for_each(warn);
-        Ok(Match {
-            engines,
+        let plan = Match {
+            engines: EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?,
             is_gauntlet: self.gauntlet,
-            games,
+            games: self.games.unwrap_or(Match::default_games(&openings, self.sprt.is_some())),
             openings,
-            adjudication: Adjudication {
-                tables: tables.transpose()?,
-                resign: self.resign,
-                draw: self.draw,
-            },
+            adjudication,
             sprt: self.sprt,
             shard: self.shard,
             concurrency: self.concurrency.into(),
             timeout: self.timeout,
             time_margin: self.time_margin,
-        })
+        };
+        self.print_warnings(&plan);
+        Ok(plan)
+    }
+
+    fn print_warnings(&self, Match { engines, openings, games, .. }: &Match) {
+        let variant = openings.variant;
+        if openings.is_guess && !self.json {
+            warn(format_args!(
+                "the openings are read as {variant}, which is a guess; --variant names the game"
+            ));
+        }
+        if !self.json
+            && self.presets.get("net").is_none()
+            && !engines.iter().any(EngineSpec::names_net)
+        {
+            Options::default().net_notice(variant).into_iter().for_each(warn);
+        }
+        if let Some(count) = openings.count().filter(|count| 2 * count < *games) {
+            warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
+        }
+        engines.iter().filter_map(|engine| engine.book_notice(variant)).for_each(warn);
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use damengine::train::SelfPlay;
 use damengine::{Options, Shard};
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::{Presets, every_core, on_threads};
 use crate::files::stored_parser;
@@ -24,7 +24,7 @@ pub(super) struct Selfplay {
     /// How many games the folder should hold for this seed, over all shards
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
-    /// The nodes after which a move starts no more iterations
+    /// The nodes for each move; no new iteration starts after this many
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Play only this part of the games, as in 2/8
@@ -35,6 +35,18 @@ pub(super) struct Selfplay {
     json: bool,
     #[command(flatten)]
     presets: Presets,
+}
+
+#[derive(Serialize)]
+struct SelfplayReport {
+    variant: &'static str,
+    games: u64,
+    resumed: u64,
+    positions: u64,
+    white: u64,
+    black: u64,
+    draws: u64,
+    time: f64,
 }
 
 impl Selfplay {
@@ -49,22 +61,23 @@ impl Selfplay {
         let tally = on_threads(options.threads, || Ok(plan.run(&|games| bar.inc(games))?))?;
         drop(bar);
 
-        let (seconds, [white, black, draws]) = (start.elapsed().as_secs_f64(), tally.results);
+        let (games, resumed, positions) = (tally.games, tally.resumed, tally.positions);
+        let (time, [white, black, draws]) = (start.elapsed().as_secs_f64(), tally.results);
         if self.json {
-            return print_json(json!({
-                "variant": options.variant.name(),
-                "games": tally.games,
-                "resumed": tally.resumed,
-                "positions": tally.positions,
-                "white": white,
-                "black": black,
-                "draws": draws,
-                "time": seconds,
-            }));
+            let variant = options.variant.name();
+            return print_json(SelfplayReport {
+                variant,
+                games,
+                resumed,
+                positions,
+                white,
+                black,
+                draws,
+                time,
+            });
         }
         print(format_args!(
-            "{} games ({} resumed) with {} positions in {seconds:.1} s: white won {white}, black {black}, {draws} drawn",
-            tally.games, tally.resumed, tally.positions
+            "{games} games ({resumed} resumed) with {positions} positions in {time:.1} s: white won {white}, black {black}, {draws} drawn"
         ))
     }
 }

@@ -8,7 +8,7 @@ use clap::value_parser;
 use damengine::tablebase::{Builder, Census, Extent, MOST_PIECES, Verifier};
 use damengine::{Shard, Variant};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::{every_core, on_threads};
 use crate::files::usual_tables;
@@ -61,6 +61,45 @@ pub(super) struct TableArguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct BuildReport {
+    variant: &'static str,
+    dir: String,
+    built: usize,
+    kept: usize,
+    refused: usize,
+    entries: u64,
+    estimate: CostEstimate,
+    /// The bytes that were written, or `None` after a dry run.
+    bytes: Option<u64>,
+    time: f64,
+}
+
+/// What a build is expected to take, in seconds and bytes.
+#[derive(Serialize)]
+struct CostEstimate {
+    time: f64,
+    memory: u64,
+    disk: u64,
+}
+
+#[derive(Serialize)]
+struct VerifyReport<'a> {
+    variant: &'static str,
+    tables: Vec<VerifiedTable>,
+    errors: &'a [String],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct VerifiedTable {
+    slice: String,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    longest_win: Option<u16>,
 }
 
 impl Tables {
@@ -116,17 +155,21 @@ impl TableArguments {
         }
         let seconds = began.elapsed().as_secs_f64();
         match written {
-            _ if self.json => print_json(json!({
-                "variant": self.variant.name(),
-                "dir": folder.display().to_string(),
-                "built": if is_dry_run { 0 } else { plan.missing() },
-                "kept": plan.kept,
-                "refused": plan.inexact,
-                "entries": cost.entries,
-                "estimate": { "time": cost.time.as_secs_f64(), "memory": cost.memory_bytes, "disk": cost.disk_bytes },
-                "bytes": written,
-                "time": seconds,
-            })),
+            _ if self.json => print_json(BuildReport {
+                variant: self.variant.name(),
+                dir: folder.display().to_string(),
+                built: if is_dry_run { 0 } else { plan.missing() },
+                kept: plan.kept,
+                refused: plan.inexact,
+                entries: cost.entries,
+                estimate: CostEstimate {
+                    time: cost.time.as_secs_f64(),
+                    memory: cost.memory_bytes,
+                    disk: cost.disk_bytes,
+                },
+                bytes: written,
+                time: seconds,
+            }),
             Some(bytes) => print(format_args!("wrote {} in {seconds:.1} s", DecimalBytes(bytes))),
             None => Ok(()),
         }
@@ -148,14 +191,17 @@ impl TableArguments {
         }
         while let Some(census) = verifier.next() {
             match census {
-                Ok(Census { slice, wins, draws, losses, longest_win, .. }) if self.json => rows.push(json!({
-                    "slice": slice, "wins": wins, "draws": draws, "losses": losses, "longest-win": longest_win,
-                })),
                 Ok(Census { slice, wins, draws, losses, longest_win, .. }) => {
-let longest_win = longest_win.map_or("-".into(), |plies| plies.to_string());
-                    bar.suspend(|| print(format_args!("{slice}  {wins:>14} {draws:>14} {losses:>14} {longest_win:>12}")))?;
+                    if !self.json {
+                        let longest = longest_win.map_or("-".into(), |plies| plies.to_string());
+                        let line =
+                            format!("{slice}  {wins:>14} {draws:>14} {losses:>14} {longest:>12}");
+                        bar.suspend(|| print(line))?;
+                    }
+                    rows.push(VerifiedTable { slice, wins, draws, losses, longest_win });
                 }
-                // One bad file stops the check of every slice that leads to it.
+                // A damaged file fails the check of every slice that leads to it, so its error is
+                // listed only once.
                 Err(error) if problems.contains(&error.to_string()) => {}
                 Err(error) => problems.push(error.to_string()),
             }
@@ -164,7 +210,11 @@ let longest_win = longest_win.map_or("-".into(), |plies| plies.to_string());
         }
         drop(bar);
         if self.json {
-            print(json!({ "variant": self.variant.name(), "tables": rows, "errors": problems }))?;
+            print_json(VerifyReport {
+                variant: self.variant.name(),
+                tables: rows,
+                errors: &problems,
+            })?;
         }
         match &problems[..] {
             [] if self.json => Ok(()),

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 use damengine::train::{Epoch, Trainer, games_files};
 use damengine::{Net, Variant};
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::{every_core, on_threads};
 use crate::files::stored_parser;
@@ -58,6 +58,24 @@ pub(super) struct Train {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct TrainReport {
+    variant: &'static str,
+    net: String,
+    games: usize,
+    positions: usize,
+    epochs: Vec<EpochReport>,
+    time: f64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct EpochReport {
+    epoch: u32,
+    error: f64,
+    held_out_error: Option<f64>,
+}
+
 impl Train {
     pub(super) fn run(self) -> Result<()> {
         ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
@@ -90,25 +108,27 @@ impl Train {
         let mut epochs = Vec::new();
         trainer.fit(&samples, &self.out, &|samples| bar.inc(samples), &mut |epoch| {
             let Epoch { number, training_error, held_out_error, .. } = epoch;
-            epochs.push(json!({ "epoch": number, "error": training_error, "held-out-error": held_out_error }));
+            epochs.push(EpochReport { epoch: number, error: training_error, held_out_error });
             if !self.json {
                 let held_out = held_out_error.map_or("-".into(), |error| format!("{error:.6}"));
-                // The net matters more than its log, so a closed stdout does not end the run.
-                let _ = bar.suspend(|| print(format_args!("epoch {number:>3}  error {training_error:.6}  held out {held_out}")));
+                // A failure to print is ignored, so that a closed stdout does not end the training.
+                let line =
+                    format!("epoch {number:>3}  error {training_error:.6}  held out {held_out}");
+                let _ = bar.suspend(|| print(line));
             }
         })?;
         drop(bar);
 
         let (out, seconds) = (self.out.display(), began.elapsed().as_secs_f64());
         if self.json {
-            return print_json(json!({
-                "variant": samples.variant.name(),
-                "net": out.to_string(),
-                "games": samples.games,
-                "positions": samples.positions(),
-                "epochs": epochs,
-                "time": seconds,
-            }));
+            return print_json(TrainReport {
+                variant: samples.variant.name(),
+                net: out.to_string(),
+                games: samples.games,
+                positions: samples.positions(),
+                epochs,
+                time: seconds,
+            });
         }
         print(format_args!(
             "wrote {out} from {} positions of {} games in {seconds:.1} s",

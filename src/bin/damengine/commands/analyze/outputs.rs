@@ -8,8 +8,8 @@ use super::Analyze;
 use super::rows::{CSV_HEADER, Reviewed};
 use crate::input::{check_output, is_plain_file, is_same_file};
 use crate::output::warn;
-use damengine::analysis::review::notes::add_ours;
 use damengine::analysis::review::html;
+use damengine::analysis::review::notes::add_ours;
 use damengine::files::appender::Appender;
 
 pub(super) struct Outputs {

@@ -8,7 +8,7 @@ use clap::value_parser;
 use damengine::book::Grower;
 use damengine::{Options, Shard};
 
-use super::{existing, facts, summary};
+use super::{BookSummary, existing};
 use crate::commands::options::{Presets, Setup, every_core, on_threads};
 use crate::files::stored_parser;
 use crate::output::{print, print_json, progress, warn};
@@ -40,6 +40,13 @@ pub(in crate::commands) struct Build {
     presets: Presets,
 }
 
+#[derive(serde::Serialize)]
+struct BuildReport {
+    #[serde(flatten)]
+    summary: BookSummary,
+    time: f64,
+}
+
 impl Build {
     pub(super) fn run(self) -> Result<()> {
         let (mut defaults, began) = (Options::default(), Instant::now());
@@ -63,8 +70,7 @@ impl Build {
         if book.positions() < self.positions as usize && self.shard == Shard::default() {
             warn("every line is decided, so the book has stopped growing");
         }
-        let mut facts = facts(&book, &self.out);
-        facts["time"] = began.elapsed().as_secs_f64().into();
-        if self.json { print_json(facts) } else { print(summary(&book, &self.out)) }
+        let (summary, time) = (BookSummary::new(&book, &self.out), began.elapsed().as_secs_f64());
+        if self.json { print_json(BuildReport { summary, time }) } else { print(summary) }
     }
 }

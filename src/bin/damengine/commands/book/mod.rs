@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use damengine::book::Book;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::files::stored_parser;
-use crate::output::print;
+use crate::output::{print, print_json};
 
 /// Build an opening book, count your games into one, and look inside
 #[derive(clap::Subcommand)]
@@ -19,7 +19,7 @@ pub(super) enum BookCommand {
     Build(build::Build),
     Import(import::Import),
     Show(show::Show),
-    /// Unite books of one game, such as those of several shards
+    /// Merge books of one game, such as those of several shards
     Merge {
         #[arg(required = true, value_name = "BOOK")]
         books: Vec<PathBuf>,
@@ -44,31 +44,44 @@ impl BookCommand {
                     book.merge(Book::load(path)?).with_context(|| path.display().to_string())?;
                 }
                 book.sync(&out)?;
-                if json { print(facts(&book, &out)) } else { print(summary(&book, &out)) }
+                let summary = BookSummary::new(&book, &out);
+                if json { print_json(summary) } else { print(summary) }
             }
         }
     }
 }
 
-/// `None` if the file does not exist yet.
+/// Loads a book, or returns `None` if the file does not exist yet.
 fn existing(path: &Path) -> Result<Option<Book>> {
     Ok(path.exists().then(|| Book::load(path)).transpose()?)
 }
 
-fn facts(book: &Book, path: &Path) -> Value {
-    json!({
-        "book": path.display().to_string(),
-        "variant": book.variant().name(),
-        "positions": book.positions(),
-        "games": book.games(),
-    })
+/// What each command that writes a book prints about it.
+#[derive(Serialize)]
+struct BookSummary {
+    book: String,
+    variant: &'static str,
+    #[serde(skip)]
+    rules: String,
+    positions: usize,
+    games: usize,
 }
 
-fn summary(book: &Book, path: &Path) -> String {
-    let (name, rules) = (path.display(), book.variant().label());
-    format!(
-        "{name} has {} searched positions and {} games of {rules}",
-        book.positions(),
-        book.games()
-    )
+impl BookSummary {
+    fn new(book: &Book, path: &Path) -> Self {
+        Self {
+            book: path.display().to_string(),
+            variant: book.variant().name(),
+            rules: book.variant().label(),
+            positions: book.positions(),
+            games: book.games(),
+        }
+    }
+}
+
+impl std::fmt::Display for BookSummary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { book, rules, positions, games, .. } = self;
+        write!(f, "{book} has {positions} searched positions and {games} games of {rules}")
+    }
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use damengine::book::listing::{Listing, scored_moves};
 use damengine::book::{Book, BookMove};
 use damengine::{Game, Notation, Variant};
-use serde_json::{Value, json};
 
 use crate::commands::options::{RuleOptions, Setup};
-use crate::output::{columns, print};
+use crate::output::{columns, print, print_json};
 
 /// List the book's moves in a position, with our scores and the counts of imported games
 #[derive(clap::Args)]
@@ -44,22 +44,10 @@ impl Show {
             None => built_in(variant.unwrap_or(Variant::NORMAL))?,
         };
         let game = self.setup.game(book.variant())?;
-        let mut moves = book.moves(&game).to_vec();
-        // A book of games alone borrows the scores of the built-in one.
-        if let Some(ours) =
-            (book.positions() == 0).then(|| Book::built_in(book.variant())).flatten()
-        {
-            let score = |played| ours.moves(&game).iter().find(|own| own.played == played)?.score;
-            moves.iter_mut().for_each(|known| known.score = score(known.played));
-        }
-
         if self.json {
-            let moves: Vec<_> =
-                moves.iter().map(|known| object(&game, known, book.games() > 0)).collect();
-            return print(
-                json!({ "variant": game.variant().name(), "fen": game.fen(), "moves": moves }),
-            );
+            return print_json(Listing::new(&book, &game));
         }
+        let moves = scored_moves(&book, &game);
         if moves.is_empty() {
             return print(format_args!("The book has no move in {}.", game.fen()));
         }
@@ -72,18 +60,6 @@ impl Show {
         ))?;
         print(columns(rows.map(|row| row[..shown].to_vec())))
     }
-}
-
-fn object(game: &Game, known: &BookMove, has_games: bool) -> Value {
-    let [wins, draws, losses] = known.results.map(|count| has_games.then_some(count));
-    json!({
-        "move": game.move_text(known.played),
-        "score": known.score.map(damengine::analysis::wording::men),
-        "games": has_games.then_some(known.games),
-        "wins": wins,
-        "draws": draws,
-        "losses": losses,
-    })
 }
 
 fn row(game: &Game, known: &BookMove) -> [String; 7] {

@@ -1,6 +1,5 @@
 //! The commands for the papers' experiments, and how they show their findings.
 
-mod chart;
 mod playtest;
 mod pruning;
 mod table;
@@ -11,21 +10,19 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use damengine::{Options, Variant};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::options::{Presets, every_core};
 use crate::output::{print, print_json, warn};
-use chart::Panel;
-use damengine::files::is_stream;
-use damengine::files::take_stdout;
-use damengine::study::{Interval, Ratio};
+use damengine::files::{is_stream, take_stdout};
+use damengine::study::Interval;
 use table::TitledTable;
 
 pub(super) use playtest::Playtest;
 pub(super) use pruning::Pruning;
 pub(super) use tournament::Tournament;
 
-/// The searches are short, and each game gets new tables.
+/// A small hash table is enough for these short searches, and is quick to make for each game.
 const TT_SIZE: u32 = 16;
 
 /// The options of every experiment.
@@ -44,16 +41,10 @@ struct StudyArguments {
     presets: Presets,
 }
 
-/// An experiment's findings in each of their forms.
-struct Report {
-    tables: Vec<TitledTable>,
-    json: Value,
-    panels: Vec<Panel>,
-}
-
 impl StudyArguments {
-    /// The parameters, on top of an experiment's own defaults. It also checks, before any work is
-    /// done, that the chart can be saved and that nothing in `varied` was given.
+    /// Applies the user's parameters on top of an experiment's `defaults`. Before any work is done,
+    /// it checks that the chart can be saved, and that none of the parameters in `varied` was
+    /// given.
     fn options(
         &self,
         variant: Variant,
@@ -85,35 +76,29 @@ impl StudyArguments {
         Ok(options)
     }
 
-    /// Either form is worth having, so a failure of one does not stop the other.
-    fn show(&self, report: &Report) -> Result<()> {
+    /// Saves the chart if one is wanted, and prints the report or its tables. It prints them even if
+    /// the chart cannot be saved, since they may have taken long.
+    fn show(
+        &self,
+        report: impl Serialize,
+        tables: &[TitledTable],
+        draw: impl FnOnce() -> Result<String>,
+    ) -> Result<()> {
         let save = |path: &PathBuf| -> Result<()> {
-            let chart = chart::draw(&report.panels)?;
+            let chart = draw()?;
             match is_stream(path) {
                 true => Ok(take_stdout()?.write_all(chart.as_bytes())?),
                 false => Ok(damengine::save_file(path, chart.as_bytes())?),
             }
         };
         let saved = self.svg.as_ref().map_or(Ok(()), save);
-        let tables = report.tables.iter().map(TitledTable::to_string).collect::<Vec<_>>();
-        saved.and(if self.json {
-            print_json(report.json.clone())
-        } else {
-            print(tables.join("\n").trim_end())
-        })
+        let tables: Vec<_> = tables.iter().map(TitledTable::to_string).collect();
+        saved.and(if self.json { print_json(report) } else { print(tables.join("\n").trim_end()) })
     }
 }
 
-fn interval_json(interval: Option<Interval>) -> Value {
-    let object = |known: Interval| json!({ "value": known.value, "error": known.error, "low": known.low(), "high": known.high() });
-    interval.map(object).into()
-}
-
-fn percent(ratio: &Ratio) -> Option<Interval> {
-    ratio.share().map(|share| share.times(100.0))
-}
-
-/// One that is cut short by what is possible is given by its ends.
+/// Writes a value with its error. If the interval was clamped to the possible values, it is not
+/// symmetric, so its ends are written instead.
 fn interval_text(interval: Option<Interval>, suffix: &str) -> String {
     let Some(interval @ Interval { value, error, .. }) = interval else { return "-".into() };
     let decimals = usize::from(error < 3.0) + usize::from(error < 0.3);

@@ -3,24 +3,20 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::value_parser;
-use damengine::{Net, Options, Variant};
-use serde_json::{Map, json};
+use damengine::Variant;
+use damengine::study::playtest::{Measured, PlaytestReport};
+use damengine::study::rule_sets::{
+    Learning, RuleSet, default_rule_sets, default_variant, short_label,
+};
+use damengine::study::{MEASURES, Unit};
 
-use super::chart::Panel;
 use super::table::TitledTable;
-use super::{Report, StudyArguments, interval_json, interval_text, percent};
+use super::{StudyArguments, interval_text};
 use crate::commands::options::{on_threads, seconds};
 use crate::files::usual_nets;
 use crate::output::progress;
-use damengine::study::Interval;
-use damengine::study::learning::learn;
-use damengine::study::measures::{MEASURES, Unit};
-use damengine::study::playtest::{self, Measured};
-
-const USUAL_LEARNING: Duration = Duration::from_secs(300);
-const PAPER_RULES: [&str; 4] = ["continental", "hill=28", "hill=23,28", "promotion-rows=2"];
 
 /// Find out what a rule does to a game, from games of the engine against itself
 #[derive(clap::Args)]
@@ -53,200 +49,56 @@ impl Playtest {
     pub(in crate::commands) fn run(self) -> Result<()> {
         const MAX_RULE_SETS: usize = 24;
         ensure!(self.rules.len() <= MAX_RULE_SETS, "the most rule sets is {MAX_RULE_SETS}");
-        let is_switched = self.common.presets.given().iter().any(|(name, _)| is_switch(name));
-        let usual = if is_switched { Variant::NORMAL } else { Variant::CONTINENTAL };
-        let options = self.common.options(
-            self.rules.first().copied().unwrap_or(usual),
-            &[],
-            &["multi-pv"],
-        )?;
-        let rule_sets = self.rule_sets(options.variant)?;
-        let (players, findings) = on_threads(options.threads, || {
-            let players = rule_sets
-                .iter()
-                .map(|&rules| self.player(&options, rules))
-                .collect::<Result<Vec<_>>>()?;
+        let parameters = self.common.presets.given().iter().map(|&(name, _)| name);
+        let variant = self.rules.first().copied().unwrap_or(default_variant(parameters));
+        let options = self.common.options(variant, &[], &["multi-pv"])?;
+        let is_listed = !self.rules.is_empty();
+        let rules = if is_listed { self.rules } else { default_rule_sets(options.variant) };
+
+        let report = on_threads(options.threads, || {
+            let bar = progress("Learning", 0);
+            let learning = Learning {
+                time: self.learn,
+                folder: self.nets.unwrap_or_else(usual_nets),
+                relearn: self.relearn,
+                report: &|passed, time| {
+                    bar.set_length(time.as_secs());
+                    bar.set_position(passed.as_secs());
+                },
+            };
+            let prepare =
+                |&rules: &Variant| RuleSet::prepare(&options, rules, is_listed, &learning);
+            let rule_sets = rules.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+            bar.finish_and_clear();
             let bar = progress(
                 "Playing",
-                playtest::steps(self.games) * (players.len() * self.nodes.len()) as u64,
+                PlaytestReport::steps(self.games) * (rules.len() * self.nodes.len()) as u64,
             );
-            let at_strength = |&nodes: &u64| {
-                let run = |(player, _): &(Options, _)| {
-                    playtest::run(player, nodes, self.games, &|| bar.inc(1))
-                };
-                players.iter().map(run).collect::<Result<Vec<_>>>()
-            };
-            let findings = self.nodes.iter().map(at_strength).collect::<Result<Vec<_>>>()?;
-            Ok((players, findings))
+            PlaytestReport::run(&rule_sets, &self.nodes, self.games, &|| bar.inc(1))
         })?;
 
-        let mut who = TitledTable::new("Who has played", ["Rules", "Evaluation"]);
-        let mut json = self.json(options.seed, &rule_sets, &findings);
-        for (rules, (_, source)) in rule_sets.iter().zip(&players) {
-            who.row(rules.label(), [source.clone()]);
-            json["evaluations"][rules.label()] = source.as_str().into();
+        let mut evaluations = TitledTable::new("Who has played", ["Rules", "Evaluation"]);
+        for (rules, evaluation) in &report.evaluations {
+            evaluations.row(rules, [evaluation.clone()]);
         }
-        let tables = self
-            .nodes
-            .iter()
-            .zip(&findings)
-            .map(|(&nodes, found)| self.table(nodes, &rule_sets, found));
-        self.common.show(&Report {
-            tables: tables.chain([who]).collect(),
-            json,
-            panels: (0..MEASURES.len())
-                .filter_map(|measure| self.panel(measure, &rule_sets, &findings))
-                .collect(),
-        })
+        let tables = report.by_strength().map(|results| table(results, report.games));
+        self.common.show(&report, &Vec::from_iter(tables.chain([evaluations])), || report.svg())
     }
+}
 
-    /// The options for one rule set, and where its evaluation comes from.
-    fn player(&self, given: &Options, rules: Variant) -> Result<(Options, String)> {
-        let mut options = given.clone();
-        options.variant = rules;
-        // A net for own rules leaves the game that they are compared with to its own.
-        if options.check(rules).is_err() && self.rules.is_empty() && rules != given.variant {
-            options.net = None;
-        }
-        options.check(rules)?;
-        let nearest = rules.nearest_with_net();
-        let is_the_papers = rules.base() == Variant::CONTINENTAL
-            && !rules.house_rules().iter().any(|(name, _)| is_switch(name));
-        let time =
-            self.learn.unwrap_or(if is_the_papers { Duration::ZERO } else { USUAL_LEARNING });
-        let source = match (options.rating, &options.net) {
-            (Some(rating), _) => rating.to_string(),
-            (_, Some(net)) => format!("your net for {}", net.variant().label()),
-            _ if nearest == Some(rules) || time.is_zero() => nearest
-                .map_or("basic".into(), |nearest| {
-                    format!("the built-in net of {}", nearest.label())
-                }),
-            _ => {
-                let (net, path) = self.learnt_net(&options, time)?;
-                options.net = Some(net);
-                format!("the learnt net {}", path.display())
-            }
-        };
-        Ok((options, source))
-    }
-
-    fn learnt_net(&self, options: &Options, time: Duration) -> Result<(Net, PathBuf)> {
-        let folder = self.nets.clone().unwrap_or_else(usual_nets);
-        let path = folder.join(options.variant.label().replace([' ', '=', ','], "-") + ".net");
-        if path.exists() && !self.relearn {
-            let net =
-                Net::load(&path).context("a kept net is unsound, and --relearn replaces it")?;
-            ensure!(
-                net.variant() == options.variant,
-                "{} is for {}",
-                path.display(),
-                net.variant().label()
-            );
-            return Ok((net, path));
-        }
-        std::fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        let bar = progress("Learning", time.as_secs());
-        Ok((learn(options, time, &path, &|passed| bar.set_position(passed.as_secs()))?, path))
-    }
-
-    /// A house rule that is given as a parameter is compared with the plain game.
-    fn rule_sets(&self, preset: Variant) -> Result<Vec<Variant>> {
-        Ok(if !self.rules.is_empty() {
-            self.rules.clone()
-        } else if preset == Variant::CONTINENTAL {
-            PAPER_RULES.into_iter().map(Variant::from_label).collect::<Result<_, _>>()?
-        } else if !preset.house_rules().is_empty() {
-            vec![preset.base(), preset]
-        } else {
-            vec![preset]
-        })
-    }
-
-    fn table(&self, nodes: u64, rule_sets: &[Variant], findings: &[Measured]) -> TitledTable {
-        let title =
-            format!("At {nodes} nodes a move: {} games each, with 95% intervals", self.games);
-        let mut table = TitledTable::new(
-            title,
-            std::iter::once(String::new()).chain(rule_sets.iter().map(short_label)),
-        );
-        for (place, measure) in MEASURES.iter().enumerate() {
-            let suffix = if measure.unit == Unit::Share { "%" } else { "" };
-            table.row(
-                measure.title,
-                findings.iter().map(|found| interval_text(shown(found, place), suffix)),
-            );
-        }
-        table.row("Different games", findings.iter().map(|found| found.distinct.to_string()));
-        table
-    }
-
-    fn json(
-        &self,
-        seed: u64,
-        rule_sets: &[Variant],
-        findings: &[Vec<Measured>],
-    ) -> serde_json::Value {
-        let results = self.nodes.iter().zip(findings).flat_map(|(nodes, findings)| {
-            rule_sets.iter().zip(findings).map(move |(rules, found)| {
-                let measures = MEASURES.iter().zip(&found.ratios).map(|(measure, ratio)| {
-                    (
-                        measure.key.into(),
-                        interval_json(if measure.unit == Unit::Share {
-                            ratio.share()
-                        } else {
-                            ratio.interval()
-                        }),
-                    )
-                });
-                json!({
-                    "rules": rules.label(),
-                    "nodes": nodes,
-                    "distinct-games": found.distinct,
-                    "measures": measures.collect::<Map<_, _>>(),
-                })
-            })
-        });
-        json!({ "seed": seed, "games": self.games, "results": results.collect::<Vec<_>>() })
-    }
-
-    /// `None` for a measure that applies to no rule set, unless it is the first.
-    fn panel(
-        &self,
-        place: usize,
-        rule_sets: &[Variant],
-        findings: &[Vec<Measured>],
-    ) -> Option<Panel> {
-        let measure = &MEASURES[place];
-        let title = format!(
-            "{}{}, by nodes",
+/// The results of all rule sets at one strength.
+fn table(results: &[Measured], games: u64) -> TitledTable {
+    let title =
+        format!("At {} nodes a move: {games} games each, with 95% intervals", results[0].nodes);
+    let labels = results.iter().map(|result| short_label(&result.rules));
+    let mut table = TitledTable::new(title, std::iter::once("").chain(labels));
+    for (index, measure) in MEASURES.iter().enumerate() {
+        let suffix = if measure.unit == Unit::Share { "%" } else { "" };
+        table.row(
             measure.title,
-            if measure.unit == Unit::Share { " (%)" } else { "" }
+            results.iter().map(|result| interval_text(result.shown(index), suffix)),
         );
-        let add = |panel: Panel, (set, rules)| {
-            panel.with(
-                short_label(rules),
-                findings.iter().map(|found: &Vec<_>| shown(&found[set], place)),
-            )
-        };
-        let applies =
-            place == 0 || findings.iter().flatten().any(|found| shown(found, place).is_some());
-        applies.then(|| rule_sets.iter().enumerate().fold(Panel::new(title, &self.nodes), add))
     }
-}
-
-/// Whether it is a rule other than the paper's two.
-fn is_switch(name: &str) -> bool {
-    Variant::HOUSE_RULES.contains(&name) && !["hill", "promotion-rows"].contains(&name)
-}
-
-fn short_label(rules: &Variant) -> String {
-    let label = rules.label();
-    label.strip_prefix("continental ").unwrap_or(&label).into()
-}
-
-/// A measure as people see it, with shares in percent.
-fn shown(findings: &Measured, measure: usize) -> Option<Interval> {
-    let ratio = &findings.ratios[measure];
-    if MEASURES[measure].unit == Unit::Share { percent(ratio) } else { ratio.interval() }
+    table.row("Different games", results.iter().map(|result| result.distinct_games.to_string()));
+    table
 }

@@ -6,7 +6,7 @@ use crate::output::columns;
 
 pub(super) struct TitledTable {
     title: String,
-    /// The first is the header.
+    /// The first row is the header.
     rows: Vec<Vec<String>>,
 }
 

@@ -2,20 +2,17 @@
 
 use anyhow::{Result, ensure};
 use clap::{ArgAction, value_parser};
-use damengine::{Rating, Variant};
-use serde_json::{Value, json};
-
-use super::chart::{Panel, exactly};
-use super::table::TitledTable;
-use super::{Report, StudyArguments, interval_json, interval_text, percent};
-use crate::commands::options::on_threads;
-use crate::commands::standings::{elo_text, with_tally};
-use crate::output::progress;
-use damengine::arena::Tally;
+use damengine::study::TournamentReport;
 use damengine::study::tournament::{
-    PAPER_RESULTS, PLAYERS, Performance, RoundRobin, SPEED_POSITIONS, Speed, TournamentPlan,
+    PAPER_RESULTS, PLAYERS, SPEED_POSITIONS, Speed, TournamentPlan,
 };
-use damengine::study::{Interval, endings};
+use damengine::{Rating, Variant};
+
+use super::table::TitledTable;
+use super::{StudyArguments, interval_text};
+use crate::commands::options::on_threads;
+use crate::commands::standings::{RESULT_COLUMNS, result_cells};
+use crate::output::progress;
 
 /// Replay the paper's tournament of rating functions, and then hold it again with many games and the
 /// net; each --rating enters one of your own. The defaults are english and --search=exact, as in the paper
@@ -33,25 +30,6 @@ pub(in crate::commands) struct Tournament {
     endings: u64,
     #[command(flatten)]
     common: StudyArguments,
-}
-
-struct Findings {
-    names: Vec<String>,
-    paper: RoundRobin,
-    open: RoundRobin,
-    depth_steps: Vec<(u32, Tally)>,
-    speeds: Vec<Speed>,
-    endings: endings::EndingResults,
-}
-
-/// The user's own ratings are `custom`, `custom-2` and so on.
-fn names(players: &[Option<Rating>]) -> Vec<String> {
-    let name = |(place, rating): (usize, &Option<Rating>)| match rating {
-        None => "net".into(),
-        Some(rating) if place > PLAYERS.len() => format!("{rating}-{}", place + 1 - PLAYERS.len()),
-        Some(rating) => rating.to_string(),
-    };
-    players.iter().enumerate().map(name).collect()
 }
 
 impl Tournament {
@@ -78,184 +56,63 @@ impl Tournament {
             players: PLAYERS.into_iter().chain(own).collect(),
             depth: self.depth,
             pairs: self.games.div_ceil(2),
+            endings: self.endings,
             advance: &|| bar.inc(1),
         };
-        bar.set_length(plan.steps() + self.endings);
-        let findings = on_threads(options.threads, || {
-            Ok(Findings {
-                names: names(&plan.players),
-                speeds: plan.speeds()?,
-                paper: plan.as_in_the_paper()?,
-                open: plan.with_openings()?,
-                depth_steps: plan.depth_steps()?,
-                endings: endings::run(&plan, self.endings)?,
-            })
-        })?;
+        bar.set_length(plan.steps());
+        let report = on_threads(options.threads, || TournamentReport::run(&plan))?;
         bar.finish_and_clear();
-
-        let mut json =
-            json!({ "rules": options.variant.label(), "seed": options.seed, "depth": self.depth });
-        findings.add_to(&mut json);
-        self.common.show(&Report {
-            tables: findings.tables(self.depth),
-            json,
-            panels: findings.panels(),
-        })
+        self.common.show(&report, &tables(&report), || report.svg())
     }
 }
 
-const RESULT_COLUMNS: [&str; 5] = ["Wins", "Draws", "Losses", "Score", "Elo (95%)"];
+fn tables(report: &TournamentReport) -> Vec<TitledTable> {
+    let TournamentReport { depth, from_openings, endings, .. } = report;
+    let header = |first, rest: &[&'static str]| [&[first], &RESULT_COLUMNS[..], rest].concat();
 
-fn result_cells(tally: &Tally) -> impl Iterator<Item = String> + use<> {
-    let score = format!("{:.1}%", 100.0 * tally.score().unwrap_or_default());
-    [tally.wins, tally.draws, tally.losses]
-        .map(|games| games.to_string())
-        .into_iter()
-        .chain([score, elo_text(tally.estimate())])
-}
-
-fn elo(tally: &Tally) -> Option<Interval> {
-    tally
-        .estimate()
-        .map(|estimate| Interval::unbounded(estimate.elo, estimate.error.unwrap_or(0.0)))
-}
-
-/// The pieces that leave the board in 100 plies.
-fn trading(standing: &Performance) -> Option<Interval> {
-    standing.trading.interval().map(|each_ply| each_ply.times(100.0))
-}
-
-impl Findings {
-    /// The last is the full search with the net.
-    fn finisher_names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str).chain(["full"])
+    let title = format!("As in the paper: depth {depth}, one game each way from the start");
+    let mut paper = TitledTable::new(title, header("Player", &["Paper's W-D-L"]));
+    for (player, [wins, draws, losses]) in report.as_in_the_paper.players.iter().zip(PAPER_RESULTS)
+    {
+        let in_paper = format!("{wins}-{draws}-{losses}");
+        paper.row(&player.name, result_cells(&player.tally).into_iter().chain([in_paper]));
     }
 
-    fn tables(&self, depth: u32) -> Vec<TitledTable> {
-        let header = |first, rest: &[&'static str]| [&[first], &RESULT_COLUMNS[..], rest].concat();
-        let title = format!("As in the paper: depth {depth}, one game each way from the start");
-        let mut paper = TitledTable::new(title, header("Player", &["Paper's W-D-L"]));
-        for ((name, standing), [wins, draws, losses]) in
-            self.names.iter().zip(&self.paper.standings).zip(PAPER_RESULTS)
-        {
-            paper.row(
-                name,
-                result_cells(&standing.tally).chain([format!("{wins}-{draws}-{losses}")]),
-            );
-        }
-
-        let title = format!(
-            "From varied openings, with {} legal moves a position",
-            interval_text(self.open.branching.interval(), "")
-        );
-        let mut open =
-            TitledTable::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
-        for (name, standing) in self.names.iter().zip(&self.open.standings) {
-            let habits = [(percent(&standing.draws), "%"), (trading(standing), "")];
-            open.row(
-                name,
-                result_cells(&standing.tally)
-                    .chain(habits.map(|(habit, unit)| interval_text(habit, unit))),
-            );
-        }
-        let mut pairings = TitledTable::new("The same, by pairing", header("Pairing", &[]));
-        for ((first, second), tally) in &self.open.pairings {
-            pairings.row(
-                format_args!("{} - {}", self.names[*first], self.names[*second]),
-                result_cells(tally),
-            );
-        }
-
-        let mut steps =
-            TitledTable::new("One ply deeper, with each player in turn", header("Depths", &[]));
-        for (depth, tally) in &self.depth_steps {
-            steps.row(format_args!("{depth} - {}", depth - 1), result_cells(tally));
-        }
-
-        let title =
-            format!("One search to depth {depth}, the mean over {SPEED_POSITIONS} positions");
-        let mut speeds =
-            TitledTable::new(title, ["Player", "Nodes", "Milliseconds", "Nanoseconds a node"]);
-        for (name, Speed { nodes, seconds }) in self.names.iter().zip(self.speeds.iter().copied()) {
-            speeds.row(
-                name,
-                [
-                    format!("{nodes:.0}"),
-                    format!("{:.2}", seconds * 1e3),
-                    format!("{:.1}", seconds / nodes * 1e9),
-                ],
-            );
-        }
-
-        let endings::EndingResults { endings, proved_plies, players } = &self.endings;
-        let title = format!(
-            "{endings} won endings, proved in {} plies",
-            interval_text(proved_plies.interval(), "")
-        );
-        let mut finishing = TitledTable::new(title, ["Player", "Won", "Plies to win"]);
-        for (name, player) in self.finisher_names().zip(players) {
-            finishing.row(
-                name,
-                [
-                    interval_text(percent(&player.won), "%"),
-                    interval_text(player.plies.interval(), ""),
-                ],
-            );
-        }
-        vec![paper, open, pairings, steps, speeds, finishing]
+    let branching = interval_text(from_openings.branching.interval(), "");
+    let title = format!("From varied openings, with {branching} legal moves a position");
+    let mut players =
+        TitledTable::new(title, header("Player", &["Drawn", "Pieces off in 100 plies ahead"]));
+    for player in &from_openings.players {
+        let drawn = interval_text(player.drawn.percent(), "%");
+        let trading = interval_text(player.trading_in_100_plies(), "");
+        players.row(&player.name, result_cells(&player.tally).into_iter().chain([drawn, trading]));
+    }
+    let mut pairings = TitledTable::new("The same, by pairing", header("Pairing", &[]));
+    for pairing in &from_openings.pairings {
+        let label = format!("{} - {}", pairing.first, pairing.second);
+        pairings.row(label, result_cells(&pairing.tally));
     }
 
-    fn add_to(&self, json: &mut Value) {
-        let round_robin = |table: &RoundRobin| {
-            let players = self.names.iter().zip(&table.standings).map(|(name, standing)| {
-                let habits = json!({ "name": name, "drawn": interval_json(standing.draws.share()), "trading": interval_json(standing.trading.interval()) });
-                with_tally(habits, &standing.tally)
-            });
-            let pairings = table.pairings.iter().map(|((first, second), tally)| {
-                with_tally(
-                    json!({ "first": self.names[*first], "second": self.names[*second] }),
-                    tally,
-                )
-            });
-            json!({ "players": players.collect::<Value>(), "pairings": pairings.collect::<Value>(), "branching": interval_json(table.branching.interval()) })
-        };
-        json["as-in-the-paper"] = round_robin(&self.paper);
-        json["from-openings"] = round_robin(&self.open);
-        json["depth-steps"] = self
-            .depth_steps
-            .iter()
-            .map(|(depth, tally)| with_tally(json!({ "depth": depth }), tally))
-            .collect();
-        let speed = |(name, Speed { nodes, seconds })| json!({ "name": name, "nodes": nodes, "time": seconds });
-        json["speeds"] = self.names.iter().zip(self.speeds.iter().copied()).map(speed).collect();
-        let players = self.finisher_names().zip(&self.endings.players).map(|(name, player)| {
-            json!({ "name": name, "won": interval_json(player.won.share()), "plies": interval_json(player.plies.interval()) })
-        });
-        json["endings"] = json!({
-            "count": self.endings.endings,
-            "proved-plies": interval_json(self.endings.proved_plies.interval()),
-            "players": players.collect::<Value>(),
-        });
+    let mut steps =
+        TitledTable::new("One ply deeper, with each player in turn", header("Depths", &[]));
+    for step in &report.depth_steps {
+        steps.row(format!("{} - {}", step.depth, step.depth - 1), result_cells(&step.tally));
     }
 
-    fn panels(&self) -> Vec<Panel> {
-        let (standings, depths) =
-            (|| self.open.standings.iter(), self.depth_steps.iter().map(|(depth, _)| depth));
-        let mut panels = vec![
-            Panel::new("Elo against the field", &self.names)
-                .with("", standings().map(|standing| elo(&standing.tally))),
-            Panel::new("Games drawn (%)", &self.names)
-                .with("", standings().map(|standing| percent(&standing.draws))),
-            Panel::new("Pieces off in 100 plies ahead", &self.names)
-                .with("", standings().map(trading)),
-            Panel::new("Elo over one ply less, by depth", depths)
-                .with("", self.depth_steps.iter().map(|(_, tally)| elo(tally))),
-            Panel::new("Thousands of nodes a search", &self.names)
-                .with("", self.speeds.iter().map(|speed| exactly(speed.nodes / 1000.0))),
-            Panel::new("Won endings that were finished (%)", self.finisher_names())
-                .with("", self.endings.players.iter().map(|player| percent(&player.won))),
-        ];
-        panels.retain(|panel| !panel.labels.is_empty());
-        panels
+    let title = format!("One search to depth {depth}, the mean over {SPEED_POSITIONS} positions");
+    let mut speeds =
+        TitledTable::new(title, ["Player", "Nodes", "Milliseconds", "Nanoseconds a node"]);
+    for Speed { name, nodes, seconds } in &report.speeds {
+        let (search, node) = (seconds * 1e3, seconds / nodes * 1e9);
+        speeds.row(name, [format!("{nodes:.0}"), format!("{search:.2}"), format!("{node:.1}")]);
     }
+
+    let proved = interval_text(endings.proved_plies.interval(), "");
+    let title = format!("{} won endings, proved in {proved} plies", endings.count);
+    let mut finishing = TitledTable::new(title, ["Player", "Won", "Plies to win"]);
+    for player in &endings.players {
+        let won = interval_text(player.won.percent(), "%");
+        finishing.row(&player.name, [won, interval_text(player.plies.interval(), "")]);
+    }
+    vec![paper, players, pairings, steps, speeds, finishing]
 }
