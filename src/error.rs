@@ -1,4 +1,4 @@
-//! The crate's one error type, and the quoting of user text inside its messages.
+//! The crate's error type, and helpers for writing its messages.
 
 /// Why an input was refused. The message names the cause and, where it can, what would be right.
 ///
@@ -47,12 +47,12 @@ impl Error {
         Self { kind, message: message.into() }
     }
 
-    /// `action` is a verb, such as `read`.
+    /// An error about a file. `action` is a verb, such as `read`.
     pub(crate) fn io(action: &str, path: &std::path::Path, error: std::io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("cannot {action} {}: {error}", path.display()))
     }
 
-    /// What it is about, for a program that has to tell errors apart.
+    /// The kind of error, for a program that has to tell errors apart.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -75,7 +75,7 @@ macro_rules! error {
 }
 pub(crate) use error;
 
-/// Returns such an error.
+/// Returns early with an [`Error`], whose arguments are those of `error!`.
 macro_rules! refuse {
     ($($error:tt)*) => {
         return Err($crate::error::error!($($error)*))
@@ -83,12 +83,12 @@ macro_rules! refuse {
 }
 pub(crate) use refuse;
 
-/// User text for a message: quoted, on one line, and cut short so that a huge token is not echoed.
+/// Quotes a user's text for a message. Control characters are replaced, and long text is cut short.
 pub fn quote(text: &str) -> String {
-    const LONGEST: usize = 60;
+    const MAX_LENGTH: usize = 60;
     let printable = |c: char| if c.is_control() { '?' } else { c };
-    let shown: String = text.chars().take(LONGEST).map(printable).collect();
-    let ellipsis = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
+    let shown: String = text.chars().take(MAX_LENGTH).map(printable).collect();
+    let ellipsis = if text.chars().nth(MAX_LENGTH).is_some() { "..." } else { "" };
     format!("'{shown}{ellipsis}'")
 }
 

@@ -13,15 +13,34 @@
 //! # Ok::<(), damengine::Error>(())
 //! ```
 //!
+//! # Rules and notation
+//!
 //! | To | Use |
 //! |---|---|
-//! | know the rules, look at the board, play and undo | [`Game`], [`Position`], [`Move`], [`Variant`] |
-//! | read and write squares, moves and games | [`Notation`], [`pdn`] |
-//! | search on your own thread, or on the engine's | [`Searcher`] or [`Engine`], with [`Options`] |
+//! | choose a game, with any house rules | [`Variant`], which prints as text and parses back |
+//! | play and undo moves, and find out who has won | [`Game`] |
+//! | write a search of your own | [`Position::legal_moves`] and [`Position::play_unchecked`] |
+//! | look at the board | [`Position`], [`Piece`], [`Square`], [`SquareSet`], [`Move`] |
+//! | read and write FEN and moves | [`Game::from_fen`], [`Game::parse_move`], or [`Notation`] for other square names |
+//! | draw a board | [`Notation::diagram`] as text, [`Notation::svg`] as an image |
+//! | read, edit and write recorded games | [`pdn`] |
+//!
+//! # The engine
+//!
+//! | To | Use |
+//! |---|---|
+//! | set it up | [`Options`], or [`Parameter`] to list them |
+//! | evaluate a position without a search | [`Options::evaluate`] |
+//! | search on your own thread | [`Searcher`] with [`Limits`], and a [`Monitor`] to follow or stop it |
+//! | search on another thread | [`Engine`], which returns a [`Search`] |
+//! | read the result | [`Answer`], [`Info`], [`Score`], [`Chances`] |
 //! | play a game out between two players | [`Adjudicator`] |
 //! | speak the Hub protocol | [`hub`] |
 //! | load a net, a book or endgame tables | [`Net`], [`book`], [`tablebase`] |
 //! | make them, with the feature `build` | `train`, `book::Grower`, `tablebase::Builder` |
+//!
+//! Bad input gives an [`Error`] whose message names the cause. The default feature `cli` builds the
+//! `damengine` program, so a library can do with `default-features = false`.
 
 // The code that writes nets and tables shares its formats with the code that reads them.
 #![cfg_attr(not(feature = "build"), allow(dead_code, unused_imports))]

@@ -16,7 +16,7 @@ pub(crate) fn total_bytes() -> Option<u64> {
 }
 
 /// The lowest memory limit among this process's cgroups and their ancestors. `sysinfo` reads only
-/// the root cgroup.
+/// the root cgroup before its version 0.39, which needs Rust 1.95.
 fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
     let paths = groups.lines().filter_map(|line| Some(Path::new(line.split_once(":/")?.1)));
     let files = |group| {

@@ -34,7 +34,7 @@ impl Format {
 
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let unreadable = |error| error!(Io, "cannot read the {}: {error}", self.name);
-        // Asked before opening, since opening a named pipe would block.
+        // Check the file type before opening it, because opening a named pipe would block.
         let metadata = path.metadata().map_err(unreadable)?;
         if !metadata.is_file() {
             refuse!(Format, "not a {}: it is not a regular file", self.name);
@@ -45,7 +45,7 @@ impl Format {
         std::fs::read(path).map_err(unreadable)
     }
 
-    /// Checks the envelope, and returns the variant and the content, which knows its version.
+    /// Checks the envelope, and returns the variant and a reader for the content.
     pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<(Variant, ByteReader<'a>)> {
         if !bytes.starts_with(&self.magic) {
             refuse!(Format, "not a damengine {}", self.name);
@@ -89,7 +89,8 @@ impl Format {
 /// The unread part of a file's content.
 pub(crate) struct ByteReader<'a> {
     rest: &'a [u8],
-    /// The layout of the content. A format's reader has an arm for each one that was ever written.
+    /// The format version of the file. A format's reader has to handle every version that was ever
+    /// written.
     pub(crate) version: u16,
 }
 
@@ -131,8 +132,8 @@ pub(crate) fn put_text(bytes: &mut Vec<u8>, text: &str) {
     bytes.extend(text.as_bytes());
 }
 
-/// Writes a whole file, so that a kill leaves either the old one or the new one. A symbolic link
-/// stays one, and the file keeps its permissions.
+/// Writes a file atomically, so that a killed process leaves either the old content or the new. A
+/// symbolic link is followed, and the file keeps its permissions.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -156,7 +157,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> std::result::Result<(), Error> {
     write().map_err(|error| Error::io("write", path, error))
 }
 
-/// Where symbolic links lead. Unlike `canonicalize`, it also finds a file that is yet to be made.
+/// Follows symbolic links. Unlike `canonicalize`, it also works if the target does not exist yet.
 pub(crate) fn link_target(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));

@@ -1,4 +1,4 @@
-//! Numbers and switches as people and other programs write them.
+//! Parsing numbers and booleans as people and other programs write them.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -24,7 +24,8 @@ where
     }
 }
 
-/// Takes a decimal comma too, which the Hub GUI sends in many locales.
+/// Reads a finite number. A decimal comma is accepted too, because the Hub GUI sends one in many
+/// locales.
 pub fn real(what: &str, text: &str) -> Result<f64> {
     match text.trim().replace(',', ".").parse::<f64>() {
         Ok(value) if value.is_finite() => Ok(value),

@@ -1,5 +1,5 @@
-//! Numbered pieces of work that depend on nothing before them. That is what lets a job be shared
-//! between threads and machines, and resumed, with the same result.
+//! Splitting a job into numbered, independent pieces. That lets threads and machines share it, and
+//! lets it resume, with the same result.
 
 use std::ops::Range;
 
@@ -25,8 +25,8 @@ pub fn random_stream(seed: u64, number: u64) -> Random {
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shard {
-    /// The parts before this one, and all the others.
-    earlier: u32,
+    /// Its index from 0, and the number of other shards. Both are 0 for the whole job.
+    index: u32,
     others: u32,
 }
 
@@ -35,15 +35,15 @@ impl Shard {
         u64::from(self.others) + 1
     }
 
-    /// Whether the piece of work with this number is its own.
+    /// Whether the piece of work with this number belongs to this shard.
     pub(crate) fn has(self, number: u64) -> bool {
-        number % self.count() == u64::from(self.earlier)
+        number % self.count() == u64::from(self.index)
     }
 
     /// Cuts `0..total` into blocks of `size`, deals them out, and returns this shard's.
     pub fn blocks(self, total: u64, size: u32) -> impl Iterator<Item = Range<u64>> + Send {
-        let [earlier, others, size] = [self.earlier, self.others, size.max(1)].map(u64::from);
-        let firsts = (earlier * size..total).step_by(((others + 1) * size) as usize);
+        let [index, others, size] = [self.index, self.others, size.max(1)].map(u64::from);
+        let firsts = (index * size..total).step_by(((others + 1) * size) as usize);
         firsts.map(move |first| first..total.min(first.saturating_add(size)))
     }
 }
@@ -55,7 +55,7 @@ impl std::str::FromStr for Shard {
         match text.split_once('/').map(|(part, count)| (part.parse::<u32>(), count.parse::<u32>()))
         {
             Some((Ok(part), Ok(count))) if (1..=count).contains(&part) => {
-                Ok(Self { earlier: part - 1, others: count - 1 })
+                Ok(Self { index: part - 1, others: count - 1 })
             }
             _ => refuse!(Value, "a shard looks like 2/8, and counts from 1"),
         }

@@ -32,7 +32,7 @@ const WHITE: i32 = 1;
 const BLACK: i32 = 2;
 const KING: i32 = 8;
 const LOSS: i32 = 2;
-/// The GUI calls a draw after this many.
+/// The GUI calls a draw after this many reversible plies.
 const REVERSIBLE_PLIES: usize = 79;
 
 struct Dll {
@@ -57,14 +57,14 @@ impl Dll {
         stop: &AtomicI32,
     ) -> Option<MoveRecord> {
         let (mut status, mut record) = ([0; _], [0; _]);
-        // SAFETY: likewise.
+        // SAFETY: the arguments are those of the API.
         let result =
             unsafe { (self.get_move)(board, color, seconds, &mut status, stop, 2, 0, &mut record) };
         (result != LOSS).then_some(record)
     }
 
     fn allows(&self, board: &Board, color: i32, from: i32, to: i32) -> bool {
-        // SAFETY: likewise.
+        // SAFETY: the arguments are those of the API.
         unsafe { (self.is_legal)(board, color, from, to, &mut [0; _]) == 1 }
     }
 }
@@ -79,7 +79,7 @@ fn number(game_type: u32, x: i32, y: i32) -> i32 {
 }
 
 fn squares() -> impl Iterator<Item = (i32, i32)> {
-    (0..64).map(|place| (place / 8, place % 8)).filter(|(x, y)| (x + y) % 2 == 0)
+    (0..64).map(|index| (index / 8, index % 8)).filter(|(x, y)| (x + y) % 2 == 0)
 }
 
 fn fen(game_type: u32, board: &Board, color: i32) -> String {
@@ -96,16 +96,17 @@ fn fen(game_type: u32, board: &Board, color: i32) -> String {
 
 /// Plays a record on the board, and returns its path.
 fn play(board: &mut Board, record: &MoveRecord) -> Vec<(i32, i32)> {
-    let place = |offset: usize| (record[offset], record[offset + 1]);
+    let coordinates = |offset: usize| (record[offset], record[offset + 1]);
     let mut swap =
         |(x, y): (i32, i32), new| std::mem::replace(&mut board[x as usize][y as usize], new);
     let taken = record[0] as usize;
-    assert_eq!(swap(place(3), 0), record[2], "the piece that moves");
-    (0..taken)
-        .for_each(|hop| assert_eq!(swap(place(31 + 2 * hop), 0), record[55 + hop], "a victim"));
-    assert_eq!(swap(place(5), record[1]), 0, "the square moved to");
-    let landings = (1..taken).map(|hop| place(7 + 2 * hop));
-    [place(3)].into_iter().chain(landings).chain([place(5)]).collect()
+    assert_eq!(swap(coordinates(3), 0), record[2], "the piece that moves");
+    (0..taken).for_each(|hop| {
+        assert_eq!(swap(coordinates(31 + 2 * hop), 0), record[55 + hop], "a victim")
+    });
+    assert_eq!(swap(coordinates(5), record[1]), 0, "the square moved to");
+    let landings = (1..taken).map(|hop| coordinates(7 + 2 * hop));
+    [coordinates(3)].into_iter().chain(landings).chain([coordinates(5)]).collect()
 }
 
 fn play_game(dll: &Dll, seconds: f64) -> Result<(), Box<dyn Error>> {

@@ -19,12 +19,12 @@ pub(crate) type GuiBoard = [[i32; 8]; 8];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
-pub(crate) struct Place {
+pub(crate) struct Coordinates {
     pub(crate) x: i32,
     pub(crate) y: i32,
 }
 
-impl Place {
+impl Coordinates {
     pub(crate) fn on(self, board: &GuiBoard) -> i32 {
         board[self.x as usize][self.y as usize]
     }
@@ -34,27 +34,27 @@ impl Place {
     }
 }
 
-/// A numbering of the squares, named by the corner that it starts from.
+/// A numbering of the squares, named after a game that uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Frame {
+pub(crate) enum SquareOrder {
     English,
     Italian,
     Spanish,
 }
 
-impl Frame {
-    pub(crate) fn place(self, number: i32) -> Option<Place> {
+impl SquareOrder {
+    pub(crate) fn coordinates(self, number: i32) -> Option<Coordinates> {
         let index = (1..=32).contains(&number).then(|| number - 1)?;
         let (y, along) = match self {
             Self::English => (index / 4, 3 - index % 4),
             Self::Italian => (index / 4, index % 4),
             Self::Spanish => (7 - index / 4, 3 - index % 4),
         };
-        Some(Place { x: 2 * along + y % 2, y })
+        Some(Coordinates { x: 2 * along + y % 2, y })
     }
 
-    pub(crate) fn number(self, place: Place) -> i32 {
-        (1..=32).find(|&number| self.place(number) == Some(place)).expect("it is played on")
+    pub(crate) fn number(self, at: Coordinates) -> i32 {
+        (1..=32).find(|&number| self.coordinates(number) == Some(at)).expect("it is played on")
     }
 }
 
@@ -64,23 +64,27 @@ pub(crate) struct GameType {
     pub(crate) variant: Variant,
     pub(crate) game_type: u32,
     /// How the GUI numbers the squares, and how we do.
-    pub(crate) theirs: Frame,
-    pub(crate) ours: Frame,
-    /// The GUI has room for 28 moves, which flying kings soon exceed.
+    pub(crate) theirs: SquareOrder,
+    pub(crate) ours: SquareOrder,
+    /// Whether `get movelist` is answered. The GUI has room for only 28 moves, which flying kings
+    /// soon exceed.
     pub(crate) lists_moves: bool,
 }
 
-const fn kind(variant: Variant, game_type: u32, frame: Frame, lists_moves: bool) -> GameType {
-    GameType { variant, game_type, theirs: frame, ours: frame, lists_moves }
+const fn kind(variant: Variant, game_type: u32, order: SquareOrder, lists_moves: bool) -> GameType {
+    GameType { variant, game_type, theirs: order, ours: order, lists_moves }
 }
 
 pub(crate) const GAME_TYPES: [GameType; 6] = [
-    kind(Variant::ENGLISH, 21, Frame::English, true),
-    kind(Variant::ITALIAN, 22, Frame::Italian, true),
-    kind(Variant::SPANISH, 24, Frame::Spanish, false),
-    kind(Variant::RUSSIAN, 25, Frame::English, false),
-    kind(Variant::BRAZILIAN, 26, Frame::English, false),
-    GameType { theirs: Frame::Spanish, ..kind(Variant::CZECH, 29, Frame::English, false) },
+    kind(Variant::ENGLISH, 21, SquareOrder::English, true),
+    kind(Variant::ITALIAN, 22, SquareOrder::Italian, true),
+    kind(Variant::SPANISH, 24, SquareOrder::Spanish, false),
+    kind(Variant::RUSSIAN, 25, SquareOrder::English, false),
+    kind(Variant::BRAZILIAN, 26, SquareOrder::English, false),
+    GameType {
+        theirs: SquareOrder::Spanish,
+        ..kind(Variant::CZECH, 29, SquareOrder::English, false)
+    },
 ];
 
 impl GameType {
@@ -93,9 +97,9 @@ impl GameType {
             .unwrap_or(GAME_TYPES[0])
     }
 
-    pub(crate) fn place(self, square: Square) -> Place {
+    pub(crate) fn coordinates(self, square: Square) -> Coordinates {
         self.ours
-            .place(Notation::standard(self.variant).number(square) as i32)
+            .coordinates(Notation::standard(self.variant).number(square) as i32)
             .expect("it is on the board")
     }
 
@@ -107,7 +111,7 @@ impl GameType {
         let piece = |square| {
             PIECES
                 .iter()
-                .find(|(code, _)| *code == self.place(square).on(board))
+                .find(|(code, _)| *code == self.coordinates(square).on(board))
                 .map(|&(_, piece)| (square, piece))
         };
         let turn = if color == WHITE { Color::White } else { Color::Black };
@@ -123,19 +127,19 @@ impl GameType {
         for square in self.squares() {
             let found =
                 PIECES.iter().find(|(_, piece)| Some(*piece) == game.position().piece(square));
-            self.place(square).put(&mut board, found.map_or(0, |&(code, _)| code));
+            self.coordinates(square).put(&mut board, found.map_or(0, |&(code, _)| code));
         }
         board
     }
 
-    /// Rewrites the square numbers in a FEN or a move from one frame to another. It leaves names
-    /// such as `c3` alone.
-    pub(crate) fn renumber(text: &str, from: Frame, to: Frame) -> String {
+    /// Converts the square numbers in a FEN or a move from one numbering to another. Names such as
+    /// `c3` stay as they are.
+    pub(crate) fn renumber(text: &str, from: SquareOrder, to: SquareOrder) -> String {
         let is_sign = |c: char| ",:-xKWB ".contains(c);
         let rewrite = |part: &str| {
             let (square, sign) = part.split_at(part.trim_end_matches(is_sign).len());
-            let place = square.parse().ok().and_then(|number| from.place(number));
-            place.map_or(part.into(), |place| format!("{}{sign}", to.number(place)))
+            let at = square.parse().ok().and_then(|number| from.coordinates(number));
+            at.map_or(part.into(), |at| format!("{}{sign}", to.number(at)))
         };
         text.split_inclusive(is_sign).map(rewrite).collect()
     }

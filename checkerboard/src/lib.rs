@@ -1,6 +1,6 @@
 //! damengine as an engine for the CheckerBoard GUI. It uses only the public API.
 //!
-//! This file has the exports, and all that touches the GUI's memory.
+//! This file has the DLL's exports, and all the code that touches the GUI's memory.
 
 #![allow(unsafe_code)]
 
@@ -26,11 +26,12 @@ use settings::Settings;
 
 /// The size of the status text and of a reply.
 const TEXT_BYTES: usize = 1024;
-/// Any other answer of `getmove` can end a game of a match.
+/// What `getmove` returns after a move. In a match, the GUI can end the game on any other value.
 const RESULT_UNKNOWN: i32 = 3;
 const RESULT_LOSS: i32 = 2;
 
-/// A search holds this lock, and not the session's, since the GUI sends commands meanwhile.
+/// The searcher has its own lock, because the GUI sends commands to the session while a search
+/// runs.
 static SEARCHER: Mutex<Option<Searcher>> = Mutex::new(None);
 
 fn session() -> MutexGuard<'static, GuiSession> {
@@ -44,7 +45,7 @@ fn session() -> MutexGuard<'static, GuiSession> {
     SESSION.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives the hash table back when the GUI unloads us and goes on running.
+/// Frees the hash table when the GUI unloads the DLL and goes on running.
 #[cfg(windows)]
 #[unsafe(no_mangle)]
 extern "system" fn DllMain(_module: *const u8, reason: u32, process_ends: *const u8) -> i32 {
@@ -78,14 +79,14 @@ pub unsafe extern "system" fn getmove(
     let (Some(&before), stop) = (unsafe { (board.as_ref(), stop.as_ref()) }) else {
         return RESULT_UNKNOWN;
     };
-    // SAFETY: likewise.
+    // SAFETY: the caller vouches for the status buffer.
     let show = |text: &str| unsafe { write_text(status, text) };
     let must_stop = || stop.is_some_and(|stop| stop.load(Relaxed) != 0);
     let (task, limits) = (session().task(&before, color), level::limits(seconds, info, more_info));
     let mut searcher = SEARCHER.lock().unwrap_or_else(PoisonError::into_inner);
     match task.and_then(|task| task.run(&mut searcher, limits, &show, &must_stop)) {
         Ok(Some(chosen)) => {
-            // SAFETY: likewise, and `board` is not null.
+            // SAFETY: the caller vouches for the pointers, and `board` is not null.
             unsafe {
                 board.write(chosen.applied_to(before));
                 record.as_mut().into_iter().for_each(|record| *record = chosen);
@@ -134,9 +135,10 @@ pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut 
         return 0;
     }
     // SAFETY: the caller vouches for the pointers.
-    let answer = session().obey(&unsafe { CStr::from_ptr(command) }.to_string_lossy());
+    let answer = session().execute(&unsafe { CStr::from_ptr(command) }.to_string_lossy());
     let (Ok(text) | Err(text)) = &answer;
-    // SAFETY: likewise. The replies that go to a smaller buffer are a few words.
+    // SAFETY: the caller vouches for the buffer. Some commands get a smaller one, but their
+    // replies are only a few words long.
     unsafe { write_text(reply, text) };
     answer.is_ok().into()
 }
@@ -147,7 +149,8 @@ pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut 
 unsafe fn write_text(buffer: *mut c_char, text: &str) {
     let length = text.len().min(TEXT_BYTES - 1);
     if !buffer.is_null() {
-        // SAFETY: see above. The end comes first, since the GUI reads the status at any time.
+        // SAFETY: the caller vouches for the buffer. The NUL is written first, because the GUI may
+        // read the status at any time.
         unsafe {
             buffer.add(length).write_volatile(0);
             buffer.copy_from_nonoverlapping(text.as_ptr().cast(), length);

@@ -2,9 +2,9 @@
 
 use damengine::{Game, Move};
 
-use crate::board::{GameType, GuiBoard, Place};
+use crate::board::{Coordinates, GameType, GuiBoard};
 
-const PLACES: usize = 12;
+const MAX_PATH: usize = 12;
 
 /// CheckerBoard's move record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,12 +13,12 @@ pub struct MoveRecord {
     pub(crate) taken: i32,
     piece_after: i32,
     piece_before: i32,
-    pub(crate) from: Place,
-    pub(crate) to: Place,
+    pub(crate) from: Coordinates,
+    pub(crate) to: Coordinates,
     /// The start, and then each landing.
-    path: [Place; PLACES],
-    victims: [Place; PLACES],
-    victim_pieces: [i32; PLACES],
+    path: [Coordinates; MAX_PATH],
+    victims: [Coordinates; MAX_PATH],
+    victim_pieces: [i32; MAX_PATH],
 }
 
 const _: () = assert!(size_of::<MoveRecord>() == 268);
@@ -29,9 +29,10 @@ impl MoveRecord {
         let path: Vec<_> = [played.from()]
             .into_iter()
             .chain(game.route(played))
-            .map(|square| kind.place(square))
+            .map(|square| kind.coordinates(square))
             .collect();
-        let mut victims: Vec<_> = played.captures().map(|square| kind.place(square)).collect();
+        let mut victims: Vec<_> =
+            played.captures().map(|square| kind.coordinates(square)).collect();
         let mut next = game.clone();
         next.play(played).ok()?;
         let (board, from, to) = (kind.board(game), path[0], *path.last()?);
@@ -45,17 +46,17 @@ impl MoveRecord {
         };
         record.path.get_mut(..path.len())?.copy_from_slice(&path);
         for (hop, ends) in path.windows(2).enumerate().take(victims.len()) {
-            let place =
+            let index =
                 victims.iter().position(|&victim| lies_between(victim, ends[0], ends[1]))?;
-            let victim = victims.swap_remove(place);
+            let victim = victims.swap_remove(index);
             (record.victims[hop], record.victim_pieces[hop]) = (victim, victim.on(&board));
         }
         Some(record)
     }
 
     pub(crate) fn applied_to(&self, mut board: GuiBoard) -> GuiBoard {
-        for place in self.victims[..self.taken as usize].iter().chain([&self.from]) {
-            place.put(&mut board, 0);
+        for at in self.victims[..self.taken as usize].iter().chain([&self.from]) {
+            at.put(&mut board, 0);
         }
         self.to.put(&mut board, self.piece_after);
         board
@@ -63,7 +64,7 @@ impl MoveRecord {
 
     /// As an entry of the reply to `get movelist`.
     pub(crate) fn listed(&self, kind: GameType) -> String {
-        let number = |place| kind.theirs.number(place);
+        let number = |at| kind.theirs.number(at);
         let Self { taken, piece_before, piece_after, from, to, .. } = *self;
         let hop = |hop: usize| {
             let (landing, victim) = (number(self.path[hop + 1]), number(self.victims[hop]));
@@ -74,7 +75,7 @@ impl MoveRecord {
     }
 }
 
-fn lies_between(place: Place, a: Place, b: Place) -> bool {
-    let (along, across) = (place.x - a.x, place.y - a.y);
-    along * (b.y - a.y) == across * (b.x - a.x) && along * (b.x - place.x) > 0
+fn lies_between(at: Coordinates, a: Coordinates, b: Coordinates) -> bool {
+    let (along, across) = (at.x - a.x, at.y - a.y);
+    along * (b.y - a.y) == across * (b.x - a.x) && along * (b.x - at.x) > 0
 }

@@ -39,13 +39,15 @@ impl GuiSession {
         Ok(Task { kind: self.kind, game, options: self.settings.options.clone(), notice })
     }
 
-    /// Solves the built-in tables. A GUI names or asks the game type before any clock runs, and a search
-    /// must not leave the work to a thread that outlives it.
+    /// Solves the built-in tables now. The GUI sets or asks for the game type before any clock
+    /// runs. Leaving the work to a background thread is not safe, because the DLL can be unloaded
+    /// at any time.
     fn warm_up(&self) {
         self.settings.options.tablebase.warm_up(self.kind.variant);
     }
 
-    /// Of several captures between the same squares, the one that takes most.
+    /// The legal move between two squares. If there are several, it is the one that captures the
+    /// most pieces.
     pub(crate) fn find_move(
         &self,
         board: &GuiBoard,
@@ -53,7 +55,7 @@ impl GuiSession {
         from: i32,
         to: i32,
     ) -> Option<MoveRecord> {
-        let ends = (self.kind.theirs.place(from)?, self.kind.theirs.place(to)?);
+        let ends = (self.kind.theirs.coordinates(from)?, self.kind.theirs.coordinates(to)?);
         let records = self.records(&self.kind.game(board, color).ok()?);
         records
             .into_iter()
@@ -62,7 +64,7 @@ impl GuiSession {
     }
 
     /// The reply, or why the command was not carried out.
-    pub(crate) fn obey(&mut self, command: &str) -> Result<String, String> {
+    pub(crate) fn execute(&mut self, command: &str) -> Result<String, String> {
         let mut words = command.trim().splitn(3, ' ');
         let [verb, name, value] = [(); 3].map(|()| words.next().unwrap_or_default().trim());
         let (variant, options) = (self.kind.variant, &self.settings.options);
@@ -102,7 +104,7 @@ impl GuiSession {
                 self.set("tt-size", &(bits + ENTRIES_PER_MEGABYTE).to_string())
             }
             ("get", "book") => Ok(u8::from(options.book).to_string()),
-            // Variety serves the same end in the games that have no book.
+            // In the games without a book, `variety` varies the opening instead.
             ("set", "book") => {
                 let is_on = !["0", "false"].contains(&value);
                 self.set("variety", &is_on.to_string())?;
@@ -120,7 +122,7 @@ impl GuiSession {
 
     fn get(&self, name: &str) -> Result<String, String> {
         let known = Parameter::ALL.iter().find(|parameter| parameter.name == name);
-        // The GUI has the rules.
+        // House rules are not offered, because the GUI applies the rules itself.
         let known = known.filter(|_| !Variant::HOUSE_RULES.contains(&name));
         Ok(known.ok_or(UNKNOWN)?.value(&self.settings.options))
     }

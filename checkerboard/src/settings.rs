@@ -11,7 +11,7 @@ pub(crate) struct Settings {
     /// Why a saved option no longer holds, as when a net has been moved. It stays in the file.
     pub(crate) problem: Option<String>,
     given: BTreeMap<String, String>,
-    /// It has `name=value` on each line.
+    /// The file in which they are saved, with `name=value` on each line.
     file: Option<PathBuf>,
 }
 
@@ -34,7 +34,8 @@ impl Settings {
             settings.problem = settings.apply(name, value).err().or(settings.problem);
             settings.given.insert(name.into(), value.into());
         }
-        // Unless they are set, both are on. A file that has only turned `variety` off meant the book.
+        // `variety` and `book` are on by default. In a file without `book`, the setting of
+        // `variety` stands for both.
         if !settings.given.contains_key("variety") {
             settings.options.variety = true;
         }
@@ -44,12 +45,14 @@ impl Settings {
         settings
     }
 
-    /// The book is on at first, so its absence is news only to a user who has asked for it.
+    /// The book is on by default, so only a user who has turned it on is told that the game has
+    /// none.
     pub(crate) fn book_notice(&self, variant: Variant) -> Option<String> {
         self.options.book_notice(variant).filter(|_| self.given.contains_key("book"))
     }
 
-    /// Returns the reply. An option that cannot be saved still holds for this run.
+    /// Sets and saves an option, and returns the reply for the GUI. If it cannot be saved, it still
+    /// holds for this run.
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<String, String> {
         if value.contains(char::is_control) {
             return Err(format!("the value of {name} holds a control character"));

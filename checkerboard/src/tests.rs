@@ -9,7 +9,7 @@ use crate::settings::Settings;
 
 fn session(name: &str) -> GuiSession {
     let mut session = GuiSession::new(GameType::of_file(name), Settings::load(None));
-    session.obey("set hashsize 1").unwrap();
+    session.execute("set hashsize 1").unwrap();
     session
 }
 
@@ -23,7 +23,7 @@ fn the_file_name_picks_the_game() {
 #[test]
 fn every_game_starts_as_the_gui_sets_it_up() {
     let mut start = GuiBoard::default();
-    for (x, y) in (0..64).map(|place| (place / 8, place % 8)).filter(|(x, y)| (x + y) % 2 == 0) {
+    for (x, y) in (0..64).map(|index| (index / 8, index % 8)).filter(|(x, y)| (x + y) % 2 == 0) {
         start[x][y] = [BLACK | MAN, 0, WHITE | MAN][usize::from(y > 2) + usize::from(y > 4)];
     }
     for kind in GAME_TYPES {
@@ -44,7 +44,7 @@ fn whole_games_leave_the_board_as_the_rules_do() {
                 &|| false,
             );
             let Some(record) = chosen.unwrap() else { break };
-            let [from, to] = [record.from, record.to].map(|place| kind.theirs.number(place));
+            let [from, to] = [record.from, record.to].map(|at| kind.theirs.number(at));
             assert!(session.find_move(&board, color, from, to).is_some());
             let after = |&legal: &_| {
                 let mut next = game.clone();
@@ -60,12 +60,12 @@ fn whole_games_leave_the_board_as_the_rules_do() {
 #[test]
 fn move_lists_have_the_form_that_the_gui_reads() {
     let mut english = session("english");
-    assert_eq!(english.obey("get movelist B:W1:B").unwrap(), "movelist 0");
+    assert_eq!(english.execute("get movelist B:W1:B").unwrap(), "movelist 0");
     assert_eq!(
-        english.obey("get movelist B:W18,K27:B14").unwrap(),
+        english.execute("get movelist B:W18,K27:B14").unwrap(),
         "movelist 1,2,6,10,14,32,23,18,5,32,27,9;"
     );
-    assert!(session("russian").obey("get movelist B:W1:B").is_err());
+    assert!(session("russian").execute("get movelist B:W1:B").is_err());
 }
 
 #[test]
@@ -84,25 +84,25 @@ fn the_history_lets_a_lost_side_claim_a_repetition() {
         status.take()
     };
     assert!(score(&session).starts_with("score -"));
-    session.obey(&format!("set gamehist {fen} {moves}")).unwrap();
+    session.execute(&format!("set gamehist {fen} {moves}")).unwrap();
     assert!(score(&session).starts_with("score 0.00"));
 }
 
 #[test]
 fn czech_numbers_are_translated_and_square_names_are_not() {
-    let renumber = |text| GameType::renumber(text, Frame::Spanish, Frame::English);
+    let renumber = |text| GameType::renumber(text, SquareOrder::Spanish, SquareOrder::English);
     assert_eq!(renumber("W:WK1,c3:B32 1-5"), "W:WK29,c3:B4 29-25");
 }
 
 #[test]
 fn options_are_checked_and_kept() {
     let mut session = session("english");
-    session.obey("set hashsize 100").unwrap();
-    assert_eq!(session.obey("get hashsize").unwrap(), "64");
-    assert!(session.obey("set skill 11").unwrap_err().contains("from 1 to 10"));
-    assert!(session.obey("set gametype 20").is_err());
+    session.execute("set hashsize 100").unwrap();
+    assert_eq!(session.execute("get hashsize").unwrap(), "64");
+    assert!(session.execute("set skill 11").unwrap_err().contains("from 1 to 10"));
+    assert!(session.execute("set gametype 20").is_err());
     for unknown in ["get nonsense", "set allscores 1", "help", ""] {
-        assert_eq!(session.obey(unknown), Err("?".into()));
+        assert_eq!(session.execute(unknown), Err("?".into()));
     }
 }
 
@@ -111,21 +111,21 @@ fn options_outlast_the_run() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new/damengine.ini");
     let start = || GuiSession::new(GAME_TYPES[0], Settings::load(Some(file.clone())));
-    start().obey("set hashsize 2").unwrap();
-    start().obey("set book 0").unwrap();
-    assert_eq!(["get hashsize", "get book"].map(|get| start().obey(get).unwrap()), ["2", "0"]);
+    start().execute("set hashsize 2").unwrap();
+    start().execute("set book 0").unwrap();
+    assert_eq!(["get hashsize", "get book"].map(|get| start().execute(get).unwrap()), ["2", "0"]);
 
     std::fs::write(&file, "\u{feff}net = gone.net\r\nskill = 3\r\n").unwrap();
     let task = start().task(&GAME_TYPES[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
     assert!(task.notice.contains("gone.net") && task.options.skill == 3);
-    start().obey("set skill 4").unwrap();
+    start().execute("set skill 4").unwrap();
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "net=gone.net\nskill=4\n");
 }
 
 #[test]
 fn the_hash_table_outlasts_the_move() {
     let (mut session, mut kept) = (session("english"), None);
-    session.obey("set book 0").unwrap();
+    session.execute("set book 0").unwrap();
     let task = session.task(&GAME_TYPES[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
     let nodes = [(); 2].map(|()| {
         let status = std::cell::RefCell::new(String::new());
@@ -145,6 +145,7 @@ fn the_hash_table_outlasts_the_move() {
 fn clocks_are_read_in_their_unit() {
     let [second, minute] = [1, 60].map(Duration::from_secs);
     assert_eq!(limits(1.0, 3 << 2, 600 << 16 | 10), Limits::new().clock(minute, second, None));
+    // pydraughts writes the unit one bit too high, and then only the seconds can be trusted.
     assert_eq!(limits(1.0, 3 << 3, 600 << 16 | 10), Limits::new().move_time(second));
     assert_eq!(limits(-1.0, 0, 0), Limits::new().move_time(Duration::ZERO));
 }

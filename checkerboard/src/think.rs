@@ -10,7 +10,7 @@ pub(crate) struct Task {
     pub(crate) kind: GameType,
     pub(crate) game: Game,
     pub(crate) options: Options,
-    /// Stands in front of each status line.
+    /// Warnings to show at the start of each status line.
     pub(crate) notice: String,
 }
 

@@ -1,4 +1,4 @@
-//! Sets of squares, and steps and slides across them.
+//! Squares and bitboards, with the steps and slides that the move generator is made of.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
 
@@ -29,7 +29,8 @@ impl Square {
         Self(bit as u8 & 63)
     }
 
-    /// Always below 64, in a way that lets the compiler drop bounds checks.
+    /// The number of its bit. Masking it lets the compiler drop the bounds checks of arrays with 64
+    /// elements.
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         (self.0 & 63) as usize
@@ -68,7 +69,7 @@ impl Square {
     }
 }
 
-/// A line across the board, as the distance between the bits of two neighbours on it.
+/// A direction on the board, stored as the distance between the bits of two neighbouring squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Direction(i8);
 
@@ -97,7 +98,7 @@ impl Direction {
         Self(-self.0)
     }
 
-    /// The bits at one to nine steps from bit 0.
+    /// The bits that lie one to nine steps from bit 0 in this direction.
     #[inline(always)]
     const fn line(self) -> u64 {
         let stride = self.0.unsigned_abs() as u32;
@@ -106,7 +107,7 @@ impl Direction {
     }
 }
 
-/// A set of squares.
+/// A set of bits of the padded board. Some operations leave ghost bits in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Bitboard(pub(crate) u64);
 
@@ -156,15 +157,15 @@ impl Bitboard {
         Self(if direction.0 > 0 { self.0 << direction.0 } else { self.0 >> -direction.0 })
     }
 
-    /// Every square one diagonal step away, ghost bits too.
+    /// Every square that is one diagonal step away. The result may include ghost bits.
     #[inline(always)]
     pub(crate) fn neighbours(self) -> Self {
         let [a, b, c, d] = Direction::DIAGONAL;
         self.step(a) | self.step(b) | self.step(c) | self.step(d)
     }
 
-    /// [`Self::step`] for men going forward, with no branch on their colour. The rotation cannot
-    /// wrap onto the board, because no man stands on its last row.
+    /// [`Self::step`] for men that move forward. A rotation serves both colours without a branch,
+    /// and it cannot wrap onto the board because no man stands on its last row.
     #[inline(always)]
     pub(crate) const fn advance(self, direction: Direction) -> Self {
         Self(self.0.rotate_left(direction.0 as u32))

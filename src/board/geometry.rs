@@ -1,4 +1,4 @@
-//! The two board sizes: which bits they use, and where those lie.
+//! The two board sizes: which bits they use, and the coordinates of those bits.
 
 use super::{Bitboard, Color, Square};
 
@@ -10,7 +10,7 @@ const ODD_ROW_OFFSET: u32 = 6;
 pub(crate) struct Board {
     /// The number of rows, and of columns.
     pub(crate) size: u32,
-    /// The squares that are played on.
+    /// The playable squares.
     pub(crate) squares: Bitboard,
 }
 
@@ -41,10 +41,10 @@ impl Board {
         Bitboard(bits)
     }
 
-    /// The square at `place` in reading order, counted from 0.
-    pub(crate) const fn square(self, place: u32) -> Square {
+    /// The square at `index` in reading order, counted from 0.
+    pub(crate) const fn square(self, index: u32) -> Square {
         let per_row = self.size / 2;
-        Square::new(first_bit(place / per_row) + place % per_row)
+        Square::new(first_bit(index / per_row) + index % per_row)
     }
 
     /// The inverse of [`Self::square`].
@@ -69,7 +69,7 @@ impl Board {
         (row, 2 * along + 1 - row % 2)
     }
 
-    /// From corner to corner.
+    /// The diagonal that runs from corner to corner.
     pub(crate) const fn long_diagonal(self) -> Bitboard {
         let (mut bits, mut row) = (0, 0);
         while row < self.size {

@@ -1,7 +1,7 @@
-//! Squares, sets of squares and the geometry that joins them.
+//! Squares, sets of squares and the geometry of the board.
 //!
-//! Both boards live in the same padded `u64`. The dots are ghost bits, which are never empty and
-//! never hold a piece, so a step in any direction is one shift and the edges need no masks.
+//! Both boards use the same padded `u64`. The dots below are ghost bits: they count as neither
+//! empty nor occupied. So a step in any direction is one shift, and the edges need no masks.
 //!
 //! ```text
 //!      0   1   2   3   4   .
@@ -28,7 +28,7 @@ pub use square_set::{SquareIter, SquareSet};
 pub enum Color {
     /// Starts on the high square numbers, except in `spanish`.
     White,
-    /// Starts on the other end.
+    /// Starts on the low square numbers, except in `spanish`.
     Black,
 }
 

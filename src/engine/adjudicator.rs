@@ -1,12 +1,12 @@
-//! The one loop that plays a game out, and the ways in which it may end early.
+//! Playing a game to its end, and the rules by which a referee may end it early.
 
 use crate::board::Color;
 use crate::error::Error;
 use crate::rules::{Game, Move, Outcome, Reason};
 use crate::tablebase::Tablebase;
 
-/// Plays games to their end. It always applies the rules, and calls a draw after 50 moves without
-/// a capture or a man's move, since some games have no rule that ends a walk of kings.
+/// Plays games to their end. Besides the variant's rules, it calls a draw after 50 moves without a
+/// capture or a man's move, because in some games kings could otherwise move for ever.
 ///
 /// ```
 /// use damengine::tablebase::Tablebase;
@@ -27,7 +27,7 @@ pub struct Adjudicator {
     resign: Option<ScoreRule>,
     draw: Option<ScoreRule>,
     tablebase: Tablebase,
-    /// No table and no draw by scores ends a game with more pieces than these.
+    /// The tables, and the draw by scores, apply only with at most this many pieces on the board.
     pub(crate) table_pieces: Option<u32>,
     pub(crate) draw_pieces: Option<u32>,
     /// Whether one score of a forced win is enough.
@@ -52,13 +52,14 @@ impl ScoreRule {
 }
 
 impl Adjudicator {
-    /// Gives the game to a side that both players have seen ahead by so many men, for so many moves
-    /// each in a row, but not before move `first_move`.
+    /// Gives the game to a side once both players have scored it at least `men` ahead, for `moves`
+    /// moves each in a row. It does not apply before move `first_move`.
     pub fn resign(self, men: f64, moves: u32, first_move: u32) -> Self {
         Self { resign: Some(ScoreRule { men, moves, first_move }), ..self }
     }
 
-    /// Likewise calls a draw, when neither has seen a lead of more than so many men.
+    /// Calls a draw once neither player has scored a lead of more than `men`, for `moves` moves
+    /// each in a row. It does not apply before move `first_move`.
     pub fn draw(self, men: f64, moves: u32, first_move: u32) -> Self {
         Self { draw: Some(ScoreRule { men, moves, first_move }), ..self }
     }
@@ -68,8 +69,9 @@ impl Adjudicator {
         Self { tablebase, ..self }
     }
 
-    /// Plays the moves that `choose` gives, each with its score in men for the mover if it has one.
-    /// A move without a score, as a forced one often is, neither counts nor breaks a streak.
+    /// Plays the game out. `choose` returns each move, and may add its score in men for the side
+    /// that plays it. A move without a score, such as a forced one, neither extends nor breaks a
+    /// run of scores.
     pub fn play<E: From<Error>>(
         &self,
         game: &mut Game,
@@ -82,8 +84,7 @@ impl Adjudicator {
             }
             let (mover, (played, score)) = (game.turn(), choose(game)?);
             game.play(played)?;
-            let winner = score.and_then(|men| self.by_score(game, &mut streaks, mover, men));
-            by_scores = winner.map(|winner| Outcome { winner, reason: Reason::Scores });
+            by_scores = score.and_then(|men| self.by_score(game, &mut streaks, mover, men));
         }
     }
 
@@ -96,32 +97,34 @@ impl Adjudicator {
         Some(Outcome { winner: tables.certain_winner(game)?, reason: Reason::Tablebase })
     }
 
-    /// `streaks` are the plies in a row for which White has led, Black has, and neither.
+    /// The outcome that the scores call for, if any. `streaks` counts the plies in a row in which
+    /// White has led, Black has led, and neither has.
     fn by_score(
         &self,
         game: &Game,
         streaks: &mut [u64; 3],
         mover: Color,
         men: f64,
-    ) -> Option<Option<Color>> {
+    ) -> Option<Outcome> {
         /// Only a forced win scores this much.
-        const PROVED: f64 = 90.0;
+        const MIN_FORCED_WIN: f64 = 90.0;
+        let outcome = |winner| Outcome { winner, reason: Reason::Scores };
         for (side, lead) in [(mover, men), (!mover, -men)] {
             let resigns = |rule: ScoreRule| {
                 rule.is_met(&mut streaks[side as usize], lead >= rule.men && lead > 0.0, game)
             };
-            if self.resign.is_some_and(resigns) || self.trusts_proofs && lead > PROVED {
-                return Some(Some(side));
+            if self.resign.is_some_and(resigns) || self.trusts_proofs && lead > MIN_FORCED_WIN {
+                return Some(outcome(Some(side)));
             }
         }
         let rule = self.draw?;
         let is_level = men.abs() <= rule.men && is_within(game, self.draw_pieces);
-        rule.is_met(&mut streaks[2], is_level, game).then_some(None)
+        rule.is_met(&mut streaks[2], is_level, game).then_some(outcome(None))
     }
 }
 
-fn is_within(game: &Game, most_pieces: Option<u32>) -> bool {
-    most_pieces.is_none_or(|most| game.position().occupied().len() <= most)
+fn is_within(game: &Game, max_pieces: Option<u32>) -> bool {
+    max_pieces.is_none_or(|max| game.position().occupied().len() <= max)
 }
 
 #[cfg(test)]

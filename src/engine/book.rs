@@ -1,4 +1,4 @@
-//! Playing from a book.
+//! Choosing a move from the opening book.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
@@ -14,10 +14,12 @@ use crate::rules::{Game, Move, Variant};
 use crate::search::{Info, Statistics};
 use crate::work::random_stream;
 
-/// The book knows nothing of move counts, so it is left long before one can run out.
+/// The book does not know the draws by move count, so the engine leaves it after this many
+/// reversible plies.
 const MAX_REVERSIBLE_PLIES: u16 = 6;
 
-/// The parameter `book-file`. One that cannot be read leaves the engine with no book.
+/// The value of the parameter `book-file`. If the file cannot be read, the engine plays without a
+/// book.
 #[derive(Clone)]
 pub(crate) struct BookFile {
     pub(crate) path: String,
@@ -47,13 +49,13 @@ impl Options {
         self.book_file = Some(BookFile { path: String::new(), book: Ok(Arc::new(book)) });
     }
 
-    /// Why the book that was given cannot be played from in this game.
+    /// The reason why the user's book cannot be used in this game, if there is one.
     pub fn book_problem(&self, variant: Variant) -> Option<Error> {
         let error = self.book_file.as_ref()?.book_for(variant).err()?;
         Some(Error::new(error.kind(), format!("{error}; play goes on without a book")))
     }
 
-    /// Says so if `book` is on, and the game has none.
+    /// A message for the user if `book` is on and the game has no book.
     pub fn book_notice(&self, variant: Variant) -> Option<String> {
         let has_none = self.book && self.book_file.is_none() && Book::built_in(variant).is_none();
         has_none.then(|| {
@@ -61,7 +63,8 @@ impl Options {
         })
     }
 
-    /// On the small board the opening moves lie further apart, and a narrow margin would leave no choice.
+    /// The default margin is wider on 8x8. The scores of opening moves differ more there, so a
+    /// narrow margin would leave no choice.
     pub(crate) fn book_margin_or_default(&self) -> u32 {
         self.book_margin.unwrap_or(if self.variant.size() == 8 { 16 } else { 4 })
     }
@@ -95,7 +98,8 @@ impl Book {
             .filter_map(|known| Some((known.score?, self.line(game, known.played))))
             .filter(|(score, line)| *score >= best - margin && line.len() > self.untried_plies())
             .collect();
-        // A lesser move would stand in for a best one that is still untried.
+        // If the best move was dropped because its line is too short, search instead of playing a
+        // worse one.
         candidates.first().filter(|(score, _)| *score == best)?;
 
         let seed = if options.seed == 0 { RandomState::new().hash_one(()) } else { options.seed };
@@ -114,8 +118,8 @@ impl Book {
         })
     }
 
-    /// The last plies of a line rest on little more than one short search. A large book can afford
-    /// to leave two of them unplayed.
+    /// How many plies at the end of a book line are not played. They rest on little more than one
+    /// short search, and a large book can afford to drop up to two.
     fn untried_plies(&self) -> usize {
         self.positions().max(1).ilog10().saturating_sub(2).min(2) as usize
     }

@@ -1,4 +1,4 @@
-//! How to search, apart from how long.
+//! The options of the engine, and the evaluation and tables that they select for a game.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(super) const TABLE_PIECES: RangeInclusive<u64> = 0..=MOST_PIECES as u64;
 pub(super) const LINES: RangeInclusive<u64> = 1..=256;
 pub(super) const SKILLS: RangeInclusive<u64> = 1..=Options::FULL_SKILL as u64;
 
-/// The parameters of `protocol.md`, with types. [`Options::set`] takes them as text.
+/// The parameters of `protocol.md` as typed fields. [`Options::set`] sets them from text.
 ///
 /// ```
 /// use damengine::{Algorithm, Options, Rating, Technique, Variant};
@@ -34,25 +34,26 @@ pub(super) const SKILLS: RangeInclusive<u64> = 1..=Options::FULL_SKILL as u64;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// The game of a session, or of self-play. A search follows its [`Game`](crate::Game).
+    /// The game of a Hub session or of self-play. A search uses the variant of its [`Game`]
+    /// instead.
     pub variant: Variant,
-    /// The frame in which a session's client sees the board.
+    /// How the client of a Hub session numbers the squares.
     pub numbering: Numbering,
-    /// `None` for the net.
+    /// A hand-written evaluation, or `None` to use the net.
     pub rating: Option<Rating>,
-    /// For the next `eval=custom`.
+    /// The weights that `eval=custom` will use.
     pub(crate) terms: Terms,
-    /// `None` for the built-in one.
+    /// A net of your own, or `None` for the built-in one.
     pub net: Option<Net>,
     /// The endgame tables.
     pub tablebase: Tablebase,
-    /// The most pieces for which they are used.
+    /// The tables are used only for positions with at most this many pieces.
     pub table_pieces: u32,
     /// The parameter `search`.
     pub algorithm: Algorithm,
     /// A technique to leave out, so as to measure what it saves.
     pub without: Option<Technique>,
-    /// With 1, a search starts no thread.
+    /// The number of search threads. With 1, a search starts no thread.
     pub threads: usize,
     /// Log2 of the transposition table's entries, which take 16 bytes each.
     pub tt_size: u32,
@@ -64,17 +65,20 @@ pub struct Options {
     pub multi_pv: usize,
     /// Whether a session adds the [`Chances`](crate::Chances) to each `info`.
     pub wdl: bool,
-    /// From 1 to [`Self::FULL_SKILL`].
+    /// The playing strength, from 1 to [`Self::FULL_SKILL`].
     pub skill: u32,
     /// Whether an opening move may be slightly worse than the best.
     pub variety: bool,
-    /// Unless 0, shuffles the moves, and so decides between those of equal value.
+    /// Seeds every random choice. Any value but 0 also shuffles the moves, which decides between
+    /// those of equal value.
     pub seed: u64,
     /// Whether to play from the book. [`Mode::Analyze`](crate::Mode::Analyze) never does.
     pub book: bool,
-    /// For this many plies, a book move is drawn from those that are nearly the best,
+    /// For this many plies, a book move is drawn at random from those within [`Self::book_margin`]
+    /// of the best.
     pub book_ply: u32,
-    /// which is within this many hundredths of a man. `None` for the game's default.
+    /// How much worse than the best such a move may be, in hundredths of a man. `None` is the
+    /// default of the game.
     pub book_margin: Option<u32>,
     pub(crate) book_file: Option<BookFile>,
     pub(crate) cpu: Cpu,
@@ -136,8 +140,8 @@ impl Options {
             ("skill", self.skill.into(), SKILLS),
         ] {
             if !range.contains(&value) {
-                let (least, most) = range.into_inner();
-                refuse!(Value, "{name} must be from {least} to {most}, not {value}");
+                let (min, max) = range.into_inner();
+                refuse!(Value, "{name} must be from {min} to {max}, not {value}");
             }
         }
         Ok(())
@@ -190,7 +194,8 @@ impl Options {
         self.rating.is_none().then(|| given.cloned().or_else(|| Net::nearest(variant)))?
     }
 
-    /// Says so if a net is wanted, and none that was made for these very rules will play.
+    /// A message for the user if the net that will play was not made for exactly these rules, or if
+    /// there is no net for them.
     pub fn net_notice(&self, variant: Variant) -> Option<String> {
         let player = match self.net_for(variant).map(|net| net.variant()) {
             own if self.rating.is_some() || own == Some(variant) => return None,
@@ -200,8 +205,9 @@ impl Options {
         Some(format!("no net is set for these rules, so {player} plays; playtest makes one"))
     }
 
-    /// Has the built-in tables solved if a search of `game` will soon meet them, and waits for that
-    /// while `may_wait` says so. A search does this itself unless it is to play a move on time.
+    /// Starts solving the built-in tables if a search of `game` will soon reach them, and waits for
+    /// them as long as `may_wait` returns true. A search does this itself, unless it has to choose
+    /// a move within a time limit.
     pub fn prepare_tables(&self, game: &Game, may_wait: impl FnMut() -> bool) {
         if let Some(tables) = self.tables(game.variant()) {
             search::prepare_tables(&tables, game, may_wait);

@@ -1,4 +1,5 @@
-//! The parameters: one table that declares, reads and shows each of them.
+//! The options as named parameters. One table declares each of them, and says how to read and show
+//! it.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -49,11 +50,11 @@ pub enum Domain {
 /// # Ok::<(), damengine::Error>(())
 /// ```
 pub struct Parameter {
-    /// As in `protocol.md`.
+    /// Its name in `protocol.md`.
     pub name: &'static str,
     /// One line on what it does.
     pub help: &'static str,
-    /// What it may be.
+    /// The values that it accepts.
     pub domain: Domain,
     get: fn(&Options) -> String,
     /// Takes the parameter's name, for errors, and the value.
@@ -63,10 +64,11 @@ pub struct Parameter {
 impl Parameter {
     /// Every parameter.
     pub const ALL: &[Self] = PARAMETERS;
-    /// Clients send these to Scan whether or not they are declared, so they are no error.
+    /// Scan's parameters that have no meaning here. lidraughts-bot sends them even though they are
+    /// not declared, so they are accepted and ignored.
     pub const IGNORED: &[&str] = &["bb-size", "initial-time"];
 
-    /// What it is set to.
+    /// Its present value in `options`, as text.
     pub fn value(&self, options: &Options) -> String {
         (self.get)(options)
     }
@@ -91,7 +93,7 @@ const PARAMETERS: &[Parameter] = &[
         domain: Domain::Enum(Variant::names),
         get: |p| p.variant.name().into(),
         set: |p, _, text| {
-            // House rules belong to their game, and last only as long as it does.
+            // Naming the same game again keeps its house rules, and naming another game drops them.
             let named = Variant::from_name(text)?;
             p.variant = if named.kind == p.variant.kind { p.variant } else { named };
             Ok(())
@@ -109,7 +111,7 @@ const PARAMETERS: &[Parameter] = &[
     ),
     house_rule!(
         "draw-moves",
-        "The moves without progress that draw; 0 for no limit",
+        "How many moves without progress draw the game; 0 for no limit",
         Domain::Int(0..=house::MAX_DRAW_MOVES)
     ),
     house_rule!("promotion-rows", "On how many far rows a man is crowned", Domain::Int(1..=2)),
@@ -292,7 +294,7 @@ const PARAMETERS: &[Parameter] = &[
     },
     Parameter {
         name: "numbering",
-        help: "The frame in which the client sees an 8x8 board",
+        help: "How the client numbers the squares of an 8x8 board",
         domain: Domain::Enum(|| names(Numbering::NAMES)),
         get: |p| name_of(p.numbering, Numbering::NAMES).into(),
         set: |p, name, text| choose(name, text, Numbering::NAMES).map(|frame| p.numbering = frame),

@@ -13,14 +13,16 @@ use crate::eval::Score;
 use crate::rules::{Game, Move};
 use crate::search::{Answer, Info, Limits, Monitor, STACK_BYTES};
 
-/// Messages to one search. They exist before it starts, so none can be missed or go astray.
+/// The flags by which the caller steers one search. They are made before it starts, so a signal can
+/// be neither missed nor taken by another search.
 #[derive(Default)]
 struct Signals {
     stop: AtomicBool,
     ponder_hit: AtomicBool,
 }
 
-/// The search thread's end of a [`Search`]. Nobody may be listening.
+/// The search thread's end of a [`Search`]. Failures to send are ignored, because the caller may
+/// have dropped it.
 struct Relay(Sender<Event>, Arc<Signals>);
 
 impl Monitor for Relay {
@@ -37,7 +39,7 @@ impl Monitor for Relay {
     }
 }
 
-/// News from a running search.
+/// A message from a running search.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -47,7 +49,7 @@ pub enum Event {
     Done(Answer),
 }
 
-/// A [`Searcher`] on a thread of its own.
+/// A [`Searcher`] that searches on another thread, and reports through a [`Search`].
 ///
 /// ```
 /// use std::time::Duration;

@@ -54,10 +54,8 @@ impl Chances {
     /// The chances of the side that has `score` in `game`. A game with house rules uses the model
     /// of the nearest variant.
     pub fn of(game: &Game, score: Score) -> Self {
-        let (variant, name) = (
-            game.variant(),
-            game.variant().nearest_with_net().unwrap_or(Variant::LOSING).name(),
-        );
+        let (variant, name) =
+            (game.variant(), game.variant().nearest_with_net().unwrap_or(Variant::LOSING).name());
         let (_, lead, spread) = FITTED.iter().find(|row| row.0 == name).expect("all are fitted");
         let pieces = f64::from(game.position().occupied().len());
         let fullness = (pieces / f64::from(variant.rules().start_pieces())).min(1.0);

@@ -42,7 +42,7 @@ impl Notation {
         cell: impl Fn(Option<Square>, char) -> String,
     ) -> Vec<String> {
         let size = self.variant.size();
-        let turned = |place| if near == self.variant.opener() { place } else { size - 1 - place };
+        let turned = |index| if near == self.variant.opener() { index } else { size - 1 - index };
         let letter = |square| position.piece(square).map_or('.', Piece::letter);
         let name =
             |square: Option<Square>| square.map(|square| self.name(square)).unwrap_or_default();

@@ -8,8 +8,9 @@ use crate::rules::ruleset::{Priority, Range};
 use crate::rules::{Game, Move, route};
 
 impl Notation {
-    /// [`Self::read_move`] for a person, who may part the squares with spaces, or name only the
-    /// piece if it has one move.
+    /// [`Self::read_move`] for text that a person has typed. Squares may be separated by spaces,
+    /// and one square is enough for a piece with only one move. An error names the rule that the
+    /// move breaks.
     pub fn read_typed_move(self, game: &Game, text: &str) -> Result<Move> {
         let text = text.split([' ', '-']).filter(|word| !word.is_empty()).collect::<Vec<_>>();
         let text = text.join("-").replace("-x-", "x");
@@ -32,7 +33,7 @@ impl Notation {
         }
     }
 
-    /// Each of several moves of one position, sorted as text.
+    /// The paths of several moves from one position, sorted as text.
     fn write_paths(self, game: &Game, moves: &[Move]) -> Vec<String> {
         let mut texts: Vec<_> = moves.iter().map(|&choice| self.write_path(game, choice)).collect();
         texts.sort_unstable();
@@ -46,7 +47,7 @@ impl Notation {
             format!("the piece on {name} is {}'s", !game.turn())
         } else if !position.own.contains(from) {
             format!("there is no piece on {name}")
-        } else if position.spent.piece().contains(from) {
+        } else if position.moved.piece().contains(from) {
             format!("the piece on {name} has already moved in this turn")
         } else if legal.first().is_some_and(|any| any.is_capture()) {
             let captures = self.write_paths(game, legal).join(" or ");
@@ -123,7 +124,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_illegal_move_is_told_its_rule() {
-        let (calm, shot) = ("W:W32,37,K46,50,44,45:B1", "W:W32,45:B18,28,40");
+        let (calm, capture) = ("W:W32,37,K46,50,44,45:B1", "W:W32,45:B18,28,40");
         for (fen, text, answer) in [
             (calm, "32 28", "32-28"),
             (calm, "46", "46-41"),
@@ -137,10 +138,10 @@ mod tests {
             (calm, "32-23", "a man moves one square"),
             (calm, "46-28", "there is a piece in the way"),
             (calm, "32-51", "there is no square '51'"),
-            (shot, "32 x 12", "32x23x12"),
-            (shot, "45-40", "you have to capture: 32x23x12"),
-            (shot, "32x23", "a capture has to go on while it can: 32x23x12"),
-            (shot, "45x34", "you have to capture, and as many pieces as you can: 32x23x12"),
+            (capture, "32 x 12", "32x23x12"),
+            (capture, "45-40", "you have to capture: 32x23x12"),
+            (capture, "32x23", "a capture has to go on while it can: 32x23x12"),
+            (capture, "45x34", "you have to capture, and as many pieces as you can: 32x23x12"),
         ] {
             let told = read("normal", fen, "", text);
             assert!(told.starts_with(answer), "{text}: {told}");

@@ -10,7 +10,7 @@ use super::color::{letter, split_color};
 use super::squares::{in_ascii, square_token};
 use crate::board::{Bitboard, Color};
 use crate::error::{Error, ErrorKind, Result, quote, refuse};
-use crate::rules::{Game, Position, Spent, Variant};
+use crate::rules::{Game, MovedPiece, Position, Variant};
 
 const EXAMPLE: &str = "a FEN looks like W:W31-50,K5:B1-4";
 
@@ -59,9 +59,9 @@ impl Notation {
             };
             squares.iter().map(piece).collect::<Vec<_>>().join(",")
         };
-        let spent = position.spent.piece().squares().next();
-        let spent = spent.map(|square| format!(":S{}", self.name(square))).unwrap_or_default();
-        format!("{}:W{}:B{}{spent}", letter(position.turn), list(Color::White), list(Color::Black))
+        let moved = position.moved.piece().squares().next();
+        let moved = moved.map(|square| format!(":S{}", self.name(square))).unwrap_or_default();
+        format!("{}:W{}:B{}{moved}", letter(position.turn), list(Color::White), list(Color::Black))
     }
 }
 
@@ -69,9 +69,9 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
     let fen = in_ascii(fen);
     let mut fields: Vec<_> = unwrapped(&fen).split(':').map(str::trim).collect();
     while fields.len() > 3 && fields.pop_if(|last| is_counter(last)).is_some() {}
-    let spent = match fields.pop_if(|last| last.starts_with(['S', 's'])) {
-        Some(field) => Spent::on(notation.square(field[1..].trim())?),
-        None => Spent::NONE,
+    let moved = match fields.pop_if(|last| last.starts_with(['S', 's'])) {
+        Some(field) => MovedPiece::on(notation.square(field[1..].trim())?),
+        None => MovedPiece::NONE,
     };
     let [turn, first, second] = fields[..] else {
         refuse!(Position, "it has {} fields and not 3; {EXAMPLE}", fields.len());
@@ -103,10 +103,10 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
         }
     }
     let [white, black] = sides.map(Option::unwrap_or_default);
-    Ok(Position { spent, ..Position::new(white, black, kings, turn) })
+    Ok(Position { moved, ..Position::new(white, black, kings, turn) })
 }
 
-/// Without a final dot, and without the tag or the quotes that it was copied with.
+/// Strips a final dot, and any PDN tag or quotes that the FEN was copied with.
 fn unwrapped(fen: &str) -> &str {
     let is_wrapping = |c: char| c.is_whitespace() || "[]/\"“”'.".contains(c);
     let fen = fen.trim_matches(is_wrapping);
@@ -120,7 +120,7 @@ fn is_counter(field: &str) -> bool {
         || count.is_some_and(|count| count.chars().all(|c| c.is_ascii_digit() || c == '+'))
 }
 
-/// One piece or range: whether it holds kings, and its squares.
+/// Reads one piece or range, and returns whether it holds kings, and its squares.
 fn read_item(notation: Notation, item: &str) -> Result<(bool, Bitboard)> {
     let Ok((_, (crown, first, last))) = item_tokens(item) else {
         refuse!(Position, "{} is not a square or a range; {EXAMPLE}", quote(item));

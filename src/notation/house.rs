@@ -26,7 +26,7 @@ pub(crate) const CHOICES: &[(&str, Priority)] = &[
 pub(crate) const MAX_DRAW_MOVES: u64 = 1000;
 
 impl Variant {
-    /// The rules that can be switched, in an order in which any sound set of them can be set.
+    /// The names of the house rules. Any valid combination can be set one by one in this order.
     pub const HOUSE_RULES: &[&str] = &[
         "goal",
         "men-rows",
@@ -54,7 +54,7 @@ impl Variant {
     pub fn with_house_rule(self, name: &str, value: &str) -> std::result::Result<Self, Error> {
         let names = Vec::from_iter(Self::HOUSE_RULES.iter().map(|&name| (name, name)));
         let (name, value, mut new) =
-            (choose("house rule", name, &names)?, value.trim(), self.switches());
+            (choose("house rule", name, &names)?, value.trim(), self.rule_values());
         match name {
             "goal" => new.goal = choose(name, value, GOALS)?,
             "men-rows" => new.men_rows = integer(name, value, 0..=u32::MAX)?,
@@ -66,18 +66,18 @@ impl Variant {
                 new.reversible_moves = Some(integer(name, value, 0..=MAX_DRAW_MOVES)? as u16)
                     .filter(|&moves| moves > 0);
             }
-            HILL => new.house.hill = self.read_hill(value).map_err(|error| error.within(HILL))?,
+            HILL => new.zones.hill = self.read_hill(value).map_err(|error| error.within(HILL))?,
             _ => {
-                new.house.promotion_rows =
+                new.zones.promotion_rows =
                     choose("number of promotion-rows", value, &[("1", 1), ("2", 2)])?
             }
         }
-        self.with_switches(new)
+        self.with_rule_values(new)
     }
 
     /// The value of one of the [`Self::HOUSE_RULES`], whether or not it has been changed.
     pub(crate) fn house_rule(self, name: &str) -> String {
-        let now = self.switches();
+        let now = self.rule_values();
         match name {
             "goal" => name_of(now.goal, GOALS).into(),
             "men-rows" => now.men_rows.to_string(),
@@ -87,18 +87,18 @@ impl Variant {
             "capture-choice" => name_of(now.priority, CHOICES).into(),
             "draw-moves" => now.reversible_moves.unwrap_or(0).to_string(),
             HILL => self.hill_text(),
-            _ => now.house.promotion_rows.to_string(),
+            _ => now.zones.promotion_rows.to_string(),
         }
     }
 
     /// The squares of the hill rule, if it is in force.
     pub fn hill(self) -> impl Iterator<Item = Square> {
-        self.house.hill.squares()
+        self.zones.hill.squares()
     }
 
     fn hill_text(self) -> String {
         let number = |square| Notation::standard(self).number(square).to_string();
-        let numbers: Vec<_> = self.house.hill.squares().map(number).collect();
+        let numbers: Vec<_> = self.zones.hill.squares().map(number).collect();
         if numbers.is_empty() { "none".into() } else { numbers.join(",") }
     }
 
@@ -117,14 +117,17 @@ impl Variant {
         self.house_rules().into_iter().fold(self.name().into(), add)
     }
 
-    /// The inverse of [`Self::label`]. With no name before them, the hill and the promotion rows are
-    /// `continental`'s, and any other rule is `normal`'s.
+    /// Like `parse`, but the name of the game may be left out. The game is then `continental` if
+    /// only `hill` and `promotion-rows` are given, and otherwise `normal`.
     pub fn from_label(label: &str) -> Result<Self> {
-        let mut words = label.split_whitespace().peekable();
-        let named = words.next_if(|word| !word.contains('=')).map(Self::from_name);
-        let is_the_papers = |word: &str| word.starts_with(HILL) || word.starts_with(PROMOTION_ROWS);
-        let usual = if words.clone().all(is_the_papers) { Self::CONTINENTAL } else { Self::NORMAL };
-        named.unwrap_or(Ok(usual))?.with_house_rules(words)
+        let (name, rules) = split_label(label);
+        let is_zone = |word: &&str| word.starts_with(HILL) || word.starts_with(PROMOTION_ROWS);
+        let base = match name.as_str() {
+            "" if rules.iter().all(is_zone) => Self::CONTINENTAL,
+            "" => Self::NORMAL,
+            name => Self::from_name(name)?,
+        };
+        base.with_house_rules(rules.into_iter())
     }
 
     /// Takes words such as `hill=23,28`, in any order.
@@ -149,12 +152,21 @@ impl Variant {
     }
 }
 
+/// Splits text into the name of a game, which may be several words as in `american pool`, and the
+/// words from the first house rule on.
+fn split_label(text: &str) -> (String, Vec<&str>) {
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    let first_rule = words.iter().position(|word| word.contains('=')).unwrap_or(words.len());
+    let rules = words.split_off(first_rule);
+    (words.join(" "), rules)
+}
+
 impl std::str::FromStr for Variant {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut words = text.split_whitespace();
-        Self::from_name(words.next().unwrap_or_default())?.with_house_rules(words)
+        let (name, rules) = split_label(text);
+        Self::from_name(&name)?.with_house_rules(rules.into_iter())
     }
 }
 

@@ -55,10 +55,11 @@ impl Notation {
 
     fn string_order(self) -> impl Iterator<Item = Square> {
         let order = if self.is_for_pydraughts() { self.drawn_order() } else { self.number_order() };
-        (0..self.board().square_count()).map(move |place| order.square(place))
+        (0..self.board().square_count()).map(move |index| order.square(index))
     }
 
-    /// What the client calls a side, and back: pydraughts calls the opener White in every game.
+    /// Converts between our name for a side and the client's, in either direction. pydraughts calls
+    /// the side that opens White in every game.
     pub fn shown_color(self, color: Color) -> Color {
         let opener = self.variant.rules().opener;
         if self.is_for_pydraughts() && opener == Color::Black { !color } else { color }

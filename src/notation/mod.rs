@@ -1,4 +1,4 @@
-//! Squares, positions, moves and games as text.
+//! Squares, positions, moves and house rules as text, and boards as diagrams.
 
 mod color;
 mod diagram;

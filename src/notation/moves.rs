@@ -39,7 +39,7 @@ impl Game {
 }
 
 impl Notation {
-    /// [`Game::move_text`] in this frame.
+    /// [`Game::move_text`] with the square names of this notation.
     pub fn write_move(self, played: Move) -> String {
         let (from, to) = (self.name(played.from), self.name(played.to));
         if !played.is_capture() {
@@ -73,7 +73,7 @@ impl Notation {
         line.iter().map_while(write).collect()
     }
 
-    /// [`Game::parse_move`] in this frame.
+    /// [`Game::parse_move`] with the square names of this notation.
     pub fn read_move(self, game: &Game, text: &str) -> Result<Move> {
         let legal = game.legal_moves();
         let matches = self.squares_of_move(text).map(|squares| named_by(game, &legal, &squares));
@@ -115,7 +115,8 @@ impl Notation {
         }
     }
 
-    /// The two or more squares that a move names. They decide what it means, and the signs do not.
+    /// Reads the two or more squares of a move. Only they decide what it means, so `-` and `x` are
+    /// interchangeable.
     pub(crate) fn squares_of_move(self, text: &str) -> Result<Squares> {
         if let Some(ends) = self.number_order().two_numbers(text) {
             return Ok(Squares::from_iter(ends));
@@ -134,7 +135,8 @@ impl Notation {
     }
 }
 
-/// The squares that PDN names for a capture: where it turns, or else right behind the piece taken.
+/// The landing squares as PDN writes them: where the capture turns, or right behind the captured
+/// piece if it goes straight on.
 fn landings(game: &Game, capture: Move) -> Option<Vec<Square>> {
     let mut landings = route::find(game, capture, &[])?;
     let (mut from, mut left) = (capture.from, capture.captured);
@@ -166,7 +168,8 @@ pub(crate) fn named_by(game: &Game, legal: &[Move], squares: &[Square]) -> Vec<M
     hub_form(legal, squares).map_or_else(by_path, |only| vec![only])
 }
 
-/// Of the moves that fit a path, the one that lands nowhere else, or else all of them.
+/// Narrows the moves that fit a path to the one whose every landing the path names. If there is no
+/// such move, all of them remain.
 pub(crate) fn in_full(fitting: Vec<Move>, path: &[Square]) -> Vec<Move> {
     let whole = fitting.iter().find(|capture| capture.captured.len() as usize == path.len() - 1);
     whole.copied().map_or(fitting, |only| vec![only])
@@ -194,7 +197,8 @@ pub(crate) fn with_path(
     legal.iter().copied().filter(fits)
 }
 
-/// The moves in text such as `1. 32-28 19-23! 2.28x19 *`, without numbers, marks and a result.
+/// Picks the moves out of text such as `1. 32-28 19-23! 2.28x19 *`, and drops move numbers, marks
+/// and results.
 pub fn pasted_moves(text: &str) -> impl Iterator<Item = &str> {
     const RESULTS: [&str; 8] = ["*", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "1/2-1/2"];
     let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));

@@ -1,4 +1,4 @@
-//! Checking a position that comes from outside.
+//! Validating a position that a user or a client has given.
 
 use super::Notation;
 use crate::board::Color;
@@ -9,16 +9,16 @@ impl Game {
     /// Starts a game from any placement of up to 20 pieces a side, except a man on a row that would
     /// have crowned it.
     pub fn from_position(variant: Variant, mut position: Position) -> Result<Self, Error> {
-        const MOST_PIECES: u32 = 20;
+        const MAX_PIECES: u32 = 20;
         if (position.occupied() & !variant.board().squares).any() {
             refuse!(Position, "a piece is off the board of {}", variant.name());
         }
         for color in [Color::White, Color::Black] {
             let pieces = position.pieces(color);
-            if pieces.len() > MOST_PIECES {
+            if pieces.len() > MAX_PIECES {
                 refuse!(
                     Position,
-                    "{color} has {} pieces, and the most is {MOST_PIECES}",
+                    "{color} has {} pieces, and the most is {MAX_PIECES}",
                     pieces.len()
                 );
             }
@@ -35,11 +35,18 @@ impl Game {
             position.streaks = Default::default();
         }
         if position.is_mid_turn() {
-            if variant.house.hill.is_empty() {
-                refuse!(Position, "there is a spent piece only under the hill rule");
+            if variant.zones.hill.is_empty() {
+                refuse!(
+                    Position,
+                    "a piece that has already moved (:S) exists only under the hill rule"
+                );
             }
-            if (position.spent.piece() & position.own).is_empty() {
-                refuse!(Position, "the spent piece must be one of {}'s", position.turn);
+            if (position.moved.piece() & position.own).is_empty() {
+                refuse!(
+                    Position,
+                    "the piece that has already moved (:S) must be one of {}'s",
+                    position.turn
+                );
             }
             if position.enemy.is_empty() || variant.legal_moves(&position).is_empty() {
                 refuse!(Position, "the second half of this turn would have been skipped");

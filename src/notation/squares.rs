@@ -8,7 +8,8 @@ use crate::error::{Result, quote, refuse};
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
 
-/// The frame in which a reader sees an 8x8 board. It cannot be inferred from what a client sends.
+/// How a client numbers the squares of an 8x8 board. It has to be set, because it cannot be
+/// inferred from what the client sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Numbering {
@@ -22,12 +23,12 @@ pub enum Numbering {
 }
 
 impl Numbering {
-    /// Those that a client can ask for.
+    /// The values of the parameter `numbering`.
     pub(crate) const NAMES: &[(&str, Self)] =
         &[("standard", Self::Standard), ("pydraughts", Self::Pydraughts), ("index", Self::Index)];
 }
 
-/// An order of the squares, as flips of the board's own reading order.
+/// An order of the squares: the board's reading order, with rows or columns reversed.
 #[derive(Clone, Copy)]
 pub(crate) struct SquareOrder {
     board: Board,
@@ -36,19 +37,19 @@ pub(crate) struct SquareOrder {
 }
 
 impl SquareOrder {
-    pub(crate) fn place(self, square: Square) -> u32 {
+    pub(crate) fn index_of(self, square: Square) -> u32 {
         self.flipped(self.board.index_of(square))
     }
 
-    pub(crate) fn square(self, place: u32) -> Square {
-        self.board.square(self.flipped(place))
+    pub(crate) fn square(self, index: u32) -> Square {
+        self.board.square(self.flipped(index))
     }
 
     fn numbered(self, number: u32) -> Option<Square> {
         (1..=self.board.square_count()).contains(&number).then(|| self.square(number - 1))
     }
 
-    /// A short cut for most moves, which look like `32-28` or `6x17`.
+    /// A fast path for the most common moves, which look like `32-28` or `6x17`.
     pub(crate) fn two_numbers(self, text: &str) -> Option<[Square; 2]> {
         let square = |digits: &[u8]| match *digits {
             [ones @ b'0'..=b'9'] => self.numbered((ones - b'0').into()),
@@ -81,18 +82,19 @@ impl SquareOrder {
         Self { flips_rows, flips_columns, ..self }
     }
 
-    fn flipped(self, place: u32) -> u32 {
+    fn flipped(self, index: u32) -> u32 {
         if !self.flips_rows && !self.flips_columns {
-            return place;
+            return index;
         }
         let (rows, per_row) = (self.board.size, self.board.size / 2);
         let flip = |flips, value, count| if flips { count - 1 - value } else { value };
-        flip(self.flips_rows, place / per_row, rows) * per_row
-            + flip(self.flips_columns, place % per_row, per_row)
+        flip(self.flips_rows, index / per_row, rows) * per_row
+            + flip(self.flips_columns, index % per_row, per_row)
     }
 }
 
-/// Reads and writes the squares, moves and positions of one game in one frame.
+/// Reads and writes the squares, moves and positions of one game, with one way of naming the
+/// squares.
 ///
 /// ```
 /// use damengine::{Color, Game, Notation, Numbering, Variant};
@@ -115,12 +117,12 @@ impl SquareOrder {
 pub struct Notation {
     pub(crate) variant: Variant,
     pub(crate) numbering: Numbering,
-    /// For people, and in PDN. It overrides `numbering`.
+    /// The layout of a diagram or a PDN file. If it is set, `numbering` is ignored.
     printed: Option<Layout>,
 }
 
 impl Notation {
-    /// Numbers, as a client of the protocols counts them.
+    /// Numbered squares, as a Hub or DXP client counts them.
     pub fn new(variant: Variant, numbering: Numbering) -> Self {
         Self { variant, numbering, printed: None }
     }
@@ -130,7 +132,8 @@ impl Notation {
         Self::new(variant, Numbering::Standard)
     }
 
-    /// Standard, but with a1-style squares in the games that are written so.
+    /// The notation of books and PDN: a1-style squares in the games that use them, and otherwise
+    /// the standard numbers.
     pub fn printed(variant: Variant) -> Self {
         Self::laid_out(variant, Layout::usual(variant))
     }
@@ -191,10 +194,10 @@ impl Notation {
         SquareOrder { board: self.board(), flips_rows, flips_columns }
     }
 
-    /// From 1, or 0 for a square that only a larger board has.
+    /// The number of a square, from 1. It is 0 for a square that is not on this board.
     pub fn number(self, square: Square) -> u32 {
         if self.board().squares.contains(square) {
-            self.number_order().place(square) + 1
+            self.number_order().index_of(square) + 1
         } else {
             0
         }
@@ -205,7 +208,7 @@ impl Notation {
         self.number_order().numbered(number)
     }
 
-    /// Its number, or else a name such as `c3`.
+    /// The name of a square: its number, or text such as `c3`.
     pub fn name(self, square: Square) -> String {
         if self.printed.is_none_or(|layout| layout.form == SquareForm::Numeric)
             || self.number(square) == 0
@@ -216,7 +219,8 @@ impl Notation {
         format!("{}{}", char::from(b'a' + column as u8), self.board().size - row)
     }
 
-    /// The square in this row from the top and column from the left, with the opener at the bottom, if it is played on.
+    /// The playable square that is drawn in this row from the top and this column from the left,
+    /// when the side that opens is at the bottom.
     pub fn drawn_at(self, row: u32, column: u32) -> Option<Square> {
         self.drawn_order().square_at(row, column)
     }

@@ -45,6 +45,13 @@ fn fens_are_read_as_people_write_them() {
 }
 
 #[test]
+fn the_name_of_a_game_may_be_several_words() {
+    assert_eq!("American pool".parse(), Ok(Variant::POOL));
+    assert_eq!("american pool kings=short".parse(), Variant::POOL.with_house_rule("kings", "short"));
+    assert!("kings=short".parse::<Variant>().is_err());
+}
+
+#[test]
 fn a_bad_fen_is_told_why() {
     for (fen, cause) in [
         ("", "1 fields"),
@@ -153,6 +160,11 @@ proptest! {
         for played in game.legal_moves() {
             prop_assert_eq!(notation.read_move(&game, &notation.write_move(played)), Ok(played));
         }
+    }
+
+    #[test]
+    fn a_variant_reads_back_with_its_house_rules(variant in crate::testing::any_variant()) {
+        prop_assert_eq!(variant.to_string().parse(), Ok(variant));
     }
 
     #[test]

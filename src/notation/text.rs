@@ -1,4 +1,4 @@
-//! From bytes to text.
+//! Decoding files whose text encoding may be unknown.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -7,8 +7,9 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::error::{Error, error, quote};
 
-const PIECE: u64 = 256 << 10;
-/// The detector takes a country as its hint. This one makes it Latin-1 in case of doubt.
+const CHUNK_BYTES: u64 = 256 << 10;
+/// The detector takes a country code as a hint. This one makes it choose Windows-1252 when in
+/// doubt.
 const WESTERN: &[u8] = b"nl";
 
 /// A text encoding. It parses from a WHATWG label such as `windows-1251`, and prints as its name.
@@ -58,7 +59,7 @@ fn decoder<R: Read>(
     BufReader::new(builder.encoding(encoding).bom_override(true).utf8_passthru(true).build(source))
 }
 
-/// The text of a stream, a piece at a time.
+/// The text of a stream, a chunk at a time.
 pub(crate) struct TextSource<R> {
     bytes: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     detector: EncodingDetector,
@@ -72,23 +73,24 @@ impl<R: Read> TextSource<R> {
         Self { bytes: decoder(source, encoding), detector, guess: None }
     }
 
-    /// Appends a piece to `text`, and returns whether there was one.
+    /// Appends a chunk to `text`, and returns whether there was one.
     pub(crate) fn read_more(&mut self, text: &mut String) -> io::Result<bool> {
         let mut bytes = Vec::new();
-        let count = self.bytes.by_ref().take(PIECE).read_to_end(&mut bytes)?;
-        // A space is part of no other character.
-        self.bytes.by_ref().take(PIECE).read_until(b' ', &mut bytes)?;
+        let count = self.bytes.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)?;
+        // Read on to the next space, so that the chunk does not end inside a character.
+        self.bytes.by_ref().take(CHUNK_BYTES).read_until(b' ', &mut bytes)?;
         if bytes.contains(&0) {
             bytes.retain(|&byte| byte != 0);
         }
         match str::from_utf8(&bytes) {
-            Ok(piece) => *text += piece,
+            Ok(chunk) => *text += chunk,
             Err(_) => self.append_guessed(&bytes, text),
         }
         Ok(count > 0)
     }
 
-    /// Line by line, since collections are joined from files of several encodings.
+    /// Decodes line by line, because collections are often joined from files in different
+    /// encodings.
     fn append_guessed(&mut self, bytes: &[u8], text: &mut String) {
         let lines = bytes.split_inclusive(|byte| b"\r\n".contains(byte));
         for line in lines.clone().filter(|line| str::from_utf8(line).is_err()) {

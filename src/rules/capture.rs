@@ -1,4 +1,5 @@
-//! Captures. One pass of shifts finds the pieces that can capture, and only those are walked.
+//! Generating captures. A few shifts find the pieces that can capture, and only their routes are
+//! followed.
 
 use super::jump::{men_may_capture, victims};
 use super::ruleset::{Priority, Range};
@@ -12,15 +13,15 @@ pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position) -> bool {
     FirstJumps::of(rules, position).jumpers.any() || flying_capturers(rules, position).any()
 }
 
-/// Appends the legal captures to `moves` and returns how many there are. The list can grow, because
-/// a crowd of kings has no useful bound on its captures.
+/// Appends the legal captures to `moves` and returns how many there are. The list is a `Vec`
+/// because a position with many kings has no useful bound on its number of captures.
 #[inline(always)]
 pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, moves: &mut Vec<Move>) -> usize {
     generate_unless(rules, position, moves, &mut || false).unwrap_or(0)
 }
 
-/// [`generate`] for a search that must not be late. A few positions take milliseconds, and in those
-/// `gives_up` may end the work with no result.
+/// [`generate`] for a search with a deadline. A few positions take milliseconds. In those
+/// `gives_up` is asked now and then, and if it returns true the result is `None`.
 #[inline(always)]
 pub(crate) fn generate_unless<R: Ruleset>(
     rules: R,
@@ -38,7 +39,7 @@ pub(crate) fn generate_unless<R: Ruleset>(
     }
 }
 
-/// What a glance at the position shows, before any route is followed.
+/// What can be told about the captures without following any route.
 pub(crate) enum Captures {
     None,
     /// One piece can take one piece: by far the commonest capture.
@@ -56,13 +57,13 @@ pub(crate) struct Capturers {
 
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
-    let FirstJumps { jumpers, landings, springboards } = FirstJumps::of(rules, position);
+    let FirstJumps { jumpers, landings, jump_origins } = FirstJumps::of(rules, position);
     let flyers = flying_capturers(rules, position);
     if (jumpers | flyers).is_empty() {
         return Captures::None;
     }
     let crowning = rules.promotion_zone(position.turn).only_if(rules.table().crowns_in_passing);
-    let routes = flyers | landings & (springboards | crowning);
+    let routes = flyers | landings & (jump_origins | crowning);
     if (routes | jumpers.without_first() | landings.without_first()).any() {
         return Captures::Several(Capturers { jumpers, flyers, are_simple: routes.is_empty() });
     }
@@ -106,26 +107,27 @@ impl Capturers {
     }
 }
 
-/// The first jumps of the pieces that capture only their neighbours.
+/// The first jumps of the pieces that capture only adjacent pieces, which are men and short kings.
 struct FirstJumps {
     jumpers: Bitboard,
     landings: Bitboard,
-    /// Every square, occupied or not, from which some jump is possible.
-    springboards: Bitboard,
+    /// Every square, occupied or not, from which a jump would be possible. A capture that lands on
+    /// none of them cannot go on.
+    jump_origins: Bitboard,
 }
 
 impl FirstJumps {
     #[inline(always)]
     fn of<R: Ruleset>(rules: R, position: &Position) -> Self {
         let short = position.movable(rules) ^ flying_kings(rules, position);
-        let [mut jumpers, mut landings, mut springboards] = [Bitboard::EMPTY; 3];
+        let [mut jumpers, mut landings, mut jump_origins] = [Bitboard::EMPTY; 3];
         for &direction in R::RULES.capture_directions {
             let able = able_to_jump(rules, position, short, direction);
             jumpers |= able;
             landings |= able.step(direction).step(direction);
-            springboards |= jump_starts::<R>(position, position.enemy, direction);
+            jump_origins |= jump_starts::<R>(position, position.enemy, direction);
         }
-        Self { jumpers, landings, springboards }
+        Self { jumpers, landings, jump_origins }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The counts behind the move-count draws.
+//! The counters for the draws by move count.
 
 use super::move_limit::{Condition, Diagonal, MoveLimit};
 use super::position::fold;
@@ -8,19 +8,20 @@ use crate::board::Bitboard;
 const MAX_LIMITS: usize = 6;
 
 impl MoveLimit {
-    /// The positions in a row, up to this one, that meet the condition. It was `earlier` a ply ago.
+    /// How many positions in a row, up to this one, have met the condition. `earlier` is that count
+    /// one ply ago.
     #[inline(always)]
     fn count<R: Ruleset>(&self, earlier: u8, position: &Position, is_new_material: bool) -> u8 {
         let Position { own, enemy, kings, .. } = *position;
         let (applies, earlier) = match &self.condition {
-            Condition::LoneKing { attackers, least_kings, diagonal } => {
+            Condition::LoneKing { attackers, min_kings, diagonal } => {
                 let (lone, others) = if own.len() == 1 { (own, enemy) } else { (enemy, own) };
                 let is_on_it =
                     |side: Bitboard| (side & const { R::RULES.board.long_diagonal() }).any();
                 let applies = lone.len() == 1
                     && (lone & kings).any()
                     && attackers.contains(&others.len())
-                    && (others & kings).len() >= *least_kings
+                    && (others & kings).len() >= *min_kings
                     && match diagonal {
                         Diagonal::Ignored => true,
                         Diagonal::Defender => is_on_it(lone),
@@ -28,9 +29,9 @@ impl MoveLimit {
                     };
                 (applies, earlier)
             }
-            Condition::SameMaterial { pieces, least_kings } => {
+            Condition::SameMaterial { pieces, min_kings } => {
                 let applies = pieces.contains(&position.occupied().len())
-                    && (own & kings).len().min((enemy & kings).len()) >= *least_kings;
+                    && (own & kings).len().min((enemy & kings).len()) >= *min_kings;
                 (applies, if is_new_material { 0 } else { earlier })
             }
         };
@@ -40,7 +41,7 @@ impl MoveLimit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DrawClocks {
-    /// Plies since the last move that cannot be undone. No earlier position can recur.
+    /// The plies since the last irreversible move. No position before that move can arise again.
     pub(crate) reversible: u16,
     /// For each of the game's limits, its [`MoveLimit::count`].
     counts: [u8; MAX_LIMITS],
@@ -67,7 +68,8 @@ impl DrawClocks {
         }
     }
 
-    /// A shortest win of at most this many plies beats every count, running or yet to start.
+    /// The longest win, in plies, that is sure to end before any count draws the game. It allows
+    /// for counts that have not started yet.
     pub(crate) fn longest_safe_win<R: Ruleset>(self, rules: R) -> u16 {
         let reversible =
             rules.table().reversible_moves.map(|moves| (2 * moves).saturating_sub(self.reversible));
@@ -78,7 +80,7 @@ impl DrawClocks {
         left.chain(reversible).min().unwrap_or(u16::MAX)
     }
 
-    /// The plies until a running count draws the game, unless it is started again.
+    /// The plies until a running count draws the game, if nothing resets it.
     #[inline(always)]
     pub(crate) fn plies_left<R: Ruleset>(self, rules: R) -> u16 {
         let reversible =
@@ -86,7 +88,8 @@ impl DrawClocks {
         self.plies_left_by_material(rules).min(reversible.unwrap_or(u16::MAX))
     }
 
-    /// [`Self::plies_left`] for the counts that a man's move does not start again.
+    /// [`Self::plies_left`] for the limits that depend on the material, which a man's move does not
+    /// reset.
     #[inline(always)]
     pub(crate) fn plies_left_by_material<R: Ruleset>(self, rules: R) -> u16 {
         let mut left = u16::MAX;
@@ -98,7 +101,7 @@ impl DrawClocks {
         left
     }
 
-    /// Differs between counts that the rules tell apart.
+    /// A hash of the counts that matter under these rules.
     pub(crate) fn key<R: Ruleset>(self, rules: R) -> u64 {
         let reversible = rules.table().reversible_moves.map_or(0, |_| self.reversible);
         let bits = self
@@ -126,8 +129,8 @@ fn counts<R: Ruleset>(
 ) -> [u8; MAX_LIMITS] {
     let mut counts = [0; _];
     if position.occupied().len() <= rules.max_limited_pieces() {
-        for (place, limit) in rules.table().move_limits.iter().enumerate() {
-            counts[place] = limit.count::<R>(earlier[place], position, is_new_material);
+        for (index, limit) in rules.table().move_limits.iter().enumerate() {
+            counts[index] = limit.count::<R>(earlier[index], position, is_new_material);
         }
     }
     counts

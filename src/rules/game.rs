@@ -1,4 +1,4 @@
-//! A game in progress, for everyone who need not be fast.
+//! A game with its history, which the draw rules need. The search uses bare positions instead.
 
 use std::collections::HashSet;
 
@@ -20,9 +20,9 @@ pub enum Reason {
     Promotion,
     /// An [`Adjudicator`](crate::Adjudicator) has seen 50 moves without a capture or a man's move.
     NoProgress,
-    /// It has found the result in the endgame tables.
+    /// An adjudicator has found the result in the endgame tables.
     Tablebase,
-    /// The players' scores have agreed for long enough.
+    /// An adjudicator has seen the scores of both players agree for long enough.
     Scores,
 }
 
@@ -88,7 +88,7 @@ impl Game {
         Self { variant, position, clocks, history: Vec::new() }
     }
 
-    /// The game being played.
+    /// The rules of this game.
     pub fn variant(&self) -> Variant {
         self.variant
     }
@@ -98,8 +98,8 @@ impl Game {
         self.position.turn
     }
 
-    /// The moves that the side to move may play. A draw does not empty the list, because programs
-    /// differ on the draw rules.
+    /// The moves that the side to move may play. They are listed even after a draw by rule, because
+    /// programs differ on the draw rules.
     pub fn legal_moves(&self) -> Vec<Move> {
         self.variant.legal_moves(&self.position)
     }
@@ -148,8 +148,8 @@ impl Game {
         )
     }
 
-    /// The same game from the latest position that stands on its own: the rules ask for nothing
-    /// before it. That position and the moves since are all that an engine needs to be told.
+    /// The same game, starting from the latest position at which no earlier move matters to the
+    /// rules. An engine needs to be told only that position and the moves since.
     pub fn recent(&self) -> Self {
         let is_fresh = |position: Position, clocks: DrawClocks| {
             clocks.reversible == 0
@@ -165,7 +165,8 @@ impl Game {
         Self { history: self.history[first.unwrap_or(0)..].to_vec(), ..*self }
     }
 
-    /// The same position with no history, and so with fresh counts.
+    /// A game that starts from the present position, so that repetitions and move counts start
+    /// afresh.
     #[must_use]
     pub fn restarted(&self) -> Self {
         Self::starting_from(self.variant, self.position)
@@ -203,7 +204,8 @@ impl Game {
         with_rules!(self.variant, |rules| self.clocks.have_run_out(rules))
     }
 
-    /// Whether a referee should call a draw. Some games have no rule that ends a walk of kings.
+    /// Whether a referee should call a draw because nothing has been captured and no man has moved
+    /// for a long time. Some games have no such rule of their own.
     pub(crate) fn lacks_progress(&self) -> bool {
         const MAX_REVERSIBLE_MOVES: u16 = 50;
         self.clocks.reversible
@@ -220,7 +222,7 @@ impl Game {
         self.restarted().after(played).clocks.reversible == 0
     }
 
-    /// A shortest win of at most this many plies beats every move count.
+    /// The longest win, in plies, that is sure to end before a move count draws the game.
     pub(crate) fn longest_safe_win(&self) -> u16 {
         with_rules!(self.variant, |rules| self.clocks.longest_safe_win(rules))
     }

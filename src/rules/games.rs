@@ -1,11 +1,11 @@
-//! Each game as a row of constants: how it differs from its nearest relative.
+//! The rules of each game, written as its differences from a related game.
 
 use super::Variant;
 use super::move_limit::{Diagonal, MoveLimit};
 use super::ruleset::{Goal, Naming, Priority, Range, Removal, Rules, Ruleset};
 use crate::board::{Bitboard, Board, Color, Direction};
 
-/// Makes each row a type, for which the generator and the search are compiled.
+/// Makes a type of each set of rules, so that the generator and the search are compiled for it.
 macro_rules! games {
     ($($game:ident = $rules:expr;)*) => {$(
         #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ games! {
         aliases: &["breakthrough", "brkthru"],
         game_type: Some(96),
         goal: Goal::FirstKing,
-        // No king ever moves, and short ones cost the least code.
+        // No king ever moves in this game, and short kings compile to the least code.
         king_moves: Range::Short,
         king_captures: Range::Short,
         reversible_moves: None,
@@ -202,7 +202,8 @@ games! {
     };
 }
 
-/// The one game that is compiled with its house rules.
+/// `continental` is compiled with a variable hill and promotion zone, because the experiments play
+/// many games with those.
 #[derive(Clone, Copy)]
 pub(crate) struct Continental {
     promotion_zones: [Bitboard; 2],
@@ -223,9 +224,9 @@ impl Ruleset for Continental {
         ..Normal::RULES
     };
 
-    fn new(Variant { house, .. }: Variant) -> Self {
-        let far_rows = |of| Self::RULES.board.home_rows(of, house.promotion_rows);
-        Self { promotion_zones: [far_rows(Color::Black), far_rows(Color::White)], hill: house.hill }
+    fn new(Variant { zones, .. }: Variant) -> Self {
+        let far_rows = |of| Self::RULES.board.home_rows(of, zones.promotion_rows);
+        Self { promotion_zones: [far_rows(Color::Black), far_rows(Color::White)], hill: zones.hill }
     }
 
     #[inline(always)]
@@ -239,30 +240,31 @@ impl Ruleset for Continental {
     }
 }
 
-/// Any game with a user's own rules. Only its board is known at compile time.
+/// Any game with house rules. Only the board size is known at compile time, and the other rules are
+/// read at run time.
 #[derive(Clone, Copy)]
-pub(crate) struct Own<const SIZE: u32> {
+pub(crate) struct Custom<const SIZE: u32> {
     rules: &'static Rules,
     max_limited_pieces: u32,
     promotion_zones: [Bitboard; 2],
     hill: Bitboard,
 }
 
-pub(crate) type OwnOnEight = Own<8>;
-pub(crate) type OwnOnTen = Own<10>;
+pub(crate) type CustomOnEight = Custom<8>;
+pub(crate) type CustomOnTen = Custom<10>;
 
-impl<const SIZE: u32> Ruleset for Own<SIZE> {
+impl<const SIZE: u32> Ruleset for Custom<SIZE> {
     const RULES: Rules =
         Rules { has_zones: true, ..if SIZE == 8 { English::RULES } else { Normal::RULES } };
 
     fn new(variant: Variant) -> Self {
         let (rules, far_rows) =
-            (variant.rules(), |of| Self::RULES.board.home_rows(of, variant.house.promotion_rows));
+            (variant.rules(), |of| Self::RULES.board.home_rows(of, variant.zones.promotion_rows));
         Self {
             rules,
-            max_limited_pieces: MoveLimit::most_pieces(rules.move_limits),
+            max_limited_pieces: MoveLimit::max_pieces(rules.move_limits),
             promotion_zones: [far_rows(Color::Black), far_rows(Color::White)],
-            hill: variant.house.hill,
+            hill: variant.zones.hill,
         }
     }
 

@@ -1,22 +1,24 @@
-//! A user's own rules: the switches, and the table of constants that they come to.
+//! House rules, and how they change the [`Rules`] of a game.
 
 use std::collections::HashSet;
 use std::sync::{LazyLock, Mutex};
 
 use super::ruleset::Priority;
-use super::{Goal, HouseRules, Kind, Range, Removal, Rules, Variant};
+use super::{Goal, Kind, Range, Removal, Rules, Variant, Zones};
 use crate::error::{Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kings {
     Short,
     Flying,
-    /// One step, but captures from afar, and each victim leaves the board at once.
+    /// A king moves one step, but captures from any distance. Each captured piece leaves the board
+    /// at once.
     Continental,
 }
 
+/// The value of every rule that a user can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Switches {
+pub(crate) struct HouseRules {
     pub(crate) goal: Goal,
     pub(crate) men_rows: u32,
     pub(crate) men_move_backward: bool,
@@ -24,19 +26,19 @@ pub(crate) struct Switches {
     pub(crate) kings: Kings,
     pub(crate) priority: Priority,
     pub(crate) reversible_moves: Option<u16>,
-    pub(crate) house: HouseRules,
+    pub(crate) zones: Zones,
 }
 
 impl Variant {
-    pub(crate) fn switches(self) -> Switches {
+    pub(crate) fn rule_values(self) -> HouseRules {
         let rules = self.rules();
-        Switches {
+        HouseRules {
             goal: rules.goal,
             men_rows: rules.start_rows,
             men_move_backward: rules.men_move_backward,
             men_capture_backward: rules.men_capture_backward,
             kings: match (rules.king_moves, rules.king_captures) {
-                // Its kings never move, and are short only because that is less code.
+                // The kings of `bt` never move. Its `Rules` call them short only to save code.
                 _ if self == Self::BREAKTHROUGH => Kings::Flying,
                 (Range::Flying, _) => Kings::Flying,
                 (_, Range::Flying) => Kings::Continental,
@@ -44,24 +46,24 @@ impl Variant {
             },
             priority: rules.priority,
             reversible_moves: rules.reversible_moves,
-            house: self.house,
+            zones: self.zones,
         }
     }
 
-    pub(crate) fn with_switches(self, new: Switches) -> Result<Self> {
-        let (base, usual) = (self.base(), self.base().switches());
-        let house = if self.kind == Kind::Continental { new.house } else { usual.house };
-        if new == (Switches { house, ..usual }) {
-            return Ok(Self { house: new.house, ..base });
+    pub(crate) fn with_rule_values(self, new: HouseRules) -> Result<Self> {
+        let (base, usual) = (self.base(), self.base().rule_values());
+        let zones = if self.kind == Kind::Continental { new.zones } else { usual.zones };
+        if new == (HouseRules { zones, ..usual }) {
+            return Ok(Self { zones: new.zones, ..base });
         }
-        let (rules, most_rows) = (base.rules(), self.size() / 2 - 1);
+        let (rules, max_rows) = (base.rules(), self.size() / 2 - 1);
         if rules.limits_streaks {
             refuse!(Value, "{} takes no house rules", self.name());
         }
-        if !(1..=most_rows).contains(&new.men_rows) {
+        if !(1..=max_rows).contains(&new.men_rows) {
             refuse!(
                 Value,
-                "men-rows must be from 1 to {most_rows} in {}, so that the sides start apart",
+                "men-rows must be from 1 to {max_rows} in {}, so that the sides start apart",
                 self.name()
             );
         }
@@ -74,7 +76,7 @@ impl Variant {
         let range = |flies| if flies { Range::Flying } else { Range::Short };
         let keeps_endings = (new.kings, new.goal, new.men_move_backward)
             == (usual.kings, usual.goal, usual.men_move_backward);
-        let own = Rules {
+        let custom = Rules {
             goal: new.goal,
             start_rows: new.men_rows,
             men_move_backward: new.men_move_backward,
@@ -90,18 +92,18 @@ impl Variant {
             reversible_moves: new.reversible_moves,
             crowns_in_passing: rules.crowns_in_passing
                 && new.kings == usual.kings
-                && new.house.promotion_rows == 1,
+                && new.zones.promotion_rows == 1,
             move_limits: if keeps_endings { rules.move_limits } else { &[] },
             ..*rules
         };
-        Ok(Self { house: new.house, own: Some(kept(own)), ..base })
+        Ok(Self { zones: new.zones, custom: Some(interned(custom)), ..base })
     }
 
-    /// How far another game on the same board plays from this one. `None` if what is good in one is
-    /// bad in the other.
+    /// How differently another game plays, as a sum of weights for the rules that differ. It is
+    /// `None` if the boards differ, or if one game is won by what loses the other.
     pub(crate) fn distance_to(self, other: Self) -> Option<u32> {
         let ([own, their], [rules, others]) =
-            ([self, other].map(Self::switches), [self, other].map(Self::rules));
+            ([self, other].map(Self::rule_values), [self, other].map(Self::rules));
         let differences = [
             (64, rules.limits_streaks != others.limits_streaks),
             (32, own.goal != their.goal),
@@ -118,8 +120,9 @@ impl Variant {
     }
 }
 
-/// Each table is kept once and for good, so that a [`Variant`] stays small and `Copy`.
-fn kept(rules: Rules) -> &'static Rules {
+/// Stores each distinct set of rules once and never frees it, so that a [`Variant`] stays small and
+/// `Copy`.
+fn interned(rules: Rules) -> &'static Rules {
     static ALL: LazyLock<Mutex<HashSet<&'static Rules>>> = LazyLock::new(Mutex::default);
     let mut all = ALL.lock().expect("no thread panics");
     all.get(&rules).copied().unwrap_or_else(|| {

@@ -1,4 +1,4 @@
-//! What one jump can take.
+//! Which pieces a single jump can capture.
 
 use super::{Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};

@@ -1,7 +1,8 @@
-//! Copy-make: the position after a move.
+//! Listing the moves of a position, and making them. A move makes a new position, so there is
+//! nothing to undo.
 
 use super::streak::Streak;
-use super::{Move, Position, Ruleset, Spent, Variant, capture, quiet};
+use super::{Move, MovedPiece, Position, Ruleset, Variant, capture, quiet};
 use crate::board::Bitboard;
 use crate::error::{Result, refuse};
 
@@ -62,7 +63,8 @@ impl Position {
         quiet::exists(rules, self) || capture::exists(rules, self)
     }
 
-    /// The position after a legal move, which may end where it began or on a victim's square.
+    /// The position after a legal move. A capture may end on its own starting square, or on the
+    /// square of a piece that it took.
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
         let (from, to) = (played.from.bit(), played.to.bit());
@@ -75,14 +77,14 @@ impl Position {
             enemy: (self.own ^ from) | to,
             kings: self.kings & !(from | played.captured) | crowned,
             turn: !self.turn,
-            spent: Spent::NONE,
+            moved: MovedPiece::NONE,
             streaks: [Streak::NONE; 2],
         };
         if R::RULES.limits_streaks {
             next.streaks = streaks_after(self, played, &next);
         }
         if (self.own & rules.hill()).any() && !self.is_mid_turn() {
-            let again = Self { spent: Spent::on(played.to), ..next.passed() };
+            let again = Self { moved: MovedPiece::on(played.to), ..next.passed() };
             if again.enemy.any() && again.has_move(rules) {
                 return again;
             }
@@ -91,13 +93,14 @@ impl Position {
     }
 }
 
-/// Whether a man's capture touches the last row, as it must to take a piece next to that row.
+/// Whether a man's capture touches the last row. To take a piece next to that row, it has to start
+/// or land there.
 #[inline(always)]
 fn passes_through(last_row: Bitboard, played: Move) -> bool {
     (played.captured.neighbours() & last_row).any()
 }
 
-/// The streaks of `after`, to which `played` leads from `before`.
+/// The king streaks of `after`, which is the position that `played` leads to from `before`.
 #[inline(always)]
 fn streaks_after(before: &Position, played: Move, after: &Position) -> [Streak; 2] {
     let [mover, waiter] = before.streaks;

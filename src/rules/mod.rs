@@ -1,5 +1,5 @@
-//! What is legal, and how a game ends. One generator serves every game: it is generic over
-//! [`Ruleset`], whose constants fold away at compile time.
+//! Which moves are legal, and how a game ends. One move generator serves every game. It is generic
+//! over [`Ruleset`], so the tests of rules that a game does not have are compiled away.
 
 pub(crate) mod capture;
 mod draw;
@@ -28,8 +28,8 @@ mod tests;
 pub(crate) use draw::DrawClocks;
 pub use game::{Game, Outcome, Reason};
 pub(crate) use house::Kings;
-pub(crate) use position::Spent;
+pub(crate) use position::MovedPiece;
 pub use position::{Move, Position};
-pub(crate) use ruleset::{Goal, HouseRules, Range, Removal, Rules, Ruleset};
+pub(crate) use ruleset::{Goal, Range, Removal, Rules, Ruleset, Zones};
 pub use variant::Variant;
 pub(crate) use variant::{Kind, with_rules};

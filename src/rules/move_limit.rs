@@ -7,25 +7,28 @@ use std::ops::RangeInclusive;
 pub(crate) struct MoveLimit {
     pub(super) moves: u8,
     pub(super) condition: Condition,
-    /// Whether a shortest win that comes under the condition always ends in time.
+    /// Whether the shortest win of every such ending is known to fit within the limit.
     pub(super) outlasts_every_win: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Condition {
-    /// The count starts when the material arises, and only leaving it ends the count.
-    LoneKing { attackers: RangeInclusive<u32>, least_kings: u32, diagonal: Diagonal },
-    /// A capture or a promotion starts the count again. Each side has `least_kings`.
-    SameMaterial { pieces: RangeInclusive<u32>, least_kings: u32 },
+    /// A lone king against a few pieces. The count starts when that material arises, and runs for
+    /// as long as it lasts.
+    LoneKing { attackers: RangeInclusive<u32>, min_kings: u32, diagonal: Diagonal },
+    /// An ending in which each side has at least `min_kings` kings. A capture or a promotion resets
+    /// the count.
+    SameMaterial { pieces: RangeInclusive<u32>, min_kings: u32 },
 }
 
 /// Who has to be on the long diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Diagonal {
     Ignored,
-    /// The lone king, all the time.
+    /// The lone king has to stay on it.
     Defender,
-    /// An attacker, once. Otherwise stepping off would start the count again.
+    /// An attacker has to have been on it once. If it had to stay, stepping off would reset the
+    /// count.
     Attacker,
 }
 
@@ -33,19 +36,19 @@ impl MoveLimit {
     pub(super) const fn lone_king(
         moves: u8,
         attackers: RangeInclusive<u32>,
-        least_kings: u32,
+        min_kings: u32,
         diagonal: Diagonal,
     ) -> Self {
-        let condition = Condition::LoneKing { attackers, least_kings, diagonal };
+        let condition = Condition::LoneKing { attackers, min_kings, diagonal };
         Self { moves, condition, outlasts_every_win: false }
     }
 
     pub(super) const fn same_material(
         moves: u8,
         pieces: RangeInclusive<u32>,
-        least_kings: u32,
+        min_kings: u32,
     ) -> Self {
-        let condition = Condition::SameMaterial { pieces, least_kings };
+        let condition = Condition::SameMaterial { pieces, min_kings };
         Self { moves, condition, outlasts_every_win: false }
     }
 
@@ -53,13 +56,13 @@ impl MoveLimit {
         Self { outlasts_every_win: true, ..self }
     }
 
-    /// No limit applies with more pieces on the board.
-    pub(super) const fn most_pieces(limits: &[Self]) -> u32 {
+    /// The largest number of pieces for which any of these limits applies.
+    pub(super) const fn max_pieces(limits: &[Self]) -> u32 {
         let [first, rest @ ..] = limits else { return 0 };
         let own = match &first.condition {
             Condition::LoneKing { attackers, .. } => *attackers.end() + 1,
             Condition::SameMaterial { pieces, .. } => *pieces.end(),
         };
-        if own > Self::most_pieces(rest) { own } else { Self::most_pieces(rest) }
+        if own > Self::max_pieces(rest) { own } else { Self::max_pieces(rest) }
     }
 }

@@ -6,7 +6,8 @@ use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Result, error, refuse};
 
 impl Game {
-    /// The deepest [`Self::perft`]. More would take years, or overflow the stack on forced moves.
+    /// The largest depth that [`Self::perft`] accepts. A deeper count would take years, or overflow
+    /// the stack if the moves are forced.
     pub const DEEPEST_PERFT: u32 = 100;
 
     /// The number of move sequences of exactly `depth` plies, ignoring every draw rule. The last ply

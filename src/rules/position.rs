@@ -4,7 +4,8 @@ use super::streak::Streak;
 use super::{Goal, Ruleset};
 use crate::board::{Bitboard, Color, Piece, Square, SquareSet};
 
-/// A move, as its effect on the board: routes with the same ends and victims are one move.
+/// A move, identified by its effect on the board. Routes with the same start, end and captured
+/// pieces are one move.
 ///
 /// ```
 /// use damengine::{Game, Notation, Variant};
@@ -13,6 +14,7 @@ use crate::board::{Bitboard, Color, Piece, Square, SquareSet};
 /// let (capture, notation) = (game.legal_moves()[0], Notation::standard(game.variant()));
 /// assert_eq!([capture.from(), capture.to()].map(|end| notation.number(end)), [32, 12]);
 /// assert!(capture.is_capture() && capture.captures().count() == 2);
+/// assert!(capture.capture_set().contains(notation.square("18")?));
 /// assert_eq!(game.route(capture), [notation.square("23")?, capture.to()]);
 /// # Ok::<(), damengine::Error>(())
 /// ```
@@ -81,16 +83,17 @@ pub struct Position {
     pub(crate) kings: Bitboard,
     pub(crate) turn: Color,
     /// Between the halves of a hill turn, the piece that has moved.
-    pub(crate) spent: Spent,
-    /// That of the side to move, and then the other's.
+    pub(crate) moved: MovedPiece,
+    /// The king streak of the side to move, and then that of its opponent.
     pub(crate) streaks: [Streak; 2],
 }
 
-/// A square's bit plus one, or zero. It fits in the padding, so the other games do not pay for it.
+/// The piece that has made the first move of a hill turn: its square's bit number plus one, or zero
+/// for none. One byte fits in the padding of [`Position`], so other games do not pay for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Spent(u8);
+pub(crate) struct MovedPiece(u8);
 
-impl Spent {
+impl MovedPiece {
     pub(crate) const NONE: Self = Self(0);
 
     #[inline(always)]
@@ -108,10 +111,11 @@ impl Spent {
 impl Position {
     pub(crate) fn new(white: Bitboard, black: Bitboard, kings: Bitboard, turn: Color) -> Self {
         let (own, enemy) = if turn == Color::White { (white, black) } else { (black, white) };
-        Self { own, enemy, kings, turn, spent: Spent::NONE, streaks: [Streak::NONE; 2] }
+        Self { own, enemy, kings, turn, moved: MovedPiece::NONE, streaks: [Streak::NONE; 2] }
     }
 
-    /// A later piece replaces an earlier one on its square.
+    /// A position with these pieces. If a square is named twice, the later piece counts. Nothing is
+    /// checked until [`Game::from_position`](super::Game::from_position).
     pub fn from_pieces(turn: Color, pieces: impl IntoIterator<Item = (Square, Piece)>) -> Self {
         let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
         for (square, piece) in pieces {
@@ -128,7 +132,7 @@ impl Position {
         self.turn
     }
 
-    /// `None` for an empty square.
+    /// The piece on a square, or `None` if it is empty.
     pub fn piece(&self, square: Square) -> Option<Piece> {
         let color = if self.own.contains(square) { self.turn } else { !self.turn };
         let piece =
@@ -156,7 +160,8 @@ impl Position {
         SquareSet(self.occupied())
     }
 
-    /// Whether the pieces and the side to move are all that there is to say.
+    /// Whether the pieces and the side to move describe it fully, with no half-finished hill turn
+    /// and no king streak.
     pub(crate) fn is_plain(&self) -> bool {
         !self.is_mid_turn() && self.streaks == [Streak::NONE; 2]
     }
@@ -179,14 +184,14 @@ impl Position {
     /// Whether the side to move is also the side that has just moved, as under the hill rule.
     #[inline(always)]
     pub fn is_mid_turn(&self) -> bool {
-        self.spent != Spent::NONE
+        self.moved != MovedPiece::NONE
     }
 
     /// The pieces that may move.
     #[inline(always)]
     pub(super) fn movable<R: Ruleset>(&self, rules: R) -> Bitboard {
         let is_over = rules.table().goal == Goal::FirstKing && self.kings.any();
-        (self.own ^ self.spent.piece().only_if(R::RULES.has_zones)).only_if(!is_over)
+        (self.own ^ self.moved.piece().only_if(R::RULES.has_zones)).only_if(!is_over)
     }
 
     /// The same pieces with the other side to move.
@@ -197,7 +202,7 @@ impl Position {
             enemy: self.own,
             kings: self.kings,
             turn: !self.turn,
-            spent: Spent::NONE,
+            moved: MovedPiece::NONE,
             streaks: [self.streaks[1], self.streaks[0]],
         }
     }
@@ -209,15 +214,15 @@ impl Position {
         let sides = fold(self.own.0 ^ 0x9e37_79b9_7f4a_7c15, self.enemy.0 ^ 0xc2b2_ae3d_27d4_eb4f);
         let kings = self.kings.0 ^ 0xd6e8_feb8_6659_fd93;
         let streaks = u64::from(u16::from_le_bytes([self.streaks[0].0, self.streaks[1].0]));
-        let state = self.turn as u64 + 2 * u64::from(self.spent.0) + (streaks << 8);
+        let state = self.turn as u64 + 2 * u64::from(self.moved.0) + (streaks << 8);
         fold(sides.wrapping_add(state), kings)
     }
 }
 
-/// Both halves of the full product, XORed.
+/// Multiplies to 128 bits, and XORs the two halves of the product.
 #[inline(always)]
 pub(super) fn fold(a: u64, b: u64) -> u64 {
-    // There a wide product would be a call.
+    // WebAssembly has no 128-bit multiply, so build it from four 32-bit products.
     if cfg!(target_family = "wasm") {
         let [(a_low, a_high), (b_low, b_high)] = [a, b].map(|n| (n & 0xffff_ffff, n >> 32));
         let first = a_high * b_low + ((a_low * b_low) >> 32);

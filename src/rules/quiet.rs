@@ -4,7 +4,8 @@ use super::ruleset::Range;
 use super::{Move, Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
-/// No position has more: each empty square can be reached from four directions at most.
+/// An upper bound on the quiet moves of a position: each of at most 49 empty squares can be reached
+/// from four directions.
 pub(crate) const MAX_MOVES: usize = 4 * 49;
 
 /// Calls `add` with every quiet move.
@@ -59,7 +60,7 @@ pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position) -> bool {
         || ((movers.any_way | movers.flying).neighbours() & empty).any()
 }
 
-/// Whether [`generate`] would give the move between these squares, whatever bits they name.
+/// Whether [`generate`] would give this move. Its squares may be any bits, even ghost bits.
 #[inline(always)]
 pub(crate) fn allows<R: Ruleset>(rules: R, position: &Position, step: Move) -> bool {
     let empty = position.empty::<R>();
@@ -99,8 +100,8 @@ fn men_to<R: Ruleset>(rules: R, position: &Position, zone: Bitboard, mut add: im
     }
 }
 
-/// Calls `add` with the reverse of each quiet move, crowning nothing, that the side to move could
-/// just have made.
+/// Calls `add` with each quiet move that the side to move could have just made, reversed.
+/// Promotions are left out.
 #[inline(always)]
 pub(crate) fn origins<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
     let (empty, movers) = (position.empty::<R>(), Movers::of(rules, position));

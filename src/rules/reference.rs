@@ -19,8 +19,8 @@ const STRAIGHTS: [ReferenceCell; 4] = [(-2, 0), (2, 0), (0, -2), (0, 2)];
 pub(super) struct State {
     pub(super) grid: ReferenceGrid,
     pub(super) turn: Color,
-    /// The piece that has had its half of the turn.
-    pub(super) spent: Option<ReferenceCell>,
+    /// The piece that has made the first move of a hill turn.
+    pub(super) moved: Option<ReferenceCell>,
     /// For each king that made its side's last quiet moves, how many.
     pub(super) streaks: BTreeMap<ReferenceCell, u8>,
 }
@@ -66,7 +66,7 @@ impl ReferenceGenerator<'_> {
         }
         let (mut captures, mut steps) = (Vec::new(), Vec::new());
         for (&from, &(owner, is_king)) in grid {
-            if owner != *turn || Some(from) == state.spent {
+            if owner != *turn || Some(from) == state.moved {
                 continue;
             }
             let (start, mut rest) =
@@ -81,13 +81,13 @@ impl ReferenceGenerator<'_> {
                 }
             }
         }
-        let best = captures.iter().map(|route| self.merit(grid, route)).max();
-        captures.retain(|route| Some(self.merit(grid, route)) == best);
+        let best = captures.iter().map(|route| self.capture_rank(grid, route)).max();
+        captures.retain(|route| Some(self.capture_rank(grid, route)) == best);
         if captures.is_empty() { steps } else { captures }
     }
 
-    /// Compared from the front.
-    fn merit(&self, grid: &ReferenceGrid, route: &GridRoute) -> Vec<i32> {
+    /// A key by which captures are ranked. Its elements are compared in order.
+    fn capture_rank(&self, grid: &ReferenceGrid, route: &GridRoute) -> Vec<i32> {
         let is_king = |cell: &ReferenceCell| i32::from(grid[cell].1);
         let (pieces, by_king) = (route.taken.len() as i32, is_king(&route.path[0]));
         let kinds: Vec<_> = route.taken.iter().map(is_king).collect();
@@ -172,12 +172,12 @@ impl ReferenceGenerator<'_> {
         streaks.retain(|king, _| grid.values().any(|&piece| piece == (grid[king].0, false)));
 
         let is_own = |cell| state.grid.get(cell).is_some_and(|&(owner, _)| owner == turn);
-        let again = State { grid, turn, spent: Some(to), streaks };
+        let again = State { grid, turn, moved: Some(to), streaks };
         let moves_again = self.hill.iter().any(is_own)
-            && state.spent.is_none()
+            && state.moved.is_none()
             && again.grid.values().any(|&(owner, _)| owner != turn)
             && !self.routes(&again).is_empty();
-        if moves_again { again } else { State { turn: !turn, spent: None, ..again } }
+        if moves_again { again } else { State { turn: !turn, moved: None, ..again } }
     }
 }
 

@@ -1,4 +1,5 @@
-//! The way that a capture goes. A [`Move`] keeps only its effect, so notation works this out again.
+//! Finding the route of a capture. A [`Move`] stores only its effect, so notation has to work the
+//! route out again.
 
 use std::collections::HashSet;
 
@@ -30,7 +31,7 @@ pub(crate) fn find(game: &Game, capture: Move, stops: &[Square]) -> Option<Vec<S
 /// Each landing, with whether a king was taken on the way to it.
 type Route = Vec<(Square, bool)>;
 
-/// The capturer between two jumps.
+/// The state of the capturing piece between two jumps.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Leg {
     at: Square,
@@ -50,9 +51,10 @@ struct RouteFinder<'a> {
 }
 
 impl RouteFinder<'_> {
-    /// Returns whether the search is over.
+    /// Tries every way to go on from `leg`, and returns whether the final route has been found.
     fn extend(&mut self, leg: Leg, stops: &[Square]) -> bool {
-        // Then one route of a move may be legal and another not, so all have to be compared.
+        // If the order of the captured kings matters, one route of a move can be legal and another
+        // not, so all routes have to be compared.
         let order_matters = self.rules.priority == Priority::EarliestKings;
         if leg.taken == self.capture.captured {
             let kings = |route: &Route| route.iter().map(|&(_, king)| king).collect::<Vec<_>>();

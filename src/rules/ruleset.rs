@@ -9,7 +9,7 @@ use crate::board::{Bitboard, Board, Color, Direction};
 pub(crate) enum Goal {
     /// Leaving the opponent without a move.
     LastMove,
-    /// That, or crowning a man.
+    /// Crowning a man, or leaving the opponent without a move.
     FirstKing,
     /// Being left without a move.
     NoMove,
@@ -19,11 +19,11 @@ pub(crate) enum Goal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Naming {
     Numbers,
-    /// As in `c3-d4`. Only Hub has numbers for them.
+    /// Squares have names, as in `c3-d4`. They are numbered only in the Hub protocol.
     Letters,
-    /// The near left corner is not played on.
+    /// The board is mirrored: the near left corner is not playable.
     Mirrored,
-    /// The same, and White starts on the low numbers.
+    /// The board is mirrored, and White starts on the low numbers.
     MirroredFromWhite,
 }
 
@@ -38,7 +38,7 @@ pub(crate) enum Range {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Priority {
     FreeChoice,
-    /// Any by a king, if there is one.
+    /// A king has to capture if one can. Otherwise the choice is free.
     ByKing,
     MostPieces,
     /// Most pieces, then most kings.
@@ -55,8 +55,9 @@ impl Priority {
         !matches!(self, Self::FreeChoice | Self::ByKing | Self::MostPieces)
     }
 
-    /// Only the captures of the highest rank are legal. `kinds` is a 1, and then a bit for each
-    /// victim in turn, which is set for a king if [that matters](Self::ranks_kings).
+    /// Ranks a capture. Only those of the highest rank are legal. `kinds` is a leading 1 bit
+    /// followed by one bit for each captured piece in order, which is set for a king if [the rule
+    /// cares](Self::ranks_kings).
     #[inline(always)]
     pub(crate) fn rank(self, kinds: u32, is_by_king: bool) -> u64 {
         let [pieces, kings, by_king] =
@@ -107,7 +108,7 @@ pub(crate) struct Rules {
     /// The game is drawn after this many reversible moves by each side.
     pub(crate) reversible_moves: Option<u16>,
     pub(crate) move_limits: &'static [MoveLimit],
-    /// Whether its type carries [`HouseRules`].
+    /// Whether the [`Ruleset`] type stores [`Zones`] that can differ from the usual ones.
     pub(crate) has_zones: bool,
 }
 
@@ -118,36 +119,37 @@ impl Rules {
     }
 }
 
-/// Rules that are chosen at run time.
+/// The two house rules that give some squares a special role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct HouseRules {
+pub(crate) struct Zones {
     /// A man is crowned on this many of the far rows.
     pub(crate) promotion_rows: u32,
     /// A side that starts its turn with a piece on one of these squares moves two pieces.
     pub(crate) hill: Bitboard,
 }
 
-impl HouseRules {
+impl Zones {
     pub(crate) const NONE: Self = Self { promotion_rows: 1, hill: Bitboard::EMPTY };
 }
 
-/// A game whose rules are known at compile time. It is passed by value, so that a game can carry
-/// house rules that the others do not pay for.
+/// A game whose rules are known at compile time. It is passed by value, so a game with house rules
+/// can store them while the other games are zero-sized.
 pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
     const RULES: Rules;
 
     fn new(variant: Variant) -> Self;
 
-    /// The rules that a user can switch are read here, and the others from [`Self::RULES`].
+    /// The rules in force. Read from here whatever a house rule can change, and the rest from
+    /// [`Self::RULES`].
     #[inline(always)]
     fn table(self) -> &'static Rules {
         &Self::RULES
     }
 
-    /// No [`MoveLimit`] applies with more pieces on the board.
+    /// The largest number of pieces for which a [`MoveLimit`] applies.
     #[inline(always)]
     fn max_limited_pieces(self) -> u32 {
-        const { MoveLimit::most_pieces(Self::RULES.move_limits) }
+        const { MoveLimit::max_pieces(Self::RULES.move_limits) }
     }
 
     /// The squares on which a man of `color` is crowned.

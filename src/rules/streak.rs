@@ -3,9 +3,10 @@
 
 use crate::board::{Bitboard, Square};
 
-const LONGEST: u8 = 3;
+const MAX_LENGTH: u8 = 3;
 
-/// The square of the king that a side moved last, and above it how often in a row; or zero.
+/// The king that a side moved last. The low six bits are its square, and the top two count its
+/// moves in a row. Zero means none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Streak(pub(super) u8);
 
@@ -25,6 +26,6 @@ impl Streak {
     /// The king that may now only capture, or the empty set.
     #[inline(always)]
     pub(crate) fn resting_king(self) -> Bitboard {
-        self.king().bit().only_if(self.length() == LONGEST)
+        self.king().bit().only_if(self.length() == MAX_LENGTH)
     }
 }

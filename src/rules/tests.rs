@@ -21,7 +21,7 @@ fn state(game: &Game) -> reference::State {
     reference::State {
         grid: position.occupied().squares().map(piece).collect(),
         turn: game.turn(),
-        spent: position.spent.piece().squares().next().map(|square| cell(game, square)),
+        moved: position.moved.piece().squares().next().map(|square| cell(game, square)),
         streaks: streaks.map(|streak| (cell(game, streak.king()), streak.length())).collect(),
     }
 }
@@ -34,8 +34,8 @@ fn assert_matches_reference(game: &Game) {
     let (variant, context) = (game.variant(), format!("{} {}", game.variant().label(), game.fen()));
     let generator = reference::ReferenceGenerator {
         rules: variant.rules(),
-        promotion_rows: variant.house.promotion_rows as i32,
-        hill: cells(&mut variant.house.hill.squares()),
+        promotion_rows: variant.zones.promotion_rows as i32,
+        hill: cells(&mut variant.zones.hill.squares()),
     };
     let mut expected = generator.moves(&state(game));
     for played in game.legal_moves() {

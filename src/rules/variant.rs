@@ -1,6 +1,6 @@
-//! A game chosen at run time, and the one place where it becomes a type.
+//! A game chosen at run time, and the macro that turns it into a compile-time [`Ruleset`].
 
-use super::{HouseRules, Move, Position, Rules, Ruleset, capture, quiet};
+use super::{Move, Position, Rules, Ruleset, Zones, capture, quiet};
 use crate::board::{Bitboard, Board, Color, SquareSet};
 use crate::error::{Error, quote, refuse};
 
@@ -20,9 +20,9 @@ pub(crate) enum Kind {
     Italian,
     Spanish,
     Czech,
-    /// No variant is of these two kinds, but one with own rules is played as one of them.
-    OwnOnEight,
-    OwnOnTen,
+    /// These two are not games. They select the code that plays a variant with house rules.
+    CustomOnEight,
+    CustomOnTen,
 }
 
 /// Evaluates `$body` with `$rules` bound to the [`Ruleset`] of a [`Variant`].
@@ -30,7 +30,7 @@ macro_rules! with_rules {
     ($variant:expr, |$rules:ident| $body:expr) => {
         with_rules!($variant, |$rules| $body, for
             Normal English Continental Killer Breakthrough Losing Frisian Frysk
-            Russian Brazilian Pool Italian Spanish Czech OwnOnEight OwnOnTen)
+            Russian Brazilian Pool Italian Spanish Czech CustomOnEight CustomOnTen)
     };
     ($variant:expr, |$rules:ident| $body:expr, for $($game:ident)*) => {{
         use $crate::rules::{Kind, Ruleset, games};
@@ -61,9 +61,9 @@ pub(crate) use with_rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub(crate) kind: Kind,
-    pub(crate) house: HouseRules,
-    /// Set if the rules are not those that its kind is compiled for.
-    pub(super) own: Option<&'static Rules>,
+    pub(crate) zones: Zones,
+    /// The rules in force, if house rules make them differ from the compiled rules of `kind`.
+    pub(super) custom: Option<&'static Rules>,
 }
 
 impl Variant {
@@ -115,7 +115,7 @@ impl Variant {
     ];
 
     const fn plain(kind: Kind) -> Self {
-        Self { kind, house: HouseRules::NONE, own: None }
+        Self { kind, zones: Zones::NONE, custom: None }
     }
 
     /// The same game with no rule changed.
@@ -125,23 +125,24 @@ impl Variant {
 
     #[inline(always)]
     pub(crate) fn played_as(self) -> Kind {
-        match self.own {
+        match self.custom {
             None => self.kind,
-            Some(rules) if rules.board.size == 8 => Kind::OwnOnEight,
-            Some(_) => Kind::OwnOnTen,
+            Some(rules) if rules.board.size == 8 => Kind::CustomOnEight,
+            Some(_) => Kind::CustomOnTen,
         }
     }
 
-    /// Whether nets and games carry over: only the two house rules of `continental` may differ.
+    /// Whether a net or self-play games made for one also serve the other. That holds for equal
+    /// variants, and for `continental` with any hill and promotion rows.
     pub(crate) fn shares_nets_with(self, other: Self) -> bool {
-        self == other || self.kind == other.kind && self.own.or(other.own).is_none()
+        self == other || self.kind == other.kind && self.custom.or(other.custom).is_none()
     }
 
     pub(crate) fn rules(self) -> &'static Rules {
         fn constants<R: Ruleset>(_: R) -> &'static Rules {
             &R::RULES
         }
-        self.own.unwrap_or_else(|| with_rules!(self.base(), |rules| constants(rules)))
+        self.custom.unwrap_or_else(|| with_rules!(self.base(), |rules| constants(rules)))
     }
 
     /// The name of the game, without its house rules.
@@ -206,7 +207,8 @@ impl Variant {
         self.legal_moves_unless(position, &mut || false).unwrap_or_default()
     }
 
-    /// [`Self::legal_moves`], which `gives_up` may cut short where captures take milliseconds.
+    /// [`Self::legal_moves`], or `None` if `gives_up` returns true. It is asked only in the rare
+    /// positions whose captures take milliseconds to list.
     pub(crate) fn legal_moves_unless(
         self,
         position: &Position,

@@ -7,15 +7,16 @@ use super::ruleset::{Priority, Removal};
 use super::{Move, Position, Rules, Ruleset};
 use crate::board::{Bitboard, Direction, Square};
 
-/// A piece among many victims has billions of routes. Past this many forks, [`Walk::sweep`] takes
-/// over from following them one by one.
+/// A piece among many enemies can have billions of routes. After this many forks, [`Walk::sweep`]
+/// takes over, which does not follow them one by one.
 const MAX_FORKS: u32 = 150;
 
 /// What a route has taken so far.
 #[derive(Clone, Copy)]
 struct Taken {
     captured: Bitboard,
-    /// A 1, and then a bit for each victim in turn. It is set for a king, if the game cares.
+    /// A leading 1 bit, and then one bit for each captured piece in order. It is set for a king if
+    /// the rules rank captures by kings.
     kinds: u32,
 }
 
@@ -28,13 +29,13 @@ pub(super) struct Walk<'a, R> {
     rules: R,
     position: &'a Position,
     from: Square,
-    /// Includes the square that the piece has left.
+    /// The empty squares, including the one that the capturing piece has left.
     empty: Bitboard,
     moves: &'a mut Vec<Move>,
     /// Where this position's captures start in `moves`.
     first: usize,
     best_rank: u64,
-    /// The forks that the lifted piece has passed, and those of the pieces before it.
+    /// The forks on the routes of the present piece, and on those of the earlier pieces.
     forks: u32,
     earlier_forks: u32,
 }
@@ -126,9 +127,11 @@ impl<'a, R: Ruleset> Walk<'a, R> {
         landings & self.empty
     }
 
-    /// Follows the route to each of `landings`. Only a fork in it takes another call.
+    /// Follows the route through each of `landings`. It loops along a route, and recurses only at a
+    /// fork.
     fn jump(&mut self, start: Square, landings: Bitboard, taken: Taken) {
-        // Short jumps have few routes on 8x8, and under the rules that a sweep does not know for them.
+        // For short jumps, the sweep supports only backward captures with these two priorities.
+        // Under other rules, and on 8x8, there are few routes anyway.
         let Rules { men_capture_backward, priority, .. } = *self.rules.table();
         let may_sweep = R::RULES.board.size > 8
             && men_capture_backward
@@ -170,7 +173,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
 
     /// Follows a flying king that can capture. It has to land where it can go on, if it can anywhere.
     fn fly(&mut self, at: Square, taken: Taken) {
-        // A sweep forgets the order of the victims.
+        // A sweep does not track the order of the captured pieces, which the Italian rule needs.
         let may_sweep = self.rules.table().priority != Priority::EarliestKings;
         if may_sweep && self.is_king() && self.is_exhausted() {
             return;
@@ -208,7 +211,8 @@ impl<'a, R: Ruleset> Walk<'a, R> {
         ends.squares().for_each(|end| self.finish(end, taken));
     }
 
-    /// Whether a capture ranks with the best so far. One that ranks higher displaces those.
+    /// Whether a capture ranks at least as high as the best so far. If it ranks higher, the earlier
+    /// ones are dropped.
     #[inline(always)]
     fn ranks_highest(&mut self, taken: Taken) -> bool {
         let rank = self.rules.table().priority.rank(taken.kinds, self.is_king());

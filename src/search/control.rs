@@ -34,7 +34,8 @@ pub trait Monitor {
     /// An iteration has ended. With `multi_pv` each line is one call, and the best comes last.
     fn report(&mut self, _info: &Info) {}
 
-    /// Asked a few times a millisecond. Once it is true, it has to stay so.
+    /// Whether to stop now. It is called a few times a millisecond, and once it has returned true
+    /// it must keep doing so.
     fn should_stop(&mut self) -> bool {
         false
     }
@@ -61,18 +62,19 @@ pub(crate) fn system_time() -> Duration {
     if cfg!(target_os = "unknown") { Duration::ZERO } else { FIRST_CALL.elapsed() }
 }
 
-/// Stopping is a value, so that an interrupted score cannot reach the table by accident.
+/// The error of an interrupted search. Returning it, instead of a score, keeps unfinished results
+/// out of the transposition table.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stopped;
 
 /// What the threads of one search share.
 pub(super) struct Progress {
     is_finished: AtomicBool,
-    most_nodes: u64,
+    max_nodes: u64,
     nodes: AtomicU64,
     /// Each thread's counts, as it last published them.
     counts: Vec<Mutex<Statistics>>,
-    /// One thread alone has none.
+    /// `None` if there is only one thread.
     pub(super) team: Option<Team>,
 }
 
@@ -80,7 +82,7 @@ impl Progress {
     pub(super) fn new(request: &Request) -> Self {
         Self {
             is_finished: AtomicBool::new(false),
-            most_nodes: request.limits.nodes.unwrap_or(u64::MAX),
+            max_nodes: request.limits.nodes.unwrap_or(u64::MAX),
             nodes: AtomicU64::new(0),
             counts: (0..request.threads).map(|_| Mutex::default()).collect(),
             team: (request.threads > 1).then(Team::default),
@@ -99,7 +101,7 @@ impl Progress {
 
     /// How many more nodes may be searched, going by the published counts.
     pub(super) fn nodes_left(&self) -> u64 {
-        self.most_nodes.saturating_sub(self.nodes.load(Relaxed))
+        self.max_nodes.saturating_sub(self.nodes.load(Relaxed))
     }
 
     /// Tells the helpers that the main thread is done.
@@ -120,7 +122,8 @@ pub(super) struct Timer<'a> {
     start: Duration,
     budget: Budget,
     started_pondering: bool,
-    /// This ends the search unless it is pondering, and then a hit does.
+    /// Whether the soft time limit has passed. That ends the search, except that a ponder search
+    /// waits for its hit.
     usual_time_is_spent: Cell<bool>,
 }
 
@@ -139,17 +142,18 @@ impl<'a> Timer<'a> {
         self.monitor.borrow_mut().now().saturating_sub(self.start)
     }
 
-    /// `lines` are best first.
+    /// Reports `lines`, which are given best first, so that the monitor hears the best one last.
     pub(super) fn report(&self, lines: &[Info]) {
         lines.iter().rev().for_each(|line| self.monitor.borrow_mut().report(line));
     }
 
-    /// The hard limit on the system's clock.
+    /// The moment of the hard time limit, on the system's clock.
     pub(super) fn deadline(&self) -> Option<Instant> {
         Instant::now().checked_add(self.budget.hard?.saturating_sub(self.elapsed()))
     }
 
-    /// Whether half of the move's time is left, so that the search can still be put off.
+    /// Whether at least half of the move's time is left, so that other work may still come before
+    /// the search.
     pub(super) fn has_time_to_spare(&self) -> bool {
         let planned = self.budget.soft.into_iter().chain(self.budget.hard).min();
         !self.is_late() && planned.is_none_or(|planned| self.elapsed() < planned / 2)
@@ -165,11 +169,12 @@ impl<'a> Timer<'a> {
     }
 }
 
-/// One thread's way to know when to stop.
+/// How one thread finds out that it has to stop.
 #[derive(Clone, Copy)]
 pub(super) enum Control<'a> {
     Main(&'a Progress, &'a Timer<'a>),
-    /// It watches the deadline too, or many helpers could keep the main thread from seeing it.
+    /// A helper checks the deadline itself, because many helpers can starve the main thread of CPU
+    /// time.
     Helper(&'a Progress, Option<Instant>),
 }
 

@@ -48,12 +48,13 @@ impl Limits {
     /// The deepest iteration.
     pub const MAX_DEPTH: u32 = 100;
 
-    /// No limit yet.
+    /// Limits that never end a search. The other methods add to them.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Ends after the iteration of this many plies, which is taken to be from 1 to 100.
+    /// Ends after the iteration of this many plies. The value is clamped to the range from 1 to
+    /// [`Self::MAX_DEPTH`].
     pub fn depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
     }
@@ -79,7 +80,7 @@ impl Limits {
         Self { mode, ..self }
     }
 
-    /// Whether only a signal ends the search.
+    /// Whether the search runs until it is stopped.
     pub(crate) fn is_endless(&self) -> bool {
         self.depth.is_none() && !self.has_budget()
     }

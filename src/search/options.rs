@@ -9,7 +9,8 @@ use crate::error::name_of;
 use crate::eval::{Evaluation, Rating};
 use crate::tablebase::TableSet;
 
-/// The search that plays, or one of three that give minimax's value. It prints as its name.
+/// The search algorithm. All but `Full` return the exact minimax value, and exist for experiments.
+/// It prints as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -38,8 +39,8 @@ impl std::fmt::Display for Algorithm {
     }
 }
 
-/// One way in which the search saves work. The first five can be taken out of [`Algorithm::Exact`],
-/// and the others out of [`Algorithm::Full`].
+/// A technique by which the search saves work. The first five can be turned off in
+/// [`Algorithm::Exact`], and the others in [`Algorithm::Full`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Technique {
@@ -47,7 +48,7 @@ pub enum Technique {
     Deepening,
     /// Trying the transposition table's move first.
     TtMove,
-    /// Ending a node on that table's score.
+    /// Ending a node with the score from the transposition table.
     TtCutoffs,
     /// The history heuristic.
     History,

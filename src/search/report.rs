@@ -19,7 +19,7 @@ pub struct Statistics {
     pub skipped: u64,
     /// Transposition table probes that matched.
     pub tt_hits: u64,
-    /// Matches that ended the node.
+    /// Transposition table hits that ended the node.
     pub tt_cutoffs: u64,
     /// Moves searched less deep.
     pub reductions: u64,
@@ -105,12 +105,12 @@ impl Info {
         }
     }
 
-    /// Those of the side to move in `game`, which is the one that was searched.
+    /// The chances of the side to move. `game` has to be the one that was searched.
     pub fn chances(&self, game: &Game) -> Chances {
         if self.is_proven_draw { Chances::DRAWN } else { Chances::of(game, self.score) }
     }
 
-    /// The effective branching factor: the number whose power of `depth` is the node count.
+    /// The effective branching factor: the `depth`th root of the number of nodes.
     pub fn branching_factor(&self) -> f64 {
         (self.statistics.nodes as f64).powf(1.0 / f64::from(self.depth.max(1)))
     }
@@ -142,9 +142,11 @@ pub struct Answer {
 
 impl Answer {
     pub(crate) fn new(info: Info, lines: Vec<Info>) -> Self {
-        // lidraughts-bot would ponder on the finished game, and fail at the bare `done`.
+        // Offer no reply that ends the game: lidraughts-bot would ponder on the finished game, and
+        // fail on a `done` without a move.
         let ponder = info.pv.get(1).copied().filter(|_| info.score.plies_to_end() != Some(2));
-        // The next move may be in the book too, and a ponder search would not look there.
+        // Offer none after a book move either. Our next move may be in the book too, and a ponder
+        // search does not use the book.
         let ponder = ponder.filter(|_| !info.is_book);
         Self { best: info.pv.first().copied(), ponder, info, lines }
     }

@@ -1,4 +1,4 @@
-//! One search to be made, with its options resolved for its game.
+//! Everything that the threads of one search need to know about it.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
@@ -18,18 +18,18 @@ pub(super) struct Request<'a> {
     pub(super) threads: usize,
     pub(super) seed: u64,
     pub(super) knowledge: Knowledge,
-    /// Every move, if the tables know their values but not the way to the end.
+    /// The root moves with their table values, if the tables know who wins but not how fast.
     pub(super) table_moves: Vec<TableMove>,
 }
 
-/// What the scores of a search rest on. They are of no use to a search with other knowledge.
+/// Everything that scores depend on. When it changes, the stored scores are discarded.
 #[derive(Clone)]
 pub(super) struct Knowledge {
     variant: Variant,
     algorithm: Algorithm,
     pub(super) evaluation: Evaluation,
     pub(super) tables: Option<Arc<TableSet>>,
-    /// The most pieces with which a position is looked up there.
+    /// Positions with more pieces than this are not looked up in the tables.
     pub(super) table_pieces: u32,
 }
 

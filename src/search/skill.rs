@@ -1,8 +1,9 @@
-//! Playing other moves than the best: less well for `skill`, and less predictably for `variety`.
+//! Playing a move other than the best: to be weaker for `skill`, and less predictable for
+//! `variety`.
 //!
-//! Both give each move of the root a random bonus. A weak level also looks less far ahead, so it
-//! walks into combinations. It still sees the captures that are on the board, and no bonus is worth
-//! a man.
+//! Both add a random bonus to the score of each root move. A weak level also searches less deep, so
+//! it walks into combinations. It still sees the captures that are on the board, and every bonus is
+//! less than a man.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -14,8 +15,8 @@ use crate::rules::Game;
 
 /// The level at which nothing is held back.
 pub(crate) const FULL_SKILL: u32 = 10;
-/// The depth in half plies and the largest bonus of each level from 1. A half is a ply that is
-/// searched for half of the moves.
+/// For each level from 1, the depth in half plies and the largest bonus. An odd number of half
+/// plies is rounded up or down at random for each move.
 const LEVELS: [(u32, i32); FULL_SKILL as usize - 1] =
     [(2, 240), (3, 130), (4, 100), (6, 70), (8, 45), (12, 30), (16, 15), (22, 0), (30, 0)];
 const VARIETY_BONUS: i32 = Score::MAN / 50;
@@ -25,7 +26,8 @@ fn level(request: &Request) -> Option<(u32, i32)> {
     level.copied().filter(|_| request.limits.mode != Mode::Analyze)
 }
 
-/// Takes depth, threads and tables from a weak level, and returns whether it is one.
+/// If the level is below full strength, limits the depth, takes away the helper threads and the
+/// tables, and returns true.
 pub(super) fn handicap(request: &mut Request) -> bool {
     let Some((halves, _)) = level(request) else { return false };
     let depth = (halves + random_for(request).random_range(0..=1)) / 2;
@@ -34,7 +36,7 @@ pub(super) fn handicap(request: &mut Request) -> bool {
     true
 }
 
-/// The bonus of each move in turn.
+/// A function that gives the bonus of each root move in turn.
 pub(super) fn bonuses(request: &Request) -> impl FnMut() -> Bonus + use<> {
     let Request { game, options, limits, .. } = request;
     let varies = options.variety && limits.mode != Mode::Analyze && is_opening(game);
@@ -47,14 +49,16 @@ fn random_for(request: &Request) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(!request.seed ^ request.game.position().key())
 }
 
-/// A client need not send the game's moves, so the board has to tell.
+/// Whether at least three quarters of the starting squares still hold a piece of their side. The
+/// move number is no guide, because a client need not send the game's moves.
 fn is_opening(game: &Game) -> bool {
     let (start, now) = (game.variant().start_position(), game.position());
     let at_home = |color| (start.pieces(color) & now.pieces(color)).len();
     4 * (at_home(Color::White) + at_home(Color::Black)) >= 3 * start.occupied().len()
 }
 
-/// It leaves wins and losses as they are, so that the shortest win is still the best.
+/// A bonus for a root move. It does not apply to decided scores, so that the shortest win is still
+/// the best.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bonus(i32);
 

@@ -1,4 +1,4 @@
-//! What lasts from one search to the next, and the threads of one search.
+//! The state that lasts from one search to the next, and the start and end of a search.
 
 use std::time::Duration;
 
@@ -60,7 +60,8 @@ impl SearchState {
     ) -> Answer {
         let mut request = Request { among, ..Request::new(game, options, limits) };
         let is_handicapped = skill::handicap(&mut request);
-        // A browser has no other thread that could solve the tables meanwhile.
+        // A search on a clock cannot wait for the built-in tables. A browser has to, because it has
+        // no other thread that could solve them meanwhile.
         let waits_for_tables =
             limits.is_repeatable() || limits.mode == Mode::Analyze || cfg!(target_family = "wasm");
         if waits_for_tables && let Some(tables) = &request.knowledge.tables {
@@ -75,7 +76,8 @@ impl SearchState {
             self.knowledge = Some(request.knowledge.clone());
             self.thread_states.clear();
         }
-        // An earlier analysis would lend a weak level its depth.
+        // A weak level must not profit from deep results that an earlier analysis left in the
+        // table.
         if is_stale || is_handicapped {
             self.tt.clear();
         }
@@ -102,7 +104,8 @@ pub(crate) fn prepare_tables(tables: &TableSet, game: &Game, may_wait: impl FnMu
     }
 }
 
-/// Best first. There are none if the game has no move.
+/// Runs the search on all threads, and returns its lines, best first. There are none if the game
+/// has no legal move.
 fn best_lines<'a>(
     request: &'a Request<'a>,
     timer: &'a Timer<'a>,

@@ -1,4 +1,4 @@
-//! The protocol, used wrongly: each mistake gets one error that names it, and nothing is lost.
+//! The Hub protocol, with bad input: each mistake gets one error that names it, and nothing is lost.
 
 use crate::support::*;
 
@@ -14,6 +14,7 @@ fn assert_is_harmless(line: impl AsRef<[u8]>, cause: &str) {
     assert!(errors.len() == 1 && errors[0].contains(cause), "{cause}: {lines:?}");
     assert!(errors[0].is_ascii() && errors[0].len() < 500 && errors[0].matches('"').count() == 2);
     let info = final_infos(&lines)[0];
+    // The level, the evaluation and the position of `SET_UP` still hold: White is one man up.
     assert_eq!((field(info, "depth"), field(info, "score")), ("3", "1.00"), "{cause}");
 }
 
@@ -87,7 +88,8 @@ fn a_net_may_come_before_its_variant_but_not_play_another() {
 }
 
 #[test]
-fn scans_parameters_are_ignored() {
+fn the_parameters_of_scan_are_accepted() {
+    // Clients written for Scan send these whether or not the engine declares them.
     for name in ["book-ply", "book-margin", "bb-size", "initial-time"] {
         assert_eq!(script(format!("set-param name={name} value=4\ninit")), ["ready"]);
     }
@@ -158,7 +160,7 @@ fn a_table_that_cannot_be_allocated_leaves_the_old_one() {
 }
 
 #[test]
-fn a_usual_slip_is_shown_its_right_form() {
+fn a_common_mistake_gets_a_hint() {
     for (typed, form) in [
         ("W:W31-50:B1-20", "pos fen=W:W31-50:B1-20"),
         ("[FEN \"B:W32:BK1\"]", "pos fen=B:W32:BK1"),

@@ -1,4 +1,4 @@
-//! Own rules and ratings, in every command.
+//! House rules and custom ratings, in every command.
 
 use damengine::{Game, Variant};
 
@@ -8,7 +8,7 @@ use crate::support::*;
 const HILL: &str = "set-param name=variant value=continental\nset-param name=hill value=23,28";
 
 #[test]
-fn a_fen_carries_the_spent_piece() {
+fn a_fen_names_the_piece_that_has_moved_in_a_hill_turn() {
     let lines = script(format!(
         "{HILL}\npos fen=W:W28,46:B5 moves=28-22\nstatus\npos fen=W:W22,46:B5:S22\nmoves"
     ));
@@ -25,6 +25,7 @@ fn a_fen_carries_the_spent_piece() {
 
 #[test]
 fn the_search_wins_with_the_second_half_of_a_turn() {
+    // White takes both men in one turn. That is a win in two plies, which scores 100 - 0.02.
     for search in ["full", "exact", "alphabeta", "minimax"] {
         let lines = script(format!(
             "{HILL}\nset-param name=search value={search}\npos fen=W:W23,37:B19,32\nlevel depth=3\ngo think"
@@ -97,7 +98,7 @@ fn a_net_is_trained_on_a_house_rule() {
 }
 
 #[test]
-fn switches_that_spell_a_known_game_give_its_perft_counts() {
+fn house_rules_that_amount_to_a_known_game_give_its_perft_counts() {
     let (ten, eight) = (
         "W:W27,28,K33,37,38,7,K46:B13,K14,18,19,22,K3,44",
         "W:W18,K22,27,6,K30:B7,10,K11,15,K2,25",
@@ -125,7 +126,7 @@ fn switches_that_spell_a_known_game_give_its_perft_counts() {
 }
 
 #[test]
-fn own_rules_are_played_recorded_read_back_and_analysed() {
+fn house_rules_are_played_recorded_read_back_and_analysed() {
     let (folder, rules) =
         (Folder::new(), "--variant english --men-rows 2 --kings flying --draw-moves 5 --hill 15");
     folder.json(&format!(
@@ -160,6 +161,25 @@ fn nothing_made_for_other_rules_is_used_silently() {
 }
 
 #[test]
+fn giveaway_on_the_small_board_has_no_net_and_says_what_plays() {
+    let lines =
+        script("set-param name=variant value=russian\nset-param name=goal value=no-move\ninit");
+    assert!(lines[0].contains("eval basic plays"), "{lines:?}");
+}
+
+#[test]
+fn house_rules_stay_out_of_the_name_of_the_game() {
+    let lines = script(format!("{HILL}\nset-param name=wdl value=true\nhub\ngo depth=1"));
+    assert!(lines[1].starts_with("param name=variant value=continental "), "{lines:?}");
+    // The chances are looked up by the name, even for a hill that has a net of its own.
+    assert!(final_infos(&lines)[0].contains(" wdl="), "{lines:?}");
+    for command in ["perft --depth 1", "bench --depth 1", "analyze --depth 1 --fen W:W31:B1"] {
+        let report = Folder::new().json(&format!("{command} --kings short"));
+        assert_eq!(report["variant"], "normal", "{command}");
+    }
+}
+
+#[test]
 fn playtest_learns_new_rules_once_and_compares_them_with_their_base() {
     let folder = Folder::new();
     let playtest = "playtest --variant english --goal no-move --games 12 --nodes 100 --nets kept";
@@ -186,7 +206,7 @@ fn playtest_learns_new_rules_once_and_compares_them_with_their_base() {
 }
 
 #[test]
-fn each_of_the_four_ratings_can_be_spelt_as_ones_own() {
+fn each_of_the_four_ratings_can_be_given_as_custom_weights() {
     let search = |rating: &str| {
         let lines = script(format!(
             "set-param name=variant value=english\n{rating}\npos moves=11-15\ngo depth=9"

@@ -1,4 +1,4 @@
-//! The protocol, used rightly.
+//! The Hub protocol, with valid input.
 
 use std::io::Write;
 
@@ -78,6 +78,7 @@ fn every_form_of_level_ends_in_every_mode() {
 #[test]
 fn a_forced_move_is_searched_only_by_analyze() {
     let lines = script("pos moves=\"32-28 19-23\"\nlevel depth=9\ngo think\ngo analyze");
+    // `go think` searches only four plies, to have a score and a reply to ponder on.
     assert_eq!(
         final_infos(&lines).iter().map(|info| field(info, "depth")).collect::<Vec<_>>(),
         ["4", "9"]
@@ -109,7 +110,7 @@ fn ping_is_answered_during_a_search_and_other_commands_wait() {
 fn stop_and_ponder_hit_do_nothing_while_idle() {
     let lines = script("stop\nponder-hit\nlevel depth=12\ngo think");
     assert_eq!(field(final_infos(&lines)[0], "depth"), "12");
-    assert_eq!(lines.len(), 13);
+    assert_eq!(lines.len(), 12 + 1, "one info for each iteration, and done");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The Rust API.
 
 use damengine::{
-    Adjudicator, Color, Engine, Error, Event, Game, Limits, Mode, Options, Rating, Searcher,
-    Variant,
+    Adjudicator, Color, Engine, Error, ErrorKind, Event, Game, Limits, Mode, Notation, Options,
+    Rating, Searcher, Square, Variant,
 };
 
 #[test]
@@ -25,7 +25,8 @@ fn each_built_in_net_outplays_a_count_of_material() {
             let outcome = Adjudicator::default().play(&mut Game::new(variant), choose).unwrap();
             lead += outcome.winner.map_or(0, |winner| if winner == side { 1 } else { -1 });
         }
-        assert!(lead >= 4, "{}: {lead}", variant.label());
+        // Two thirds of the points of twelve games, which an untrained net would not get.
+        assert!(lead >= 4, "{variant}: {lead}");
     }
 }
 
@@ -52,6 +53,37 @@ fn an_endless_search_ends_when_stopped_replaced_or_orphaned() {
 }
 
 #[test]
+fn a_new_game_repeats_a_threaded_search_exactly() {
+    let (mut engine, game) = (Engine::new().unwrap(), Game::new(Variant::NORMAL));
+    let nodes = |engine: &mut Engine| {
+        engine.start(&game, Limits::new().depth(10)).unwrap().wait().info.statistics.nodes
+    };
+    engine.warm_up().unwrap();
+    let (fresh, remembering) = (nodes(&mut engine), nodes(&mut engine));
+    engine.new_game();
+    assert!(remembering != fresh && nodes(&mut engine) == fresh);
+}
+
+#[test]
+fn a_move_from_another_position_cannot_be_searched() {
+    let foreign = Game::new(Variant::ENGLISH).legal_moves();
+    let mut engine = Engine::new().unwrap();
+    let refused = engine.start_among(&Game::new(Variant::NORMAL), &foreign, Limits::new());
+    assert_eq!(refused.err().map(|error| error.kind()), Some(ErrorKind::IllegalMove));
+}
+
+#[test]
+fn a_square_has_the_same_coordinates_on_both_boards() {
+    for variant in [Variant::NORMAL, Variant::RUSSIAN] {
+        // In these games White is drawn at the bottom, and the board is not mirrored.
+        for (row, column, square) in Notation::printed(variant).drawn_squares() {
+            assert_eq!((square.row(), square.column()), (row, column));
+            assert_eq!(Square::at(row, column), Some(square));
+        }
+    }
+}
+
+#[test]
 fn a_net_for_another_game_is_an_error() {
     let mut engine = Engine::new().unwrap();
     engine.set_param("net", "nets/english.net").unwrap();
@@ -61,12 +93,12 @@ fn a_net_for_another_game_is_an_error() {
 
 #[test]
 fn each_built_in_net_values_a_man_at_about_one() {
-    let engine = Engine::new().unwrap();
     for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::LOSING) {
+        // The start without Black's last man.
         let start = Game::new(variant).fen();
         let (fen, _) = start.rsplit_once(',').unwrap();
         let game = Game::from_fen(variant, &format!("W{}", &fen[1..])).unwrap();
-        let men = engine.evaluate(&game).unwrap().men();
+        let men = Options::default().evaluate(&game).unwrap().men();
         assert!((0.4..2.0).contains(&men), "{variant}: {men}");
     }
 }

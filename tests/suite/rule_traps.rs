@@ -26,16 +26,20 @@ fn a_win_through_the_tables_is_exact_and_shown_to_its_end() {
 
     let tables = format!("set-param name=tables value=\"{}\"", *FOUR_PIECES);
     let lines = script(format!("{tables}\npos fen=W:WK40,K45,50:BK11\nlevel depth=9\ngo think"));
-    assert_eq!(field(&lines[0], "pv").split(' ').count(), 31);
+    // A forced win scores 100 minus 0.01 a ply, and the line has to show every one of them.
+    let plies = ((100.0 - field(&lines[0], "score").parse::<f64>().unwrap()) * 100.0).round();
+    assert_eq!((field(&lines[0], "pv").split(' ').count(), plies), (31, 31.0));
 }
 
 #[test]
 fn a_draw_near_the_end_of_a_count_is_not_kept_for_a_fresh_one() {
+    // With a fresh count, the position is a win in 25 plies.
     assert_eq!(field(&answer_to("stale-count").0, "score"), "99.75");
 }
 
 #[test]
 fn where_a_count_draws_every_move_the_engine_plays_as_if_the_game_went_on() {
+    // These are the moves that do not lose if the referee ignores the count.
     let holding =
         "11-15 11-16 11-18 11-2 11-20 11-22 11-25 11-29 11-4 11-7 11-8 3-10 3-14 3-17 3-21 3-7 3-8";
     let (info, played) = answer_to("referee-plays-on");

@@ -30,6 +30,7 @@ fn a_beginner_misses_a_combination_but_gives_no_man_away() {
     let beginner = "set-param name=skill value=1";
     let trap = format!("{beginner}\npos moves=\"32-28 18-23 37-32\"");
     assert!(choices(&trap, "go think").len() > 2);
+    // 23-29 starts a combination that wins material, and analysis ignores the skill.
     assert_eq!(choices(&trap, "go analyze"), HashSet::from(["23-29".into()]));
     // 28-23 and 28-22 each lose a man for nothing.
     let calm = choices(&format!("{beginner}\npos fen=W:W28,44-50:B1-5,12,13,18"), "go think");

@@ -67,6 +67,8 @@ fn tables_are_built_and_verified() {
         let (folder, options) = (Folder::new(), format!("--variant {variant} --dir t"));
         let built = folder.run(&format!("tables build --pieces 3 {options}"));
         let complaint = String::from_utf8(built.stderr).unwrap();
+        // Up to three pieces there are 16 combinations of men and kings. `bt` needs only the three
+        // without a king, and the Frisian limit on king moves rules half of them out.
         let tables = match *variant {
             Variant::BREAKTHROUGH => 3,
             Variant::FRISIAN | Variant::FRYSK => 8,

@@ -3,12 +3,12 @@
 use super::syntax::Field;
 use crate::error::{Error, Result, error, quote, refuse};
 
-/// The fields of a line, all of them known to its command.
+/// The fields of a line that its command knows.
 pub(super) struct Arguments<'a>(Vec<&'a Field<'a>>);
 
 impl<'a> Arguments<'a> {
-    /// In `allowed`, a trailing `=` asks for a value. What is not among them goes to `unknown`, which
-    /// may pass it over.
+    /// Keeps the fields that `allowed` names, where a trailing `=` means that the field needs a
+    /// value. The error for any other field goes to `unknown`, which can return it or ignore it.
     pub(super) fn checked(
         fields: &'a [Field<'a>],
         allowed: &[&str],

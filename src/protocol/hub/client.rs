@@ -1,4 +1,4 @@
-//! The other end of a session, and listening to it during a search.
+//! The client of a session, and how a search keeps listening to it.
 
 use std::io;
 use std::task::Poll;
@@ -12,9 +12,9 @@ use crate::notation::Notation;
 use crate::rules::Game;
 use crate::search::{Info, Monitor, system_time};
 
-/// How often a silent session checks that its client is still there.
+/// How often a session with nothing to write checks that its client is still there.
 pub(super) const TICK: Duration = Duration::from_millis(200);
-/// A flood of input must not keep a search from its work.
+/// A search reads at most this many lines at a time, so that a flood of input cannot stall it.
 const MAX_LINES_AT_ONCE: usize = 64;
 
 /// Where the lines of a [`Session`](super::Session) come from and go to.
@@ -47,18 +47,21 @@ pub trait Client {
     /// within `wait`. A search asks a few times a millisecond, with no wait.
     fn receive(&mut self, wait: Duration) -> Poll<Option<Vec<u8>>>;
 
-    /// Takes a line without its end. An error ends the session.
+    /// Sends a line, which has no line ending. An error ends the session.
     fn send(&mut self, line: &str) -> io::Result<()>;
 
-    /// Comes before `wait`, `ready` and `done`, and may wait so long for the earlier lines to be read.
+    /// Called before `wait`, `ready` and `done` are sent. It may wait up to `patience` for the
+    /// client to read the earlier lines, which py-draughts needs.
     fn await_reading(&mut self, _patience: Duration) {}
 
-    /// Whether nobody reads any more, which a long search would not find out by writing.
+    /// Whether the client has stopped reading. A long search writes too rarely to find that out
+    /// from a failed write.
     fn is_gone(&mut self) -> bool {
         false
     }
 
-    /// Whether a person types. Then `quit` stops a search, which a script would wait for.
+    /// Whether a person is typing. Then `quit` stops a running search, whereas after a script it
+    /// lets the search finish.
     fn is_terminal(&self) -> bool {
         false
     }
@@ -74,20 +77,20 @@ pub(super) struct Connection<'a> {
     pub(super) client: &'a mut dyn Client,
     pub(super) inbox: Inbox,
     /// The first failure to write.
-    pub(super) health: io::Result<()>,
+    pub(super) write_result: io::Result<()>,
     last_check: Duration,
 }
 
 impl<'a> Connection<'a> {
     pub(super) fn new(client: &'a mut dyn Client) -> Self {
         let (inbox, last_check) = (Inbox::new(client.is_terminal()), client.now());
-        Self { client, inbox, health: Ok(()), last_check }
+        Self { client, inbox, write_result: Ok(()), last_check }
     }
 
     pub(super) fn send(&mut self, line: &LineBuilder) {
-        if self.health.is_ok() {
+        if self.write_result.is_ok() {
             log::debug!("> {}", line.as_str());
-            self.health = self.client.send(line.as_str());
+            self.write_result = self.client.send(line.as_str());
         }
     }
 
@@ -96,7 +99,7 @@ impl<'a> Connection<'a> {
         self.send(line);
     }
 
-    pub(super) fn complain(&mut self, error: &Error) {
+    pub(super) fn send_error(&mut self, error: &Error) {
         self.send(&reply::error(error));
     }
 
@@ -114,7 +117,7 @@ impl<'a> Connection<'a> {
         if now >= self.last_check + TICK {
             self.last_check = now;
             if self.client.is_gone() {
-                self.health = Err(io::ErrorKind::BrokenPipe.into());
+                self.write_result = Err(io::ErrorKind::BrokenPipe.into());
             }
         }
         false
@@ -123,7 +126,7 @@ impl<'a> Connection<'a> {
     /// Takes in what has come, and returns whether the command being served is to stop.
     pub(super) fn is_stopped(&mut self) -> bool {
         (0..MAX_LINES_AT_ONCE).all(|_| self.listen(Duration::ZERO));
-        self.inbox.is_stopped() || self.health.is_err()
+        self.inbox.is_stopped() || self.write_result.is_err()
     }
 }
 
@@ -131,7 +134,7 @@ impl<'a> Connection<'a> {
 pub(super) struct Listener<'a, 'b> {
     pub(super) connection: &'a mut Connection<'b>,
     pub(super) notation: Notation,
-    /// The game, if its chances are wanted.
+    /// The game, if `info` lines should show the chances of a win, a draw and a loss.
     pub(super) with_chances: Option<&'a Game>,
     pub(super) is_endless: bool,
     pub(super) is_ponder: bool,
@@ -143,7 +146,7 @@ impl Monitor for Listener<'_, '_> {
         self.connection.send(&reply::info(info, self.notation, chances));
     }
 
-    /// A search that only input could end also ends when none can come.
+    /// A search that waits for `stop` or `ponder-hit` also ends when no more input can come.
     fn should_stop(&mut self) -> bool {
         self.connection.is_stopped()
             || (self.is_endless || self.is_ponder && !self.is_ponder_hit())

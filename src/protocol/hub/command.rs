@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::arguments::Arguments;
-use super::help::meant;
+use super::help::suggestion;
 use super::level::Level;
 use super::syntax::Line;
 use crate::error::{Error, Result, choose, error, quote, refuse};
@@ -11,7 +11,8 @@ use crate::rules::Game;
 use crate::search::Mode;
 use crate::values::integer;
 
-/// In bytes: room for a game of over 100,000 moves. Of a longer line, only the start is needed.
+/// The longest line in bytes, which is enough for a game of over 100,000 moves. A longer line is
+/// refused, so a client needs to pass on only its start.
 pub const MAX_LINE_LEN: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,9 +48,9 @@ pub(super) enum Command {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Go {
     pub(super) mode: Mode,
-    /// In place of the session's, for this search alone.
+    /// Replaces the session's level for this search only.
     pub(super) level: Option<Level>,
-    /// Empty for all.
+    /// The value of `searchmoves`. Empty means all moves.
     pub(super) moves: String,
 }
 
@@ -110,9 +111,9 @@ const COMMANDS: &[(&str, (&[&str], Build))] = &[
 ];
 
 impl Command {
-    /// `None` for a blank line or a comment. With `passed_over`, the first unknown argument is noted
-    /// there, and the command stands without any such.
-    pub(super) fn parse(bytes: &[u8], passed_over: Option<&mut Option<Error>>) -> Option<Self> {
+    /// Returns `None` for a blank line or a comment. If `ignored` is given, unknown arguments do
+    /// not spoil the command, and the error for the first one is stored there.
+    pub(super) fn parse(bytes: &[u8], ignored: Option<&mut Option<Error>>) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
         if bytes.len() > MAX_LINE_LEN {
             let error = error!(Syntax, "the line is too long: the limit is {MAX_LINE_LEN} bytes");
@@ -120,11 +121,11 @@ impl Command {
         }
         log::debug!("< {}", bytes.escape_ascii());
         let is_utf8 = matches!(text, Cow::Borrowed(_));
-        let read = Self::read(&text, is_utf8, passed_over);
+        let read = Self::read(&text, is_utf8, ignored);
         read.unwrap_or_else(|error| Some(Self::refused(&text, with_hint(error, &text))))
     }
 
-    /// What becomes of a line that starts with `text` and cannot be read.
+    /// The command for a line that cannot be read. A bad `pos` or `go` still has an effect.
     fn refused(text: &str, error: Error) -> Self {
         match Line::first_word(text).to_ascii_lowercase().as_str() {
             "pos" => Self::Pos(Err(error)),
@@ -136,7 +137,7 @@ impl Command {
     fn read(
         text: &str,
         is_utf8: bool,
-        passed_over: Option<&mut Option<Error>>,
+        ignored: Option<&mut Option<Error>>,
     ) -> Result<Option<Self>> {
         let line = Line::parse(text);
         // A comment may be in any encoding.
@@ -151,10 +152,11 @@ impl Command {
         let Some(line) = line? else { return Ok(None) };
         let (allowed, build) = choose("command", line.command, COMMANDS)?;
         let name = line.command.to_ascii_lowercase();
-        // Nothing may be answered for the wrong position.
-        let mut passed_over = passed_over.filter(|_| name != "pos");
+        // An unknown argument always spoils `pos`, because the engine might otherwise answer for
+        // the wrong position.
+        let mut ignored = ignored.filter(|_| name != "pos");
         let unknown = |error: Error| {
-            let Some(first) = &mut passed_over else { return Err(error) };
+            let Some(first) = &mut ignored else { return Err(error) };
             first.get_or_insert_with(|| with_hint(error.within(&name), text));
             Ok(())
         };
@@ -165,8 +167,8 @@ impl Command {
 }
 
 fn with_hint(error: Error, text: &str) -> Error {
-    // A value in quotes cannot hold any.
-    let hint = meant(text).map(|form| format!("; try: {}", form.replace('"', "'")));
+    // The message is sent in double quotes, so it cannot contain any.
+    let hint = suggestion(text).map(|form| format!("; try: {}", form.replace('"', "'")));
     Error::new(error.kind(), format!("{error}{}", hint.unwrap_or_default()))
 }
 

@@ -1,4 +1,4 @@
-//! What a person at the keyboard is told.
+//! Help and hints for a person who types commands.
 
 use super::syntax::Line;
 
@@ -13,11 +13,11 @@ pub(super) const HELP: &[&str] = &[
     "new-game | stop | ping | quit                     and for a game, run: damengine play",
 ];
 
-/// The right form of a line that was refused, if it is a usual slip.
-pub(super) fn meant(text: &str) -> Option<String> {
-    /// A hint is no place to echo a flood.
-    const LONGEST: usize = 300;
-    let text = Some(text.trim()).filter(|text| text.len() <= LONGEST)?;
+/// The line that the user probably meant, if a refused line is a common mistake.
+pub(super) fn suggestion(text: &str) -> Option<String> {
+    /// Longer lines get no hint, because a hint repeats the line.
+    const MAX_LENGTH: usize = 300;
+    let text = Some(text.trim()).filter(|text| text.len() <= MAX_LENGTH)?;
     let first = Line::first_word(text).to_ascii_lowercase();
     let words: Vec<_> = text.split_whitespace().skip(1).collect();
     let is_number = |word: &str| word.parse::<f64>().is_ok();

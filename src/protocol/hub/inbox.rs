@@ -1,4 +1,5 @@
-//! Commands that wait their turn during a search, and those that do not.
+//! The queue of commands that arrive during a search. `stop`, `ponder-hit`, `ping` and `quit` skip
+//! it.
 
 use std::collections::VecDeque;
 
@@ -10,13 +11,14 @@ const MAX_WAITING_BYTES: usize = 8 << 20;
 struct Waiting {
     command: Command,
     bytes: usize,
-    /// Its place among all commands that have waited.
+    /// Its sequence number among all commands that have been queued.
     number: u64,
 }
 
 pub(super) struct Inbox {
     is_terminal: bool,
-    /// Whether `hub` has come. From then on, as that protocol asks, an unknown argument spoils no command.
+    /// Whether `hub` has been received. From then on an unknown argument does not spoil its
+    /// command, as the Hub protocol asks.
     pub(super) is_greeted: bool,
     /// Whether `quit` or the end of the input has come.
     has_ended: bool,
@@ -103,7 +105,7 @@ impl Inbox {
         self.serving <= self.stopped_through
     }
 
-    /// Whether it has had a `ponder-hit`.
+    /// Whether the command being served has had a `ponder-hit`.
     pub(super) fn is_hit(&self) -> bool {
         self.hits.front() == Some(&self.serving)
     }

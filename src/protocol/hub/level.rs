@@ -1,4 +1,4 @@
-//! The `level` command, and the [`Limits`] that it comes to.
+//! The `level` command, and its conversion to [`Limits`].
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ impl Level {
     /// `None` if no limit is given.
     pub(super) fn read(given: &Arguments) -> Result<Option<Self>> {
         let seconds = |key| given.value(key).map(|text| real(key, text)).transpose();
-        let whole = |key, least| given.value(key).map(|text| integer(key, text, least..=u32::MAX));
+        let whole = |key, min| given.value(key).map(|text| integer(key, text, min..=u32::MAX));
         let level = Self {
             depth: whole("depth", 1).transpose()?,
             nodes: given
@@ -42,7 +42,7 @@ impl Level {
         Ok(Some(level).filter(|level| *level != Self::default()))
     }
 
-    /// Both lines together. Where both speak, the later one holds.
+    /// Combines two `level` lines. If both set the same limit, the later one counts.
     pub(super) fn followed_by(self, later: Self) -> Self {
         Self {
             depth: later.depth.or(self.depth),

@@ -1,6 +1,7 @@
 //! Hub version 2, with our extensions. `protocol.md` is the reference.
 //!
-//! A [`Session`] takes lines and gives lines. It owns no stream and starts no thread.
+//! A [`Session`] reads and writes lines through a [`Client`]. It opens no stream itself, so it also
+//! runs in a browser.
 //!
 //! ```
 //! use damengine::hub::{self, Session};

@@ -18,7 +18,8 @@ use crate::notation::Notation;
 use crate::rules::Game;
 use crate::search::Mode;
 
-/// The longest that a closing line is held back.
+/// The longest that `wait`, `ready` or `done` is held back for the client to read the earlier
+/// lines.
 const MAX_WAIT: Duration = Duration::from_millis(200);
 
 /// The engine's side of the protocol.
@@ -31,14 +32,15 @@ pub struct Session {
     level: Level,
     /// Once a `go` has used the level, the next `level` replaces it and does not add to it.
     level_is_used: bool,
-    /// A net or a book for another game is reported when it is first needed, since `variant` may follow it.
+    /// Whether problems with the net and the book have been reported. That happens when they are
+    /// first needed, because `variant` may be set after them.
     files_are_checked: bool,
     is_greeted: bool,
-    /// The book is unpacked only after `ready`, which it would delay.
+    /// Whether `ready` has been sent. The book is unpacked only after that, so as not to delay it.
     is_ready: bool,
 }
 
-/// Lines that are all there from the start, and the answers to them.
+/// A client whose lines are all known in advance, and the answers to them.
 struct Script<'a>(std::str::Lines<'a>, Vec<String>);
 
 impl Client for Script<'_> {
@@ -79,9 +81,9 @@ impl Session {
     pub fn serve(&mut self, client: &mut dyn Client) -> io::Result<()> {
         let mut peer = Connection::new(client);
         peer.inbox.is_greeted = self.is_greeted;
-        while peer.health.is_ok() {
+        while peer.write_result.is_ok() {
             if let Some(command) = peer.inbox.take() {
-                self.obey(command, &mut peer).unwrap_or_else(|error| peer.complain(&error));
+                self.execute(command, &mut peer).unwrap_or_else(|error| peer.send_error(&error));
             } else if !peer.inbox.wants_input() {
                 break;
             } else if !peer.listen(Duration::ZERO) && !self.searcher.warm_a_little(self.is_ready) {
@@ -89,18 +91,18 @@ impl Session {
             }
         }
         self.is_greeted = peer.inbox.is_greeted;
-        peer.health
+        peer.write_result
     }
 
-    fn obey(&mut self, command: Command, peer: &mut Connection) -> Result<()> {
+    fn execute(&mut self, command: Command, peer: &mut Connection) -> Result<()> {
         match command {
             Command::Hub => {
                 reply::introduction(self.options()).for_each(|line| peer.send(&line));
                 peer.send_closing(&LineBuilder::new("wait"), MAX_WAIT);
             }
             Command::Init => {
-                self.check_knowledge(peer);
-                // Unpacks the built-in net and solves the built-in tables now, and not on a clock.
+                self.check_files(peer);
+                // Unpack the built-in net and solve the built-in tables now, before any clock runs.
                 let options = self.options();
                 options.evaluation(options.variant);
                 options.tables(options.variant).map(|tables| tables.is_ready(|| true));
@@ -116,7 +118,7 @@ impl Session {
             }
             Command::Go(go) => {
                 if let Err(error) = self.go(go, peer) {
-                    peer.complain(&error);
+                    peer.send_error(&error);
                     peer.send_closing(&LineBuilder::new("done"), MAX_WAIT);
                 }
             }
@@ -127,7 +129,7 @@ impl Session {
             Command::Status => peer.send(&reply::status(self.game()?)),
             Command::Perft { depth } => self.perft(depth, peer)?,
             Command::Eval => {
-                self.check_knowledge(peer);
+                self.check_files(peer);
                 let (game, options) = (self.game()?, self.options());
                 let score = options.evaluation(game.variant()).of(game, options.cpu);
                 peer.send(&LineBuilder::new("eval").with("score", score));
@@ -154,7 +156,7 @@ impl Session {
 
     fn go(&mut self, go: Result<Go>, peer: &mut Connection) -> Result<()> {
         self.level_is_used = true;
-        self.check_knowledge(peer);
+        self.check_files(peer);
         let (Go { mode, level, moves }, game, notation) =
             (go?, self.game()?.clone(), self.notation());
         let among = moves.split_whitespace().map(|text| notation.read_move(&game, text));
@@ -166,7 +168,8 @@ impl Session {
         let mut listener =
             Listener { connection: peer, notation, with_chances, is_endless, is_ponder };
         let answer = self.searcher.run_among(&game, &among, limits, &mut listener);
-        // Half the overhead leaves room for the client's own delay. A low clock can spare less.
+        // Hold `done` back for at most half the overhead, which leaves the rest for the client's
+        // own delay, and for less when the clock is low.
         let overhead = self.options().move_overhead;
         let on_clock = limits.clock.map(|clock| (overhead / 2).min(clock.left / 100));
         let patience = on_clock.unwrap_or(MAX_WAIT).min(MAX_WAIT);
@@ -176,7 +179,7 @@ impl Session {
 
     fn perft(&self, depth: u32, peer: &mut Connection) -> Result<()> {
         let start = peer.client.now();
-        // Half a count is worth nothing, so one that is nearly done may finish.
+        // A partial count is useless, so a perft gets a moment to finish even after `stop`.
         let mut must_stop = || peer.is_stopped() && peer.client.now() >= start + TICK;
         let nodes = self.game()?.perft_unless(depth, self.options().cpu, &mut must_stop)?;
         let time = format!("{:.3}", peer.client.now().saturating_sub(start).as_secs_f64());
@@ -191,7 +194,7 @@ impl Session {
         &self.searcher.options
     }
 
-    /// Gives it a net and a book that have come from elsewhere than a file.
+    /// Sets the net and the book directly, for a front end that has no files.
     pub fn supply(&mut self, net: Option<Net>, book: Option<Book>) {
         let options = &mut self.searcher.options;
         (options.net, options.book_file) = (net, None);
@@ -235,16 +238,16 @@ impl Session {
         Ok(())
     }
 
-    /// Names a net, a book or a table that cannot be used.
-    fn check_knowledge(&mut self, peer: &mut Connection) {
+    /// Reports any net, book or table that cannot be used.
+    fn check_files(&mut self, peer: &mut Connection) {
         if !std::mem::replace(&mut self.files_are_checked, true) {
             let options = self.options();
             let of_net = options.check(options.variant).err().map(|error| {
                 Error::new(error.kind(), format!("{error}; the built-in net plays instead"))
             });
             let problems = of_net.into_iter().chain(options.book_problem(options.variant));
-            problems.for_each(|problem| peer.complain(&problem));
-            // A client would take an error for the end of the game.
+            problems.for_each(|problem| peer.send_error(&problem));
+            // These are `info` lines, because some clients abandon the game after an `error`.
             let notices =
                 [options.net_notice(options.variant), options.book_notice(options.variant)];
             for notice in notices.into_iter().flatten() {
@@ -259,6 +262,6 @@ impl Session {
         tables
             .iter()
             .flat_map(|tables| tables.take_problems())
-            .for_each(|problem| peer.complain(&problem));
+            .for_each(|problem| peer.send_error(&problem));
     }
 }

@@ -58,7 +58,8 @@ pub fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     Line::parse(line).ok()??.fields.iter().find(|field| field.key == key)?.value
 }
 
-/// A byte order mark counts as a blank, since joined files have one in the middle too.
+/// A byte order mark counts as a blank, because joining files can leave one in the middle of the
+/// input.
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
@@ -93,7 +94,7 @@ impl LineBuilder {
 
     /// Adds a field, in quotes only if it needs them.
     pub(super) fn with(self, key: &str, value: impl Display) -> Self {
-        let value = harmless(value);
+        let value = sanitised(value);
         if value.is_empty() || value.contains([' ', '=', '#']) {
             return self.quoted(key, value);
         }
@@ -101,7 +102,7 @@ impl LineBuilder {
     }
 
     pub(super) fn quoted(self, key: &str, value: impl Display) -> Self {
-        Self(format!("{} {key}=\"{}\"", self.0, harmless(value)))
+        Self(format!("{} {key}=\"{}\"", self.0, sanitised(value)))
     }
 
     pub(super) fn maybe(self, key: &str, value: Option<impl Display>) -> Self {
@@ -111,7 +112,7 @@ impl LineBuilder {
         }
     }
 
-    /// Our own words for a person, as a comment that no client has to parse.
+    /// Adds text for a person, as a comment that no client has to parse.
     pub(super) fn followed_by(self, text: &'static str) -> Self {
         Self(format!("{} # {text}", self.0))
     }
@@ -121,8 +122,8 @@ impl LineBuilder {
     }
 }
 
-/// Hub has no escapes.
-fn harmless(value: impl Display) -> String {
+/// Replaces the characters that a value cannot hold, since Hub has no escapes.
+fn sanitised(value: impl Display) -> String {
     let replace = |c| match c {
         '"' => '\'',
         ' '..='~' => c,

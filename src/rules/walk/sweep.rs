@@ -8,8 +8,8 @@ use crate::board::{Bitboard, Square};
 use crate::rules::ruleset::Removal;
 use crate::rules::{Move, Position, Ruleset};
 
-/// The sets between two questions whether to give up: well under a millisecond.
-const SETS_PER_QUESTION: usize = 1024;
+/// How many sets are visited between two calls of `gives_up`. They take well under a millisecond.
+const SETS_PER_CHECK: usize = 1024;
 
 /// One bit for each enemy piece, in the order of their squares.
 type Victims = u32;
@@ -19,7 +19,7 @@ fn members(set: Victims) -> impl Iterator<Item = usize> {
 }
 
 impl<R: Ruleset> Walk<'_, R> {
-    /// Replaces the captures of the lifted piece that have been found so far with all of them.
+    /// Finds all captures of the present piece, and replaces those that the walk had found for it.
     #[cold]
     #[inline(never)]
     pub(super) fn sweep(&mut self, flies: bool, gives_up: &mut dyn FnMut() -> bool) -> Option<()> {
@@ -44,9 +44,9 @@ impl<R: Ruleset> Walk<'_, R> {
         let jumps_over = |&victim: &Square| self.jumps_over(victim, self.empty, flies);
         let mut jumps: Vec<_> = victims.iter().map(jumps_over).collect();
         let (mut sets, mut visited) = (vec![(0, self.from.bit())], 0);
-        let (mut places, all) = (vec![UNSEEN; 1 << victims.len()], (1 << victims.len()) - 1);
+        let (mut indices, all) = (vec![UNSEEN; 1 << victims.len()], (1 << victims.len()) - 1);
         while let Some(&(set, standing)) = sets.get(visited) {
-            if visited % SETS_PER_QUESTION == 0 && gives_up() {
+            if visited % SETS_PER_CHECK == 0 && gives_up() {
                 return None;
             }
             visited += 1;
@@ -62,20 +62,20 @@ impl<R: Ruleset> Walk<'_, R> {
                     landings |= behind.only_if((starts & standing).any());
                 }
                 if landings.any() {
-                    let place = &mut places[(set | 1 << victim) as usize];
-                    if *place == UNSEEN {
-                        *place = sets.len() as u32;
+                    let index = &mut indices[(set | 1 << victim) as usize];
+                    if *index == UNSEEN {
+                        *index = sets.len() as u32;
                         sets.push((set | 1 << victim, Bitboard::EMPTY));
                     }
-                    sets[*place as usize].1 |= landings;
+                    sets[*index as usize].1 |= landings;
                 }
             }
         }
         Some(sets)
     }
 
-    /// The victims of each capture that ranks highest, and where it may end. That depends on its last
-    /// jump, so those are made again.
+    /// The captured pieces of each capture of the highest rank, and the squares on which it may
+    /// end. Those depend on the last jump, so each last jump is made again.
     fn best_ends(
         &mut self,
         victims: &[Square],
@@ -97,7 +97,7 @@ impl<R: Ruleset> Walk<'_, R> {
                 continue;
             }
             let before =
-                Taken { captured: members(set).map(|place| victims[place]).collect(), kinds };
+                Taken { captured: members(set).map(|index| victims[index]).collect(), kinds };
             for victim in (enemy ^ before.captured).squares() {
                 let taken = self.take(before, victim.bit());
                 let jumps = self.jumps_over(victim, self.empty_after(before), flies);

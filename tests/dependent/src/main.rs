@@ -1,4 +1,5 @@
-//! Without optimisation a ply takes far more stack. The deepest lines still have to fit, on the
+//! A crate that depends on damengine builds it with its own profile, perhaps without optimisation.
+//! Each ply then takes far more stack. The deepest lines still have to fit, on the
 //! engine's threads and on a thread of Rust's usual size.
 
 use damengine::{Engine, Error, Game, Limits, Mode, Options, Searcher, Variant};
