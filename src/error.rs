@@ -96,13 +96,18 @@ pub fn quote(text: &str) -> String {
 pub(crate) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
     match choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         Some(&(_, value)) => Ok(value),
-        None => refuse!(Value, "unknown {what} {}; valid values: {}", quote(name), names(choices)),
+        None => refuse!(
+            Value,
+            "unknown {what} {}; valid values: {}",
+            quote(name),
+            names(choices).join(" ")
+        ),
     }
 }
 
-/// The names among `choices`, separated by spaces.
-pub(crate) fn names<T>(choices: &[(&str, T)]) -> String {
-    choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
+/// The names among `choices`.
+pub(crate) fn names<'a, T>(choices: &[(&'a str, T)]) -> Vec<&'a str> {
+    choices.iter().map(|(name, _)| *name).collect()
 }
 
 /// The inverse of [`choose`].

@@ -32,8 +32,8 @@ pub enum Domain {
     Real(RangeInclusive<f64>),
     /// Free text, such as a path.
     Text,
-    /// One of the names that this returns, separated by spaces.
-    Enum(fn() -> String),
+    /// One of the names that this returns.
+    Enum(fn() -> Vec<&'static str>),
 }
 
 /// One of the [`Options`] as text, for a front end that lists them.
@@ -90,7 +90,7 @@ const PARAMETERS: &[Parameter] = &[
     Parameter {
         name: "variant",
         help: "The game",
-        domain: Domain::Enum(Variant::names),
+        domain: Domain::Enum(|| Variant::ALL.iter().map(|variant| variant.name()).collect()),
         get: |p| p.variant.name().into(),
         set: |p, _, text| {
             // Naming the same game again keeps its house rules, and naming another game drops them.

@@ -47,7 +47,10 @@ fn fens_are_read_as_people_write_them() {
 #[test]
 fn the_name_of_a_game_may_be_several_words() {
     assert_eq!("American pool".parse(), Ok(Variant::POOL));
-    assert_eq!("american pool kings=short".parse(), Variant::POOL.with_house_rule("kings", "short"));
+    assert_eq!(
+        "american pool kings=short".parse(),
+        Variant::POOL.with_house_rule("kings", "short")
+    );
     assert!("kings=short".parse::<Variant>().is_err());
 }
 

@@ -29,7 +29,7 @@ pub(super) fn introduction(options: &Options) -> impl Iterator<Item = LineBuilde
                 line.with("type", "real").with("min", range.start()).with("max", range.end())
             }
             Domain::Text => line.with("type", "string"),
-            Domain::Enum(names) => line.with("type", "enum").quoted("values", names()),
+            Domain::Enum(names) => line.with("type", "enum").quoted("values", names().join(" ")),
         }
     }))
 }

@@ -115,9 +115,7 @@ impl<const RULES_ONLY: bool> Args for Parameters<RULES_ONLY> {
         };
         let declared = Self::declared().map(|param| {
             let (value, help) = match &param.domain {
-                Domain::Enum(names) => {
-                    ("NAME", format!("{}: {}", param.help, names().replace(' ', ", ")))
-                }
+                Domain::Enum(names) => ("NAME", format!("{}: {}", param.help, names().join(", "))),
                 Domain::Bool => ("true|false", param.help.into()),
                 Domain::Int(_) => ("N", param.help.into()),
                 Domain::Real(_) => ("NUMBER", param.help.into()),
