@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Holds `solve` and `analyze` against the tables in a folder, on seeded random endings.
 
-Each runs with those tables, and with the built-in ones alone. It exits with 1 if a verdict is wrong.
+Each runs with those tables and with the built-in ones alone. A wrong verdict makes the status 1.
 """
 
 import argparse
