@@ -34,6 +34,7 @@
 //! | search on your own thread | [`Searcher`] with [`Limits`], and a [`Monitor`] to follow or stop it |
 //! | search on another thread | [`Engine`], which returns a [`Search`] |
 //! | read the result | [`Answer`], [`Info`], [`Score`], [`Chances`] |
+//! | review a game, solve a position, find puzzles | [`analysis`] |
 //! | play a game out between two players | [`Adjudicator`] |
 //! | speak the Hub protocol | [`hub`] |
 //! | load a net, a book or endgame tables | [`Net`], [`book`], [`tablebase`] |
@@ -45,7 +46,6 @@
 // The code that writes nets and tables shares its formats with the code that reads them.
 #![cfg_attr(not(feature = "build"), allow(dead_code, unused_imports))]
 
-#[doc(hidden)]
 pub mod analysis;
 #[cfg(feature = "arena")]
 #[doc(hidden)]

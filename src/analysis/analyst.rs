@@ -1,62 +1,70 @@
-//! Searches for analysis, on any of rayon's threads. Each starts from a cleared table, so the results do
-//! not depend on the threads or on the order.
+//! The searches that every kind of analysis is made of.
 
-use crate::engine::SearcherPool;
-use crate::error::Result;
-use crate::{Chances, Game, Info, Limits, Mode, Move, Options, Score, Searcher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Moves, and their score for the side that plays the first.
-#[derive(Clone)]
-pub struct Line {
-    pub score: Score,
-    pub moves: Vec<Move>,
-    pub is_proven_draw: bool,
+use super::line::Line;
+use crate::engine::{Options, Searcher, SearcherPool};
+use crate::error::{Result, refuse};
+use crate::eval::Score;
+use crate::rules::{Game, Move};
+use crate::search::{Info, Limits, Mode, Monitor};
+
+/// Reviews games and solves positions.
+///
+/// It spreads its searches over the current `rayon` thread pool. Each search has one thread and starts
+/// from an empty hash table, so with a depth or node limit the results do not depend on that pool.
+pub struct Analyst {
+    pub(super) options: Options,
+    pub(super) limits: Limits,
+    searchers: SearcherPool,
+    stop: Arc<AtomicBool>,
 }
 
-impl From<Info> for Line {
-    fn from(info: Info) -> Self {
-        Self { score: info.score, moves: info.pv, is_proven_draw: info.is_proven_draw }
-    }
-}
+impl Analyst {
+    /// The node limit of `damengine analyze` for each position of a game.
+    pub const REVIEW_NODES: u64 = 500_000;
+    /// Its [`Options::tt_size`]. A larger table only takes longer to clear.
+    pub const REVIEW_TT_SIZE: u32 = 20;
+    /// The node limit of `damengine solve` for each search.
+    pub const SOLVE_NODES: u64 = 4_000_000;
+    /// Its [`Options::tt_size`].
+    pub const SOLVE_TT_SIZE: u32 = 21;
 
-impl Line {
-    pub fn is_proven(&self) -> bool {
-        self.is_proven_draw || self.score.is_forced()
-    }
-
-    /// Those of the side to move in `game`, where it starts.
-    pub fn chances(&self, game: &Game) -> Chances {
-        if self.is_proven_draw { Chances::DRAWN } else { Chances::of(game, self.score) }
-    }
-
-    /// The moves up to `plies`, and on to the end of a combination.
-    pub fn calm_part(&self, plies: usize) -> &[Move] {
-        let is_calm =
-            |&place: &usize| self.moves[place..].iter().take(2).all(|next| !next.is_capture());
-        &self.moves[..(plies..self.moves.len()).find(is_calm).unwrap_or(self.moves.len())]
-    }
-}
-
-pub struct Analyst<'a> {
-    pub options: &'a Options,
-    limits: Limits,
-    pool: SearcherPool,
-}
-
-impl<'a> Analyst<'a> {
-    pub fn new(options: &'a Options, limits: Limits) -> Self {
-        Self { options, limits: limits.mode(Mode::Analyze), pool: SearcherPool::new(options) }
+    /// `limits` hold for each single search.
+    pub fn new(options: &Options, limits: Limits) -> Self {
+        Self {
+            options: options.clone(),
+            limits: limits.mode(Mode::Analyze),
+            searchers: SearcherPool::new(options),
+            stop: Arc::default(),
+        }
     }
 
-    /// Lends a searcher that remembers nothing, and the limits for it.
-    pub fn with<T>(&self, work: impl FnOnce(&mut Searcher, Limits) -> Result<T>) -> Result<T> {
-        self.pool.with(|searcher| work(searcher, self.limits))
+    /// Once another thread sets `stop`, every analysis soon ends with an error.
+    #[must_use]
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
-    /// It has no moves if the game is over.
-    pub fn best_line(&self, game: &Game) -> Result<Line> {
+    /// Lends `work` a searcher that remembers nothing, and the monitor to search with.
+    pub(super) fn with_searcher<T>(
+        &self,
+        work: impl FnOnce(&mut Searcher, &mut dyn Monitor) -> Result<T>,
+    ) -> Result<T> {
+        let result = self.searchers.with(|searcher| work(searcher, &mut StopFlag(&self.stop)));
+        if self.stop.load(Relaxed) {
+            refuse!(Resources, "the analysis was stopped");
+        }
+        result
+    }
+
+    /// The line has no moves if the game is over.
+    pub(super) fn best_line(&self, game: &Game) -> Result<Line> {
         let Some(outcome) = game.outcome() else {
-            return self.with(|searcher, limits| Ok(searcher.search(game, limits)?.info.into()));
+            return self.with_searcher(|searcher, monitor| {
+                Ok(searcher.search_with(game, self.limits, monitor)?.info.into())
+            });
         };
         let score = |winner| if winner == game.turn() { Score::WON } else { -Score::WON };
         let (score, is_proven_draw) =
@@ -64,13 +72,25 @@ impl<'a> Analyst<'a> {
         Ok(Line { score, moves: Vec::new(), is_proven_draw })
     }
 
-    /// The best line that starts with none of the `known` moves. `None` if there is no other.
-    pub fn best_other(&self, game: &Game, known: &[Move]) -> Result<Option<Line>> {
-        let others =
-            Vec::from_iter(game.legal_moves().into_iter().filter(|other| !known.contains(other)));
-        let search = |searcher: &mut Searcher, limits| {
-            Ok(searcher.search_among(game, &others, limits, &mut |_: &Info| {})?.info.into())
-        };
-        (!others.is_empty()).then(|| self.with(search)).transpose()
+    /// The best line that starts with none of the `known` moves. `None` if there is no other move.
+    pub(super) fn best_other(&self, game: &Game, known: &[Move]) -> Result<Option<Line>> {
+        let mut others = game.legal_moves();
+        others.retain(|other| !known.contains(other));
+        if others.is_empty() {
+            return Ok(None);
+        }
+        self.with_searcher(|searcher, monitor| {
+            Ok(Some(searcher.search_among(game, &others, self.limits, monitor)?.info.into()))
+        })
+    }
+}
+
+struct StopFlag<'a>(&'a AtomicBool);
+
+impl Monitor for StopFlag<'_> {
+    fn report(&mut self, _: &Info) {}
+
+    fn should_stop(&mut self) -> bool {
+        self.0.load(Relaxed)
     }
 }

@@ -123,7 +123,7 @@ impl Record {
         Ok(())
     }
 
-    pub(super) fn existing(&self, id: NodeId) -> Result<Node<'_>> {
+    pub(crate) fn existing(&self, id: NodeId) -> Result<Node<'_>> {
         match self.node(id) {
             Some(node) => Ok(node),
             None => refuse!(Value, "that move is not in the game; it may have been deleted"),

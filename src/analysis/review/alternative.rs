@@ -1,38 +1,52 @@
 //! The best move that was not played.
 
+use super::reviewed_move::{Advice, AdviceKind};
+use crate::analysis::analyst::Analyst;
+use crate::analysis::assessment::Assessment;
+use crate::analysis::line::{Continuation, Line, until_quiet};
 use crate::error::Result;
+use crate::notation::Notation;
 use crate::pdn::Ply;
-use crate::{Game, Move};
+use crate::rules::{Game, Move};
 
-use super::{BLUNDER, Fault, NOTICEABLE, Standing, Turn};
-use crate::analysis::analyst::{Analyst, Line};
-
-/// A move that is better by less than this is no better: two searches differ by as much.
+/// The shares of a game's point that a move has to cost to be marked `?` and `??`.
+pub(super) const MISTAKE: f64 = 0.15;
+const BLUNDER: f64 = 0.3;
+/// A smaller change in that share is not looked into.
+pub(super) const NOTICEABLE: f64 = MISTAKE / 2.0;
+/// A move has to be better by this many men, since two searches of equal moves differ by as much.
 const MIN_MEN: f64 = 0.05;
-/// A sacrifice is a combination if it scores this much.
+/// A sacrifice is a combination if it scores this many men.
 const COMBINATION_MEN: f64 = 0.5;
 /// A better line is shown this far, and then to the end of its captures.
 const SHOWN_PLIES: usize = 6;
-/// So many moves are tried against a refutation, and each this far.
+/// How many other moves are tested against a refutation, and how far the refutation is followed.
 const MAX_TRIED: usize = 3;
 const MAX_REFUTATION_PLIES: usize = 7;
+
+/// The game before a move, and the best line there.
+pub(super) struct Turn<'a> {
+    pub(super) game: &'a Game,
+    pub(super) best: &'a Line,
+    pub(super) notation: Notation,
+}
 
 pub(super) struct Alternative {
     /// It starts with the move itself, and its score is that of the position after it.
     line: Line,
     /// After the move.
-    pub(super) standing: Standing,
+    pub(super) assessment: Assessment,
 }
 
-impl Analyst<'_> {
-    /// `refutation` is the moves that followed the one `played`, as far as it took the search to see
-    /// `result`. The search may be as blind after another move, so they are tried there too.
+impl Analyst {
+    /// `refutation` is the moves of the game after `played`, up to where the search saw `result`. The
+    /// search may miss the same thing after another move, so those moves are tried there too.
     pub(super) fn alternative(
         &self,
-        &Turn { game, best }: &Turn,
+        &Turn { game, best, .. }: &Turn,
         played: Move,
-        result: Standing,
-        refutation: &[(usize, Ply)],
+        result: Assessment,
+        refutation: &[Ply],
     ) -> Result<Option<Alternative>> {
         let (side, mut tried, mut found) = (game.turn(), vec![played], None::<Alternative>);
         while tried.len() <= MAX_TRIED {
@@ -42,16 +56,17 @@ impl Analyst<'_> {
             };
             let Some((other, next)) = other.map(|other| (other, game.after(other))) else { break };
             let mut line = self.best_line(&next)?;
-            let hoped = Standing::of(&next, &line);
+            let hoped = Assessment::of(&next, &line);
             let tested = match hoped.points(side) - result.points(side) >= NOTICEABLE {
                 true => self.after_refutation(&next, &line, refutation)?,
                 false => hoped,
             };
             let holds = hoped.points(side) - tested.points(side) < NOTICEABLE;
-            let standing = if holds { hoped } else { tested.as_estimate_for(&next) };
+            let assessment = if holds { hoped } else { tested.as_estimate_for(&next) };
             line.moves.insert(0, other);
-            if found.as_ref().is_none_or(|it| standing.points(side) > it.standing.points(side)) {
-                found = Some(Alternative { line, standing });
+            if found.as_ref().is_none_or(|it| assessment.points(side) > it.assessment.points(side))
+            {
+                found = Some(Alternative { line, assessment });
             }
             if holds {
                 break;
@@ -61,15 +76,16 @@ impl Analyst<'_> {
         Ok(found)
     }
 
-    /// The standing if the opponent repeats the game's moves where it can. Other moves are the best.
+    /// Where play leads if the opponent repeats the game's moves whenever they are legal, and every
+    /// other move is the search's choice.
     fn after_refutation(
         &self,
         start: &Game,
         line: &Line,
-        refutation: &[(usize, Ply)],
-    ) -> Result<Standing> {
+        refutation: &[Ply],
+    ) -> Result<Assessment> {
         let (mut game, mut line) = (start.clone(), line.clone());
-        for (_, ply) in refutation.iter().take(MAX_REFUTATION_PLIES) {
+        for ply in refutation.iter().take(MAX_REFUTATION_PLIES) {
             if line.is_proven() {
                 break;
             }
@@ -78,25 +94,26 @@ impl Analyst<'_> {
             game.play(if can_repeat { ply.played } else { line.moves[0] })?;
             line = self.best_line(&game)?;
         }
-        Ok(Standing::of(&game, &line))
+        Ok(Assessment::of(&game, &line))
     }
 }
 
 impl Alternative {
-    /// Named as if it were a fault to play the move that leads to `result`. `None` unless it is better.
-    pub(super) fn into_fault(self, game: &Game, result: Standing) -> Option<Fault> {
-        let (Self { line, standing }, side) = (self, game.turn());
-        let is_combination = standing.men(side) >= COMBINATION_MEN
+    /// The advice for the move that led to `result` instead. `None` unless this one is better.
+    pub(super) fn into_advice(self, turn: &Turn, result: Assessment) -> Option<Advice> {
+        let (Self { line, assessment }, side) = (self, turn.game.turn());
+        let is_combination = assessment.men(side) >= COMBINATION_MEN
             && matches!(line.moves[..], [key, reply, ..] if !key.is_capture() && reply.is_capture());
-        let saving = standing.points(side) - result.points(side);
+        let saving = assessment.points(side) - result.points(side);
         let mark = if saving >= BLUNDER { "??" } else { "?" };
-        let name = match (is_combination, saving >= BLUNDER) {
-            (true, _) => "Missed combination",
-            (_, true) => "Blunder",
-            _ => "Mistake",
+        let kind = match (is_combination, saving >= BLUNDER) {
+            (true, _) => AdviceKind::MissedCombination,
+            (_, true) => AdviceKind::Blunder,
+            _ => AdviceKind::Mistake,
         };
-        let moves = line.calm_part(SHOWN_PLIES).into();
-        let is_better = standing.men(side) - result.men(side) >= MIN_MEN;
-        is_better.then_some(Fault { name, mark, moves, standing, saving })
+        let moves =
+            Continuation::new(turn.notation, turn.game, until_quiet(&line.moves, SHOWN_PLIES));
+        let is_better = assessment.men(side) - result.men(side) >= MIN_MEN;
+        is_better.then_some(Advice { kind, mark, assessment, moves, saving })
     }
 }

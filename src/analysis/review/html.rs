@@ -9,9 +9,8 @@ use crate::pdn::Record;
 use serde_json::json;
 
 use super::Review;
-use super::players::player_name;
 use super::steps::reviewed;
-use crate::analysis::wording::side_name;
+use crate::analysis::wording::{player_name, side_name};
 
 /// It needs no closing tags, so the report can be opened while it grows.
 pub const PAGE: &str = concat!(
@@ -42,7 +41,7 @@ pub fn game(file: &Path, number: u64, record: &Record, review: Option<&Review>) 
         "tags": record.tags(),
         "variant": record.variant().map(|variant| variant.label() + guess),
         "error": record.error().map(ToString::to_string),
-        "review": review.map(|review| reviewed(record, review, review.notation)),
+        "review": review.zip(record.notation()).map(|(review, notation)| reviewed(record, review, notation)),
     });
     // Without a `<`, nothing in the data can end its element.
     let data = data.to_string().replace('<', "\\u003c");

@@ -11,18 +11,22 @@
 //! the variation that we added. So a note or a line that the user has edited no longer counts as ours,
 //! while text that the user has put before or after a note, even in the same braces, is simply kept.
 
-use super::{Judged, Review, Standing};
+use super::reviewed_move::ReviewedMove;
+use crate::analysis::wording::men;
 use crate::error::Result;
+use crate::eval::Score;
+use crate::notation::Notation;
 use crate::pdn::{
     Annotation, FORCED, GLYPH_MARKS, Node, NodeId, Record, commands_in, without_spans,
 };
-use crate::{Move, Score};
+use crate::rules::Move;
 
 const COMMAND: &str = "damengine";
 const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 
-/// Takes out what an earlier analysis has added to the main line, unless the user has changed it.
-pub fn remove_ours(record: &mut Record) -> Result<()> {
+/// Takes out the notes, marks and lines that a review has added to the main line. Those that somebody
+/// has changed since are theirs, and stay.
+pub fn remove_notes(record: &mut Record) -> Result<()> {
     for id in Vec::from_iter(record.root().line().map(Node::id)) {
         while let Some(note) = record.node(id).and_then(find_note) {
             remove_note(record, id, note)?;
@@ -32,8 +36,8 @@ pub fn remove_ours(record: &mut Record) -> Result<()> {
 }
 
 /// Gives each move its note, and names us in the `Annotator` tag.
-pub fn add_ours(record: &mut Record, review: &Review) -> Result<()> {
-    review.moves.iter().try_for_each(|judged| add_note(record, judged))?;
+pub(super) fn add_notes(record: &mut Record, moves: &[ReviewedMove]) -> Result<()> {
+    moves.iter().try_for_each(|reviewed| add_note(record, reviewed))?;
     let names = record.tag("Annotator").unwrap_or_default().split(';').map(str::trim);
     let others = names.filter(|name| name.split(' ').next() != Some(COMMAND) && !name.is_empty());
     record.set_tag("Annotator", Vec::from_iter(others.chain([ANNOTATOR])).join("; "));
@@ -64,7 +68,7 @@ fn find_note(node: Node) -> Option<FoundNote> {
             }
             let field = |name| words.clone().find_map(|word| word.strip_prefix(name));
             let is_ours = |&line: &Node| {
-                bare_moves(line).is_some_and(|moves| field("line=") == Some(&line_checksum(&moves)))
+                line_checksum(line).is_some_and(|checksum| field("line=") == Some(&checksum))
             };
             Some(FoundNote {
                 index,
@@ -82,7 +86,7 @@ fn remove_note(record: &mut Record, id: NodeId, note: FoundNote) -> Result<()> {
     let Some(ours) = note.mark else { return Ok(()) };
     // Another program may have saved `??` as `$4`.
     let glyph = GLYPH_MARKS.iter().position(|&mark| mark == ours).map(|it| format!("${}", it + 1));
-    let marks = record.node(id).map(Node::marks).unwrap_or_default();
+    let marks = record.existing(id)?.marks();
     let mut marks = Vec::from_iter(marks.split_whitespace());
     let found = marks.iter().position(|&mark| mark == ours || Some(mark) == glyph.as_deref());
     let Some(index) = found else { return Ok(()) };
@@ -90,29 +94,41 @@ fn remove_note(record: &mut Record, id: NodeId, note: FoundNote) -> Result<()> {
     record.set_marks(id, &marks.join(" "))
 }
 
-fn add_note(record: &mut Record, judged: &Judged) -> Result<()> {
-    let id = judged.ply.node;
-    let node = record.node(id).expect("the review is of this record");
+fn add_note(record: &mut Record, reviewed: &ReviewedMove) -> Result<()> {
+    let words = words(reviewed, !reviewed.ply.marks.is_empty());
+    let advice = reviewed.advice.as_ref().map(|advice| (advice.mark, &advice.moves.moves[..]));
+    write_note(record, reviewed.ply.node, reviewed.assessment.score, &words, advice)
+}
+
+/// Adds a note that a later analysis knows as ours. `advice` holds its mark and the better line.
+/// The page also uses this, for the notes in a game that it stored in an older format.
+pub fn write_note(
+    record: &mut Record,
+    id: NodeId,
+    score: Score,
+    words: &str,
+    advice: Option<(&str, &[Move])>,
+) -> Result<()> {
+    let node = record.existing(id)?;
     let (marks, mut fields) = (node.marks(), String::new());
-    let has_mark = marks.split_whitespace().any(|mark| mark != FORCED);
-    if let Some(fault) = &judged.fault {
+    if let Some((mark, better)) = advice {
         let is_shown = node.variations().any(|line| {
-            let moves = line.line().map_while(Node::played).take(fault.moves.len());
-            moves.eq(fault.moves.iter().copied())
+            line.line().map_while(Node::played).take(better.len()).eq(better.iter().copied())
         });
-        if !has_mark {
-            record.set_marks(id, &format!("{} {marks}", fault.mark))?;
-            fields += &format!(" mark={}", fault.mark);
+        if marks.split_whitespace().all(|mark| mark == FORCED) {
+            record.set_marks(id, &format!("{mark} {marks}"))?;
+            fields += &format!(" mark={mark}");
         }
         if !is_shown {
-            record.add_variation(id, &fault.moves)?;
-            fields += &format!(" line={}", line_checksum(&fault.moves));
+            let line = record.add_variation(id, better)?;
+            let checksum = line_checksum(record.existing(line)?).unwrap_or_default();
+            fields += &format!(" line={checksum}");
         }
     }
-    let text = format!("[%eval {}] {}", eval_value(judged.standing.score), words(judged, has_mark));
+    let text = format!("[%eval {}] {words}", eval_value(score));
     let note = format!("{} [%{COMMAND} {}{fields}]", text.trim_end(), text_checksum(&text));
     // It comes first, so that it does not split a sentence that runs on around a variation.
-    let node = record.node(id).expect("the review is of this record");
+    let node = record.existing(id)?;
     let is_mark = |annotation: &Annotation| matches!(annotation, Annotation::Mark(_));
     record.insert_comment(id, node.annotations().take_while(is_mark).count(), &note)
 }
@@ -122,43 +138,36 @@ fn eval_value(score: Score) -> String {
     match score.plies_to_end().map(|plies| plies.div_ceil(2)) {
         Some(moves) if score < Score::DRAW && moves > 0 => format!("#-{moves}"),
         Some(moves) => format!("#{moves}"),
-        None => format!("{:.2}", crate::analysis::wording::men(score)),
+        None => format!("{:.2}", men(score)),
     }
 }
 
-/// What a number does not say. If the move has a mark of the user's, ours stands in these words.
-fn words(judged: &Judged, has_mark: bool) -> String {
-    let verdict = |standing: Standing| standing.is_verdict().then(|| standing.text());
-    let Some(fault) = &judged.fault else { return verdict(judged.standing).unwrap_or_default() };
-    let own = verdict(judged.standing).map(|text| text + ". ").unwrap_or_default();
-    let mark = if has_mark { format!(" {}", fault.mark) } else { String::new() };
-    let link = match fault.standing.is_verdict() {
-        true if fault.standing.score.is_decided() => "and",
+/// What the number does not say. If the move has a mark of the user's, ours goes into these words.
+fn words(reviewed: &ReviewedMove, has_mark: bool) -> String {
+    let own = reviewed.assessment.is_in_words().then(|| reviewed.assessment.to_string());
+    let Some(advice) = &reviewed.advice else { return own.unwrap_or_default() };
+    let own = own.map(|text| text + ". ").unwrap_or_default();
+    let mark = if has_mark { format!(" {}", advice.mark) } else { String::new() };
+    let link = match advice.assessment.is_in_words() {
+        true if advice.assessment.score.is_decided() => "and",
         true => "is a",
         false => "scores",
     };
-    let result = fault.standing.text().replace("Proven", "proven");
-    format!("{own}{}{mark}; {} {link} {result}", fault.name, judged.better_texts()[0])
-}
-
-/// The moves of a variation that holds nothing else.
-fn bare_moves(start: Node) -> Option<Vec<Move>> {
-    let is_bare = |node: Node| node.annotations().len() == 0;
-    is_bare(start)
-        .then(|| start.line().map(|node| node.played().filter(|_| is_bare(node))).collect())?
+    let result = advice.assessment.to_string().replace("Proven", "proven");
+    format!("{own}{}{mark}; {} {link} {result}", advice.kind, advice.moves.texts[0])
 }
 
 /// Blanks are left out, since other programs break lines where they like.
 fn text_checksum(text: &str) -> String {
-    checksum(String::from_iter(text.split_whitespace()).as_bytes())
+    let hash = crc32fast::hash(String::from_iter(text.split_whitespace()).as_bytes());
+    format!("{:06x}", hash & 0xff_ffff)
 }
 
-/// It goes by the board, so a change of notation does not affect it.
-fn line_checksum(moves: &[Move]) -> String {
-    let squares = moves.iter().flat_map(|it| [it.from(), it.to()].into_iter().chain(it.captures()));
-    checksum(&Vec::from_iter(squares.map(|square| square.index() as u8)))
-}
-
-fn checksum(bytes: &[u8]) -> String {
-    format!("{:06x}", crc32fast::hash(bytes) & 0xff_ffff)
+/// `None` if the variation holds anything but legal moves. The checksum is of the Hub protocol's form
+/// of the moves, so it stays the same when a file is rewritten with other squares.
+fn line_checksum(start: Node) -> Option<String> {
+    let is_bare = |node: Node| node.annotations().len() == 0;
+    let notation = Notation::standard(start.before().filter(|_| is_bare(start))?.variant());
+    let text = |node: Node| Some(notation.write_move(node.played().filter(|_| is_bare(node))?));
+    Some(text_checksum(&start.line().map(text).collect::<Option<Vec<_>>>()?.join(",")))
 }

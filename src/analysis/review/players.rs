@@ -2,94 +2,85 @@
 
 use std::collections::HashMap;
 
-use crate::Color;
+use serde::Serialize;
+
+use super::reviewed_move::ReviewedMove;
+use crate::analysis::wording::{player_name, round};
+use crate::board::Color;
 use crate::pdn::Record;
-use serde_json::{Value, json};
 
-use super::Review;
-use crate::analysis::wording::{round, side_name};
+/// A move that costs this share of the game's point has an accuracy of zero.
+const COST_OF_NO_ACCURACY: f64 = 0.25;
 
-/// A move that throws away this much of the point has no accuracy left.
-const WHOLE_COST: f64 = 0.25;
-
-#[derive(Clone, Default)]
+/// How one player has done in one game or in several.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Player {
+    /// `White` or `Black` if the tags give no name.
     pub name: String,
+    /// The games that are counted here.
     pub games: u64,
+    /// The player's own moves.
     pub moves: u64,
+    /// The moves that are marked `?`.
     pub mistakes: u64,
+    /// The moves that are marked `??`.
     pub blunders: u64,
-    /// The moves that offered a choice, and the sum of their accuracies.
+    /// In percent, as a mean over the moves that offered a choice. `None` if none did.
+    pub accuracy: Option<f64>,
+    #[serde(skip)]
     choices: u64,
-    accuracies: f64,
+    #[serde(skip)]
+    accuracy_sum: f64,
 }
 
 impl Player {
-    /// `None` if no move offered a choice.
-    pub fn accuracy(&self) -> Option<f64> {
-        (self.choices > 0).then(|| round(100.0 * self.accuracies / self.choices as f64, 1))
-    }
-}
-
-/// In the order in which they came up.
-#[derive(Default)]
-pub struct Players {
-    pub all: Vec<Player>,
-    places: HashMap<String, usize>,
-}
-
-/// The colour stands in for a name that is missing.
-pub fn player_name(record: &Record, side: Color) -> &str {
-    record.player(side).unwrap_or(side_name(side))
-}
-
-impl Players {
-    /// White and Black of one game, even if they have the same name.
-    pub fn of(record: &Record, review: &Review) -> Self {
-        let player = |side| {
-            let mut player =
-                Player { name: player_name(record, side).into(), games: 1, ..Player::default() };
-            for judged in review.moves.iter().filter(|judged| judged.side() == side) {
-                let mark = judged.fault.as_ref().map(|fault| fault.mark);
-                player.moves += 1;
-                player.mistakes += u64::from(mark == Some("?"));
-                player.blunders += u64::from(mark == Some("??"));
-                player.choices += u64::from(judged.cost.is_some());
-                player.accuracies +=
-                    judged.cost.map_or(0.0, |cost| (1.0 - cost / WHOLE_COST).max(0.0));
+    pub(super) fn of(record: &Record, side: Color, moves: &[ReviewedMove]) -> Self {
+        let mut player =
+            Self { name: player_name(record, side).into(), games: 1, ..Self::default() };
+        for reviewed in moves.iter().filter(|reviewed| reviewed.side == side) {
+            let mark = reviewed.advice.as_ref().map(|advice| advice.mark);
+            player.moves += 1;
+            player.mistakes += u64::from(mark == Some("?"));
+            player.blunders += u64::from(mark == Some("??"));
+            if let Some(cost) = reviewed.cost {
+                player.add_choices(1, (1.0 - cost / COST_OF_NO_ACCURACY).max(0.0));
             }
-            player
-        };
-        Self { all: [Color::White, Color::Black].map(player).into(), places: HashMap::new() }
-    }
-
-    pub fn add(&mut self, more: &Self) {
-        for new in &more.all {
-            let place = *self.places.entry(new.name.clone()).or_insert(self.all.len());
-            let Some(player) = self.all.get_mut(place) else {
-                self.all.push(new.clone());
-                continue;
-            };
-            player.games += new.games;
-            player.moves += new.moves;
-            player.mistakes += new.mistakes;
-            player.blunders += new.blunders;
-            player.choices += new.choices;
-            player.accuracies += new.accuracies;
         }
+        player
     }
 
-    pub fn json(&self) -> Value {
-        let row = |player @ Player { name, games, moves, mistakes, blunders, .. }: &Player| {
-            json!({
-                "name": name,
-                "games": games,
-                "moves": moves,
-                "mistakes": mistakes,
-                "blunders": blunders,
-                "accuracy": player.accuracy(),
-            })
+    fn add_choices(&mut self, choices: u64, accuracy_sum: f64) {
+        self.choices += choices;
+        self.accuracy_sum += accuracy_sum;
+        self.accuracy =
+            (self.choices > 0).then(|| round(100.0 * self.accuracy_sum / self.choices as f64, 1));
+    }
+}
+
+/// Sums up players by name over many games.
+#[derive(Clone, Debug, Default)]
+pub struct PlayerTotals {
+    players: Vec<Player>,
+    indices: HashMap<String, usize>,
+}
+
+impl PlayerTotals {
+    /// Counts a player's part of one review.
+    pub fn add(&mut self, new: &Player) {
+        let index = *self.indices.entry(new.name.clone()).or_insert(self.players.len());
+        let Some(player) = self.players.get_mut(index) else {
+            return self.players.push(new.clone());
         };
-        self.all.iter().map(row).collect()
+        player.games += new.games;
+        player.moves += new.moves;
+        player.mistakes += new.mistakes;
+        player.blunders += new.blunders;
+        player.add_choices(new.choices, new.accuracy_sum);
+    }
+
+    /// In the order in which they first appeared.
+    pub fn players(&self) -> &[Player] {
+        &self.players
     }
 }

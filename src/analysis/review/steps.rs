@@ -4,8 +4,8 @@ use crate::pdn::{Ply, Record};
 use crate::{Game, Move, Notation, Piece, Square};
 use serde_json::{Value, json};
 
-use super::players::Players;
-use super::{Judged, Review, Standing};
+use super::{Review, ReviewedMove};
+use crate::analysis::Assessment;
 use crate::analysis::wording::{round, side_name};
 
 /// Deeper variations are named and not shown, since each level costs the stack and the reader.
@@ -13,20 +13,20 @@ const DEEPEST_VARIATION: usize = 20;
 
 pub fn reviewed(record: &Record, review: &Review, notation: Notation) -> Value {
     let board = Drawn::new(notation);
-    let mut start = board.position(&review.start);
+    let mut start = board.position(record.start().expect("a game with a notation has a start"));
     start["comment"] = record.first_comment().into();
-    add_standing(&mut start, review.at_start);
+    review.start.into_iter().for_each(|it| add_standing(&mut start, it));
     let mut moves = board.line(record, review.moves.iter().map(|judged| &judged.ply), 0);
     for (step, judged) in moves.iter_mut().zip(&review.moves) {
-        add_standing(step, judged.standing);
+        add_standing(step, judged.assessment);
         step["fault"] = board.fault(judged).into();
     }
-    let players = Players::of(record, review).json();
+    let players = &review.players;
     json!({ "players": players, "layout": board.layout(), "start": start, "moves": moves })
 }
 
-pub fn add_standing(step: &mut Value, standing: Standing) {
-    step["score"] = standing.text().into();
+pub fn add_standing(step: &mut Value, standing: Assessment) {
+    step["score"] = standing.to_string().into();
     step["chances"] =
         [standing.chances.win, standing.chances.loss].map(|part| round(part, 3)).into();
 }
@@ -97,19 +97,19 @@ impl Drawn {
         plies.enumerate().map(step).collect()
     }
 
-    fn fault(&self, judged: &Judged) -> Option<Value> {
-        let (fault, mut game) = (judged.fault.as_ref()?, judged.ply.before.clone());
+    fn fault(&self, judged: &ReviewedMove) -> Option<Value> {
+        let (fault, mut game) = (judged.advice.as_ref()?, judged.ply.before.clone());
         let step = |&played: &Move| {
             let step = self.step(&game, played, "");
             game = game.after(played);
             step
         };
         Some(json!({
-            "name": fault.name,
+            "name": fault.kind.to_string(),
             "mark": fault.mark,
-            "side": side_name(judged.side()),
-            "score": fault.standing.text(),
-            "moves": fault.moves.iter().map(step).collect::<Vec<_>>(),
+            "side": side_name(judged.side),
+            "score": fault.assessment.to_string(),
+            "moves": fault.moves.moves.iter().map(step).collect::<Vec<_>>(),
         }))
     }
 }

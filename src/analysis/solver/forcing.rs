@@ -1,11 +1,14 @@
 //! A search of the lines in which the defender has nothing but captures to play. It prunes nothing by
 //! material, so it sees a sacrifice of any size.
 
+use crate::board::Color;
+use crate::engine::Searcher;
 use crate::error::Result;
-use crate::{Color, Game, Info, Limits, Mode, Move, Searcher};
+use crate::rules::{Game, Move};
+use crate::search::{Info, Limits, Mode};
 
 const MAX_SACRIFICES: u32 = 12;
-/// The search that judges the end of a line, and what it counts for against the budget.
+/// The size of the search at the end of a line, and how many nodes of the budget an end and a move cost.
 const LEAF_NODES: u64 = 30;
 const LEAF_COST: u64 = 100;
 const STEP_COST: u64 = 5;
@@ -13,7 +16,7 @@ const STEP_COST: u64 = 5;
 const MARGIN_MEN: f64 = 0.5;
 
 /// The first of `moves` that forces a better score than `known`, within a quarter of its nodes.
-pub(super) fn better_key(
+pub(super) fn better_first_move(
     game: &Game,
     moves: &[Move],
     known: &Info,
@@ -58,7 +61,7 @@ impl ForcingLines<'_> {
         self.nodes_left -= STEP_COST;
         self.game.play(played)?;
         let gains = self.gains(played, sacrifices)?;
-        // Searching back along a line that works leaves the way in the table, for the main search.
+        // Searching each position of a line that works puts it in the hash table, for the next search.
         if gains && self.game.turn() == self.attacker {
             self.score(20 * LEAF_COST)?;
         }

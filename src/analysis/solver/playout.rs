@@ -1,26 +1,29 @@
-//! Playing a lead out. Only one that ends in a win counts as one.
+//! Playing a lead out, engine against itself. A lead counts as a win only if that game is won.
 
 use std::cmp::Ordering;
 
+use crate::analysis::line::Line;
+use crate::board::Color;
+use crate::engine::Searcher;
 use crate::error::Result;
+use crate::eval::{Chances, Score};
+use crate::rules::{Game, Move, Reason};
+use crate::search::{Limits, Mode, Monitor};
 use crate::tablebase::Wdl;
-use crate::{Chances, Color, Game, Info, Limits, Mode, Monitor, Move, Reason, Score, Searcher};
 
-use crate::analysis::analyst::Line;
-
-/// The first choice gets this part of the nodes that found the lead, since a problem is hardest at
-/// its start. Each later one gets a tenth less, down to the least.
+/// The first search of a playout gets this share of the nodes that found the lead, since a problem is
+/// hardest at its start. Each later search gets a tenth less, down to `MIN_NODES`.
 const FIRST_SHARE: f64 = 0.375;
 const MIN_NODES: u64 = 100_000;
 const MAX_WIN_PLIES: usize = 400;
 /// In men. A smaller lead is not played out.
 const MIN_LEAD: f64 = 0.6;
-/// A lead is gone when it has been below this for so many choices.
+/// A lead is gone when it has stayed below `LEVEL` men for more than `LEVEL_CHOICES` searches.
 const LEVEL: f64 = 0.15;
 const LEVEL_CHOICES: u32 = 8;
 /// Each further attempt starts where the lead was greatest.
 const ATTEMPTS: u32 = 3;
-/// A game that is drawn less often than this is played out from any lead.
+/// In a variant whose level positions are drawn less often than this, any lead is played out.
 const NO_DRAWS: f64 = 0.05;
 
 pub(super) fn by_sign(score: Score) -> Wdl {
@@ -40,19 +43,20 @@ pub(super) fn is_lead(start: &Game, line: &Line) -> bool {
     !line.is_proven_draw && (line.score.men().abs() >= MIN_LEAD || !has_draws(start))
 }
 
-/// The verdict on a line that has taken so many `nodes`. A win or a loss comes with the whole game.
-pub(super) fn shown(
+/// The verdict on a line that took `nodes` to find. For a win or a loss, the line is the whole game.
+pub(super) fn verdict(
     start: &Game,
     mut line: Line,
     nodes: u64,
     searcher: &mut Searcher,
+    monitor: &mut dyn Monitor,
 ) -> Result<(Wdl, Line)> {
     if !is_lead(start, &line) {
         return Ok((Wdl::Draw, line));
     }
     let (is_decided, mut playout) = (line.score.is_decided(), Playout::new(start, &line, searcher));
     for _ in 0..if has_draws(start) { ATTEMPTS } else { 1 } {
-        playout.attempt((nodes as f64 * FIRST_SHARE) as u64, &mut |_: &Info| {})?;
+        playout.attempt((nodes as f64 * FIRST_SHARE) as u64, monitor)?;
     }
     let end = playout.game.outcome();
     let verdict = match end.and_then(|end| end.winner) {
@@ -61,7 +65,7 @@ pub(super) fn shown(
             if winner == start.turn() { Wdl::Win } else { Wdl::Loss }
         }
         _ if line.score.is_forced() => by_sign(line.score),
-        // The tables are right unless a move count steps in.
+        // The tables know no move limits, so they are believed unless such a limit ended the playout.
         _ if is_decided && end.is_none_or(|end| end.reason != Reason::MoveCount) => {
             by_sign(line.score)
         }
@@ -70,8 +74,8 @@ pub(super) fn shown(
     Ok((verdict, line))
 }
 
-/// A decided line goes on to the end of the game, as far as short searches can take it there.
-pub fn played_out(
+/// Extends a decided line to the end of the game, as far as short searches can take it there.
+pub(in crate::analysis) fn played_out(
     start: &Game,
     mut line: Line,
     searcher: &mut Searcher,
@@ -114,7 +118,8 @@ impl<'a> Playout<'a> {
         self.game.outcome().is_some_and(|end| end.winner == Some(self.leader))
     }
 
-    /// Plays on from the peak, unless the game has been won. The searcher remembers how it failed.
+    /// Plays on from the peak, unless the game has been won. The searcher keeps its hash table, so it
+    /// tends to avoid the line that failed before.
     fn attempt(&mut self, mut nodes: u64, monitor: &mut dyn Monitor) -> Result<()> {
         if self.is_won() {
             return Ok(());
@@ -145,8 +150,8 @@ impl<'a> Playout<'a> {
     }
 }
 
-/// Plays as much of a line as is sure: all of a forced one, and of a win by the tables the captures
-/// that lead into them. A shorter search might not find those again.
+/// Plays the part of a line that is certain, since a shorter search might not find it again. That is all
+/// of a forced win, and of a win by the tables the captures that lead into them. Otherwise it is one move.
 fn follow(game: &mut Game, line: &Line) {
     let last_capture = line.moves.iter().rposition(|played| played.is_capture());
     let last = match last_capture.filter(|_| line.score.is_decided()) {

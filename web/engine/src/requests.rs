@@ -7,11 +7,9 @@ use damengine::{Color, Game, Limits, Notation, Options, Piece, Position, Variant
 use serde_json::{Value, json};
 
 use crate::host;
-use damengine::analysis::analyst::Analyst;
-use damengine::analysis::review::notes::remove_ours;
-use damengine::analysis::review::players::player_name;
+use damengine::analysis::Analyst;
 use damengine::analysis::review::steps::{Drawn, reviewed};
-use damengine::analysis::wording::{outcome_text, side_name};
+use damengine::analysis::wording::{outcome_text, player_name, side_name};
 use damengine::pasted_moves;
 
 const REVIEW_NODES: u64 = 100_000;
@@ -136,18 +134,16 @@ fn tree(record: &Record) -> Result<Value> {
     }))
 }
 
-fn review(mut record: Record, nodes: u64) -> Result<Value> {
-    remove_ours(&mut record)?;
+fn review(record: Record, nodes: u64) -> Result<Value> {
     let variant = sound(&record)?.variant().context("it is of no game that we play")?;
     let mut options = Options::default();
     (options.net, options.tt_size) = (host::net(variant)?, 18);
     options.tablebase = Tablebase::built_in();
     let review =
-        Analyst::new(&options, Limits::new().nodes(nodes)).review(&record, &host::advance)?;
-    let review = review.context("it has no start")?;
-    let mut whole = reviewed(&record, &review, Notation::printed(variant));
+        Analyst::new(&options, Limits::new().nodes(nodes)).review_with(&record, &host::advance)?;
+    let mut whole = reviewed(&review.source, &review, Notation::printed(variant));
     for (place, judged) in review.moves.iter().enumerate() {
-        whole["moves"][place]["note"] = judged.standing.text().into();
+        whole["moves"][place]["note"] = judged.assessment.to_string().into();
     }
     Ok(whole)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use damengine::pdn::{Record, SquareForm};
 use damengine::{Game, Variant};
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::RuleOptions;
 use crate::input::{Decoding, FileSummary};
@@ -105,23 +105,39 @@ impl Sources {
     }
 }
 
+#[derive(Serialize)]
+struct CheckedGame<'a> {
+    file: String,
+    game: u64,
+    line: u64,
+    variant: Option<String>,
+    rules: Option<String>,
+    guessed: bool,
+    guessed_encoding: Option<String>,
+    plies: usize,
+    fen: Option<String>,
+    result: Option<&'a str>,
+    error: Option<String>,
+    warnings: Vec<String>,
+}
+
 fn print_json(out: &mut impl Write, Found { file, number, game }: Found) -> Result<()> {
-    let object = json!({
-        "file": file.display().to_string(),
-        "game": number,
-        "line": game.line(),
-        "variant": game.variant().map(|variant| variant.name()),
-        "rules": game.variant().map(Variant::label),
-        "guessed": game.is_guess(),
-        "guessed_encoding": game.guessed_encoding().map(|encoding| encoding.to_string()),
-        "plies": game.ply_count(),
-        "fen": game.game().map(Game::fen),
-        "result": game.result(),
-        "error": game.error().map(ToString::to_string),
-        "warnings": game.warnings().map(ToString::to_string).collect::<Vec<_>>(),
-    });
-    // JSON escapes the first 32 control characters, and leaves the others.
-    Ok(writeln!(out, "{}", printable(&object.to_string()))?)
+    let object = serde_json::to_string(&CheckedGame {
+        file: file.display().to_string(),
+        game: number,
+        line: game.line(),
+        variant: game.variant().map(|variant| variant.name().into()),
+        rules: game.variant().map(Variant::label),
+        guessed: game.is_guess(),
+        guessed_encoding: game.guessed_encoding().map(|encoding| encoding.to_string()),
+        plies: game.ply_count(),
+        fen: game.game().map(Game::fen),
+        result: game.result(),
+        error: game.error().map(ToString::to_string),
+        warnings: game.warnings().map(ToString::to_string).collect(),
+    })?;
+    // JSON escapes only the first 32 control characters, and a terminal obeys others too.
+    Ok(writeln!(out, "{}", printable(&object))?)
 }
 
 fn print_problems(out: &mut impl Write, Found { file, number, game }: Found) -> Result<()> {
@@ -133,10 +149,10 @@ fn print_problems(out: &mut impl Write, Found { file, number, game }: Found) -> 
     Ok(())
 }
 
-/// A bad game cannot be written truly, so it is left out. It is named on stderr, as is each repair.
+/// A bad game is left out, so that the output is valid PDN. It is named on stderr, as is each repair.
 fn print_game(out: &mut impl Write, found: Found, form: Option<SquareForm>) -> Result<()> {
     if found.game.error().is_none() {
-        out.write_all(found.game.to_pdn(form).unwrap_or_default().as_bytes())?;
+        out.write_all(found.game.to_pdn(form)?.as_bytes())?;
     }
     print_problems(&mut std::io::stderr(), found).context("cannot write to stderr")
 }

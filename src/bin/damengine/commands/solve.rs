@@ -5,21 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use damengine::pdn::{Reader, Record, decoded};
 use damengine::tablebase::Wdl;
-use damengine::{Game, Limits, Notation, Variant};
+use damengine::{Game, Limits, Variant};
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::options::{Effort, Presets, every_core, on_threads, with_usual_tables};
 use crate::input::{Decoding, is_plain_file, open};
 use crate::output::{print, print_json, printable};
-use damengine::analysis::analyst::Analyst;
-use damengine::analysis::solver::Solution;
-use damengine::analysis::wording::{men, score_text, side_name};
+use damengine::analysis::wording::{score_text, side_name};
+use damengine::analysis::{Analyst, Solution};
 use damengine::files::fen_list::{numbered_lines, sniff};
 use damengine::files::unreadable;
-
-const NODES: u64 = 4_000_000;
-const TT_SIZE: u32 = 21;
 
 /// Solve problems: a verdict, whether it is proven, and the whole solution
 #[derive(clap::Args)]
@@ -48,13 +44,27 @@ struct Problem<'a> {
     game: Result<Game>,
 }
 
+/// It has either a solution or an error.
+#[derive(Serialize)]
+struct ProblemJson<'a> {
+    #[serde(flatten)]
+    solution: Option<&'a Solution>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    file: String,
+    problem: u64,
+    title: &'a Option<String>,
+}
+
 impl Solve {
     pub(super) fn run(self) -> Result<()> {
         let mut options = with_usual_tables();
-        (options.threads, options.tt_size) = (every_core(), TT_SIZE);
+        (options.threads, options.tt_size) = (every_core(), Analyst::SOLVE_TT_SIZE);
         let options = self.presets.applied_to(options)?;
-        let analyst =
-            Analyst::new(&options, self.effort.limits().unwrap_or(Limits::new().nodes(NODES)));
+        let analyst = Analyst::new(
+            &options,
+            self.effort.limits().unwrap_or(Limits::new().nodes(Analyst::SOLVE_NODES)),
+        );
         let (mut count, mut bad, mut first_error) = (0, 0, None);
         on_threads(options.threads, || {
             for file in &self.files {
@@ -118,16 +128,10 @@ impl Solve {
     fn show(&self, problem: &Problem, solution: &Result<Solution>) -> Result<()> {
         let Problem { file, number, title, game } = problem;
         if self.json {
-            let mut object = match (game, solution) {
-                (Ok(game), Ok(solution)) => solved_json(game, solution),
-                (_, solution) => {
-                    json!({ "error": solution.as_ref().err().map(|error| format!("{error:#}")) })
-                }
-            };
-            (object["file"], object["problem"]) =
-                (file.display().to_string().into(), (*number).into());
-            object["title"] = title.clone().into();
-            return print_json(object);
+            let error = solution.as_ref().err().map(|error| format!("{error:#}"));
+            let (solution, file) = (solution.as_ref().ok(), file.display().to_string());
+            let object = ProblemJson { solution, error, file, problem: *number, title };
+            return print_json(serde_json::to_value(object)?);
         }
         let name = game.as_ref().map(|game| format!("{} ({})", game.fen(), game.variant().label()));
         let names = Vec::from_iter(
@@ -144,7 +148,7 @@ impl Solve {
     }
 }
 
-/// The position before the moves, which are the solution if there are any.
+/// A problem is the position at the start of its game. Any moves are the printed solution.
 fn start_of(file: &Path, record: &Record) -> Result<Game> {
     let name = file.display();
     let start = record
@@ -158,50 +162,28 @@ fn start_of(file: &Path, record: &Record) -> Result<Game> {
     Ok(start.clone())
 }
 
-fn solved_json(game: &Game, Solution { verdict, line, second }: &Solution) -> Value {
-    let texts = |moves| Notation::printed(game.variant()).write_line(game, moves);
-    json!({
-        "fen": game.fen(),
-        "variant": game.variant().name(),
-        "verdict": match verdict {
-            Wdl::Win => "win",
-            Wdl::Draw => "draw",
-            Wdl::Loss => "loss",
-        },
-        "proven": line.is_proven(),
-        "score": men(line.score),
-        "moves": texts(&line.moves),
-        "second": second.as_ref().map(|second| {
-            json!({ "move": texts(&second.moves)[0], "score": men(second.score), "proven": second.is_proven() })
-        }),
-    })
-}
-
-fn solved_text(game: &Game, Solution { verdict, line, second }: &Solution) -> String {
-    let (mover, notation) = (game.turn(), Notation::printed(game.variant()));
+fn solved_text(game: &Game, solution: &Solution) -> String {
+    let (&Solution { verdict, is_proven, score, .. }, mover) = (solution, game.turn());
     let result = match verdict {
         Wdl::Draw => "A draw".into(),
-        _ if line.score.is_decided() => score_text(mover, line.score, false),
-        _ => format!("{} wins", side_name(if *verdict == Wdl::Win { mover } else { !mover })),
+        _ if score.is_decided() => score_text(mover, score, false),
+        _ => format!("{} wins", side_name(if verdict == Wdl::Win { mover } else { !mover })),
     };
     let basis = match verdict {
-        _ if line.is_proven() => "proven".into(),
-        Wdl::Draw if line.score.is_decided() => "judged: a move count ends the attempt".into(),
-        _ if line.score.is_decided() => "judged by the tables, which know no move count".into(),
-        _ => format!("judged at {:+} for {mover}", line.score),
+        _ if is_proven => "proven".into(),
+        Wdl::Draw if score.is_decided() => "judged: a move count ends the attempt".into(),
+        _ if score.is_decided() => "judged by the tables, which know no move count".into(),
+        _ => format!("judged at {score:+} for {mover}"),
     };
-    let others = match second {
+    let others = match &solution.second {
         Some(second) => {
-            let doubt = if second.is_proven() { "" } else { ", as judged" };
-            format!(" {} wins too{doubt}.", notation.write_path(game, second.moves[0]))
+            let doubt = if second.is_proven { "" } else { ", as judged" };
+            format!(" {} wins too{doubt}.", second.text)
         }
-        None if *verdict == Wdl::Win && !line.moves.is_empty() => {
+        None if verdict == Wdl::Win && !solution.moves.moves.is_empty() => {
             " No other first move was found to win.".into()
         }
         None => String::new(),
     };
-    format!(
-        "   {result}, {basis}.{others}\n   {}",
-        notation.write_line(game, &line.moves).join(" ")
-    )
+    format!("   {result}, {basis}.{others}\n   {}", solution.moves)
 }

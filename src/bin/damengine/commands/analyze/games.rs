@@ -4,45 +4,43 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::{Context, Result, anyhow};
-use damengine::Limits;
+use damengine::analysis::{Analyst, PlayerTotals};
+use damengine::{Limits, Options};
 
 use super::Analyze;
-use super::rows::{Reviewed, is_position, players_table};
+use super::rows::{Reviewed, players_table};
 use crate::commands::options::{every_core, on_threads, with_usual_tables};
 use crate::input::FileSummary;
 use crate::output::{escaped, is_closed_pipe, progress, results, warn};
-use damengine::analysis::analyst::Analyst;
-use damengine::analysis::review::notes::remove_ours;
-use damengine::analysis::review::players::Players;
-
-const NODES: u64 = 500_000;
-const TT_SIZE: u32 = 20;
 
 impl Analyze {
     pub(super) fn games(&self) -> Result<()> {
         let mut options = with_usual_tables();
-        (options.threads, options.tt_size) = (every_core(), TT_SIZE);
+        (options.threads, options.tt_size) = (every_core(), Analyst::REVIEW_TT_SIZE);
         let options = self.presets.applied_to(options)?;
-        let analyst =
-            Analyst::new(&options, self.effort.limits().unwrap_or(Limits::new().nodes(NODES)));
-        let (mut players, mut has_begun) = (Players::default(), false);
+        let analyst = Analyst::new(
+            &options,
+            self.effort.limits().unwrap_or(Limits::new().nodes(Analyst::REVIEW_NODES)),
+        );
+        let (mut totals, mut has_begun) = (PlayerTotals::default(), false);
         let summaries = on_threads(options.threads, || {
-            self.each_game(&analyst, |game| {
-                game.players().iter().for_each(|own| players.add(own));
+            self.each_game(&analyst, &options, |game| {
+                game.review.players.iter().for_each(|player| totals.add(player));
                 let opening =
                     if std::mem::replace(&mut has_begun, true) { "," } else { "{\"games\":[" };
                 self.show(match (self.json, self.json_lines) {
-                    (true, _) => format!("{opening}{}", game.json()),
-                    (_, true) => format!("{}\n", game.json()),
+                    (true, _) => format!("{opening}{}", game.json()?),
+                    (_, true) => format!("{}\n", game.json()?),
                     _ => game.table(!self.is_saved()) + "\n",
                 })
             })
         });
-        // What has been printed stays one whole object, even after a failure.
+        let players = totals.players();
+        // The JSON object is closed even after a failure, so that what was printed can be parsed.
         if self.json && has_begun {
-            self.show(format!("],\"players\":{}}}\n", players.json()))?;
-        } else if self.is_for_people() && players.all.iter().any(|player| player.moves > 0) {
-            self.show(format!("\n{}\n", players_table(&players)))?;
+            self.show(format!("],\"players\":{}}}\n", serde_json::to_string(players)?))?;
+        } else if self.is_for_people() && players.iter().any(|player| player.moves > 0) {
+            self.show(format!("\n{}\n", players_table(players)))?;
         }
         FileSummary::verdict(&summaries?)
     }
@@ -51,9 +49,10 @@ impl Analyze {
     fn each_game(
         &self,
         analyst: &Analyst,
+        options: &Options,
         mut visit: impl FnMut(&Reviewed) -> Result<()>,
     ) -> Result<Vec<FileSummary>> {
-        let variant = self.presets.names_rules().then_some(analyst.options.variant);
+        let variant = self.presets.names_rules().then_some(options.variant);
         let (first, count) = self.game.map_or((0, usize::MAX), |game| (game - 1, 1));
         let wanted = self.game.map_or("games".into(), |game| format!("game {game}"));
         let (mut outputs, mut summaries, mut seen) = (None, Vec::new(), HashSet::new());
@@ -66,25 +65,19 @@ impl Analyze {
                 summary.take(Err(anyhow!("{} has no {wanted}", file.display())));
             }
             for (game, number) in games {
-                let Some(mut record) = summary.take(game) else { break };
+                let Some(record) = summary.take(game) else { break };
                 let outputs = match &mut outputs {
                     Some(outputs) => outputs,
                     None => outputs.insert(self.create_outputs()?),
                 };
                 let rules = record
                     .variant()
-                    .filter(|&rules| rules != analyst.options.variant && seen.insert(rules));
-                rules
-                    .and_then(|rules| analyst.options.net_notice(rules))
-                    .into_iter()
-                    .for_each(warn);
-                remove_ours(&mut record)?;
+                    .filter(|&rules| rules != options.variant && seen.insert(rules));
+                rules.and_then(|rules| options.net_notice(rules)).into_iter().for_each(warn);
                 let bar = progress("Searching", record.ply_count() as u64 + 1);
-                let review = analyst.review(&record, &|| bar.inc(1))?;
+                let review = analyst.review_with(&record, &|| bar.inc(1))?;
                 drop(bar);
-                let position = record.game().filter(|_| is_position(&record));
-                let best = position.map(|position| analyst.best_line(position)).transpose()?;
-                let game = Reviewed { file, number, record, review, best };
+                let game = Reviewed { file, number, review };
                 outputs.save(&game)?;
                 visit(&game)?;
             }
@@ -103,7 +96,7 @@ impl Analyze {
         self.pdn.is_some() || self.html.is_some() || self.csv.is_some()
     }
 
-    /// A reader such as `head` may leave, and the files are still wanted.
+    /// If a reader such as `head` closes the pipe, the work goes on for the sake of the files.
     fn show(&self, text: String) -> Result<()> {
         let mut out = results();
         let written = out.write_all(escaped(&text).as_bytes()).and_then(|()| out.flush());

@@ -9,7 +9,6 @@ use super::rows::{CSV_HEADER, Reviewed};
 use crate::input::{check_output, is_plain_file, is_same_file};
 use crate::output::warn;
 use damengine::analysis::review::html;
-use damengine::analysis::review::notes::add_ours;
 use damengine::files::appender::Appender;
 
 pub(super) struct Outputs {
@@ -19,7 +18,7 @@ pub(super) struct Outputs {
 }
 
 impl Analyze {
-    /// Nothing is emptied until there is a game to put in its place.
+    /// An existing file is emptied only when the first game is written to it.
     pub(super) fn create_outputs(&self) -> Result<Outputs> {
         let named = [
             ("--pdn", &self.pdn, ""),
@@ -44,23 +43,19 @@ impl Analyze {
 impl Outputs {
     pub(super) fn save(
         &mut self,
-        game @ Reviewed { file, number, record, review, .. }: &Reviewed,
+        game @ Reviewed { file, number, review }: &Reviewed,
     ) -> Result<()> {
+        let has_start = review.start.is_some();
         if let Some(page) = &mut self.html {
-            page.append(&html::game(file, *number, record, review.as_ref()))?;
+            page.append(&html::game(file, *number, &review.source, has_start.then_some(review)))?;
         }
         if let Some(sheet) = &mut self.csv {
             sheet.append(&game.csv()?)?;
         }
-        match (&mut self.pdn, review) {
-            (Some(pdn), Some(review)) if record.is_readable() => {
-                let mut annotated = record.clone();
-                add_ours(&mut annotated, review)?;
-                game.best_text().into_iter().for_each(|text| annotated.set_tag("EngineLine", text));
-                pdn.append_record(&annotated)?;
-            }
-            (Some(_), _) => warn(format_args!("game {number} is bad, and is left out of the PDN")),
-            _ => {}
+        match &mut self.pdn {
+            Some(pdn) if review.record.is_readable() => pdn.append_record(&review.record)?,
+            Some(_) => warn(format_args!("game {number} is bad, and is left out of the PDN")),
+            None => {}
         }
         Ok(())
     }

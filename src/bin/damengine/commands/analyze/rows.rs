@@ -4,79 +4,60 @@ use std::path::Path;
 
 use anyhow::Result;
 use damengine::Color;
-use damengine::pdn::Record;
-use serde_json::{Value, json};
+use damengine::analysis::wording::{men, player_name, round};
+use damengine::analysis::{Player, Review};
+use serde::Serialize;
 
 use crate::output::{columns, printable};
-use damengine::analysis::analyst::Line;
-use damengine::analysis::review::players::{Player, Players, player_name};
-use damengine::analysis::review::{Fault, Judged, Review, Standing};
-use damengine::analysis::wording::{men, round};
 
 /// Without the byte order mark, Excel garbles every name that is not ASCII.
 pub(super) const CSV_HEADER: &str = "\u{feff}file,game,white,black,ply,number,side,player,move,score,win,draw,loss,cost,mark,fault,better,better_score,fen\n";
 
+/// A review, with the file and the number of its game.
 pub(super) struct Reviewed<'a> {
     pub(super) file: &'a Path,
     pub(super) number: u64,
-    pub(super) record: Record,
-    /// `None` if the game has no start.
-    pub(super) review: Option<Review>,
-    /// The best line, if it [is a position](is_position).
-    pub(super) best: Option<Line>,
+    pub(super) review: Review,
 }
 
-/// Whether it is a FEN with no moves.
-pub(super) fn is_position(record: &Record) -> bool {
-    record.ply_count() == 0 && record.tag("FEN").is_some() && record.error().is_none()
+#[derive(Serialize)]
+struct GameJson<'a> {
+    file: String,
+    game: u64,
+    white: Option<&'a str>,
+    black: Option<&'a str>,
+    variant: Option<String>,
+    guessed: bool,
+    guessed_encoding: Option<String>,
+    error: Option<String>,
+    #[serde(flatten)]
+    review: &'a Review,
 }
 
 impl Reviewed<'_> {
-    /// A position's FEN, its score and its best line.
-    fn position(&self) -> Option<(String, Standing, Vec<String>)> {
-        let (game, best) = self.record.game().zip(self.best.as_ref())?;
-        let moves = self.record.notation()?.write_line(game, &best.moves);
-        Some((game.fen(), Standing::of(game, best), moves))
-    }
-
-    pub(super) fn best_text(&self) -> Option<String> {
-        let (_, standing, moves) = self.position()?;
-        Some([&[standing.text()][..], &moves].concat().join(" "))
-    }
-
-    fn moves(&self) -> &[Judged] {
-        self.review.as_ref().map_or(&[], |review| &review.moves)
-    }
-
-    pub(super) fn players(&self) -> Option<Players> {
-        self.review.as_ref().map(|review| Players::of(&self.record, review))
-    }
-
-    /// Only the faults, unless it is `in_full`.
+    /// It lists only the marked moves, unless it is `in_full`.
     pub(super) fn table(&self, in_full: bool) -> String {
-        let Self { record, number, .. } = self;
+        let Self { number, review: review @ Review { source: record, moves, .. }, .. } = self;
         let [white, black] =
             [Color::White, Color::Black].map(|side| printable(player_name(record, side)));
         let guess = if record.is_guess() { ", which is a guess" } else { "" };
         let rules = record.variant().map(|variant| format!(" ({}{guess})", variant.label()));
-        if let Some(((fen, ..), best)) = self.position().zip(self.best_text()) {
-            return format!("Position {number}: {fen}{}\n  {best}", rules.unwrap_or_default());
+        let rules = rules.unwrap_or_default();
+        if let Some(position) = &review.position {
+            return format!("Position {number}: {}{rules}\n  {position}", position.fen);
         }
-        let mut lines =
-            vec![format!("Game {number}: {white} - {black}{}", rules.unwrap_or_default())];
-        for judged in self.moves().iter().filter(|judged| in_full || judged.fault.is_some()) {
-            let (mark, verdict) = judged.fault.as_ref().map_or(("", String::new()), |fault| {
-                let (score, line) = (fault.standing.text(), judged.better_texts().join(" "));
-                (fault.mark, format!("  {}; better ({score}): {line}", fault.name))
+        let mut lines = vec![format!("Game {number}: {white} - {black}{rules}")];
+        for reviewed in moves.iter().filter(|reviewed| in_full || reviewed.advice.is_some()) {
+            let (mark, advice) = reviewed.advice.as_ref().map_or(("", String::new()), |it| {
+                (it.mark, format!("  {}; better ({}): {}", it.kind, it.assessment, it.moves))
             });
-            let (text, score) = (judged.text() + mark, judged.standing.text());
-            lines.push(format!("  {:<6} {text:<12} {score:>7}{verdict}", judged.ply.number));
+            let (text, score) = (reviewed.text.clone() + mark, reviewed.assessment);
+            lines.push(format!("  {:<6} {text:<12} {score:>7}{advice}", reviewed.ply.number));
         }
-        if self.review.is_some() {
-            let faults = self.moves().iter().filter(|judged| judged.fault.is_some()).count();
-            let moves = self.moves().len();
+        if review.start.is_some() {
+            let (marked, all) = (moves.iter().flat_map(|it| &it.advice).count(), moves.len());
             lines.push(format!(
-                "  {faults} of {moves} moves are marked. Scores are in men, for white."
+                "  {marked} of {all} moves are marked. Scores are in men, for white."
             ));
         }
         lines.extend(
@@ -85,95 +66,65 @@ impl Reviewed<'_> {
         lines.join("\n")
     }
 
-    pub(super) fn json(&self) -> Value {
-        let row = |judged: &Judged| {
-            let fault = |fault: &Fault| {
-                json!({
-                    "kind": fault.name.to_lowercase(),
-                    "mark": fault.mark,
-                    "score": men(fault.standing.score),
-                    "moves": judged.better_texts(),
-                })
-            };
-            json!({
-                "side": judged.side().to_string(),
-                "move": judged.text(),
-                "score": men(judged.standing.score),
-                "wdl": judged.standing.chances.thousandths(),
-                "fault": judged.fault.as_ref().map(fault),
-            })
-        };
-        let position = |(fen, standing, moves): (String, Standing, Vec<String>)| {
-            json!({
-                "fen": fen,
-                "score": men(standing.score),
-                "wdl": standing.chances.thousandths(),
-                "moves": moves,
-            })
-        };
-        let Self { file, number, record, .. } = self;
-        json!({
-            "file": file.display().to_string(),
-            "game": number,
-            "white": record.player(Color::White).or(record.tag("White")),
-            "black": record.player(Color::Black).or(record.tag("Black")),
-            "variant": record.variant().map(|variant| variant.name()),
-            "guessed": record.is_guess(),
-            "guessed_encoding": record.guessed_encoding().map(|encoding| encoding.to_string()),
-            "error": record.error().map(ToString::to_string),
-            "moves": self.moves().iter().map(row).collect::<Vec<_>>(),
-            "position": self.position().map(position),
-            "players": self.players().unwrap_or_default().json(),
-        })
+    pub(super) fn json(&self) -> Result<String> {
+        let record = &self.review.source;
+        Ok(serde_json::to_string(&GameJson {
+            file: self.file.display().to_string(),
+            game: self.number,
+            white: record.player(Color::White).or(record.tag("White")),
+            black: record.player(Color::Black).or(record.tag("Black")),
+            variant: record.variant().map(|variant| variant.name().into()),
+            guessed: record.is_guess(),
+            guessed_encoding: record.guessed_encoding().map(|encoding| encoding.to_string()),
+            error: record.error().map(ToString::to_string),
+            review: &self.review,
+        })?)
     }
 
     pub(super) fn csv(&self) -> Result<String> {
+        let Review { source: record, moves, position, .. } = &self.review;
         let mut sheet = csv::Writer::from_writer(Vec::new());
-        let name = |side| inert(player_name(&self.record, side));
-        let file = inert(&self.file.display().to_string());
-        if let Some(((fen, standing, moves), game)) = self.position().zip(self.record.game()) {
+        let name = |side| as_plain_text(player_name(record, side));
+        let file = as_plain_text(&self.file.display().to_string());
+        let game_columns = (file, self.number, name(Color::White), name(Color::Black));
+        if let Some((position, game)) = position.as_ref().zip(record.game()) {
+            let score = men(position.assessment.score);
             sheet.serialize((
-                (&file, self.number, name(Color::White), name(Color::Black)),
+                &game_columns,
                 (0, "", game.turn().to_string(), name(game.turn()), ""),
-                (men(standing.score), standing.chances.thousandths()),
-                ("", "", "", moves.join(" "), men(standing.score), fen),
+                (score, position.assessment.chances.thousandths()),
+                ("", "", "", position.moves.to_string(), score, &position.fen),
             ))?;
         }
-        for (judged, ply) in self.moves().iter().zip(1..) {
-            let fault = judged.fault.as_ref();
+        for (reviewed, ply) in moves.iter().zip(1..) {
+            let (side, advice) = (reviewed.side, reviewed.advice.as_ref());
             sheet.serialize((
-                (&file, self.number, name(Color::White), name(Color::Black)),
-                (
-                    ply,
-                    &judged.ply.number,
-                    judged.side().to_string(),
-                    name(judged.side()),
-                    judged.text(),
-                ),
-                (men(judged.standing.score), judged.standing.chances.thousandths()),
-                judged.cost.map(|cost| round(cost, 3)),
-                (fault.map(|fault| fault.mark), fault.map(|fault| fault.name.to_lowercase())),
-                (judged.better_texts().join(" "), fault.map(|fault| men(fault.standing.score))),
-                judged.ply.before.fen(),
+                &game_columns,
+                (ply, &reviewed.ply.number, side.to_string(), name(side), &reviewed.text),
+                (men(reviewed.assessment.score), reviewed.assessment.chances.thousandths()),
+                reviewed.cost.map(|cost| round(cost, 3)),
+                (advice.map(|it| it.mark), advice.map(|it| it.kind)),
+                (advice.map(|it| it.moves.to_string()), advice.map(|it| men(it.assessment.score))),
+                reviewed.ply.before.fen(),
             ))?;
         }
         Ok(String::from_utf8(sheet.into_inner()?)?)
     }
 }
 
-pub(super) fn players_table(players: &Players) -> String {
+pub(super) fn players_table(players: &[Player]) -> String {
     let header = ["Player", "Games", "Moves", "Mistakes", "Blunders", "Accuracy"].map(String::from);
     let row = |player: &Player| {
         let counts =
             [player.games, player.moves, player.mistakes, player.blunders].map(|n| n.to_string());
-        let accuracy = player.accuracy().map_or("-".into(), |accuracy| format!("{accuracy:.1}%"));
+        let accuracy = player.accuracy.map_or("-".into(), |accuracy| format!("{accuracy:.1}%"));
         [&[printable(&player.name)][..], &counts, &[accuracy]].concat()
     };
-    columns([header.into()].into_iter().chain(players.all.iter().map(row)))
+    columns([header.into()].into_iter().chain(players.iter().map(row)))
 }
 
-/// Users' text, which a spreadsheet must not take for a formula.
-fn inert(text: &str) -> String {
+/// Keeps a spreadsheet from taking a user's text for a formula.
+fn as_plain_text(text: &str) -> String {
     let text = printable(text);
     let is_formula = text != "-" && text.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{text}") } else { text }

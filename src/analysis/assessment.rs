@@ -1,30 +1,39 @@
 //! How a game stands.
 
-use crate::{Chances, Color, Game, Score};
+use serde::Serialize;
 
-use crate::analysis::analyst::Line;
-use crate::analysis::wording::score_text;
+use super::line::Line;
+use super::wording::{as_men, as_thousandths, score_text};
+use crate::board::Color;
+use crate::eval::{Chances, Score};
+use crate::rules::Game;
 
-/// A score for White, with the chances that go with it.
-#[derive(Clone, Copy)]
-pub struct Standing {
+/// How a game stands for White. It prints as `+0.17`, `White wins in 7` or `Proven draw`.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// White's score. It serializes in men.
+    #[serde(serialize_with = "as_men")]
     pub score: Score,
+    /// White's chances. They serialize as `wdl`, in thousandths.
+    #[serde(rename = "wdl", serialize_with = "as_thousandths")]
     pub chances: Chances,
 }
 
-impl Standing {
+impl Assessment {
     /// From a line that starts in `game`.
-    pub fn of(game: &Game, line: &Line) -> Self {
+    pub(super) fn of(game: &Game, line: &Line) -> Self {
         let score = if game.turn() == Color::White { line.score } else { -line.score };
         let chances = if line.is_proven_draw { Chances::DRAWN } else { Chances::of(game, score) };
         Self { score, chances }
     }
 
-    /// Whether its text is words, and no number.
-    pub fn is_verdict(self) -> bool {
+    /// Whether it prints as words rather than as a number.
+    pub(super) fn is_in_words(self) -> bool {
         self.score.is_decided() || self.chances == Chances::DRAWN
     }
 
+    /// The share of the game's point that `side` can expect.
     pub(super) fn points(self, side: Color) -> f64 {
         if side == Color::White { self.chances.points() } else { 1.0 - self.chances.points() }
     }
@@ -33,14 +42,15 @@ impl Standing {
         if side == Color::White { self.score.men() } else { -self.score.men() }
     }
 
-    /// The same for `game`, from which one line of several leads here. It proves nothing there.
+    /// Carries it back to an earlier `game`. Other lines could be played from there, so a proof becomes
+    /// an estimate.
     pub(super) fn as_estimate_for(self, game: &Game) -> Self {
         let is_certain = self.score.is_forced() || self.chances == Chances::DRAWN;
         let score = self.score.unproved();
         Self { score, chances: if is_certain { Chances::of(game, score) } else { self.chances } }
     }
 
-    /// The same for `game`, if the side to move there chooses the move that leads here.
+    /// Carries it back one move, to `game`. A proof still holds if that move wins or is the only one.
     pub(super) fn a_move_earlier(self, game: &Game) -> Self {
         let is_own_win = self.score.is_forced() && self.men(game.turn()) > 0.0;
         match is_own_win || game.legal_moves().len() == 1 {
@@ -48,8 +58,10 @@ impl Standing {
             false => self.as_estimate_for(game),
         }
     }
+}
 
-    pub fn text(self) -> String {
-        score_text(Color::White, self.score, self.chances == Chances::DRAWN)
+impl std::fmt::Display for Assessment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&score_text(Color::White, self.score, self.chances == Chances::DRAWN))
     }
 }
