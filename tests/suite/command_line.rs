@@ -13,25 +13,31 @@ fn parameters_are_preset_on_either_side_of_hub() {
     }
 }
 
+/// The names and descriptions in the list of commands of a help text.
+fn listed_commands(help: &str) -> Vec<(&str, &str)> {
+    let list = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let rows = list.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let commands = rows.map(|row| row.trim().split_once(' ').unwrap_or((row.trim(), "")));
+    commands.filter(|(name, _)| *name != "help").collect()
+}
+
+/// The commands are read from the help itself, so a new one cannot be left out.
 #[test]
-fn every_command_has_help() {
-    for name in [
-        "",
-        "hub",
-        "perft",
-        "bench",
-        "selfplay",
-        "train",
-        "match",
-        "dxp",
-        "pdn check",
-        "tables build",
-        "tables verify",
-        "playtest",
-        "pruning",
-        "tournament",
-    ] {
-        assert!(Folder::new().succeeds(&format!("{name} --help")).contains("Usage:"));
+fn every_command_and_subcommand_has_help() {
+    let (mut pending, mut checked) = (vec![String::new()], Vec::new());
+    while let Some(command) = pending.pop() {
+        let help = Folder::new().succeeds(&format!("{command} --help"));
+        let usage = help.lines().find(|line| line.starts_with("Usage:"));
+        assert!(usage.is_some_and(|usage| usage.contains(&command)), "{command}: {help}");
+        for (name, description) in listed_commands(&help) {
+            assert!(!description.is_empty(), "{command} {name} has no description");
+            pending.push(format!("{command} {name}"));
+        }
+        checked.push(command.trim().to_owned());
+    }
+    // If the list could not be read, the loop above would have checked nothing.
+    for command in ["hub", "completions", "book merge", "pdn rewrite", "tables verify"] {
+        assert!(checked.iter().any(|found| found == command), "{command} is not in {checked:?}");
     }
 }
 
@@ -53,6 +59,7 @@ fn a_failure_is_one_line() {
     }
 }
 
+/// 27,117 and 302 are the published counts for international and English draughts.
 #[test]
 fn perft_counts_and_divides() {
     let folder = Folder::new();
@@ -78,7 +85,8 @@ fn bench_counts_the_same_nodes_with_portable_code() {
     }
 }
 
-/// A change that is not meant to alter the search must leave these alone.
+/// These counts are the search's fingerprint. A change that is only meant to be faster or tidier
+/// must leave them alone, and one that alters the search or a net has to update them.
 #[test]
 fn bench_counts_what_it_counted_before() {
     let nodes = |variant| {

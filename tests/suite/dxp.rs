@@ -28,7 +28,7 @@ impl Peer {
         self.0.get_mut().write_all(text.replace('|', "\0").as_bytes()).unwrap();
     }
 
-    fn hear(&mut self) -> String {
+    fn receive(&mut self) -> String {
         let mut bytes = Vec::new();
         self.0.read_until(0, &mut bytes).unwrap();
         String::from_utf8(bytes).unwrap().trim_end_matches('\0').into()
@@ -37,7 +37,7 @@ impl Peer {
     /// Requests a game and returns the answer's code.
     fn request(&mut self, terms: &str) -> char {
         self.send(&format!("R01{:32}{terms}|", "peer"));
-        self.hear().pop().unwrap()
+        self.receive().pop().unwrap()
     }
 }
 
@@ -67,13 +67,13 @@ fn split_and_joined_messages_take_backs_and_chat_work() {
         peer.send(piece);
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    assert!(peer.hear().starts_with('M'));
+    assert!(peer.receive().starts_with('M'));
     peer.send("B002Z|B001W|M0000312600|");
-    assert_eq!([peer.hear(), peer.hear(), peer.hear()[..1].into()], ["K2", "K0", "M"]);
+    assert_eq!([peer.receive(), peer.receive(), peer.receive()[..1].into()], ["K2", "K0", "M"]);
     peer.send("B001Z|");
-    assert_eq!([peer.hear(), peer.hear()[..1].into()], ["K0", "M"]);
+    assert_eq!([peer.receive(), peer.receive()[..1].into()], ["K0", "M"]);
     peer.send("E11|");
-    assert_eq!([peer.hear(), peer.hear()], ["E01", ""]);
+    assert_eq!([peer.receive(), peer.receive()], ["E01", ""]);
     assert_eq!(engine.finish(), ["chat: hi", "game 1: win as black against peer, 2 plies"]);
 }
 
@@ -82,12 +82,12 @@ fn the_engine_ends_a_game_without_a_move_or_at_the_limit() {
     let (engine, address) = listen(&Folder::new(), "");
     let mut peer = Peer::connect(&address);
     assert_eq!(peer.request(&format!("W000000BWz{}", "e".repeat(49))), '0');
-    assert_eq!(peer.hear(), "E10");
+    assert_eq!(peer.receive(), "E10");
     peer.send("E00|");
     assert_eq!(peer.request(&format!("W0.1001BWz{}w{}", "e".repeat(44), "eeee")), '0');
-    assert_eq!(peer.hear(), "M0000464100");
+    assert_eq!(peer.receive(), "M0000464100");
     peer.send("M0000010600|");
-    assert_eq!(peer.hear(), "E00");
+    assert_eq!(peer.receive(), "E00");
     peer.send("E01|");
     assert_eq!(engine.finish().len(), 2);
 }
@@ -98,7 +98,7 @@ fn mistakes_are_named_and_the_game_goes_on_until_the_link_drops() {
     let (mut engine, address) = listen(&folder, "--depth 2 --pdn a.pdn");
     let mut peer = Peer::connect(&address);
     assert_eq!(peer.request("Z001000BWee"), '2');
-    assert!(peer.hear().starts_with("Cerror: bad message"));
+    assert!(peer.receive().starts_with("Cerror: bad message"));
     assert_eq!(peer.request("Z001000A"), '0');
     let endless = "x".repeat(100_000);
     for (wrong, cause) in [
@@ -108,11 +108,11 @@ fn mistakes_are_named_and_the_game_goes_on_until_the_link_drops() {
         ("K0", "out of turn"),
     ] {
         peer.send(&format!("{wrong}|"));
-        let chat = peer.hear();
+        let chat = peer.receive();
         assert!(chat.starts_with("Cerror") && chat.contains(cause), "{chat}");
     }
     peer.send("M0000322800|");
-    assert!(peer.hear().starts_with('M'));
+    assert!(peer.receive().starts_with('M'));
     drop(peer);
     let (succeeded, errors) = engine.process.finish();
     assert!(

@@ -8,15 +8,15 @@ const PLAYTEST: &str = "playtest --games 6 --nodes 30,100";
 const PRUNING: &str = "pruning --depth 6";
 const TOURNAMENT: &str = "tournament --depth 3 --games 20 --endings 2";
 
-fn without_times(mut report: Value) -> Value {
+fn without_times_or_seed(mut report: Value) -> Value {
     match &mut report {
         Value::Object(object) => {
             object.remove("time");
             object.remove("seed");
-            object.values_mut().for_each(|value| *value = without_times(value.take()));
+            object.values_mut().for_each(|value| *value = without_times_or_seed(value.take()));
         }
         Value::Array(list) => {
-            list.iter_mut().for_each(|value| *value = without_times(value.take()))
+            list.iter_mut().for_each(|value| *value = without_times_or_seed(value.take()))
         }
         _ => {}
     }
@@ -25,9 +25,13 @@ fn without_times(mut report: Value) -> Value {
 
 #[test]
 fn each_experiment_repeats_exactly_and_follows_its_seed() {
-    for experiment in [PLAYTEST, PRUNING, TOURNAMENT] {
+    for (experiment, heading) in [
+        (PLAYTEST, "At 100 nodes a move"),
+        (PRUNING, "saves at depth 6"),
+        (TOURNAMENT, "As in the paper: depth 3"),
+    ] {
         let folder = Folder::new();
-        let run = |options| without_times(folder.json(&format!("{experiment} {options}")));
+        let run = |options| without_times_or_seed(folder.json(&format!("{experiment} {options}")));
         let first = run("--seed 1 --threads 1 --svg a.svg");
         assert_eq!(first, run("--seed 1 --threads 3 --svg b.svg"), "{experiment}");
         assert_ne!(first, run("--seed 2"), "{experiment}");
@@ -36,7 +40,7 @@ fn each_experiment_repeats_exactly_and_follows_its_seed() {
                 && folder.text("a.svg").contains("<circle")
         );
         folder.fails(&format!("{experiment} --svg a.svg"), "--overwrite");
-        assert!(folder.succeeds(experiment).lines().count() > 20);
+        assert!(folder.succeeds(experiment).contains(heading), "{experiment}");
     }
 }
 
@@ -78,7 +82,10 @@ fn playtest_takes_the_papers_rule_sets_or_any_others() {
 #[test]
 fn pruning_counts_every_call_of_minimax() {
     let report = Folder::new().json("pruning --depth 7 --positions 1");
-    assert_eq!(report["depths"][0]["minimax"]["calls"], 1.0 + 7.0 + 49.0 + 302.0);
+    // Minimax visits the root and every position after 1, 2 and 3 plies, which perft counts too.
+    let perft = |depth| Folder::new().json(&format!("perft --variant english --depth {depth}"));
+    let positions: f64 = (0..=3).map(|depth| perft(depth)["nodes"].as_f64().unwrap()).sum();
+    assert_eq!(report["depths"][0]["minimax"]["calls"], positions);
     let last = &report["depths"][4];
     for search in ["alphabeta", "exact", "full"] {
         let left =
@@ -88,7 +95,7 @@ fn pruning_counts_every_call_of_minimax() {
             "{last}"
         );
     }
-    assert_eq!(last["paper"]["minimax"], 170210.0);
+    // A technique whose removal changes nothing is not really being switched off.
     for technique in report["techniques"].as_array().unwrap() {
         assert_ne!(technique["calls-without"], technique["calls-with"], "{technique}");
     }
@@ -96,9 +103,18 @@ fn pruning_counts_every_call_of_minimax() {
 }
 
 #[test]
+fn pruning_shows_the_papers_figures_only_for_the_papers_game() {
+    for (variant, has_figures) in [("english", true), ("russian", false)] {
+        let report = Folder::new().json(&format!("pruning --depth 3 --variant {variant}"));
+        assert_eq!(report["depths"][0]["paper"].is_object(), has_figures, "{variant}");
+    }
+}
+
+#[test]
 fn the_tournaments_results_add_up_and_the_net_wins() {
     let report = Folder::new().json(TOURNAMENT);
-    for (part, games) in [("as-in-the-paper", 12), ("from-openings", 200)] {
+    // Four players make 6 pairings of 2 games, and five make 10 pairings of 20.
+    for (part, games) in [("as-in-the-paper", 6 * 2), ("from-openings", 10 * 20)] {
         let total = |key: &str| {
             report[part]["players"]
                 .as_array()

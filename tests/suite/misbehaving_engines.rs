@@ -1,4 +1,4 @@
-//! `match`, against a mock engine with one fault or another.
+//! `match`, against a mock engine that misbehaves in one way or another.
 
 use crate::referee::{results, tags};
 use crate::support::*;
@@ -12,8 +12,9 @@ fn against_mock(folder: &Folder, mock: &str) -> String {
     )
 }
 
-fn assert_nothing_is_left(folder: &Folder, which: usize) {
-    for pid in folder.text("pids").lines().step_by(which) {
+/// The file `pids` lists each mock engine and then its child. A `step` of 2 checks only the engines.
+fn assert_nothing_is_left(folder: &Folder, step: usize) {
+    for pid in folder.text("pids").lines().step_by(step) {
         // A process that only waits to be reaped is gone for every purpose.
         let state = || {
             std::process::Command::new("ps")
@@ -27,7 +28,7 @@ fn assert_nothing_is_left(folder: &Folder, which: usize) {
 }
 
 #[test]
-fn each_fault_forfeits_its_game_and_the_match_goes_on() {
+fn each_kind_of_failure_forfeits_its_game_and_the_match_goes_on() {
     for (mock, timeout, reason) in [
         ("arg=dead", 60.0, "crashed, with exit status: 1"),
         ("arg=crash depth=1", 60.0, "crashed, with signal: 11"),
@@ -85,7 +86,7 @@ fn hub_1_is_spoken_as_scan_2_expects() {
 fn no_process_outlives_an_interrupted_match() {
     // After SIGKILL the referee can do nothing, and only Linux then ends the engines themselves.
     let killed = cfg!(target_os = "linux").then_some(("-KILL", 2));
-    for (signal, which) in [("-INT", 1), ("-TERM", 1)].into_iter().chain(killed) {
+    for (signal, step) in [("-INT", 1), ("-TERM", 1)].into_iter().chain(killed) {
         let folder = Folder::new();
         let mut referee =
             Running::start(folder.command(&against_mock(&folder, "arg=hang move-time=500")));
@@ -99,7 +100,7 @@ fn no_process_outlives_an_interrupted_match() {
             !succeeded && (signal == "-KILL" || error.contains("interrupted after 0 games")),
             "{error}"
         );
-        assert_nothing_is_left(&folder, which);
+        assert_nothing_is_left(&folder, step);
         if signal == "-KILL" {
             kill(&[folder.text("pids").lines().nth(1).unwrap()]);
         }

@@ -29,6 +29,8 @@ fn each_built_in_net_beats_material_counting() {
              --engine name=net --engine 'name=basic option.eval=basic' --each nodes=5000"
         ));
         let [wins, draws, losses] = results(&report)[0];
+        // A net has to take three quarters of the points, or nearly all of the decided games where most
+        // are drawn. A net that was damaged or made for another game does neither.
         assert!(2 * wins + draws >= 60 || wins >= 5 * losses.max(1), "{report}");
         assert!(report["players"][1]["time"].as_f64() > Some(0.0));
         assert_eq!(folder.succeeds("pdn check a.pdn"), "a.pdn: 40 games, 0 bad\n");
@@ -85,7 +87,7 @@ fn a_killed_match_resumes_and_shards_merge_to_the_same_result() {
 }
 
 #[test]
-fn a_game_torn_at_any_point_is_played_again() {
+fn a_game_cut_off_at_any_point_is_played_again() {
     let (folder, duel) = (Folder::new(), format!("{DUEL} --games 2 --pdn a.pdn"));
     let whole = folder.json(&duel);
     let text = folder.text("a.pdn");
@@ -99,6 +101,20 @@ fn a_game_torn_at_any_point_is_played_again() {
         assert_eq!(folder.json(&duel)["pairings"], whole["pairings"], "cut at {cut}");
         assert_eq!(folder.succeeds("pdn check a.pdn"), "a.pdn: 2 games, 0 bad\n", "cut at {cut}");
     }
+}
+
+/// The games in this file end in their result, where today's end in `*`.
+#[test]
+fn a_match_file_in_the_older_form_can_be_extended_and_merged() {
+    let (folder, old) = (Folder::new(), include_str!("../data/formats/v1-match.pdn"));
+    folder.write("old.pdn", old);
+    folder.write("longer.pdn", old);
+    let longer = folder.json(
+        "match --variant english --games 4 --pdn longer.pdn --engine 'name=a depth=4' --engine 'name=b depth=1'",
+    );
+    assert!(folder.text("longer.pdn").starts_with(old));
+    assert_eq!(tags(&folder.text("longer.pdn"), "Round"), ["1", "2", "3", "4"]);
+    assert_eq!(folder.json("match --merge old.pdn longer.pdn")["pairings"], longer["pairings"]);
 }
 
 #[test]
@@ -122,10 +138,11 @@ fn the_sprt_stops_either_way() {
             "match {sprt} --engine depth={} --engine depth={}",
             depths[0], depths[1]
         ));
-        assert!(
-            report["sprt"]["verdict"] == verdict && report["games"].as_u64() < Some(200),
-            "{report}"
-        );
+        // With `--sprt` there is no limit on the games, so only the verdict can have ended the match.
+        let sprt = &report["sprt"];
+        let [llr, lower, upper] = ["llr", "lower", "upper"].map(|key| sprt[key].as_f64().unwrap());
+        assert_eq!(sprt["verdict"], verdict, "{report}");
+        assert!(if verdict == "H1" { llr >= upper } else { llr <= lower }, "{report}");
     }
 }
 
@@ -136,6 +153,7 @@ fn games_are_adjudicated_by_score() {
     let report = folder.json(&format!(
         "{DUEL} --games 2 --openings o.fen --resign 'score=3 movecount=2' --pdn a.pdn"
     ));
+    // White is ten men ahead, so each game ends after the two moves that `movecount` asks for.
     assert_eq!((results(&report)[0], &report["players"][0]["moves"]), ([1, 0, 1], &4.into()));
     assert_eq!(tags(&folder.text("a.pdn"), "Termination"), ["adjudication"; 2]);
 }
@@ -146,7 +164,9 @@ fn a_dxp_engine_plays_whole_games() {
         let report = Folder::new().json(&format!(
             "match --variant {variant} --games 4 --tt-size 12 --engine 'protocol=dxp depth=6' --engine depth=1"
         ));
-        assert!(results(&report)[0][0] >= 3 && report["players"][0]["forfeits"] == 0, "{report}");
+        // The engine wins only if its depth has reached it, which the protocol itself cannot carry.
+        let [wins, draws, losses] = results(&report)[0];
+        assert!(wins > draws + losses && report["players"][0]["forfeits"] == 0, "{report}");
     }
 }
 
@@ -211,7 +231,10 @@ fn a_dxp_engine_gets_each_period_of_its_clock() {
     let report = folder.json(
         "match --games 2 --tt-size 12 --pdn a.pdn --engine 'protocol=dxp tc=3/600 depth=2' --engine depth=2",
     );
-    assert!(report["players"][0]["moves"].as_u64() > Some(20));
+    // Each of the two games has to last for several periods of three moves, with no forfeit and
+    // without the engine taking the end of a period for the end of the game.
+    assert!(report["players"][0]["moves"].as_u64() > Some(2 * 3 * 3));
+    assert_eq!(report["players"][0]["forfeits"], 0);
     assert!(
         tags(&folder.text("a.pdn"), "Termination").iter().all(|why| !why.contains("damengine"))
     );

@@ -67,7 +67,11 @@ fn the_steps_follow_in_the_order_given() {
     let relative = format!("--relative={}", project_file("nets/italian.net").display());
     run_script("make-net.sh", &["--long-polish", &relative, "english", "nets", "1", "10"], &folder);
     assert!(folder.bytes("nets/english.net") == folder.bytes("nets/english-1-long-adopted.net"));
-    assert_eq!(folder.json("train nets/english-1-long-games --epochs 1 --out a.net")["games"], 60);
+    // The long polish plays six times the 10 games of a generation.
+    assert_eq!(
+        folder.json("train nets/english-1-long-games --epochs 1 --out a.net")["games"],
+        6 * 10
+    );
 }
 
 #[test]
@@ -81,7 +85,11 @@ fn a_relative_lends_its_knowledge_to_a_new_net() {
          --engine 'name=own option.net=nets/english-1.net'",
     );
     let adopted = result["players"].as_array().unwrap().iter().find(|it| it["name"] == "adopted");
-    assert!(adopted.unwrap()["wins"].as_u64() >= Some(14), "{result}");
+    // Ten games teach a net almost nothing, so the adopted net has to be stronger beyond doubt: its
+    // 95% interval lies above zero, or its score is too near 100% to have an interval.
+    let figure = |key: &str| adopted.unwrap()[key].as_f64();
+    let lowest_elo = figure("elo").zip(figure("elo-error")).map(|(elo, error)| elo - error);
+    assert!(lowest_elo.map_or(figure("score") > Some(0.8), |elo| elo > 0.0), "{result}");
 }
 
 #[test]
