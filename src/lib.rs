@@ -77,8 +77,7 @@ mod testing;
 pub mod train;
 #[doc(hidden)]
 pub mod values;
-#[doc(hidden)]
-pub mod work;
+mod work;
 
 pub use board::{Color, Piece, Square, SquareIter, SquareSet};
 pub use engine::{Adjudicator, Domain, Engine, Event, Options, Parameter, Search, Searcher};

@@ -7,29 +7,19 @@ use crate::{Adjudicator, Variant};
 use anyhow::{Result, bail, ensure};
 
 use super::key_values;
+use crate::engine::ScoreRule;
 use crate::values::{integer, quote, real};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Threshold {
-    /// The score, in men.
-    score: f64,
-    /// For how many moves in a row both engines have to give such a score.
-    moves: u32,
-    /// The rule does not apply before this move.
-    first_move: u32,
-}
-
-impl Threshold {
+impl ScoreRule {
     /// Reads `score=3 movecount=4 movenumber=20`, of which only the score is needed.
     pub fn read(text: &str) -> Result<Self> {
         let [score, moves, first_move] =
             key_values::values(text, ["score", "movecount", "movenumber"])?;
         let Some(score) = score else { bail!("it needs a score in men, as in score=3") };
-        if real("score", score)? < 0.0 {
-            bail!("score must be 0 or more, not {}", quote(score));
-        }
+        let men = real("score", score)?;
+        ensure!(men >= 0.0, "score must be 0 or more, not {}", quote(score));
         Ok(Self {
-            score: real("score", score)?,
+            men,
             moves: integer("movecount", moves.unwrap_or("4"), 1..=10_000)?,
             first_move: integer("movenumber", first_move.unwrap_or("0"), 0..=10_000)?,
         })
@@ -40,16 +30,16 @@ impl Threshold {
 pub struct Adjudication {
     /// The endgame tables, and the largest number of pieces that they cover.
     pub tables: Option<(Tablebase, u32)>,
-    pub resign: Option<Threshold>,
-    pub draw: Option<Threshold>,
+    pub resign: Option<ScoreRule>,
+    pub draw: Option<ScoreRule>,
 }
 
 /// This text goes into the match's id. If it changed, stored matches would not resume.
 impl std::fmt::Display for Adjudication {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        [self.resign, self.draw].iter().try_for_each(|threshold| match threshold {
-            Some(Threshold { score, moves, first_move }) => {
-                write!(f, "[{score} {moves} {first_move}]")
+        [self.resign, self.draw].iter().try_for_each(|rule| match rule {
+            Some(ScoreRule { men, moves, first_move }) => {
+                write!(f, "[{men} {moves} {first_move}]")
             }
             None => write!(f, "[]"),
         })?;
@@ -75,13 +65,6 @@ impl Adjudication {
 
     pub(super) fn adjudicator(&self) -> Adjudicator {
         let tablebase = self.tables.clone().unwrap_or_default().0;
-        let mut adjudicator = Adjudicator::default().tablebase(tablebase);
-        if let Some(Threshold { score, moves, first_move }) = self.resign {
-            adjudicator = adjudicator.resign(score, moves, first_move);
-        }
-        if let Some(Threshold { score, moves, first_move }) = self.draw {
-            adjudicator = adjudicator.draw(score, moves, first_move);
-        }
-        adjudicator
+        Adjudicator { resign: self.resign, draw: self.draw, tablebase, ..Adjudicator::default() }
     }
 }

@@ -15,7 +15,8 @@ mod spec;
 mod standings;
 mod statistics;
 
-pub use adjudication::{Adjudication, Threshold};
+pub use crate::engine::ScoreRule;
+pub use adjudication::Adjudication;
 pub use elo::{EloEstimate, Hypothesis, Sprt};
 pub use journal::{MatchFile, merge};
 pub use openings::Openings;

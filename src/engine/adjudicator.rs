@@ -24,9 +24,9 @@ use crate::tablebase::Tablebase;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Adjudicator {
-    resign: Option<ScoreRule>,
-    draw: Option<ScoreRule>,
-    tablebase: Tablebase,
+    pub(crate) resign: Option<ScoreRule>,
+    pub(crate) draw: Option<ScoreRule>,
+    pub(crate) tablebase: Tablebase,
     /// The tables, and the draw by scores, apply only with at most this many pieces on the board.
     pub(crate) table_pieces: Option<u32>,
     pub(crate) draw_pieces: Option<u32>,
@@ -34,11 +34,12 @@ pub struct Adjudicator {
     pub(crate) trusts_proofs: bool,
 }
 
-#[derive(Clone, Copy)]
-struct ScoreRule {
-    men: f64,
-    moves: u32,
-    first_move: u32,
+/// The arguments of [`Adjudicator::resign`] or [`Adjudicator::draw`].
+#[derive(Clone, Copy, Debug)]
+pub struct ScoreRule {
+    pub(crate) men: f64,
+    pub(crate) moves: u32,
+    pub(crate) first_move: u32,
 }
 
 impl ScoreRule {

@@ -10,6 +10,8 @@ mod searcher;
 mod threaded;
 
 pub use adjudicator::Adjudicator;
+#[cfg(feature = "arena")]
+pub use adjudicator::ScoreRule;
 pub use options::Options;
 pub use params::{Domain, Parameter};
 pub(crate) use pool::SearcherPool;

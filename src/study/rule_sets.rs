@@ -102,8 +102,8 @@ impl Learning<'_> {
     fn load_or_train(&self, options: &Options, time: Duration) -> Result<(Net, PathBuf)> {
         let path = self.folder.join(options.variant.label().replace([' ', '=', ','], "-") + ".net");
         if path.exists() && !self.relearn {
-            let net =
-                Net::load(&path).context("a kept net is unsound, and --relearn replaces it")?;
+            let net = Net::load(&path)
+                .context("the net from an earlier run cannot be read, and --relearn replaces it")?;
             ensure!(
                 net.variant() == options.variant,
                 "{} is for {}",

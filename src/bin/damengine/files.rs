@@ -7,15 +7,15 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use damengine::files::{TABLES_VARIABLE, is_stream};
 
 /// The user's folder of endgame tables. The path is empty if there is none.
-pub(crate) fn usual_tables() -> PathBuf {
-    usual_folder(TABLES_VARIABLE, "tables")
+pub(crate) fn default_tables() -> PathBuf {
+    default_folder(TABLES_VARIABLE, "tables")
 }
 
-pub(crate) fn usual_nets() -> PathBuf {
-    usual_folder("DAMENGINE_NETS", "nets")
+pub(crate) fn default_nets() -> PathBuf {
+    default_folder("DAMENGINE_NETS", "nets")
 }
 
-fn usual_folder(variable: &str, name: &str) -> PathBuf {
+fn default_folder(variable: &str, name: &str) -> PathBuf {
     let in_data_folder = || Some(dirs::data_local_dir()?.join("damengine").join(name));
     std::env::var_os(variable).map(PathBuf::from).or_else(in_data_folder).unwrap_or_default()
 }

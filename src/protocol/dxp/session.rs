@@ -36,7 +36,7 @@ pub struct SessionSettings {
     pub ponders: bool,
     /// Chat messages to send as soon as the connection is made.
     pub chat: Vec<String>,
-    /// How long an answer that is due may take.
+    /// How long to wait for an answer or a confirmation.
     pub timeout: Duration,
 }
 
@@ -292,7 +292,7 @@ impl DxpSession<'_> {
         self.leave_game(Some(claim), Phase::Idle)?;
         let is_last = is_last || self.has_played_all();
         if !is_confirmation {
-            // A peer that wants no more games may have gone already.
+            // A peer that wants no more games may already have closed the connection.
             let confirmed = self.send(&Message::End { claim: Claim::None, is_last });
             confirmed.or_else(|error| if is_last { Ok(()) } else { Err(error) })?;
         }

@@ -8,7 +8,7 @@ use damengine::arena::is_rule;
 use damengine::tablebase::Tablebase;
 use damengine::{Domain, Game, Limits, Notation, Options, Parameter, Variant};
 
-use crate::files::usual_tables;
+use crate::files::default_tables;
 use damengine::pasted_moves;
 
 /// `--name=value` for the engine's parameters.
@@ -45,7 +45,7 @@ impl Presets {
     /// The options for a protocol session. It gives no warnings here, since it reports damaged
     /// tables itself.
     pub(super) fn for_playing(&self) -> Result<Options> {
-        self.apply(with_usual_tables())
+        self.apply(with_default_tables())
     }
 
     /// Applies the parameters on top of `defaults`, and warns on stderr of any damaged table or
@@ -75,9 +75,9 @@ pub(super) fn warn_of_files(options: &Options) {
 
 /// The default options with the user's endgame tables, for playing and analysing. The other
 /// commands do not use those tables unless asked, because their results have to be repeatable.
-pub(super) fn with_usual_tables() -> Options {
+pub(super) fn with_default_tables() -> Options {
     let mut options = Options::default();
-    options.tablebase = Tablebase::built_in().with_folder(usual_tables());
+    options.tablebase = Tablebase::built_in().with_folder(default_tables());
     options
 }
 

@@ -7,7 +7,7 @@ use damengine::Limits;
 use damengine::analysis::{Analyst, Puzzle, PuzzleFinder};
 use damengine::files::appender::Appender;
 
-use super::options::{Effort, Presets, every_core, on_threads, with_usual_tables};
+use super::options::{Effort, Presets, every_core, on_threads, with_default_tables};
 use crate::input::{Decoding, FileSummary, check_output};
 use crate::output::{print, print_json, progress, warn};
 
@@ -45,7 +45,7 @@ pub(super) struct Puzzles {
 
 impl Puzzles {
     pub(super) fn run(self) -> Result<()> {
-        let mut options = with_usual_tables();
+        let mut options = with_default_tables();
         (options.threads, options.tt_size) = (every_core(), Analyst::REVIEW_TT_SIZE);
         let options = self.presets.applied_to(options)?;
         self.pdn.iter().try_for_each(|path| check_output(path, &self.files, self.overwrite))?;

@@ -14,7 +14,7 @@ use crate::input::{self, Decoding};
 use crate::interrupt;
 use crate::output::{print_json, progress, warn};
 use damengine::arena::{
-    self, Adjudication, EngineSpec, Match, MatchFile, MatchReport, Openings, Sprt, Threshold,
+    self, Adjudication, EngineSpec, Match, MatchFile, MatchReport, Openings, ScoreRule, Sprt,
     is_rule,
 };
 use damengine::files::appender::Appender;
@@ -67,11 +67,11 @@ pub(super) struct MatchCommand {
     #[arg(long, value_name = "KEY=VALUE ...", value_parser = Sprt::read)]
     sprt: Option<Sprt>,
     /// End a game when both engines see a lead in men, as in 'score=3 movecount=4'
-    #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
-    resign: Option<Threshold>,
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = ScoreRule::read)]
+    resign: Option<ScoreRule>,
     /// End a game when neither engine sees a lead, as in 'score=0.05 movecount=10 movenumber=40'
-    #[arg(long, value_name = "KEY=VALUE ...", value_parser = Threshold::read)]
-    draw: Option<Threshold>,
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = ScoreRule::read)]
+    draw: Option<ScoreRule>,
     /// End a game when the endgame tables in this folder know its result
     #[arg(long, value_name = "FOLDER")]
     adjudicate_tables: Option<PathBuf>,

@@ -9,7 +9,7 @@ use damengine::{Game, Limits, Variant};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::options::{Effort, Presets, every_core, on_threads, with_usual_tables};
+use super::options::{Effort, Presets, every_core, on_threads, with_default_tables};
 use crate::input::{Decoding, is_plain_file, open};
 use crate::output::{print, print_json, printable};
 use damengine::analysis::wording::{score_text, side_name};
@@ -58,7 +58,7 @@ struct ProblemJson<'a> {
 
 impl Solve {
     pub(super) fn run(self) -> Result<()> {
-        let mut options = with_usual_tables();
+        let mut options = with_default_tables();
         (options.threads, options.tt_size) = (every_core(), Analyst::SOLVE_TT_SIZE);
         let options = self.presets.applied_to(options)?;
         let analyst = Analyst::new(

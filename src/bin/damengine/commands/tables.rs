@@ -11,7 +11,7 @@ use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 use serde::Serialize;
 
 use super::options::{every_core, on_threads};
-use crate::files::usual_tables;
+use crate::files::default_tables;
 use crate::output::{print, print_json, progress, warn};
 
 /// Build and verify endgame tables
@@ -105,7 +105,7 @@ struct VerifiedTable {
 impl Tables {
     pub(super) fn run(self) -> Result<()> {
         let (Self::Build { common, .. } | Self::Verify { common, .. }) = &self;
-        let folder = &common.dir.clone().unwrap_or_else(usual_tables);
+        let folder = &common.dir.clone().unwrap_or_else(default_tables);
         ensure!(
             !folder.as_os_str().is_empty(),
             "there is no default folder for tables; name one with --dir"

@@ -9,13 +9,13 @@ use damengine::{Limits, Options};
 
 use super::Analyze;
 use super::rows::{Reviewed, players_table};
-use crate::commands::options::{every_core, on_threads, with_usual_tables};
+use crate::commands::options::{every_core, on_threads, with_default_tables};
 use crate::input::FileSummary;
 use crate::output::{escaped, is_closed_pipe, progress, results, warn};
 
 impl Analyze {
     pub(super) fn games(&self) -> Result<()> {
-        let mut options = with_usual_tables();
+        let mut options = with_default_tables();
         (options.threads, options.tt_size) = (every_core(), Analyst::REVIEW_TT_SIZE);
         let options = self.presets.applied_to(options)?;
         let analyst = Analyst::new(

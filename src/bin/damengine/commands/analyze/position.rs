@@ -11,7 +11,7 @@ use damengine::{Game, Info, Limits, Monitor, Searcher};
 use serde::Serialize;
 
 use super::Analyze;
-use crate::commands::options::with_usual_tables;
+use crate::commands::options::with_default_tables;
 use crate::diagram::diagram;
 use crate::interrupt;
 use crate::output::{print, print_json, print_styled};
@@ -45,7 +45,7 @@ impl Monitor for Watcher<'_> {
 
 impl Analyze {
     pub(super) fn position(&self) -> Result<()> {
-        let mut options = with_usual_tables();
+        let mut options = with_default_tables();
         options.multi_pv = LINES;
         let options = self.presets.applied_to(options)?;
         let game = self.setup.game(options.variant)?;

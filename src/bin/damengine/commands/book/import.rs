@@ -13,7 +13,7 @@ use crate::files::stored_parser;
 use crate::input::{Decoding, FileSummary};
 use crate::output::{print, print_json, progress, warn};
 
-/// Count the games and results after each move. Games that the book has already are passed over
+/// Count the games and results after each move. Games that the book has already are skipped
 #[derive(clap::Args)]
 pub(in crate::commands) struct Import {
     /// The PDN files; - is the standard input

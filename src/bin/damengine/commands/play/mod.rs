@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use damengine::{Color, Game};
 use serde_json::json;
 
-use super::options::{Effort, Presets, warn_of_files, with_usual_tables};
+use super::options::{Effort, Presets, warn_of_files, with_default_tables};
 use crate::input::Decoding;
 use crate::output::print;
 use clocks::Clocks;
@@ -54,7 +54,7 @@ pub(super) struct Play {
 
 impl Play {
     pub(super) fn run(self) -> Result<()> {
-        let mut defaults = with_usual_tables();
+        let mut defaults = with_default_tables();
         (defaults.skill, defaults.variety, defaults.seed) =
             (SKILL, true, RandomState::new().hash_one(()));
         defaults.book = true;

@@ -15,7 +15,7 @@ use damengine::study::{MEASURES, Unit};
 use super::table::TitledTable;
 use super::{StudyArguments, interval_text};
 use crate::commands::options::{on_threads, seconds};
-use crate::files::usual_nets;
+use crate::files::default_nets;
 use crate::output::progress;
 
 /// Find out what a rule does to a game, from games of the engine against itself
@@ -35,7 +35,7 @@ pub(in crate::commands) struct Playtest {
     /// or 0 for the paper's two rules in continental]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     learn: Option<Duration>,
-    /// Train it again, even if an earlier run has kept one
+    /// Train such a net again, even if an earlier run has kept one
     #[arg(long)]
     relearn: bool,
     /// Where such nets are kept [default: damengine/nets in your data folder, or DAMENGINE_NETS]
@@ -59,7 +59,7 @@ impl Playtest {
             let bar = progress("Learning", 0);
             let learning = Learning {
                 time: self.learn,
-                folder: self.nets.unwrap_or_else(usual_nets),
+                folder: self.nets.unwrap_or_else(default_nets),
                 relearn: self.relearn,
                 report: &|passed, time| {
                     bar.set_length(time.as_secs());
