@@ -48,7 +48,7 @@ step "Linters"
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 cargo clippy --locked --all-targets --no-default-features -- -D warnings
-rustfmt --edition 2024 --check {fuzz,tests/dependent}/src/main.rs web/engine/src/lib.rs
+rustfmt --edition 2024 --check {fuzz,tests/dependent,web/bindgen}/src/main.rs web/engine/src/lib.rs
 for crate in fuzz tests/dependent web/engine; do
     cp Cargo.lock "$crate"
     # With our own profile, they share the dependencies that have just been checked.
@@ -59,15 +59,6 @@ shellcheck --external-sources .ci/run scripts/*.sh tests/suite/*.sh
 "$target/venvs/linters/bin/ruff" check scripts tests python
 "$target/venvs/linters/bin/ruff" format --check scripts tests python
 "$target/venvs/linters/bin/mypy" --strict scripts python/backend.py python/damengine
-# The scripts of a bundle share one scope, so they are checked joined.
-mkdir -p "$target/bundles"
-while read -r -a names; do
-    (cd web && cat "${names[@]:1}") >"$target/bundles/${names[0]}"
-done <web/bundles.txt
-npm exec --yes -- @biomejs/biome@2.6.11 lint --error-on-warnings "$target"/bundles/*
-tsc=(npm exec --yes --package typescript@5.9.3 -- tsc --checkJs --noEmit --strict --target es2023 --moduleDetection force)
-"${tsc[@]}" --lib es2023,dom,dom.iterable "$target"/bundles/{page,report}.js
-"${tsc[@]}" --lib es2023,webworker "$target/bundles/damengine.js"
 
 step "Rust tests"
 cargo test --locked --workspace
@@ -75,6 +66,14 @@ CARGO_PROFILE_DEV_DEBUG=false cargo run --quiet --manifest-path tests/dependent/
 
 step "The page and the Python package"
 scripts/web.sh --debug
+# The types come from the bindings that were just built.
+npm --prefix web run --silent lint
+# The report's script is committed, because `cargo install` cannot run npm.
+npm --prefix web run --silent report -- --outfile="$target/report.js"
+if ! cmp -s web/report.js "$target/report.js"; then
+    echo "web/report.js is out of date. Run: npm --prefix web run report" >&2
+    exit 1
+fi
 environment python maturin==1.9.6
 DAMENGINE_PROFILE=dev PATH=$target/venvs/python/bin:$PATH \
     pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall ./python

@@ -19,20 +19,34 @@ if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$wasm ]]; then
     rustup target add $wasm
 fi
 command -v python3 >/dev/null || install_packages python3
+if ! command -v npm >/dev/null; then
+    if command -v apt-get >/dev/null; then install_packages npm; else install_packages node; fi
+fi
+if ! cmp -s web/package-lock.json web/node_modules/installed.json; then
+    echo "Installing in web/node_modules, with npm: esbuild, TypeScript and Biome" >&2
+    npm ci --prefix web --ignore-scripts --include=dev
+    cp web/package-lock.json web/node_modules/installed.json
+fi
 
 files=(nets/*.net books/*.book)
-cp Cargo.lock web/engine
-# The search needs as large a stack here as anywhere.
+# Starting from the main lock file gives these crates the same versions of their dependencies.
+for crate in engine bindgen; do cp Cargo.lock web/$crate; done
+# The search needs the same stack here as in the program.
 DAMENGINE_FILES="${files[*]#*/}" RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=8388608 --remap-path-prefix=$HOME=~" \
     cargo build --profile "$profile" --manifest-path web/engine/Cargo.toml --target $wasm --target-dir "$target/wasm"
+cargo run --manifest-path web/bindgen/Cargo.toml --target-dir "$target/wasm" -- \
+    "$target/wasm/$wasm/$folder/damengine_web.wasm" web/bindings
 
 rm -rf "$site"
 mkdir -p "$site"
 deflate() { python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(sys.stdin.buffer.read()))'; }
-deflate <"$target/wasm/$wasm/$folder/damengine_web.wasm" >"$site/engine.wasm.z"
+deflate <web/bindings/engine_bg.wasm >"$site/engine.wasm.z"
 for file in "${files[@]}"; do deflate <"$file" >"$site/${file#*/}.z"; done
 cp web/index.html LICENSE "$site"
-while read -r -a names; do
-    [[ ${names[0]} == report.js ]] || (cd web && cat "${names[@]:1}") >"$site/${names[0]}"
-done <web/bundles.txt
+bundle=(web/node_modules/.bin/esbuild --bundle --target=es2023 --charset=utf8 --log-level=warning --outdir="$site")
+# wasm-bindgen lists a module once for each function that is imported from it, which does no harm.
+bundle+=(--log-override:duplicate-object-key=silent)
+"${bundle[@]}" --format=esm page=web/src/page/main.ts page=web/page.css
+# Sites start the worker with a plain `new Worker("damengine.js")`, so it cannot be a module.
+"${bundle[@]}" --format=iife damengine=web/src/worker/main.ts
 echo "The page is in $site"

@@ -2,17 +2,21 @@
 
 import functools
 import http.server
+import json
 import os
 import re
 import shutil
 import subprocess
 import threading
 import unittest
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 ENGINE, PAGE = os.environ["DAMENGINE"], os.environ["DAMENGINE_PAGE"]
-# Sends lines, and `stop` after the first answer if it is told to. Gives the answers up to `done`.
+DATA = Path(__file__).parent.parent / "data"
+# Sends lines to a new worker, and returns its answers up to `done`. If `stops` is set, it sends
+# `ping` and `stop` after the first answer.
 ASK = """([lines, stops]) => new Promise((resolve) => {
   const [worker, answers] = [new Worker("damengine.js"), []];
   worker.onmessage = ({ data }) => {
@@ -62,6 +66,21 @@ class Page(unittest.TestCase):
             .bounding_box()
         )
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def load(self, page, text):
+        page.fill("#text", text)
+        page.click("#load")
+
+    def saved(self, page):
+        with page.expect_download() as download:
+            page.click("#save-pdn")
+        return " ".join(download.value.path().read_text(encoding="utf-8").split())
+
+    def annotate(self, page):
+        page.click("#annotate")
+        expect(page.locator("#annotate")).not_to_have_text("Annotate the game")
+        expect(page.locator("#annotate")).to_have_text("Annotate the game")
+        expect(page.locator("#error")).to_be_empty()
 
     def test_the_worker_searches_as_the_program_does_and_stops(self):
         page = self.open()
@@ -117,8 +136,7 @@ class Page(unittest.TestCase):
 
     def test_a_pasted_game_is_analysed_annotated_and_given_back_with_its_notes(self):
         page = self.open()
-        page.fill("#text", '[White "<img src=x> \\"Я\\""] 1. 32-28 {<b>mine</b>} 18-23 2. 37-32 *')
-        page.click("#load")
+        self.load(page, '[White "<img src=x> \\"Я\\""] 1. 32-28 {<b>mine</b>} 18-23 2. 37-32 *')
         page.click("#last")
         expect(page.locator("#lines li").first).to_contain_text(
             re.compile(r"-\d.* 23-29.*Black \d+%")
@@ -126,19 +144,78 @@ class Page(unittest.TestCase):
         page.click("#back")
         page.fill("#move", "2. 33-29")
         page.keyboard.press("Enter")
-        page.fill("#text", "1. 32-22")
-        page.click("#load")
+        self.load(page, "1. 32-22")
         expect(page.locator("#error")).to_contain_text("illegal move '32-22'")
         page.click("#annotate")
         expect(page.locator(".better")).to_contain_text("Blunder")
-        with page.expect_download() as download:
-            page.click("#save-pdn")
-        saved = " ".join(download.value.path().read_text().split())
+        saved = self.saved(page)
         for part in '<img src=x> \\"Я\\"', "{<b>mine</b>}", "37-32??", "( 2. 33-29 )":
             self.assertIn(part, saved)
         expect(page.locator("img, b")).to_have_count(0)
+        shown = page.inner_text("#moves"), page.inner_html("#graph")
+        page.reload()
+        expect(page.locator(".better")).to_contain_text("Blunder")
+        self.assertEqual((page.inner_text("#moves"), page.inner_html("#graph")), shown)
 
-    def test_own_rules_are_played_and_named_in_the_pdn(self):
+    def test_a_variation_with_an_illegal_move_is_saved_as_the_program_rewrites_it(self):
+        file = DATA / "page/typo-in-variation.pdn"
+        page = self.open()
+        page.set_input_files("#file", file)
+        expect(page.locator(".variation .faulty")).to_contain_text("33-22")
+        rewritten = subprocess.run([ENGINE, "pdn", "rewrite", file], capture_output=True, text=True)
+        page.reload()
+        saved = self.saved(page)
+        self.assertEqual(saved, " ".join(rewritten.stdout.split()))
+        self.assertRegex(saved, r"33-22 {key idea} .*19-23 .*31-27 {second}")
+
+    def test_a_game_that_version_1_of_the_page_stored_opens_whole(self):
+        stored = json.loads((DATA / "formats/v1-page-storage.json").read_text(encoding="utf-8"))
+        page = self.open()
+        page.evaluate(
+            "(old) => { localStorage.clear(); Object.assign(localStorage, old); }", stored
+        )
+        page.reload()
+        expect(page.locator("[aria-current=step]")).to_have_text("2. 36-31")
+        expect(page.locator("#analyse")).to_have_attribute("aria-pressed", "true")
+        expect(page.locator("#moves .comment")).to_have_text(
+            ["Before the game", "Calm", "Or", "Тоже"]
+        )
+        expect(page.locator(".better")).to_contain_text("Blunder. Better (+0.01)")
+        expect(page.locator(".better button")).to_have_count(6)
+        expect(page.locator("#graph circle")).to_have_count(1)
+        self.assertLess(self.square(page, "46")[1], self.square(page, "1")[1], "it was flipped")
+        saved = self.saved(page)
+        for part in '"Ann \\"A\\""', "Борис", "32-28!", "[%clk 0:09:58]", "17-21?", "37-32??":
+            self.assertIn(part, saved)
+        # The old notes are still known as ours, so new ones replace them.
+        self.annotate(page)
+        self.assertEqual(self.saved(page).count("Blunder"), 1)
+        page.click("#earlier")
+        expect(page.locator("#moves")).to_have_text("1. b2-a3")
+        expect(page.locator("#rules")).to_have_value("men-rows=2")
+
+    def test_analysis_says_that_a_draw_is_proven(self):
+        page = self.open("#variant=normal&fen=W:WK4,K16,K49:BK46")
+        expect(page.locator("#lines li").first).to_contain_text("Proven draw")
+
+    def test_a_route_written_in_full_is_taken_though_a_longer_capture_passes_it(self):
+        page = self.open("#variant=russian&fen=W:WKa1:Bb2,d4,d6,f6,b6,b4")
+        page.fill("#move", "a1xc3xe5xh8")
+        page.keyboard.press("Enter")
+        expect(page.locator("#moves button")).to_have_count(1)
+        expect(page.locator("#board .black")).to_have_count(3)
+
+    def test_a_move_that_ends_the_game_sets_the_result_and_taking_it_back_clears_it(self):
+        page = self.open("#variant=normal&fen=W:W28:B23")
+        page.click("#play")
+        page.fill("#move", "28x19")
+        page.keyboard.press("Enter")
+        expect(page.locator("#status")).to_contain_text("A win for White")
+        self.assertRegex(self.saved(page), r'Result "2-0".* 28x19')
+        page.click("#undo")
+        self.assertRegex(self.saved(page), r'Result "\*".*\] \*$')
+
+    def test_house_rules_are_played_and_named_in_the_pdn(self):
         page = self.open()
         page.fill("#rules", "men-rows=2 kings=short")
         page.keyboard.press("Enter")

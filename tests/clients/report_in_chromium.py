@@ -10,6 +10,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ENGINE = os.environ["DAMENGINE"]
+DATA = Path(__file__).parent.parent / "data"
 NAME = "</script><img src=x onerror=alert(1)>" + "W" * 100
 COMMENT = "<!-- <b>bold</b> & <script>alert(2)</script>"
 GAMES = f"""[White "{NAME}"] [Black "Zoë"] [GameType "20"]
@@ -31,7 +32,8 @@ class Report(unittest.TestCase):
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
-        Path(folder.name, "a.pdn").write_text(GAMES, encoding="utf-8")
+        in_order = (DATA / "page/notes-in-order.pdn").read_text(encoding="utf-8")
+        Path(folder.name, "a.pdn").write_text(f"{GAMES}\n{in_order}", encoding="utf-8")
         command = [ENGINE, "analyze", "a.pdn", "--nodes=20000", "--html=a.html"]
         subprocess.run(command, cwd=folder.name, capture_output=True)
         cls.url = Path(folder.name, "a.html").as_uri()
@@ -100,6 +102,13 @@ class Report(unittest.TestCase):
         self.assertRegex(page.input_value("#fen"), "^W:W27,32,.*,21$")
         page.keyboard.press("Escape")
         expect(page.locator("#note")).to_contain_text("1. 32-28")
+
+    def test_comments_and_variations_are_shown_in_the_order_in_which_they_were_written(self):
+        page = self.open(1200)
+        page.select_option("#games", label="5. Петров – Иванов")
+        written = ["Зевок! Надо было", "2. 38-32", "с равной игрой, или", "2. 33-29", "с разменом."]
+        parts = page.locator("#moves > .comment, #moves > .variation > button:first-child")
+        expect(parts).to_have_text(written)
 
     def test_the_selector_follows_back_and_leaves_the_arrows_to_the_game(self):
         page = self.open(1200)

@@ -1,127 +1,104 @@
 // The report of `analyze --html`.
 
-/**
- * @typedef {object} Listed
- * @property {?string} file
- * @property {number} number
- * @property {[string, string]} names White's and Black's
- * @property {string} opener
- * @property {?string} result
- * @property {?string} winner empty for a draw
- * @property {[string, string][]} tags
- * @property {?string} variant
- * @property {?string} error
- * @property {?Review} review
- */
+import type { ReportedGame, Step } from "#bindings";
+import { drawBoard } from "./shared/board.ts";
+import { byId, copyField, element, field } from "./shared/dom.ts";
+import { chancesText, drawGraph } from "./shared/graph.ts";
+import { commentsOf, type Entry, lineThrough, MoveList, markCurrent, movesText } from "./shared/moves.ts";
+import { watchNavigation } from "./shared/navigation.ts";
 
-const choice = /** @type {HTMLSelectElement} */ (byId("games"));
-/** @type {Listed[]} */
-const reports = [...document.querySelectorAll("script.game")].map((data) => JSON.parse(data.textContent ?? ""));
-/** @type {{review: Review, step: Step} | undefined} */
-let view;
+const selector = byId("games") as HTMLSelectElement;
+const games = [...document.querySelectorAll("script.game")].map((data): ReportedGame => JSON.parse(data.textContent));
+/** It is unset for a game that has no position to start from. */
+let view: { list: MoveList; current: Entry } | undefined;
 let isFlipped = false;
 
-/**
- * The side that opens comes first, as it does in a result.
- * @template T
- * @param {Listed} report
- * @param {T[]} sides
- */
-const inOrder = ({ opener }, sides) => (opener === "White" ? sides : [...sides].reverse());
+/** Takes White's and Black's, and puts the side that opens first, as a result does. */
+const openerFirst = <T>({ opener }: ReportedGame, sides: T[]) => (opener === "White" ? sides : sides.toReversed());
 
-/** @param {Listed} report */
-function writeHeader(report) {
-  const { names, winner, result, tags, review } = report;
-  document.title = byId("players").textContent = inOrder(report, names).join(" – ");
+const titleOf = (game: ReportedGame) => openerFirst(game, game.names).join(" – ");
+
+function resultText({ names, winner, result }: ReportedGame): string {
+  if (!winner) return "";
   const name = names[winner === "White" ? 0 : 1];
-  const verdict = winner ? `${name === winner ? name : `${name} (${winner})`} won` : "drawn";
-  const tag = (/** @type {string} */ wanted) => tags.find(([key]) => key.toLowerCase() === wanted)?.[1] ?? "";
-  const facts = ["event", "site", "date"].map(tag).filter((value) => !/^[?.*\s]*$/.test(value));
-  const ending = winner === null ? "" : [result, verdict].filter(Boolean).join(", ");
-  byId("facts").textContent = [ending, ...facts, report.variant].filter(Boolean).join(" · ");
-  byId("error").textContent = report.error;
-  const rows = (review?.players ?? []).map(({ name, mistakes, blunders, accuracy }) => {
-    const cells = [mistakes, blunders, accuracy === null ? "–" : `${accuracy}%`].map((value) => element("td", String(value)));
-    return element("tr", element("th", name), ...cells);
-  });
-  byId("counts").replaceChildren(...inOrder(report, rows));
+  const verdict = winner === "draw" ? "drawn" : `${name === winner ? name : `${name} (${winner})`} won`;
+  return result ? `${result}, ${verdict}` : verdict;
 }
 
-/** @param {Step} step */
-function writeNote(step) {
-  const { number, text, score, chances, fault, replaces } = step;
-  const title = text ? `${number} ${text}${marksOf(step) || (fault?.mark ?? "")}`.trim() : "Start";
+function writeHeader(game: ReportedGame): void {
+  document.title = byId("players").textContent = titleOf(game);
+  const tag = (wanted: string) => game.tags.find(([name]) => name.toLowerCase() === wanted)?.[1] ?? "";
+  const facts = ["event", "site", "date"].map(tag).filter((value) => !/^[?.*\s]*$/.test(value));
+  byId("facts").textContent = [resultText(game), ...facts, game.variant].filter(Boolean).join(" · ");
+  byId("error").textContent = game.error ?? "";
+  const rows = game.players.map(({ name, mistakes, blunders, accuracy }) => {
+    const values = [mistakes, blunders, accuracy === null ? "–" : `${accuracy}%`];
+    return element("tr", element("th", name), ...values.map((value) => element("td", String(value))));
+  });
+  byId("counts").replaceChildren(...openerFirst(game, rows));
+}
+
+function writeNote(step: Step): void {
+  const { number, text, marks } = step;
+  const { score, chances, advice } = step.evaluation ?? {};
+  const title = text ? `${number} ${text}${marks || (advice?.mark ?? "")}`.trim() : "Start";
   const parts = [element("strong", title), ` ${score ?? ""} `];
   if (chances) parts.push(element("span.hint", chancesText(chances)));
-  const verdict = fault && element("p.faulty", `${fault.name} by ${fault.side}. Better: ${fault.moves[0].text}`);
-  byId("note").replaceChildren(element("p", ...parts), verdict ?? "", ...commentParts(step.comment));
-  byId("leave").hidden = !replaces;
+  const verdict = advice && element("p.faulty", `${advice.name} by ${advice.side}. Better: ${advice.better[0]}`);
+  byId("note").replaceChildren(element("p", ...parts), verdict ?? "", ...commentsOf(step));
 }
 
-/** @param {Step} step */
-function show(step) {
-  if (!view) return;
-  view.step = step;
-  const { layout, start, moves } = view.review;
-  drawBoard(layout, step, isFlipped);
-  drawGraph([start, ...moves], step.replaces ?? step, show);
-  writeNote(step);
-  markCurrent(step);
-  /** @type {HTMLInputElement} */ (byId("fen")).value = step.fen;
-  /** @type {HTMLInputElement} */ (byId("line")).value = movesText(lineThrough(step));
+function show(entry: Entry): void {
+  const { tree } = games[selector.selectedIndex];
+  if (!view || !tree) return;
+  view.current = entry;
+  drawBoard(tree.layout, entry.step, isFlipped);
+  drawGraph(view.list.mainLine, entry.replaces ?? entry, show);
+  writeNote(entry.step);
+  byId("leave").hidden = !entry.replaces;
+  markCurrent(entry);
+  field("fen").value = entry.step.fen;
+  field("line").value = movesText(lineThrough(entry));
 }
 
 /** The address says which game is shown, so that Back, Forward and a link all find it. */
-function openGame() {
-  const place = Number(location.hash.slice(1)) - 1;
-  choice.selectedIndex = place in reports ? place : 0;
-  const report = reports[choice.selectedIndex];
-  const { review } = report;
-  writeHeader(report);
-  view = review ? { review, step: review.start } : undefined;
-  byId("game").hidden = !review;
-  if (!review) return;
-  const { start, moves } = review;
-  start.next = moves[0];
-  byId("moves").replaceChildren(...commentParts(start.comment), ...listMoves(moves, start, show));
-  show(start);
+function openGame(): void {
+  const index = Number(location.hash.slice(1)) - 1;
+  selector.selectedIndex = index in games ? index : 0;
+  const game = games[selector.selectedIndex];
+  writeHeader(game);
+  byId("game").hidden = !game.tree;
+  const list = game.tree && new MoveList(game.tree, show);
+  view = list && { list, current: list.start };
+  if (list) show(list.start);
 }
 
-/** @type {Record<string, (step: Step, review: Review) => Step | undefined>} */
-const actions = {
-  first: (_, { start }) => start,
-  back: (step) => step.before,
-  forward: (step) => step.next,
-  last: (_, { moves }) => moves.at(-1),
-  leave: (step) => step.replaces,
-  fault(step, { moves }) {
-    const later = moves.slice(moves.indexOf(step.replaces ?? step) + 1);
-    return [...later, ...moves].find((other) => other.fault);
-  },
-  flip(step) {
-    isFlipped = !isFlipped;
-    return step;
-  },
+/** After the last mistake comes the first again. */
+function showNextMistake(): void {
+  if (!view) return;
+  const { list, current } = view;
+  const later = list.mainLine.slice(list.mainLine.indexOf(current.replaces ?? current) + 1);
+  show([...later, ...list.mainLine].find(({ step }) => step.evaluation?.advice) ?? current);
+}
+
+watchNavigation((direction) => view && show(view.list.neighbour(view.current, direction)));
+byId("fault").onclick = showNextMistake;
+byId("flip").onclick = () => {
+  isFlipped = !isFlipped;
+  if (view) show(view.current);
 };
-/** @param {string} name */
-function act(name) {
-  if (view) show(actions[name](view.step, view.review) ?? view.step);
-}
-
-for (const name of Object.keys(actions)) byId(name).onclick = () => act(name);
 for (const id of ["fen", "line"]) byId(`copy-${id}`).onclick = () => copyField(id);
-watchKeys(act);
 
-const hasSeveralFiles = reports.some(({ file }) => file !== reports[0].file);
-for (const report of reports) {
-  const [source, flaw] = [hasSeveralFiles ? `${report.file}, ` : "", report.error ? " (error)" : ""];
-  choice.append(element("option", `${source}${report.number}. ${inOrder(report, report.names).join(" – ")}${flaw}`));
+const hasSeveralFiles = games.some(({ file }) => file !== games[0].file);
+for (const game of games) {
+  const file = hasSeveralFiles ? `${game.file}, ` : "";
+  selector.append(element("option", `${file}${game.number}. ${titleOf(game)}${game.error ? " (error)" : ""}`));
 }
-choice.hidden = reports.length < 2;
-choice.onchange = () => {
-  location.hash = String(choice.selectedIndex + 1);
+selector.hidden = games.length < 2;
+selector.onchange = () => {
+  location.hash = String(selector.selectedIndex + 1);
 };
-if (reports.length > 0) {
+if (games.length > 0) {
   for (const event of ["hashchange", "pageshow"]) addEventListener(event, openGame);
   openGame();
 } else {

@@ -1,62 +1,62 @@
-//! What the script does for us.
+//! What the engine needs from the browser: the time, files, and a way to talk to the site.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use damengine::book::Book;
 use damengine::{Net, Variant};
+use wasm_bindgen::prelude::wasm_bindgen;
 
-mod imports {
-    #[link(wasm_import_module = "host")]
-    unsafe extern "C" {
-        pub(super) safe fn now() -> f64;
-        pub(super) safe fn signal() -> u32;
-        pub(super) safe fn advance();
-        pub(super) fn send(text: *const u8, length: usize);
-        pub(super) fn fetch(name: *const u8, length: usize);
-    }
+// The path starts at `web/bindings`, where the generated JavaScript is written.
+#[wasm_bindgen(raw_module = "../src/worker/host.ts")]
+extern "C" {
+    #[wasm_bindgen(js_name = nowInMilliseconds)]
+    fn now_in_milliseconds() -> f64;
+
+    #[wasm_bindgen(js_name = fetchBlocking)]
+    fn fetch_blocking(address: &str) -> Option<Vec<u8>>;
+
+    /// A `stop` or `ponder-hit` that has come during a search.
+    #[wasm_bindgen(js_name = pollInterruption)]
+    pub(crate) fn poll_interruption() -> Option<String>;
+
+    #[wasm_bindgen(js_name = sendLine)]
+    pub(crate) fn send_line(line: &str);
+
+    /// Says that one more position of a game has been searched.
+    #[wasm_bindgen(js_name = reportProgress)]
+    pub(crate) fn report_progress();
 }
 
-/// The files that a site has: each as `scripts/web.sh` has packed it.
+/// The nets and books that `scripts/web.sh` has put on the site, separated by spaces.
 const FILES: &str = match option_env!("DAMENGINE_FILES") {
     Some(names) => names,
     None => "",
 };
 
 pub(crate) fn now() -> Duration {
-    Duration::from_secs_f64(imports::now() / 1000.0)
+    Duration::from_secs_f64(now_in_milliseconds() / 1000.0)
 }
 
-/// A line that has come during a search, and must not wait for its end.
-pub(crate) fn urgent_line() -> Option<&'static str> {
-    [None, Some("stop"), Some("ponder-hit")][imports::signal() as usize]
+/// Fetches and inflates a file. Returns `None` if the site is not meant to have it.
+fn fetch(name: &str) -> Result<Option<Vec<u8>>> {
+    if !FILES.split(' ').any(|known| known == name) {
+        return Ok(None);
+    }
+    let inflate = |bytes: Vec<u8>| miniz_oxide::inflate::decompress_to_vec_zlib(&bytes).ok();
+    let bytes = fetch_blocking(&format!("{name}.z")).and_then(inflate);
+    bytes.map(Some).with_context(|| format!("cannot load {name}"))
 }
 
-/// Tells of one more position that has been reviewed.
-pub(crate) fn advance() {
-    imports::advance();
-}
-
-pub(crate) fn send(text: &str) {
-    // SAFETY: the host only reads that range, and only during the call.
-    unsafe { imports::send(text.as_ptr(), text.len()) }
-}
-
-/// `None` if there is no such file to be had.
-pub(crate) fn fetch(name: &str) -> Option<Result<Vec<u8>>> {
-    FILES.split(' ').any(|known| known == name).then(|| {
-        // SAFETY: as in `send`. The host calls `input`, which nothing here has borrowed.
-        unsafe { imports::fetch(name.as_ptr(), name.len()) };
-        let unpacked = miniz_oxide::inflate::decompress_to_vec_zlib(&crate::INPUT.take());
-        unpacked.ok().with_context(|| format!("cannot load {name}"))
-    })
-}
-
-/// The net that the program would have built in.
+/// The net that the program has built in for this variant.
 pub(crate) fn net(variant: Variant) -> Result<Option<Net>> {
-    let file = |nearest: Variant| fetch(&(nearest.label().replace([' ', '=', ','], "-") + ".net"));
-    variant
-        .nearest_with_net()
-        .and_then(file)
-        .map(|bytes| Ok(Net::from_bytes(&bytes?)?.as_built_in()))
-        .transpose()
+    let Some(nearest) = variant.nearest_with_net() else { return Ok(None) };
+    let bytes = fetch(&(nearest.label().replace([' ', '=', ','], "-") + ".net"))?;
+    bytes.map(|bytes| Ok(Net::from_bytes(&bytes)?.as_built_in())).transpose()
+}
+
+/// The book that the program has built in for this variant.
+pub(crate) fn book(variant: Variant) -> Result<Option<Book>> {
+    let bytes = fetch(&format!("{}.book", variant.label()))?;
+    Ok(bytes.map(|bytes| Book::from_bytes(&bytes)).transpose()?)
 }

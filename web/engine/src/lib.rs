@@ -1,36 +1,16 @@
-//! The engine for a browser. `web/bridge.js` is the other side of the three exports.
+//! The engine and the page's game, compiled to WebAssembly for the scripts in `web/src`.
 
+mod annotate;
 mod host;
 mod hub;
-mod requests;
+mod record;
+mod setup;
+mod version1;
 
-use std::cell::RefCell;
+/// JavaScript gets the error as an exception.
+type Result<T> = std::result::Result<T, wasm_bindgen::JsError>;
 
-thread_local! {
-    /// What the host has written for the next call, or in answer to [`host::fetch`].
-    static INPUT: RefCell<Vec<u8>> = RefCell::default();
-}
-
-/// Room for the host to write that.
-#[unsafe(no_mangle)]
-pub extern "C" fn input(length: usize) -> *mut u8 {
-    INPUT.with_borrow_mut(|input| {
-        *input = vec![0; length];
-        input.as_mut_ptr()
-    })
-}
-
-/// Carries out the Hub line in the input, and sends the answers.
-#[unsafe(no_mangle)]
-pub extern "C" fn obey() {
-    hub::obey(INPUT.take());
-}
-
-/// Sends the answer to the input: a line of JSON, and then any file that it asks to have read.
-#[unsafe(no_mangle)]
-pub extern "C" fn request() {
-    let answer = requests::answer(&INPUT.take());
-    let answer =
-        answer.unwrap_or_else(|error| serde_json::json!({ "error": format!("{error:#}") }));
-    host::send(&answer.to_string());
+/// Takes the value out of an `Option`, or fails with a message for the user.
+fn required<T>(value: Option<T>, message: &str) -> Result<T> {
+    value.ok_or_else(|| wasm_bindgen::JsError::new(message))
 }

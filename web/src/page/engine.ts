@@ -1,74 +1,83 @@
-// The page's side of the Hub protocol.
+// The page's side of the worker: searches through the Hub protocol, and annotation.
 
-/** @typedef {Record<string, string>} Fields */
+import type { HubPosition, SavedGame } from "#bindings";
+import type { AnnotationEvent, Handover } from "../shared/messages.ts";
 
-class Thinker {
-  /** @type {{info: (fields: Fields) => void, done: (fields: Fields) => void}[]} one for each `go` */
-  #searches = [];
-  #worker = new Worker("damengine.js");
+const WORKER = "damengine.js";
 
-  /**
-   * @param {WebAssembly.Module} module
-   * @param {(message: string) => void} complain
-   * @param {(message: string) => void} notify
-   */
-  constructor(module, complain, notify) {
-    this.#worker.postMessage({ module });
-    this.#worker.onerror = () => complain("cannot start the engine");
-    this.#worker.onmessage = ({ data }) => {
-      const pairs = [...data.matchAll(/([\w-]+)=(?:"([^"]*)"|(\S*))/g)];
-      const fields = Object.fromEntries(pairs.map(([, key, quoted, bare]) => [key, quoted ?? bare]));
-      if (data.startsWith("error")) complain(fields.message);
-      else if (fields.message) notify(fields.message.split(";")[0]);
-      else if (data.startsWith("info")) this.#searches[0]?.info(fields);
-      if (data.startsWith("done")) this.#searches.shift()?.done(fields);
+/** The `name=value` pairs of a Hub line. */
+export type Fields = Record<string, string>;
+
+interface SearchListener {
+  info?: (fields: Fields) => void;
+  done?: (fields: Fields) => void;
+}
+
+function fieldsOf(line: string): Fields {
+  const pairs = [...line.matchAll(/([\w-]+)=(?:"([^"]*)"|(\S*))/g)];
+  return Object.fromEntries(pairs.map(([, name, quoted, bare]) => [name, quoted ?? bare]));
+}
+
+export class Engine {
+  /** One for each `go` that has not been answered by `done`. */
+  #searches: SearchListener[] = [];
+  #worker = new Worker(WORKER);
+  #variant: string | undefined;
+
+  constructor(module: WebAssembly.Module, onError: (message: string) => void, onNotice: (message: string) => void) {
+    this.#worker.postMessage({ module } satisfies Handover);
+    this.#worker.onerror = () => onError("cannot start the engine");
+    this.#worker.onmessage = ({ data: line }: MessageEvent<string>) => {
+      const fields = fieldsOf(line);
+      if (line.startsWith("error")) onError(fields.message);
+      else if (fields.message) onNotice(fields.message.split(";")[0]);
+      else if (line.startsWith("info")) this.#searches[0]?.info?.(fields);
+      if (line.startsWith("done")) this.#searches.shift()?.done?.(fields);
     };
   }
 
-  /** Stops every search, and hears no more of them. */
-  forget() {
+  /** Stops every search, and ignores what they still send. */
+  cancel(): void {
     if (this.#searches.length > 0) this.#worker.postMessage("stop");
-    this.#searches.fill({ info() {}, done() {} });
+    this.#searches.fill({});
   }
 
-  /**
-   * Also loads what the game needs.
-   * @param {string} variant with its house rules
-   * @param {Record<string, string | number | boolean>} parameters
-   */
-  prepare(variant, parameters) {
-    const [name, ...rules] = variant.split(" ");
-    // House rules last as long as their game does, so another game comes in between.
-    const games = this.variant === variant ? [] : [name === "bt" ? "normal" : "bt", name];
-    const pairs = [...games.map((game) => `variant=${game}`), ...rules, ...Object.entries(parameters).map((pair) => pair.join("="))];
-    this.#worker.postMessage([...pairs.map((pair) => `set-param name=${pair.replace("=", " value=")}`), "init"].join("\n"));
-    this.variant = variant;
+  /** Sets the variant, which may be followed by house rules, and has its net and book loaded. */
+  prepare(variant: string, parameters: Record<string, string | number | boolean>): void {
+    const [name, ...houseRules] = variant.split(" ");
+    // The engine drops its house rules only when the variant changes, so pass through another one.
+    const variants = this.#variant === variant ? [] : [name === "bt" ? "normal" : "bt", name];
+    const pairs = [
+      ...variants.map((each) => `variant=${each}`),
+      ...houseRules,
+      ...Object.entries(parameters).map((pair) => pair.join("=")),
+    ];
+    const lines = pairs.map((pair) => `set-param name=${pair.replace("=", " value=")}`);
+    this.#worker.postMessage([...lines, "init"].join("\n"));
+    this.#variant = variant;
   }
 
-  /**
-   * @param {{fen: string, moves: string}} position
-   * @param {string} how the arguments of `go`
-   * @param {{info?: (fields: Fields) => void, done?: (fields: Fields) => void}} listeners
-   */
-  go({ fen, moves }, how, { info = () => {}, done = () => {} }) {
-    this.#searches.push({ info, done });
-    this.#worker.postMessage(`pos fen="${fen}" moves="${moves}"\ngo ${how}`);
+  /** Searches the position that `moves` lead to from `fen`. `how` holds the arguments of `go`. */
+  go({ fen, moves }: HubPosition, how: string, listener: SearchListener): void {
+    this.#searches.push(listener);
+    this.#worker.postMessage(`pos fen="${fen}" moves="${moves.join(" ")}"\ngo ${how}`);
   }
 }
 
-/**
- * Reviews a game in a worker of its own, which is the only way to stop it.
- * @param {WebAssembly.Module} module
- * @param {{asked: object, file: Uint8Array}} review
- * @param {{advance: () => void, done: (whole: Review) => void, complain: (message: string) => void}} listeners
- */
-function startReview(module, review, { advance, done, complain }) {
-  const worker = new Worker("damengine.js");
-  worker.postMessage({ module, review });
-  worker.onmessage = ({ data }) => {
-    if (data.advance) return advance();
-    worker.terminate();
-    return data.review ? done(data.review) : complain(data.replace(/^error message="|"$/g, ""));
+interface AnnotationListener {
+  progress: () => void;
+  done: (game: SavedGame) => void;
+  error: (message: string) => void;
+}
+
+/** Annotates a game in a worker of its own, because ending that worker is the only way to stop it. */
+export function startAnnotation(module: WebAssembly.Module, pdn: string, listener: AnnotationListener): Worker {
+  const worker = new Worker(WORKER);
+  worker.postMessage({ module, annotate: pdn } satisfies Handover);
+  worker.onmessage = ({ data }: MessageEvent<AnnotationEvent | string>) => {
+    if (typeof data === "string") listener.error(fieldsOf(data).message);
+    else if (data.kind === "done") listener.done(data.game);
+    else listener.progress();
   };
   return worker;
 }

@@ -1,30 +1,28 @@
 // Choosing a move on the board, by click, drag or touch.
 
-/**
- * @param {(from: number, to: number) => void} moved
- * @param {(place: number) => boolean} pressed returns whether a move may start there
- */
-function watchBoard(pressed, moved) {
+import { byId } from "../shared/dom.ts";
+
+/** The index of the square under the pointer, or -1. */
+function squareAt({ clientX, clientY }: PointerEvent): number {
+  const rect = document.elementsFromPoint(clientX, clientY).find(({ tagName }) => tagName === "rect");
+  return Number(rect?.parentElement?.dataset.index ?? -1);
+}
+
+/** `onPress` returns whether a move may start on that square. */
+export function watchBoard(onPress: (index: number) => boolean, onMove: (from: number, to: number) => void): void {
   const board = byId("board");
-  /** @type {number | undefined} */
-  let from;
-  /** @param {PointerEvent} event */
-  const placeOf = ({ clientX, clientY }) => {
-    const cell = document.elementsFromPoint(clientX, clientY).find(({ tagName }) => tagName === "rect");
-    return Number(cell?.parentElement?.dataset.place ?? -1);
-  };
-  /** @type {{x: number, y: number, rings: SVGElement[]} | undefined} */
-  let drag;
+  let from: number | undefined;
+  let drag: { x: number; y: number; rings: SVGElement[] } | undefined;
 
   board.onpointerdown = (event) => {
-    const [place, earlier] = [placeOf(event), from];
-    const isTarget = board.querySelector(`[data-place="${place}"] .target`);
+    const [index, selected] = [squareAt(event), from];
+    const isTarget = board.querySelector(`[data-index="${index}"] .target`);
     from = undefined;
-    if (earlier !== undefined && isTarget) return moved(earlier, place);
-    if (place < 0 || !pressed(place)) return;
-    from = place;
-    const cell = board.querySelector(`[data-place="${place}"]`);
-    // The last thing drawn lies on top.
+    if (selected !== undefined && isTarget) return onMove(selected, index);
+    if (index < 0 || !onPress(index)) return;
+    from = index;
+    const cell = board.querySelector(`[data-index="${index}"]`);
+    // SVG draws its last child on top, and the dragged piece has to pass over the others.
     if (cell) board.append(cell);
     drag = { x: event.clientX, y: event.clientY, rings: [...(cell?.querySelectorAll("circle") ?? [])] };
     board.setPointerCapture(event.pointerId);
@@ -37,15 +35,15 @@ function watchBoard(pressed, moved) {
   };
   board.onpointerup = board.onpointercancel = (event) => {
     for (const ring of drag?.rings ?? []) ring.removeAttribute("transform");
-    const place = placeOf(event);
-    if (drag && event.type === "pointerup" && from !== undefined && place >= 0 && place !== from) moved(from, place);
+    const to = squareAt(event);
+    if (drag && event.type === "pointerup" && from !== undefined && to >= 0 && to !== from) onMove(from, to);
     drag = undefined;
   };
 }
 
-/** @param {number[]} places */
-function markTargets(places) {
+/** Highlights these squares, and no others. */
+export function markTargets(indices: number[]): void {
   for (const rect of byId("board").querySelectorAll("rect")) {
-    rect.classList.toggle("target", places.includes(Number(rect.parentElement?.dataset.place)));
+    rect.classList.toggle("target", indices.includes(Number(rect.parentElement?.dataset.index)));
   }
 }

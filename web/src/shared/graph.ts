@@ -1,37 +1,40 @@
-// The chances along a game.
+// The graph of each side's chances along a game.
 
-const [GRAPH_WIDTH, GRAPH_HEIGHT] = [400, 100];
+import { byId, shape } from "./dom.ts";
+import type { Entry } from "./moves.ts";
+
+const WIDTH = 400;
+const HEIGHT = 100;
 
 /**
- * White's wins are light, Black's dark, and the draws lie between them.
- * @param {Step[]} steps the start and the main line
- * @param {Step} current
- * @param {(step: Step) => void} choose
+ * White's wins are light, Black's are dark, and the draws lie between them.
+ * `entries` holds the start and the main line.
  */
-function drawGraph(steps, current, choose) {
-  const [graph, last] = [byId("graph"), Math.max(steps.length - 1, 1)];
-  const x = (/** @type {Step} */ step) => (GRAPH_WIDTH * steps.indexOf(step)) / last;
-  /** @type {(step: Step, side: number) => number} */
-  const y = ({ chances = [0, 0] }, side) => GRAPH_HEIGHT * (side ? chances[1] : 1 - chances[0]);
-  const areas = ["white", "black"].map((kind, side) => {
-    const curve = steps.map((step, ply) => `${(GRAPH_WIDTH * ply) / last},${y(step, side)}`);
-    const edge = side ? 0 : GRAPH_HEIGHT;
-    return shape("polygon", { class: kind, points: `0,${edge} ${curve.join(" ")} ${GRAPH_WIDTH},${edge}` });
-  });
-  const faults = steps.filter((step) => step.fault);
+export function drawGraph(entries: Entry[], current: Entry, choose: (entry: Entry) => void): void {
+  const graph = byId("graph");
+  const last = Math.max(entries.length - 1, 1);
+  const x = (entry: Entry) => (WIDTH * entries.indexOf(entry)) / last;
+  const whiteY = ({ step }: Entry) => HEIGHT * (1 - (step.evaluation?.chances[0] ?? 0));
+  const blackY = ({ step }: Entry) => HEIGHT * (step.evaluation?.chances[1] ?? 0);
+  const area = (kind: string, y: (entry: Entry) => number, edge: number) => {
+    const curve = entries.map((entry, ply) => `${(WIDTH * ply) / last},${y(entry)}`);
+    return shape("polygon", { class: kind, points: `0,${edge} ${curve.join(" ")} ${WIDTH},${edge}` });
+  };
+  const dot = (entry: Entry) => shape("circle", { cx: x(entry), cy: (whiteY(entry) + blackY(entry)) / 2, r: 3 });
   graph.replaceChildren(
-    ...areas,
-    shape("line", { id: "cursor", x1: x(current), x2: x(current), y2: GRAPH_HEIGHT }),
-    ...faults.map((step) => shape("circle", { cx: x(step), cy: (y(step, 0) + y(step, 1)) / 2, r: 3 })),
+    area("white", whiteY, HEIGHT),
+    area("black", blackY, 0),
+    shape("line", { id: "cursor", x1: x(current), x2: x(current), y2: HEIGHT }),
+    ...entries.filter(({ step }) => step.evaluation?.advice).map(dot),
   );
   graph.onclick = (event) => {
     const { left, width } = graph.getBoundingClientRect();
-    choose(steps[Math.round((last * (event.clientX - left)) / width)] ?? steps[0]);
+    choose(entries[Math.round((last * (event.clientX - left)) / width)] ?? entries[0]);
   };
 }
 
-/** @param {[number, number]} chances */
-function chancesText([white, black]) {
-  const [wins, losses] = [white, black].map((part) => Math.round(100 * part));
-  return `White ${wins}% · draw ${Math.max(0, 100 - wins - losses)}% · Black ${losses}%`;
+/** Takes the chances that White wins and that Black wins. */
+export function chancesText(chances: [number, number]): string {
+  const [white, black] = chances.map((chance) => Math.round(100 * chance));
+  return `White ${white}% · draw ${Math.max(0, 100 - white - black)}% · Black ${black}%`;
 }

@@ -45,9 +45,8 @@ impl Outputs {
         &mut self,
         game @ Reviewed { file, number, review }: &Reviewed,
     ) -> Result<()> {
-        let has_start = review.start.is_some();
         if let Some(page) = &mut self.html {
-            page.append(&html::game(file, *number, &review.source, has_start.then_some(review)))?;
+            page.append(&html::game(file, *number, review)?)?;
         }
         if let Some(sheet) = &mut self.csv {
             sheet.append(&game.csv()?)?;
