@@ -1,4 +1,4 @@
-//! Choosing the instruction set at run time.
+//! Chooses the instruction set at run time, so that one binary is fast on every CPU.
 //!
 //! Hot code is generic over [`Isa`] and enters [`Isa::run`], which is compiled once for each set.
 //! Everything inlined into that call gets the set's vectors and hardware popcount.

@@ -133,7 +133,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         match is_sacrifice {
             true if node.follows_capture => -family.lmr_further_sacrifice_relief(),
             true => -family.lmr_sacrifice_relief(),
-            // An evaluation says nothing about the length of a win.
+            // When alpha is a win or a loss, its distance from the evaluation means nothing.
             false if window.alpha.is_decided() => 0,
             false => {
                 // The child needs this evaluation anyway, and will find it in the cache.

@@ -14,7 +14,7 @@ use crate::eval::Score;
 use crate::rules::{Goal, Ruleset, capture, quiet};
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    /// The score of `child` for the side that has just moved.
+    /// Searches `child`, and returns its score for the side that has just moved.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> SearchResult {
         let key = child.position.key();
@@ -123,6 +123,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let static_eval = if captures == 0 { Some(self.evaluate(position)) } else { None };
         let plies_left = self.worker.draws.plies_left(self.rules, node);
         let (mut tt_move, mut tt_depth, mut proof) = (MoveCode::NONE, 0, None);
+        // A stored forced result gives a cutoff at any depth, provided that it ends before a draw.
+        // Any other score has to be deep enough, and valid for the present move counts.
         if let Some(entry) = self.worker.tt.probe(key, ply) {
             self.worker.counts.tt_hits += 1;
             let TtEntry { score, plies_left: found_with, .. } = entry;

@@ -47,7 +47,7 @@ impl Budget {
 
 /// The soft and the hard limit for one move.
 fn time_limits(clock: TimeLeft, pieces: u32, options: &SearchOptions) -> (Duration, Duration) {
-    /// Keeps the arithmetic far from overflow.
+    /// Longer times are capped at this, so that the arithmetic cannot overflow.
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let spendable = clock.left.saturating_sub(options.move_overhead).min(A_YEAR);
     let expected_moves =

@@ -263,7 +263,7 @@ impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
     }
 
     fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> SearchResult {
-        // An interrupted search leaves its captures behind.
+        // An interrupted search may have left its captures on the stack.
         self.worker.captures.clear();
         self.child_score(&root.child(self.rules, of), window, depth - 1)
     }

@@ -224,6 +224,7 @@ impl TtView<'_> {
         const EMPTY: i32 = OWN + 4;
         let key = key ^ self.salt;
         let bucket = self.bucket(key);
+        // The two lowest bits hold the slot's index, so one branchless minimum finds the slot.
         let mut cheapest = i32::MAX;
         for ([check, data], index) in bucket.iter().zip(0..) {
             let data = data.load(Relaxed);

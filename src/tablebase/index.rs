@@ -77,7 +77,7 @@ impl SliceIndex {
         self.sizes.iter().product()
     }
 
-    /// The position must be of this slice.
+    /// The number of a position, which must belong to this slice.
     #[inline(always)]
     pub(super) fn number(&self, position: &Position) -> u64 {
         let Position { own, enemy, kings, .. } = as_white(self.board, position);

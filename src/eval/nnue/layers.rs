@@ -41,6 +41,7 @@ impl Nnue {
                 (packed, black) = (isa.add(packed, line), isa.add(black, isa.upper_byte(line)));
             },
         );
+        // Each packed value is White's weight plus 256 times Black's, so this separates the views.
         let white = isa.subtract(packed, isa.multiply(black, splat(256)));
         let scale = splat(ONE / PATTERN_ONE);
         [isa.multiply(white, scale), isa.multiply(black, scale)]

@@ -69,7 +69,7 @@ impl Variant {
 /// The number of game phases. The number of pieces selects the phase, and each has its own output
 /// weights.
 pub(crate) const PHASES: usize = 8;
-/// Own man, enemy man, own king, enemy king.
+/// The kinds of piece are own man, enemy man, own king and enemy king, in that order.
 pub(crate) const PIECE_KINDS: usize = 4;
 /// The number of first-layer units in each view. A pattern's rows for both views fill one cache
 /// line.

@@ -207,7 +207,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
         matches!(self.finished, Finished::Conversions(_)) && !self.rules.table().men_move_backward
     }
 
-    /// How many quiet moves lead to what is finished, and the best distance among them.
+    /// How many quiet moves lead to a [`Finished`] position, and the best distance among them.
     #[inline(always)]
     fn quiet_exits(&self, position: &Position) -> (u16, Distance) {
         let (mut count, mut best) = (0, Distance::LOST);
