@@ -6,6 +6,36 @@
 True
 """
 
-from ._native import VARIANTS, Answer, Engine, Game, Line, __version__, read_pdn
+from ._native import (
+    VARIANTS,
+    Answer,
+    Engine,
+    Game,
+    Line,
+    Node,
+    Player,
+    Record,
+    Review,
+    ReviewedMove,
+    Solution,
+    __version__,
+    read_pdn,
+    read_records,
+)
 
-__all__ = ["VARIANTS", "Answer", "Engine", "Game", "Line", "__version__", "read_pdn"]
+__all__ = [
+    "VARIANTS",
+    "Answer",
+    "Engine",
+    "Game",
+    "Line",
+    "Node",
+    "Player",
+    "Record",
+    "Review",
+    "ReviewedMove",
+    "Solution",
+    "__version__",
+    "read_pdn",
+    "read_records",
+]

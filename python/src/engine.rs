@@ -3,18 +3,20 @@
 use std::ffi::CString;
 use std::time::Duration;
 
-use damengine::tablebase::{Tablebase, Wdl};
+use damengine::analysis::Analyst;
+use damengine::analysis::wording::men;
+use damengine::tablebase::Tablebase;
 use damengine::{Chances, Info, Limits, Mode, Move, Options};
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict};
 
+use crate::analysis::{Review, Solution, analyse};
 use crate::game::Game;
-use crate::refusal;
+use crate::record::Record;
+use crate::{TICK, refusal, wdl_name};
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
-/// How often a waiting search looks for Ctrl-C.
-const TICK: Duration = Duration::from_millis(20);
 
 /// One line of play. The score is in men, and it and `wdl` are those of the side to move.
 #[pyclass(module = "damengine", frozen, get_all)]
@@ -35,7 +37,7 @@ impl Line {
     fn of(game: &damengine::Game, info: &Info) -> Self {
         let Chances { win, draw, loss } = info.chances(game);
         Self {
-            score: (info.score.men() * 100.0).round() / 100.0 + 0.0,
+            score: men(info.score),
             pv: info.pv.iter().map(|&played| game.move_text(played)).collect(),
             wdl: (win, draw, loss),
             depth: info.depth,
@@ -121,8 +123,8 @@ impl Engine {
         callback: Option<Py<PyAny>>,
     ) -> PyResult<Answer> {
         let (py, game) = (game.py(), game.try_borrow()?.game.clone());
-        let limits =
-            limits(depth, nodes, time)?.mode(if analyze { Mode::Analyze } else { Mode::Think });
+        let limits = limits(depth, nodes, time)?.unwrap_or(Limits::new().move_time(USUAL_TIME));
+        let limits = limits.mode(if analyze { Mode::Analyze } else { Mode::Think });
         let among = moves.iter().flatten().map(|text| game.parse_move(text));
         let among: Vec<_> = among.collect::<Result<_, _>>().map_err(refusal)?;
         let usual_lines = self.0.options.multi_pv;
@@ -150,6 +152,48 @@ impl Engine {
         })
     }
 
+    /// Scores each move of the main line and marks the bad ones, as `damengine analyze` does. The limits
+    /// hold for each position. `record` itself is not changed.
+    #[pyo3(signature = (record, *, depth = None, nodes = None, time = None))]
+    fn review(
+        &self,
+        record: &Bound<Record>,
+        depth: Option<i64>,
+        nodes: Option<i64>,
+        time: Option<f64>,
+    ) -> PyResult<Review> {
+        let py = record.py();
+        let record = record.try_borrow()?.edited(py)?;
+        let Some(start) = record.start() else {
+            return Err(refusal(record.error().expect("a game with no start has an error")));
+        };
+        let limits =
+            limits(depth, nodes, time)?.unwrap_or(Limits::new().nodes(Analyst::REVIEW_NODES));
+        let work = |analyst: &Analyst| analyst.review(&record);
+        let review = analyse(py, &self.0.options, Analyst::REVIEW_TT_SIZE, limits, work)?;
+        self.warn_of_files(py, start)?;
+        Review::new(py, review)
+    }
+
+    /// The result of a position with best play and the line that leads to it, as `damengine solve` gives
+    /// them. The limits hold for each of its searches.
+    #[pyo3(signature = (game, *, depth = None, nodes = None, time = None))]
+    fn solve(
+        &self,
+        game: &Bound<Game>,
+        depth: Option<i64>,
+        nodes: Option<i64>,
+        time: Option<f64>,
+    ) -> PyResult<Solution> {
+        let (py, game) = (game.py(), game.try_borrow()?.game.clone());
+        let limits =
+            limits(depth, nodes, time)?.unwrap_or(Limits::new().nodes(Analyst::SOLVE_NODES));
+        let work = |analyst: &Analyst| analyst.solve(&game);
+        let solution = analyse(py, &self.0.options, Analyst::SOLVE_TT_SIZE, limits, work)?;
+        self.warn_of_files(py, &game)?;
+        Ok(Solution::new(&game, solution))
+    }
+
     /// The value for the side to move by the endgame tables, and the plies if they are known.
     fn probe(
         &self,
@@ -158,12 +202,7 @@ impl Engine {
     ) -> PyResult<Option<(&'static str, Option<u32>)>> {
         let found = self.0.options.tablebase.probe(&game.game);
         self.warn_of_files(py, &game.game)?;
-        let name = |value| match value {
-            Wdl::Win => "win",
-            Wdl::Draw => "draw",
-            Wdl::Loss => "loss",
-        };
-        Ok(found.map(|found| (name(found.wdl), found.plies.map(Into::into))))
+        Ok(found.map(|found| (wdl_name(found.wdl), found.plies.map(Into::into))))
     }
 }
 
@@ -210,7 +249,8 @@ impl Engine {
     }
 }
 
-fn limits(depth: Option<i64>, nodes: Option<i64>, time: Option<f64>) -> PyResult<Limits> {
+/// `None` if no limit is given.
+fn limits(depth: Option<i64>, nodes: Option<i64>, time: Option<f64>) -> PyResult<Option<Limits>> {
     let positive = |name: &str, number: i64| match number {
         1.. => Ok(number as u64),
         _ => Err(refusal(format_args!("{name} must be 1 or more, not {number}"))),
@@ -226,5 +266,5 @@ fn limits(depth: Option<i64>, nodes: Option<i64>, time: Option<f64>) -> PyResult
         let wrong = |_| refusal(format_args!("time must be a number of seconds, not {seconds}"));
         limits = limits.move_time(Duration::try_from_secs_f64(seconds).map_err(wrong)?);
     }
-    Ok(if limits == Limits::new() { limits.move_time(USUAL_TIME) } else { limits })
+    Ok((limits != Limits::new()).then_some(limits))
 }

@@ -32,11 +32,44 @@ impl Game {
         })
     }
 
+    pub(crate) fn wrap(py: Python, game: damengine::Game) -> Self {
+        Self { game, tags: PyDict::new(py).unbind(), record: None }
+    }
+
+    pub(crate) fn to_record(&self, py: Python) -> PyResult<Record> {
+        let is_as_read = |record: &&Record| {
+            record.game().is_some_and(|read| read.history().eq(self.game.history()))
+        };
+        let read =
+            self.record.as_ref().filter(|record| record.error().is_none()).filter(is_as_read);
+        let mut record = read.cloned().unwrap_or_else(|| Record::new("?", ["?", "?"], &self.game));
+        for (name, value) in self.tags.bind(py).copy()? {
+            let (name, value) = (name.str()?.to_string(), value.str()?.to_string());
+            check_tag_name(&name)?;
+            // These tags follow from the moves. A result that was read is kept only with the moves that
+            // were read.
+            let is_fixed = ["fen", "gametype", "setup"].contains(&name.to_lowercase().as_str());
+            let is_stale = name == "Result"
+                && self.record.as_ref().is_some_and(|old| old.tag("Result") == Some(&value));
+            match record.read_result(&value).filter(|_| name == "Result") {
+                _ if is_fixed || is_stale => {}
+                Some(winner) => record.set_winner(winner.side()),
+                None => record.set_tag(&name, value),
+            }
+        }
+        if let Some(outcome) =
+            self.game.outcome().filter(|_| record.result().is_none_or(|result| result == "*"))
+        {
+            record.set_winner(outcome.winner);
+        }
+        Ok(record)
+    }
+
     fn notation(&self) -> Notation {
         Notation::standard(self.game.variant())
     }
 
-    /// Making a string costs more than finding a move, so each quiet move has just one.
+    /// Making a string costs more than finding a move, so the string of each quiet move is cached.
     fn text(&self, py: Python, played: Move) -> Py<PyString> {
         static QUIET: [PyOnceLock<Py<PyString>>; 64 * 64] = [const { PyOnceLock::new() }; _];
         let make = || PyString::new(py, &self.game.move_text(played)).unbind();
@@ -49,6 +82,13 @@ impl Game {
     }
 }
 
+pub(crate) fn check_tag_name(name: &str) -> PyResult<()> {
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        return Err(refusal(format_args!("{name:?} cannot be the name of a tag")));
+    }
+    Ok(())
+}
+
 #[pymethods]
 impl Game {
     #[new]
@@ -58,7 +98,7 @@ impl Game {
         let game = fen.map_or(Ok(damengine::Game::new(variant)), |fen| {
             damengine::Game::from_fen(variant, fen)
         });
-        Ok(Self { game: game.map_err(refusal)?, tags: PyDict::new(py).unbind(), record: None })
+        Ok(Self::wrap(py, game.map_err(refusal)?))
     }
 
     /// Its name, with any house rules.
@@ -120,33 +160,7 @@ impl Game {
 
     /// The game with its tags. One that was read keeps its notes while its moves are unchanged.
     fn pdn(&self, py: Python) -> PyResult<String> {
-        let is_as_read = |record: &&Record| {
-            record.game().is_some_and(|read| read.history().eq(self.game.history()))
-        };
-        let read =
-            self.record.as_ref().filter(|record| record.error().is_none()).filter(is_as_read);
-        let mut record = read.cloned().unwrap_or_else(|| Record::new("?", ["?", "?"], &self.game));
-        for (name, value) in self.tags.bind(py).copy()? {
-            let (name, value) = (name.str()?.to_string(), value.str()?.to_string());
-            if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
-                return Err(refusal(format_args!("{name:?} cannot be the name of a tag")));
-            }
-            // These say what the moves mean, and a result that was read belongs to the moves that were.
-            let is_fixed = ["fen", "gametype", "setup"].contains(&name.to_lowercase().as_str());
-            let is_stale = name == "Result"
-                && self.record.as_ref().is_some_and(|old| old.tag("Result") == Some(&value));
-            match record.read_result(&value).filter(|_| name == "Result") {
-                _ if is_fixed || is_stale => {}
-                Some(winner) => record.set_winner(winner.side()),
-                None => record.set_tag(&name, value),
-            }
-        }
-        if let Some(outcome) =
-            self.game.outcome().filter(|_| record.result().is_none_or(|result| result == "*"))
-        {
-            record.set_winner(outcome.winner);
-        }
-        record.to_pdn(None).map_err(refusal)
+        self.to_record(py)?.to_pdn(None).map_err(refusal)
     }
 
     /// The board as a picture.
@@ -163,7 +177,7 @@ impl Game {
         self.svg(false)
     }
 
-    /// Another game that goes its own way from here.
+    /// Another game that can be played on without changing this one.
     fn copy(&self, py: Python) -> PyResult<Self> {
         Ok(Self {
             game: self.game.clone(),

@@ -1,12 +1,28 @@
 //! The Python package. `damengine/_native.pyi` has its types, and `docs/python.md` is its manual.
 
+mod analysis;
 mod engine;
 mod game;
 mod reading;
+mod record;
 
+use std::time::Duration;
+
+use damengine::tablebase::Wdl;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
+
+/// How often a thread that waits for a search looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(20);
+
+fn wdl_name(value: Wdl) -> &'static str {
+    match value {
+        Wdl::Win => "win",
+        Wdl::Draw => "draw",
+        Wdl::Loss => "loss",
+    }
+}
 
 fn refusal(cause: impl std::fmt::Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
@@ -21,5 +37,12 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_class::<engine::Answer>()?;
     module.add_class::<engine::Line>()?;
+    module.add_class::<record::Record>()?;
+    module.add_class::<record::Node>()?;
+    module.add_class::<analysis::Review>()?;
+    module.add_class::<analysis::ReviewedMove>()?;
+    module.add_class::<analysis::Player>()?;
+    module.add_class::<analysis::Solution>()?;
+    module.add_function(wrap_pyfunction!(reading::read_records, module)?)?;
     module.add_function(wrap_pyfunction!(reading::read_pdn, module)?)
 }

@@ -1,4 +1,4 @@
-//! `read_pdn`.
+//! `read_pdn` and `read_records`.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
@@ -6,12 +6,16 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use damengine::Variant;
-use damengine::pdn::{Encoding, Reader};
+use damengine::pdn::{self, Encoding, Reader};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 
 use crate::game::Game;
+use crate::record::Record;
 use crate::refusal;
+
+type Convert = fn(Python, pdn::Record) -> PyResult<Py<PyAny>>;
 
 /// The games of a file, read as they are asked for. It can go on after one has raised an error.
 #[pyclass(module = "damengine")]
@@ -19,13 +23,15 @@ pub(crate) struct Games {
     reader: Mutex<Reader<Box<dyn Read + Send>>>,
     is_strict: bool,
     count: u64,
+    /// Makes a `Game` or a `Record`.
+    convert: Convert,
 }
 
 /// An object with `read`, and what is left of its last answer.
 struct Stream(Py<PyAny>, Cursor<Vec<u8>>);
 
 impl Read for Stream {
-    fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.1.position() == self.1.get_ref().len() as u64 {
             self.1 = Cursor::new(Python::attach(|py| {
                 let part = self.0.call_method1(py, "read", (1 << 16,))?;
@@ -33,7 +39,7 @@ impl Read for Stream {
                 text.or_else(|_| PyResult::Ok(part.extract::<PyBackedBytes>(py)?.to_vec()))
             })?);
         }
-        self.1.read(room)
+        self.1.read(buffer)
     }
 }
 
@@ -48,6 +54,28 @@ pub(crate) fn read_pdn(
     encoding: Option<&str>,
     strict: bool,
 ) -> PyResult<Games> {
+    open(source, variant, encoding, strict, |py, record| Game::read(py, record)?.into_py_any(py))
+}
+
+/// Like `read_pdn`, but each game is a `Record` with its whole tree of comments and variations.
+#[pyfunction]
+#[pyo3(signature = (source, *, variant = None, encoding = None, strict = true))]
+pub(crate) fn read_records(
+    source: &Bound<PyAny>,
+    variant: Option<&str>,
+    encoding: Option<&str>,
+    strict: bool,
+) -> PyResult<Games> {
+    open(source, variant, encoding, strict, |py, record| Record::wrap(py, record)?.into_py_any(py))
+}
+
+fn open(
+    source: &Bound<PyAny>,
+    variant: Option<&str>,
+    encoding: Option<&str>,
+    is_strict: bool,
+    convert: Convert,
+) -> PyResult<Games> {
     let variant = variant.map(Variant::from_label).transpose().map_err(refusal)?;
     let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(refusal)?;
     let source: Box<dyn Read + Send> = if source.hasattr("read")? {
@@ -61,8 +89,9 @@ pub(crate) fn read_pdn(
     };
     Ok(Games {
         reader: Mutex::new(Reader::new(source, variant, encoding)),
-        is_strict: strict,
+        is_strict,
         count: 0,
+        convert,
     })
 }
 
@@ -72,7 +101,7 @@ impl Games {
         this
     }
 
-    fn __next__(&mut self, py: Python) -> PyResult<Option<Game>> {
+    fn __next__(&mut self, py: Python) -> PyResult<Option<Py<PyAny>>> {
         py.check_signals()?;
         let Some(record) = self.reader.get_mut().map_err(refusal)?.next().transpose()? else {
             return Ok(None);
@@ -80,7 +109,7 @@ impl Games {
         self.count += 1;
         match record.error().filter(|_| self.is_strict) {
             Some(problem) => Err(refusal(format_args!("game {}, {problem}", self.count))),
-            None => Game::read(py, record).map(Some),
+            None => (self.convert)(py, record).map(Some),
         }
     }
 }

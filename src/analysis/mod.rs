@@ -34,6 +34,9 @@ mod solver;
 #[doc(hidden)]
 pub mod wording;
 
+#[cfg(test)]
+mod tests;
+
 pub use analyst::Analyst;
 pub use assessment::Assessment;
 pub use best_lines::{BestLine, best_lines};

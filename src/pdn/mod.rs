@@ -53,6 +53,8 @@ mod write;
 mod slip_tests;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tree_tests;
 
 pub use crate::notation::layout::SquareForm;
 pub use crate::notation::text::{Encoding, decoded};

@@ -4,6 +4,7 @@ import _thread
 import copy
 import doctest
 import io
+import json
 import pickle
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import damengine
-from damengine import Engine, Game, read_pdn
+from damengine import Engine, Game, Record, read_pdn, read_records
 
 PROGRAM = Path(sys.executable).with_name("damengine")
 GAMES = """[White "Zoë"] [GameType "20"]
@@ -92,6 +93,65 @@ class Package(unittest.TestCase):
         self.assertLess(
             engine.search(Game(), time=1e6, callback=lambda line: line.depth < 2).depth, 50
         )
+
+    def test_a_tree_is_edited_and_keeps_what_is_not_legal(self):
+        text = '[Site "x"] 1. 32-28 {[%clk 0:01] a} ({b} 1. 31-27) {c} (1. 33-22 {typo} 19-23) *'
+        record = Record.from_pdn(text, "normal")
+        main, other, typo = record.root.variations
+        self.assertEqual((main.comment, other.starting_comment), ("a c", "b"))
+        self.assertEqual((typo.move, typo.text, typo.comment), (None, "33-22", "typo"))
+        self.assertIn("illegal move", typo.error)
+
+        last = other.add_line(["19-23", "33-28"])
+        last.promote_to_main()
+        main.comment = "new"
+        del record.tags["Site"]
+        self.assertEqual([node.move for node in record.mainline()], last.game().moves)
+        self.assertEqual((last.parent.parent, main.command("clk")), (other, "0:01"))
+        self.assertIn("( 1. 33-22 {typo} 19-23 )", " ".join(record.pdn().split()))
+        self.assertNotIn("Site", record.pdn())
+        for twin in copy.deepcopy(record), pickle.loads(pickle.dumps(record)):
+            self.assertEqual(twin.pdn(), record.pdn())
+
+        other.delete()
+        self.assertEqual(record.mainline(), [main])
+        for cause, call in [
+            ("deleted", lambda: last.comment),
+            ("illegal move", lambda: main.add_line(["19-23", "1-2"])),
+            ("not legal", lambda: typo.add_variation("19-23")),
+            ("not a mark", lambda: setattr(main, "marks", "good")),
+            ("cannot be deleted", record.root.delete),
+        ]:
+            self.assertRaisesRegex(ValueError, cause, call)
+        self.assertEqual(main.variations, [])
+
+    def test_a_review_and_a_solution_are_those_of_the_program(self):
+        def run(*arguments, text):
+            command = [PROGRAM, *arguments, "-", "--nodes=20000"]
+            return subprocess.check_output(command, input=text, text=True, stderr=subprocess.DEVNULL)
+
+        text = '[GameType "20"] 1. 32-28 {mine} 18-23 2. 37-32 12-18 *'
+        (record,) = read_records(io.StringIO(text))
+        review = Engine(threads=2).review(record, nodes=20_000)
+        self.assertEqual(review.record.pdn(), run("analyze", "--pdn=-", text=text))
+        self.assertEqual([player.blunders for player in review.players], [1, 1])
+        self.assertEqual(review.moves[2].node.marks, "??")
+        self.assertNotIn("%eval", record.pdn())
+
+        fen = "W:W28,32,37:B10,17,19"
+        solution = Engine().solve(Game(fen=fen), nodes=20_000)
+        said = json.loads(run("solve", "--json", text=fen))
+        self.assertEqual(
+            (solution.verdict, solution.is_proven, solution.score, len(solution.moves)),
+            (said["verdict"], said["proven"], said["score"], len(said["moves"])),
+        )
+
+    def test_an_endless_review_or_solution_can_be_interrupted(self):
+        record = Record.from_pdn("1. 32-28 19-23 *")
+        for call, subject in (Engine().review, record), (Engine().solve, Game()):
+            with self.assertRaises(KeyboardInterrupt):
+                threading.Timer(0.2, _thread.interrupt_main).start()
+                call(subject, time=1e6)
 
     def test_tables_are_probed(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -1,5 +1,6 @@
 //! `analyze`.
 
+use damengine::pdn::commands_in;
 use serde_json::Value;
 
 use crate::support::*;
@@ -11,21 +12,23 @@ const GAME: &str = "[White \"Zoë\"]\n[Club \"x\"]\n[GameType \"20,W,10,10,N2,0\
 const BAD: &str = "[GameType \"20\"]\n1. 32-28 19-23 2. 28-22 *\n";
 
 fn faults(game: &Value) -> Vec<String> {
-    let describe = |judged: &Value| {
-        let fault = judged["fault"].as_object()?;
-        Some(format!("{} {}", judged["move"].as_str()?, fault["kind"].as_str()?))
+    let describe = |row: &Value| {
+        let fault = row["fault"].as_object()?;
+        Some(format!("{} {}", row["move"].as_str()?, fault["kind"].as_str()?))
     };
     game["moves"].as_array().unwrap().iter().filter_map(describe).collect()
 }
 
-/// The text with every score as `S`, on one line.
+/// The text on one line, with `S` for every score and without our checksums.
 fn without_scores(pdn: &str) -> String {
-    let word = |word: &str| {
-        let bare = word.trim_matches(['{', '}']);
-        let is_score = bare.starts_with(['+', '-']) && bare.parse::<f64>().is_ok();
-        if is_score { word.replace(bare, "S") } else { word.into() }
-    };
-    pdn.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+    let mut text = Vec::from_iter(pdn.split_whitespace()).join(" ");
+    for command in commands_in(&text.clone()).collect::<Vec<_>>().into_iter().rev() {
+        match command.name {
+            "eval" => text.replace_range(command.span, "S"),
+            _ => text.replace_range(command.span.start - 1..command.span.end, ""),
+        }
+    }
+    text
 }
 
 #[test]
@@ -48,9 +51,10 @@ fn the_users_tags_marks_comments_and_variations_stay() {
     let written = without_scores(&folder.text("b.pdn"));
     for part in [
         "[White \"Zoë\"] [Club \"x\"] [GameType \"20,W,10,10,N2,0\"] [Annotator \"damengine ",
-        "{An old trap} 1. 32-28 {mine} {S} ( 1. 31-27 {also good} 19-23 ) 1... 18-23 {S}",
+        "{An old trap} 1. 32-28 {S} {mine} ( 1. 31-27 {also good} 19-23 ) 1... 18-23 {S}",
         "2. 37-32?? {S Blunder; ",
-        "12-18! $1 {calm} {S Missed combination ??; 23-29 scores S} ( 2... 13-18 ) ( 2... 23-29 3. ",
+        "12-18! $1 {S Missed combination ??; 23-29 scores -",
+        "} {calm} ( 2... 13-18 ) ( 2... 23-29 3. ",
     ] {
         assert!(written.contains(part), "{part}\nis not in\n{written}");
     }
@@ -90,11 +94,13 @@ fn players_are_summed_up_over_files_in_every_form() {
     assert!(
         zoe["name"] == "Zoë" && zoe["moves"] == 4 && zoe["blunders"] == 2 && zoe["mistakes"] == 0
     );
-    assert!((30.0..=50.0).contains(&zoe["accuracy"].as_f64().unwrap()), "{zoe}");
+    // Both games are the same, so the total's mean is that of each.
+    assert_eq!(zoe["accuracy"], report["games"][0]["players"][0]["accuracy"]);
 
     let lines = folder.succeeds("analyze a.pdn a.pdn --nodes 20000 --json-lines");
     let games: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(&games, report["games"].as_array().unwrap());
+    // No number has more than two decimals.
     assert!(
         lines
             .split('.')
@@ -104,10 +110,24 @@ fn players_are_summed_up_over_files_in_every_form() {
 
     let sheet = folder.text("a.csv");
     assert_eq!(sheet.lines().count(), 9);
-    assert!(
-        sheet.contains("a.pdn,1,Zoë,\"'=cmd|' /c, \"\"x\"\"'\",3,2.,white,Zoë,37-32,-1."),
-        "{sheet}"
-    );
+    let row = "a.pdn,1,Zoë,\"'=cmd|' /c, \"\"x\"\"'\",3,2.,white,Zoë,37-32,";
+    assert!(sheet.contains(&format!("{row}{},", games[0]["moves"][2]["score"])), "{sheet}");
+}
+
+#[test]
+fn accuracy_is_the_mean_over_the_choices_of_what_each_move_has_kept() {
+    let folder = Folder::new();
+    folder.write("a.pdn", GAME);
+    let report = folder.json("analyze a.pdn --nodes 20000 --csv a.csv");
+    let sheet = folder.text("a.csv");
+    let mut rows = sheet.lines().map(|row| Vec::from_iter(row.split(',')));
+    let cost = rows.next().unwrap().iter().position(|&name| name == "cost").unwrap();
+    let costs = rows.step_by(2).map(|row| row[cost].parse::<f64>().unwrap());
+    // A move that costs a quarter of the point keeps nothing. White has had two choices.
+    let expected = costs.map(|cost| 100.0 * (1.0 - 4.0 * cost).max(0.0)).sum::<f64>() / 2.0;
+    // The sheet rounds each cost to 0.001, which is 0.2 of accuracy either way.
+    let accuracy = report["players"][0]["accuracy"].as_f64().unwrap();
+    assert!((accuracy - expected).abs() <= 0.25, "{accuracy} is not {expected}");
 }
 
 #[test]

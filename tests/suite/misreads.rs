@@ -162,7 +162,7 @@ fn every_reader_takes_a_list_of_fens_as_a_spreadsheet_saves_it() {
         let solved = solved.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         assert_eq!(Vec::from_iter(solved.map(|problem| problem["fen"].clone())), fens, "{list}");
         let games = &folder.json("analyze list.txt --depth 1")["games"];
-        assert_eq!([0, 1].map(|place| &games[place]["position"]["fen"]), fens, "{list}");
+        assert_eq!([0, 1].map(|index| &games[index]["position"]["fen"]), fens, "{list}");
         folder.succeeds(
             "match --engine depth=1 --engine name=b --each depth=1 --openings list.txt --pdn a.pdn",
         );

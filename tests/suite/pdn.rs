@@ -148,7 +148,8 @@ fn the_moves_after_a_setup_command_are_analysed_and_played_on() {
         [0];
     let score = |ply: usize| game["moves"][ply]["score"].as_f64().unwrap();
     assert_eq!([0, 1].map(score), [0.0, 2.0], "{game}");
-    assert!(folder.text("b.pdn").contains("/FEN \"W:W32,33,34:B1\"/ 30. 32-27 {+2.00}"));
+    let written = Vec::from_iter(folder.text("b.pdn").split_whitespace()).join(" ");
+    assert!(written.contains("/FEN \"W:W32,33,34:B1\"/ 30. 32-27 {[%eval 2.00]"), "{written}");
     let played = piped(&folder, "play --resume b.pdn --json --tt-size 12", "").stdout;
     assert_eq!(serde_json::from_slice::<Value>(&played).unwrap()["fen"], "W:W27,33,34:B6");
 }

@@ -21,12 +21,13 @@ pub(crate) struct Decoding {
     pub(crate) encoding: Option<Encoding>,
 }
 
-/// Whether it can be read again, as a pipe cannot.
+/// Whether it can be read twice, unlike a pipe.
 pub(crate) fn is_plain_file(path: &Path) -> bool {
     !is_stream(path) && path.is_file()
 }
 
-/// The regular file that an input is, if it is one. Opening a named pipe would block.
+/// `None` unless the input is a regular file. The type is checked first, since opening a named pipe
+/// would block.
 fn handle_of(input: &Path) -> Option<Handle> {
     let handle = match is_stream(input) {
         true => Handle::stdin().ok(),
@@ -41,7 +42,7 @@ pub(crate) fn is_same_file(input: &Path, output: &Path) -> bool {
         && (input == output || handle_of(input).is_some_and(|own| Some(own) == handle_of(output)))
 }
 
-/// Fails if what we print goes into the input, which would then never end.
+/// Fails if our output is redirected into the input, since reading it would then never end.
 fn check_input(path: &Path) -> Result<()> {
     let is_printed_to = |input: Handle| {
         [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|out| out == input)
@@ -164,7 +165,7 @@ impl FileSummary {
         }
     }
 
-    /// There is none for a file that could not be read at all.
+    /// The summary as one line. There is none for a file that could not be read at all.
     pub(crate) fn line(&self) -> Option<String> {
         let Self { path, games, bad, .. } = self;
         let variant =
@@ -177,7 +178,7 @@ impl FileSummary {
             .then(|| printable(&format!("{}: {games} games, {bad} bad{guesses}", path.display())))
     }
 
-    /// For a command whose stdout has no room for [`Self::line`].
+    /// Prints [`Self::line`] on stderr if it names a guess. This is for commands whose stdout is data.
     pub(crate) fn warn_of_guesses(&self) {
         let advice = if self.variant_guess.is_some() { "; --variant names the game" } else { "" };
         if self.variant_guess.is_some() || self.encoding_guess.is_some() {

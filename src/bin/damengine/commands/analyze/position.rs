@@ -59,7 +59,7 @@ impl Analyze {
         let lines = best_lines(&mut Searcher::new(options)?, &game, limits, &mut watcher)?;
         match game.outcome() {
             _ if is_json => {
-                let variant = game.variant().name().into();
+                let variant = game.variant().name();
                 print_json(serde_json::to_value(LinesJson { variant, fen: game.fen(), lines })?)
             }
             Some(outcome) => print(outcome_text(outcome)),
@@ -70,7 +70,7 @@ impl Analyze {
 
 #[derive(Serialize)]
 struct LinesJson {
-    variant: String,
+    variant: &'static str,
     fen: String,
     lines: Vec<BestLine>,
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use damengine::Color;
 use damengine::analysis::wording::{men, player_name, round};
 use damengine::analysis::{Player, Review};
+use damengine::{Color, Variant};
 use serde::Serialize;
 
 use crate::output::{columns, printable};
@@ -26,7 +26,7 @@ struct GameJson<'a> {
     game: u64,
     white: Option<&'a str>,
     black: Option<&'a str>,
-    variant: Option<String>,
+    variant: Option<&'static str>,
     guessed: bool,
     guessed_encoding: Option<String>,
     error: Option<String>,
@@ -73,7 +73,7 @@ impl Reviewed<'_> {
             game: self.number,
             white: record.player(Color::White).or(record.tag("White")),
             black: record.player(Color::Black).or(record.tag("Black")),
-            variant: record.variant().map(|variant| variant.name().into()),
+            variant: record.variant().map(Variant::name),
             guessed: record.is_guess(),
             guessed_encoding: record.guessed_encoding().map(|encoding| encoding.to_string()),
             error: record.error().map(ToString::to_string),

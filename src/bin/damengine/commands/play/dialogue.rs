@@ -18,7 +18,7 @@ use damengine::pasted_moves;
 use damengine::values::quote;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
-/// A draw is taken from this ply on, and before it only from a worse position.
+/// From this ply on, a draw is accepted in a level position. Earlier, the engine has to stand worse.
 const FIRST_LEVEL_DRAW: usize = 40;
 
 const COMMANDS: &[(&str, &str)] = &[
@@ -42,7 +42,7 @@ const COMMANDS: &[(&str, &str)] = &[
 
 pub(super) struct Dialogue {
     state: PlayState,
-    /// Those that the user has named.
+    /// The search limits that the user has named.
     limits: Option<Limits>,
     clocks: Option<Clocks>,
     searcher: Searcher,
@@ -109,7 +109,7 @@ impl Dialogue {
     fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
         let is_bare = COMMANDS.iter().any(|(command, _)| *command == word);
         ensure!(!is_bare || rest.is_empty(), "{word} takes nothing after it");
-        self.watch_flag()?;
+        self.check_flag()?;
         match word {
             "" => Ok(()),
             "help" | "?" => self.help(),
@@ -164,8 +164,8 @@ impl Dialogue {
                     false => format!("Try {best}, which scores {text} for you."),
                 })
             }
-            "eval" => self.judge(),
-            "draw" => self.weigh_draw(),
+            "eval" => self.show_evaluation(),
+            "draw" => self.answer_draw_offer(),
             "resign" => self.end(Ending::Resigned, "You resign"),
             _ if !word.contains(|c: char| c.is_ascii_digit()) => {
                 bail!("{} is no move and no command; try help", quote(word))
@@ -203,7 +203,7 @@ impl Dialogue {
         self.answer()
     }
 
-    fn judge(&mut self) -> Result<()> {
+    fn show_evaluation(&mut self) -> Result<()> {
         let info = self.search(Mode::Analyze)?;
         let text = score_text(self.state.person, info.score, info.is_proven_draw);
         let chances = info.chances(&self.state.game);
@@ -217,7 +217,7 @@ impl Dialogue {
         })
     }
 
-    fn weigh_draw(&mut self) -> Result<()> {
+    fn answer_draw_offer(&mut self) -> Result<()> {
         let score = self.search(Mode::Analyze)?.score;
         let game = &self.state.game;
         let is_late = game.history().len() >= FIRST_LEVEL_DRAW
@@ -234,7 +234,7 @@ impl Dialogue {
     }
 
     /// A prompt cannot be interrupted, so a fallen flag is seen with the next line.
-    fn watch_flag(&mut self) -> Result<()> {
+    fn check_flag(&mut self) -> Result<()> {
         let side = self.state.game.turn();
         match !self.state.is_over()
             && self.clocks.as_ref().is_some_and(|clocks| clocks.has_fallen(side))

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use damengine::{Color, Game};
-use serde_json::json;
+use serde::Serialize;
 
 use super::options::{Effort, Presets, warn_of_files, with_default_tables};
 use crate::input::Decoding;
@@ -20,7 +20,7 @@ use damengine::arena::clock::TimeControl;
 use dialogue::Dialogue;
 use game::PlayState;
 
-/// Most people who play are no match for more.
+/// The default level. A higher one is too strong for most people.
 const SKILL: u32 = 4;
 
 /// Play a game against the engine in the terminal
@@ -52,6 +52,15 @@ pub(super) struct Play {
     presets: Presets,
 }
 
+#[derive(Serialize)]
+struct GameJson {
+    variant: &'static str,
+    color: String,
+    moves: Vec<String>,
+    fen: String,
+    result: &'static str,
+}
+
 impl Play {
     pub(super) fn run(self) -> Result<()> {
         let mut defaults = with_default_tables();
@@ -76,7 +85,7 @@ impl Play {
         }
         options.variant = state.game.variant();
         options.check(options.variant)?;
-        // Only a book that was asked for is missed.
+        // A missing book gets a warning only if the user asked for the book.
         options.book &=
             self.presets.get("book").is_some() || options.book_notice(options.variant).is_none();
         warn_of_files(&options);
@@ -87,12 +96,12 @@ impl Play {
         if !self.json {
             return Ok(());
         }
-        print(json!({
-            "variant": state.game.variant().name(),
-            "color": state.person.to_string(),
-            "moves": state.move_texts(),
-            "fen": state.game.fen(),
-            "result": state.result(),
-        }))
+        print(serde_json::to_string(&GameJson {
+            variant: state.game.variant().name(),
+            color: state.person.to_string(),
+            moves: state.move_texts(),
+            fen: state.game.fen(),
+            result: state.result(),
+        })?)
     }
 }
