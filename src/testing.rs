@@ -24,17 +24,17 @@ pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
     prop_oneof![3 => select(named.concat()), 1 => with_house_rules()]
 }
 
-/// Any game with a few rules switched, as far as they make sense.
+/// Any game with a few house rules. Those that the game refuses are skipped.
 pub(crate) fn with_house_rules() -> impl Strategy<Value = Variant> {
-    let switches = "goal=last-move goal=first-king goal=no-move men-rows=2 men-move=both men-move=forward \
+    let changes = "goal=last-move goal=first-king goal=no-move men-rows=2 men-move=both men-move=forward \
         men-capture=both men-capture=forward kings=short kings=flying kings=continental capture-choice=free \
         capture-choice=most capture-choice=czech capture-choice=spanish capture-choice=italian \
         capture-choice=frisian draw-moves=0 draw-moves=4 hill=14,19 promotion-rows=2";
-    let switches = prop::collection::vec(select(switches.split(' ').collect::<Vec<_>>()), 1..6);
-    (select(Variant::ALL), switches).prop_map(|(base, switches)| {
+    let changes = prop::collection::vec(select(changes.split(' ').collect::<Vec<_>>()), 1..6);
+    (select(Variant::ALL), changes).prop_map(|(base, changes)| {
         let set =
             |rules: Variant, word| rules.with_house_rules(std::iter::once(word)).unwrap_or(rules);
-        switches.into_iter().fold(base, set)
+        changes.into_iter().fold(base, set)
     })
 }
 
@@ -46,8 +46,8 @@ pub(crate) fn scattered_game(most: usize) -> impl Strategy<Value = Game> {
             let board = variant.board();
             let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
             for (color, pieces) in [(Color::White, white), (Color::Black, black)] {
-                for (place, is_king) in pieces {
-                    let square = board.square(place.index(board.square_count() as usize) as u32);
+                for (index, is_king) in pieces {
+                    let square = board.square(index.index(board.square_count() as usize) as u32);
                     if !(sides[0] | sides[1]).contains(square) {
                         sides[color as usize] |= square.bit();
                         let is_crowned = is_king || variant.promotion_zone(color).contains(square);

@@ -41,6 +41,6 @@ pub fn seconds(what: &str, text: &str) -> Result<Duration> {
     }
 }
 
-pub fn switch(what: &str, text: &str) -> Result<bool> {
+pub fn boolean(what: &str, text: &str) -> Result<bool> {
     choose(&format!("{what} value"), text.trim(), &[("true", true), ("false", false)])
 }

@@ -13,7 +13,7 @@ use crate::eval::{Net, Rating, Terms};
 use crate::notation::{Numbering, house};
 use crate::rules::Variant;
 use crate::search::Algorithm;
-use crate::values::{integer, real, switch};
+use crate::values::{boolean, integer, real};
 
 const SEEDS: RangeInclusive<u64> = 0..=u64::MAX;
 const BOOK_PLIES: RangeInclusive<u64> = 0..=1000;
@@ -180,7 +180,7 @@ const PARAMETERS: &[Parameter] = &[
         help: "Whether the client lets the engine think in the opponent's time",
         domain: Domain::Bool,
         get: |p| p.ponder.to_string(),
-        set: |p, name, text| switch(name, text).map(|ponder| p.ponder = ponder),
+        set: |p, name, text| boolean(name, text).map(|ponder| p.ponder = ponder),
     },
     Parameter {
         name: "move-overhead",
@@ -213,7 +213,7 @@ const PARAMETERS: &[Parameter] = &[
         help: "Whether info has the chances of a win, a draw and a loss",
         domain: Domain::Bool,
         get: |p| p.wdl.to_string(),
-        set: |p, name, text| switch(name, text).map(|wdl| p.wdl = wdl),
+        set: |p, name, text| boolean(name, text).map(|wdl| p.wdl = wdl),
     },
     Parameter {
         name: "skill",
@@ -227,7 +227,7 @@ const PARAMETERS: &[Parameter] = &[
         help: "Whether to open each game differently",
         domain: Domain::Bool,
         get: |p| p.variety.to_string(),
-        set: |p, name, text| switch(name, text).map(|variety| p.variety = variety),
+        set: |p, name, text| boolean(name, text).map(|variety| p.variety = variety),
     },
     Parameter {
         name: "seed",
@@ -241,7 +241,7 @@ const PARAMETERS: &[Parameter] = &[
         help: "Whether to play from the opening book",
         domain: Domain::Bool,
         get: |p| p.book.to_string(),
-        set: |p, name, text| switch(name, text).map(|book| p.book = book),
+        set: |p, name, text| boolean(name, text).map(|book| p.book = book),
     },
     Parameter {
         name: "book-ply",

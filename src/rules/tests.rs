@@ -113,7 +113,7 @@ fn crowded_game() -> impl Strategy<Value = Game> {
     crowds.prop_flat_map(|(variant, own, crowd, size)| {
         (subsequence(crowd, size), any::<u32>()).prop_map(move |(crowd, kings)| {
             let piece =
-                |(place, square)| format!("{}{square}", ["", "K"][kings as usize >> place & 1]);
+                |(index, square)| format!("{}{square}", ["", "K"][kings as usize >> index & 1]);
             let crowd: Vec<_> = crowd.iter().enumerate().map(piece).collect();
             Game::from_fen(variant, &format!("W:W{own}:B{}", crowd.join(","))).unwrap()
         })

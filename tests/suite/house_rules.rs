@@ -174,8 +174,8 @@ fn house_rules_stay_out_of_the_name_of_the_game() {
     // The chances are looked up by the name, even for a hill that has a net of its own.
     assert!(final_infos(&lines)[0].contains(" wdl="), "{lines:?}");
     for command in ["perft --depth 1", "bench --depth 1", "analyze --depth 1 --fen W:W31:B1"] {
-        let report = Folder::new().json(&format!("{command} --kings short"));
-        assert_eq!(report["variant"], "normal", "{command}");
+        let report = Folder::new().json(&format!("{command} --variant continental --hill 28"));
+        assert_eq!(report["variant"], "continental", "{command}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
-use damengine::hub::{Client, MAX_LINE_LEN};
+use damengine::hub::{Client, LONGEST_LINE};
 
 use damengine::files::frames::{Frames, Stamped};
 
@@ -18,7 +18,7 @@ pub(crate) struct StandardStreams {
 
 impl StandardStreams {
     pub(crate) fn open() -> io::Result<Self> {
-        let lines = Frames::lines(BufReader::new(io::stdin()), MAX_LINE_LEN).on_thread()?;
+        let lines = Frames::lines(BufReader::new(io::stdin()), LONGEST_LINE).on_thread()?;
         Ok(Self { lines, is_pipe: system::is_pipe() })
     }
 }

@@ -13,7 +13,7 @@ use crate::values::integer;
 
 /// The longest line in bytes, which is enough for a game of over 100,000 moves. A longer line is
 /// refused, so a client needs to pass on only its start.
-pub const MAX_LINE_LEN: usize = 1 << 20;
+pub const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Command {
@@ -115,8 +115,8 @@ impl Command {
     /// not spoil the command, and the error for the first one is stored there.
     pub(super) fn parse(bytes: &[u8], ignored: Option<&mut Option<Error>>) -> Option<Self> {
         let text = String::from_utf8_lossy(bytes);
-        if bytes.len() > MAX_LINE_LEN {
-            let error = error!(Syntax, "the line is too long: the limit is {MAX_LINE_LEN} bytes");
+        if bytes.len() > LONGEST_LINE {
+            let error = error!(Syntax, "the line is too long: the limit is {LONGEST_LINE} bytes");
             return Some(Self::refused(&text, error));
         }
         log::debug!("< {}", bytes.escape_ascii());

@@ -10,7 +10,7 @@
 //! assert_eq!(session.answer("ping"), ["pong"]);
 //! let lines = session.answer("pos fen=W:W28:B23\nlevel depth=2\ngo think");
 //! assert_eq!(hub::value(lines.last().unwrap(), "move"), Some("28x19x23"));
-//! assert!(session.answer(&"x".repeat(hub::MAX_LINE_LEN + 1))[0].contains("too long"));
+//! assert!(session.answer(&"x".repeat(hub::LONGEST_LINE + 1))[0].contains("too long"));
 //! # Ok::<(), damengine::Error>(())
 //! ```
 
@@ -30,6 +30,6 @@ mod syntax;
 mod tests;
 
 pub use client::Client;
-pub use command::MAX_LINE_LEN;
+pub use command::LONGEST_LINE;
 pub use session::Session;
 pub use syntax::value;

@@ -71,7 +71,7 @@ fn levels_combine_and_only_thinking_has_a_default() {
 #[test]
 fn a_line_that_is_too_long_costs_one_error_and_the_position() {
     let mut session = super::Session::new(Default::default()).unwrap();
-    let lines = session.answer(&format!("pos {}\nmoves", "x".repeat(super::MAX_LINE_LEN - 3)));
+    let lines = session.answer(&format!("pos {}\nmoves", "x".repeat(super::LONGEST_LINE - 3)));
     assert!(lines.len() == 2 && lines[0].contains("too long") && lines[1].contains("no position"));
 }
 
