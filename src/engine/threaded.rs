@@ -126,7 +126,10 @@ impl Engine {
         self.stop();
         self.spawn(
             |searcher, signals| {
-                while !signals.stop.load(Relaxed) && searcher.warm_a_little(true) {}
+                let mut has_more = true;
+            while has_more && !signals.stop.load(Relaxed) {
+                has_more = searcher.warm_a_little(true);
+            }
             },
         )
         .map(drop)
