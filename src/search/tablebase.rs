@@ -13,7 +13,7 @@ use super::tt::TtEntry;
 use super::window::Window;
 use crate::eval::Score;
 use crate::rules::{DrawClocks, Move, Position, with_rules};
-use crate::tablebase::{Distance, Wdl};
+use crate::tablebase::{Distance, TableSet, Wdl};
 
 /// Looking up a distance costs about a hundred times as much as a WDL value. From this depth on, a
 /// probe replaces such a large subtree that it always looks up the distance.
@@ -26,6 +26,8 @@ const GRACE_NODES: u64 = 300;
 /// The longest win that a proof looks for. In a game without a move count, the search for ever
 /// longer wins might otherwise never end.
 const MAX_PROOF_PLIES: u32 = 400;
+/// The most kings whose placements a probe may solve, which takes up to 30 ms once.
+const MAX_KINGS: u32 = 3;
 
 /// The bounds that are known on the winning side's score in a position of the tables.
 #[derive(Clone, Copy)]
@@ -211,9 +213,29 @@ impl Worker<'_> {
     /// The winning side's score if no draw rule interferes after `node`.
     fn best_case_score(&mut self, node: &Node, distance: Distance) -> Score {
         match distance.plies(self.variant) {
-            Some(plies) if !self.is_drawn(node) => -Score::loss_at(node.ply + usize::from(plies)),
+            Some(plies) if !self.is_drawn(node) && !self.kings_are_too_slow(node, plies) => {
+                -Score::loss_at(node.ply + usize::from(plies))
+            }
             _ => Score::DRAW,
         }
+    }
+
+    /// Whether a move count ends a win of `plies` plies before anything can be captured. A proof
+    /// search needs very many nodes to show that. The distance to a conversion shows it at once, and
+    /// for a few kings without men it is cheap enough to ask for inside the tree.
+    #[inline(never)]
+    fn kings_are_too_slow(&self, Node { position, clocks, .. }: &Node, plies: u16) -> bool {
+        let left = with_rules!(self.variant, |rules| clocks.plies_left(rules));
+        let is_cheap = position.kings == position.occupied() && position.kings.len() <= MAX_KINGS;
+        let to_conversion = |tables: &TableSet| {
+            tables.distances_to_conversion(&[*position], &mut || !self.control.is_late())?[0]
+                .steps()
+        };
+        plies > left
+            && is_cheap
+            && self.draws.obeys_counts
+            // The distance is one too high when the losing side makes the conversion.
+            && self.tablebase.and_then(to_conversion).is_some_and(|steps| steps > left + 1)
     }
 
     /// Whether no draw rule can prevent the shortest win. The distance falls with every ply of that

@@ -73,14 +73,17 @@ fn a_search_is_the_same_whenever_the_tables_were_solved() {
 #[test]
 fn a_win_that_comes_too_late_for_a_move_count_is_a_draw() {
     let folder = Folder::new();
-    folder.write("list", "B:WK9,K49:BK37\nW:WK9,K20:BK15");
+    folder.write("list", "B:WK9,K49:BK37\nW:WK9,K20:BK15\nW:WK36,K38:BK24,K7");
     folder.write("a.pdn", "[GameType \"40\"] [FEN \"W:WK9,K29:BK37,39\"] 1. 29x49 37-46 *");
     let build = "tables build --variant frisian --pieces 4 --distances 2 --dir compact";
     assert!(folder.run(build).status.success());
     for tables in ["", "--tables compact"] {
         let solve = format!("solve list --variant frisian --nodes 100000 --json {tables}");
         let solved = objects(&folder.succeeds(&solve));
-        assert!(solved.len() == 2 && solved.iter().all(|row| row["verdict"] == "draw"));
+        assert!(solved.len() == 3 && solved.iter().all(|row| row["verdict"] == "draw"));
+        let analyze =
+            format!("analyze --variant frisian --fen W:WK36,K38:BK24,K7 --nodes 100000 {tables}");
+        assert_eq!(folder.json(&analyze)["lines"][0]["score"], 0.0);
         let review = folder.json(&format!("analyze a.pdn --nodes 20000 {tables}"));
         assert_eq!(review["games"][0]["moves"][0]["wdl"], json!([0, 1000, 0]));
     }

@@ -65,8 +65,12 @@ pub(super) fn verdict(
             if winner == start.turn() { Wdl::Win } else { Wdl::Loss }
         }
         _ if line.score.is_forced() => by_sign(line.score),
-        // The tables know no move limits, so they are believed unless such a limit ended the playout.
-        _ if is_decided && end.is_none_or(|end| end.reason != Reason::MoveCount) => {
+        // The tables know no move limits, so they are believed unless such a limit ended the playout,
+        // or was shown to be in the way.
+        _ if is_decided
+            && !playout.is_proven_draw
+            && end.is_none_or(|end| end.reason != Reason::MoveCount) =>
+        {
             by_sign(line.score)
         }
         _ => Wdl::Draw,
@@ -99,6 +103,8 @@ struct Playout<'a> {
     leader: Color,
     /// The greatest lead of the last attempt, and the game at that point.
     peak: (f64, Game),
+    /// Whether the last attempt ended in a position that the tables prove to be drawn.
+    is_proven_draw: bool,
     searcher: &'a mut Searcher,
 }
 
@@ -107,7 +113,14 @@ impl<'a> Playout<'a> {
         let leader = if line.score > Score::DRAW { start.turn() } else { !start.turn() };
         let mut game = start.clone();
         follow(&mut game, line);
-        Self { peak: (0.0, game.clone()), game, earlier: start.history().len(), leader, searcher }
+        Self {
+            peak: (0.0, game.clone()),
+            game,
+            earlier: start.history().len(),
+            is_proven_draw: false,
+            leader,
+            searcher,
+        }
     }
 
     fn moves(&self) -> Vec<Move> {
@@ -144,6 +157,7 @@ impl<'a> Playout<'a> {
             level_choices =
                 if lead < LEVEL && has_draws(&self.game) { level_choices + 1 } else { 0 };
             nodes = if line.score.is_decided() { 0 } else { nodes / 10 * 9 };
+            self.is_proven_draw = line.is_proven_draw;
             follow(&mut self.game, &line);
         }
         Ok(())
