@@ -124,14 +124,12 @@ impl Engine {
     /// starts. Otherwise the first searches spend their time on that.
     pub fn warm_up(&mut self) -> Result<()> {
         self.stop();
-        self.spawn(
-            |searcher, signals| {
-                let mut has_more = true;
+        self.spawn(|searcher, signals| {
+            let mut has_more = true;
             while has_more && !signals.stop.load(Relaxed) {
                 has_more = searcher.warm_a_little(true);
             }
-            },
-        )
+        })
         .map(drop)
     }
 
