@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::engine::Adjudicator;
+use crate::rules::Variant;
 use crate::tablebase::Tablebase;
-use crate::{Adjudicator, Variant};
 use anyhow::{Result, bail, ensure};
 
 use super::key_values;

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use crate::board::Color;
+use crate::engine::Adjudicator;
 use crate::pdn::{Note, Record};
-use crate::{Adjudicator, Color, Game};
+use crate::rules::Game;
 use anyhow::Result;
 
 use super::clock::Clock;

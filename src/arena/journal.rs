@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::Variant;
 use crate::pdn::{Encoding, Reader, Record};
+use crate::rules::Variant;
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::result::{EVENT, FILES_TAGS, GameResult, final_result};
@@ -28,7 +28,7 @@ fn read(
     MatchFile { name, path, encoding }: MatchFile,
     mut visit: impl FnMut(GameResult, &Record) -> Result<()>,
 ) -> Result<Option<u64>> {
-    let unreadable = |error| crate::Error::io("read", name, error);
+    let unreadable = |error| crate::error::Error::io("read", name, error);
     let mut games = Reader::new(File::open(path).map_err(unreadable)?, None, encoding).peekable();
     while let Some(game) = games.next() {
         let record = &game.map_err(unreadable)?;

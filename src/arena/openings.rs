@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use crate::pdn::{Encoding, Reader, decoded};
-use crate::{Game, Variant};
+use crate::rules::{Game, Variant};
 use anyhow::{Context, Error, Result, bail, ensure};
 use rand::seq::SliceRandom;
 

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use crate::{Game, Limits, Options, Searcher, Variant};
+use crate::engine::{Options, Searcher};
+use crate::rules::{Game, Variant};
+use crate::search::Limits;
 use anyhow::{Result, ensure};
 use rand::RngExt;
 use rand::seq::IndexedRandom;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::elo::{Hypothesis, Sprt};
 use super::standings::{PlayerTotals, Standings, Tally};
-use crate::Variant;
+use crate::rules::Variant;
 
 #[derive(Serialize)]
 pub struct MatchReport {

@@ -1,6 +1,6 @@
 //! A finished game, as its PDN tags describe it.
 
-use crate::Color;
+use crate::board::Color;
 use crate::pdn::{Record, read_result};
 
 pub(super) const EVENT: &str = "damengine match";

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::{Options, Variant};
+use crate::engine::Options;
+use crate::rules::Variant;
 use anyhow::{Context, Result, bail};
 
 use super::clock::{Limit, TimeControl};

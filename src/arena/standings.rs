@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::elo::{EloEstimate, Pentanomial};
 use super::result::GameResult;
-use crate::Color;
+use crate::board::Color;
 
 /// The half points that `side` gets: 2 for a win, 1 for a draw and 0 for a loss.
 pub(crate) fn half_points(winner: Option<Color>, side: Color) -> usize {

@@ -8,7 +8,7 @@ use crate::pdn::Record;
 use anyhow::{Result, bail};
 
 use super::{is_stream, take_stdout};
-use crate::Error;
+use crate::error::Error;
 
 pub struct Appender {
     sink: Sink,

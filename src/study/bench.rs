@@ -6,7 +6,10 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use crate::analysis::wording::men;
-use crate::{Algorithm, Game, Limits, Mode, Options, Score, Searcher, Variant};
+use crate::engine::{Options, Searcher};
+use crate::eval::Score;
+use crate::rules::{Game, Variant};
+use crate::search::{Algorithm, Limits, Mode};
 
 /// Openings, middle games and endings for the 10x10 games.
 const LARGE_BOARD: &[&str] = &[

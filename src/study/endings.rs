@@ -1,6 +1,10 @@
 //! How long each player takes to finish an ending that is known to be won.
 
-use crate::{Algorithm, Color, Game, Limits, Notation, Piece, Position, Score};
+use crate::board::{Color, Piece};
+use crate::eval::Score;
+use crate::notation::Notation;
+use crate::rules::{Game, Position};
+use crate::search::{Algorithm, Limits};
 use anyhow::Result;
 use rand::RngExt;
 

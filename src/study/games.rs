@@ -1,6 +1,9 @@
 //! Games between searches in this process.
 
-use crate::{Adjudicator, Color, Game, Info, Limits, Move, Options, Searcher};
+use crate::board::Color;
+use crate::engine::{Adjudicator, Options, Searcher};
+use crate::rules::{Game, Move};
+use crate::search::{Info, Limits};
 use anyhow::Result;
 use rayon::prelude::*;
 

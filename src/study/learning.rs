@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::engine::Options;
+use crate::eval::Net;
 use crate::train::{SelfPlay, Trainer, games_files};
-use crate::{Net, Options};
 use anyhow::{Context, Result};
 
 const NODES: u64 = 300;
@@ -48,6 +49,6 @@ pub(super) fn learn(
         options.net = Some(Net::load(&fitted)?);
         trainer.start.clone_from(&options.net);
     }
-    crate::save_file(out, &std::fs::read(fitted)?)?;
+    crate::store::save(out, &std::fs::read(fitted)?)?;
     Ok(Net::load(out)?)
 }

@@ -1,6 +1,7 @@
 //! What `playtest` measures in each game.
 
-use crate::{Color, Game, Piece, Position, Square, Variant};
+use crate::board::{Color, Piece, Square};
+use crate::rules::{Game, Position, Variant};
 
 use super::games::{half_points, winner};
 

@@ -3,7 +3,11 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{Color, Game, Info, Limits, Options, Rating, Searcher};
+use crate::board::Color;
+use crate::engine::{Options, Searcher};
+use crate::eval::Rating;
+use crate::rules::Game;
+use crate::search::{Info, Limits};
 use anyhow::Result;
 use rand::Rng;
 use rand::seq::IndexedRandom;

@@ -1,6 +1,8 @@
 //! How many calls each algorithm and each technique saves.
 
-use crate::{Algorithm, Game, Limits, Mode, Options, Technique, Variant};
+use crate::engine::Options;
+use crate::rules::{Game, Variant};
+use crate::search::{Algorithm, Limits, Mode, Technique};
 use anyhow::Result;
 
 use super::chart::{self, Panel, exactly};

@@ -6,7 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::learning::learn;
-use crate::{Error, Net, Options, Variant};
+use crate::engine::Options;
+use crate::error::Error;
+use crate::eval::Net;
+use crate::rules::Variant;
 
 const PAPER_RULE_SETS: [&str; 4] = ["continental", "hill=28", "hill=23,28", "promotion-rows=2"];
 const DEFAULT_LEARNING_TIME: Duration = Duration::from_secs(300);

@@ -10,10 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use super::Advance;
+use crate::board::{Color, Piece};
+use crate::engine::{Options, Searcher};
 use crate::error::quote;
 use crate::pdn::decoded;
+use crate::rules::{Game, Move, Variant};
+use crate::search::{Info, Limits, Mode, Monitor};
 use crate::train::{games_files, read_games};
-use crate::{Color, Game, Info, Limits, Mode, Monitor, Move, Options, Piece, Searcher, Variant};
 
 /// The list that `tactics` solves unless it is given another. It is for `normal`.
 const BUILT_IN: &str = include_str!("tactics.txt");

@@ -1,6 +1,10 @@
 //! The rating functions against each other, against the net, and against themselves a ply deeper.
 
-use crate::{Color, Game, Limits, Mode, Options, Rating};
+use crate::board::Color;
+use crate::engine::Options;
+use crate::eval::Rating;
+use crate::rules::Game;
+use crate::search::{Limits, Mode};
 use anyhow::Result;
 
 use super::games::{Competitor, half_points, in_parallel, winner};

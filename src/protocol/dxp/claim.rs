@@ -1,7 +1,11 @@
 //! Deciding a game that a program has ended although the rules let it go on.
 
+use crate::board::Color;
+use crate::engine::{Options, Searcher};
+use crate::eval::Chances;
+use crate::rules::Game;
+use crate::search::{Limits, Mode};
 use crate::tablebase::Tablebase;
-use crate::{Chances, Color, Game, Limits, Mode, Options, Searcher};
 
 use super::message::Claim;
 

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use crate::board::Color;
 use crate::pdn::Record;
-use crate::{Color, Game, Limits, Move, Variant};
+use crate::rules::{Game, Move, Variant};
+use crate::search::Limits;
 use anyhow::Result;
 
 use super::NAME;

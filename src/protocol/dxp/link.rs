@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
-use crate::Notation;
+use crate::notation::Notation;
 use crossbeam_channel::Receiver;
 
 use super::message::{MAX_MESSAGE_LEN, Message};

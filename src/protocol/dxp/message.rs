@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Color, Game, Move, Notation, Position};
+use crate::board::Color;
+use crate::notation::Notation;
+use crate::rules::{Game, Move, Position};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::error::quote;

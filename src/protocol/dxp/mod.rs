@@ -19,7 +19,7 @@ pub use session::{Challenge, SessionEvent, SessionSettings, serve};
 
 /// Fails for rules under which a side moves twice, since the protocol assumes that the sides
 /// alternate.
-pub fn check_variant(variant: crate::Variant) -> anyhow::Result<()> {
+pub fn check_variant(variant: crate::rules::Variant) -> anyhow::Result<()> {
     anyhow::ensure!(
         variant.hill().next().is_none(),
         "DamExchange cannot carry the hill rule, under which a side moves twice"

@@ -9,11 +9,13 @@ use anyhow::{Result, anyhow};
 
 use super::message::{Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION};
 use super::{Link, NAME, check_variant};
+use crate::board::Color;
 use crate::error::quote;
+use crate::notation::Notation;
 use crate::protocol::remote::{
     Conditions, EngineError, Launch, MoveLimit, Process, Received, RemoteEngine, Reply, Watch,
 };
-use crate::{Color, Game, Notation};
+use crate::rules::Game;
 
 /// In an engine's arguments and first lines, this is replaced by the port on which we listen.
 pub(crate) const PORT: &str = "{port}";

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Color, Engine, Event, Limits, Mode, Move, Position, Search};
+use crate::board::Color;
+use crate::engine::{Engine, Event, Search};
+use crate::rules::{Move, Position};
+use crate::search::{Limits, Mode};
 use anyhow::{Error, Result, anyhow, bail};
 use crossbeam_channel::RecvTimeoutError;
 

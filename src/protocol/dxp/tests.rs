@@ -1,7 +1,9 @@
 use std::io::BufReader;
 use std::time::Duration;
 
-use crate::{Color, Game, Notation, Variant};
+use crate::board::Color;
+use crate::notation::Notation;
+use crate::rules::{Game, Variant};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;

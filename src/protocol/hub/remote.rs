@@ -8,10 +8,11 @@ use crossbeam_channel::Receiver;
 use super::syntax::{Line, LineBuilder, value};
 use crate::error::quote;
 use crate::files::frames::Stamped;
+use crate::notation::Notation;
 use crate::protocol::remote::{
     Conditions, EngineError, Launch, MoveLimit, Process, Received, RemoteEngine, Reply, Watch,
 };
-use crate::{Game, Notation, Variant};
+use crate::rules::{Game, Variant};
 
 /// A larger score, in men, is taken for a mistake and ignored.
 const MAX_SCORE: f64 = 1000.0;

@@ -9,7 +9,8 @@ use std::time::Duration;
 use anyhow::Error;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use crate::{Color, Game, Move, Variant};
+use crate::board::Color;
+use crate::rules::{Game, Move, Variant};
 pub(crate) use process::Launch;
 pub(super) use process::Process;
 pub(super) use watch::{Received, Watch};
@@ -70,8 +71,8 @@ pub(crate) enum EngineError {
     Cancelled,
 }
 
-impl From<crate::Error> for EngineError {
-    fn from(error: crate::Error) -> Self {
+impl From<crate::error::Error> for EngineError {
+    fn from(error: crate::error::Error) -> Self {
         Self::Fatal(error.into())
     }
 }
