@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use crate::engine::Adjudicator;
-use crate::rules::Variant;
-use crate::tablebase::Tablebase;
 use anyhow::{Result, bail, ensure};
 
 use super::key_values;
-use crate::engine::ScoreRule;
+use crate::engine::{Adjudicator, ScoreRule};
+use crate::rules::Variant;
+use crate::tablebase::Tablebase;
 use crate::values::{integer, quote, real};
 
 impl ScoreRule {

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use crate::board::Color;
-use crate::engine::Adjudicator;
-use crate::pdn::{Note, Record};
-use crate::rules::Game;
 use anyhow::Result;
 
 use super::clock::Clock;
 use super::result::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::spec::EngineSpec;
+use crate::board::Color;
+use crate::engine::Adjudicator;
+use crate::pdn::{Note, Record};
 use crate::protocol::remote::{Conditions, EngineError, RemoteEngine};
+use crate::rules::Game;
 
 const COLORS: [Color; 2] = [Color::White, Color::Black];
 

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::pdn::{Encoding, Reader, Record};
-use crate::rules::Variant;
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::result::{EVENT, FILES_TAGS, GameResult, final_result};
 use super::standings::Standings;
 use crate::files::appender::Appender;
+use crate::pdn::{Encoding, Reader, Record};
+use crate::rules::Variant;
 
 /// A match's PDN file. Messages call it `name`, and it is read from `path`. These differ for a
 /// pipe, which is copied to a file so that it can be read twice.

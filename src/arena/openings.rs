@@ -3,13 +3,13 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
-use crate::pdn::{Encoding, Reader, decoded};
-use crate::rules::{Game, Variant};
 use anyhow::{Context, Error, Result, bail, ensure};
 use rand::seq::SliceRandom;
 
 use super::random_opening::{LEVEL, random_opening};
 use crate::files::fen_list::{numbered_lines, sniff};
+use crate::pdn::{Encoding, Reader, decoded};
+use crate::rules::{Game, Variant};
 use crate::work::random_stream;
 
 const MAX_OPENINGS: usize = 1_000_000;

@@ -3,9 +3,6 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use crate::engine::{Options, Searcher};
-use crate::rules::{Game, Variant};
-use crate::search::Limits;
 use anyhow::{Result, ensure};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -13,7 +10,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::analysis::wording::round;
-use crate::engine::SearcherPool;
+use crate::engine::{Options, Searcher, SearcherPool};
+use crate::rules::{Game, Variant};
+use crate::search::Limits;
 use crate::work::{Random, random_stream};
 
 /// The range of leads, in men, that either side may have.

@@ -7,9 +7,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::board::Color;
-use crate::pdn::Record;
-use crate::work::Shard;
 use anyhow::{Result, anyhow, bail};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
@@ -21,8 +18,11 @@ use super::openings::Openings;
 use super::result::{FILES_TAGS, GameResult, MATCH_TAG};
 use super::spec::EngineSpec;
 use super::standings::{GameSet, Standings};
+use crate::board::Color;
 use crate::files::appender::Appender;
+use crate::pdn::Record;
 use crate::protocol::remote::Conditions;
+use crate::work::Shard;
 
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 

@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::engine::Options;
-use crate::rules::Variant;
 use anyhow::{Context, Result, bail};
 
 use super::clock::{Limit, TimeControl};
 use super::key_values;
+use crate::engine::Options;
 use crate::error::choose;
 use crate::protocol::dxp::message::MAX_MOVES;
 use crate::protocol::dxp::remote::{DxpEngine, MIN_TIME, PORT};
 use crate::protocol::hub::remote::{HubEngine, Version};
 use crate::protocol::remote::{Conditions, EngineError, Launch, RemoteEngine};
+use crate::rules::Variant;
 use crate::values::{integer, quote, seconds};
 
 const KEYS: &str = "name cmd arg dir protocol option.NAME send depth nodes move-time tc";

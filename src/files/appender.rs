@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Stdout, Write};
 use std::path::{Path, PathBuf};
 
-use crate::pdn::Record;
 use anyhow::{Result, bail};
 
 use super::{is_stream, take_stdout};
 use crate::error::Error;
+use crate::pdn::Record;
 
 pub struct Appender {
     sink: Sink,

@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
-use crate::pdn::{Encoding, decoded};
 use anyhow::{Context, Result};
 
 use crate::files::frames::Frames;
 use crate::files::unreadable;
+use crate::pdn::{Encoding, decoded};
 
 const MAX_FEN_LEN: usize = 1000;
 /// The first line with any content has to start within this many bytes.

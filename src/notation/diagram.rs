@@ -18,7 +18,7 @@ impl Piece {
 
 impl Notation {
     /// The squares with their rows and columns as they are drawn, with the opener at the bottom.
-    pub fn drawn_squares(self) -> impl Iterator<Item = (u32, u32, crate::Square)> {
+    pub fn drawn_squares(self) -> impl Iterator<Item = (u32, u32, Square)> {
         let size = self.variant().size();
         let cells = (0..size * size).map(move |index| (index / size, index % size));
         cells.filter_map(move |(row, column)| Some((row, column, self.drawn_at(row, column)?)))

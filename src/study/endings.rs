@@ -1,18 +1,18 @@
 //! How long each player takes to finish an ending that is known to be won.
 
+use anyhow::Result;
+use rand::RngExt;
+use serde::Serialize;
+
+use super::Ratio;
+use super::games::{Competitor, in_parallel, winner};
+use super::tournament::TournamentPlan;
 use crate::board::{Color, Piece};
 use crate::eval::Score;
 use crate::notation::Notation;
 use crate::rules::{Game, Position};
 use crate::search::{Algorithm, Limits};
-use anyhow::Result;
-use rand::RngExt;
-
-use super::Ratio;
-use super::games::{Competitor, in_parallel, winner};
-use super::tournament::TournamentPlan;
 use crate::work::random_stream;
-use serde::Serialize;
 
 /// An ending is used if a search of this many nodes proves a win that takes at least this long.
 const PROOF_NODES: u64 = 500_000;

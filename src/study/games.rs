@@ -1,14 +1,14 @@
 //! Games between searches in this process.
 
-use crate::board::Color;
-use crate::engine::{Adjudicator, Options, Searcher};
-use crate::rules::{Game, Move};
-use crate::search::{Info, Limits};
 use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Advance;
 use crate::arena;
+use crate::board::Color;
+use crate::engine::{Adjudicator, Options, Searcher};
+use crate::rules::{Game, Move};
+use crate::search::{Info, Limits};
 
 /// A search with its limits, as one side of a game.
 pub(super) struct Competitor {

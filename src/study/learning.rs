@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
+
 use crate::engine::Options;
 use crate::eval::Net;
 use crate::train::{SelfPlay, Trainer, games_files};
-use anyhow::{Context, Result};
 
 const NODES: u64 = 300;
 /// Each generation ends when this share of the whole time has passed.

@@ -1,9 +1,8 @@
 //! What `playtest` measures in each game.
 
+use super::games::{half_points, winner};
 use crate::board::{Color, Piece, Square};
 use crate::rules::{Game, Position, Variant};
-
-use super::games::{half_points, winner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {

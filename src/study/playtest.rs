@@ -3,11 +3,6 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::board::Color;
-use crate::engine::{Options, Searcher};
-use crate::eval::Rating;
-use crate::rules::Game;
-use crate::search::{Info, Limits};
 use anyhow::Result;
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -19,6 +14,11 @@ use super::measures::{MEASURES, Measure, Source, lead_changes};
 use super::rule_sets::{RuleSet, short_label};
 use super::{Advance, Interval, Ratio, Unit, as_object};
 use crate::arena::Openings;
+use crate::board::Color;
+use crate::engine::{Options, Searcher};
+use crate::eval::Rating;
+use crate::rules::Game;
+use crate::search::{Info, Limits};
 use crate::work::{Random, random_stream};
 
 /// Random openings would hide what the first move is worth. So games differ by a choice, in their

@@ -1,14 +1,14 @@
 //! How many calls each algorithm and each technique saves.
 
-use crate::engine::Options;
-use crate::rules::{Game, Variant};
-use crate::search::{Algorithm, Limits, Mode, Technique};
 use anyhow::Result;
+use serde::Serialize;
 
 use super::chart::{self, Panel, exactly};
 use super::games::Competitor;
 use super::{Advance, as_object};
-use serde::Serialize;
+use crate::engine::Options;
+use crate::rules::{Game, Variant};
+use crate::search::{Algorithm, Limits, Mode, Technique};
 
 pub const MIN_DEPTH: u32 = 3;
 /// The game whose first positions are searched is played at this depth.

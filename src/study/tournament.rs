@@ -1,17 +1,17 @@
 //! The rating functions against each other, against the net, and against themselves a ply deeper.
 
-use crate::board::Color;
-use crate::engine::Options;
-use crate::eval::Rating;
-use crate::rules::Game;
-use crate::search::{Limits, Mode};
 use anyhow::Result;
+use serde::Serialize;
 
 use super::games::{Competitor, half_points, in_parallel, winner};
 use super::measures::choices;
 use super::{Advance, Ratio};
 use crate::arena::{Interval, Openings, Pairing, Tally, round_robin};
-use serde::Serialize;
+use crate::board::Color;
+use crate::engine::Options;
+use crate::eval::Rating;
+use crate::rules::Game;
+use crate::search::{Limits, Mode};
 
 /// The paper's four players in its order, and then the net.
 pub const PLAYERS: [Option<Rating>; 5] = [

@@ -220,7 +220,7 @@ impl TableSet {
 
     /// The winner of `game` with best play, or `Some(None)` for a draw. Returns `None` if no table
     /// has the position, or if a move count or a repetition could prevent the win.
-    pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::Color>> {
+    pub(crate) fn certain_winner(&self, game: &Game) -> Option<Option<crate::board::Color>> {
         self.prepare_for(game.position());
         let plies = self.distance(game.position()).and_then(|known| known.plies(game.variant()));
         match self.value(game.position())? {

@@ -36,7 +36,7 @@ proptest! {
             let Some(position) = positions.get(number) else { continue };
             prop_assert!(Game::from_position(variant, position).is_ok() && Slice::of(&position) == slice);
             let [own, enemy, kings] = [position.own, position.enemy, position.kings].map(|set| board.turned_set(set));
-            let for_black = Position::new(enemy, own, kings, crate::Color::Black);
+            let for_black = Position::new(enemy, own, kings, crate::board::Color::Black);
             prop_assert_eq!([index.number(&position), index.number(&for_black)], [number; 2]);
         }
     }

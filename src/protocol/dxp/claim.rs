@@ -1,13 +1,12 @@
 //! Deciding a game that a program has ended although the rules let it go on.
 
+use super::message::Claim;
 use crate::board::Color;
 use crate::engine::{Options, Searcher};
 use crate::eval::Chances;
 use crate::rules::Game;
 use crate::search::{Limits, Mode};
 use crate::tablebase::Tablebase;
-
-use super::message::Claim;
 
 const NODES: u64 = 300_000;
 const TT_SIZE: u32 = 18;

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use crate::board::Color;
-use crate::pdn::Record;
-use crate::rules::{Game, Move, Variant};
-use crate::search::Limits;
 use anyhow::Result;
 
 use super::NAME;
 use super::message::{Claim, GameRequest};
+use crate::board::Color;
+use crate::pdn::Record;
+use crate::rules::{Game, Move, Variant};
+use crate::search::Limits;
 
 /// The time for a move when the request gives no minutes.
 const QUICK_MOVE: Duration = Duration::from_millis(100);

@@ -4,11 +4,11 @@ use std::io::{self, BufReader, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
 
-use crate::notation::Notation;
 use crossbeam_channel::Receiver;
 
 use super::message::{MAX_MESSAGE_LEN, Message};
 use crate::files::frames::{Frames, Stamped};
+use crate::notation::Notation;
 
 /// If a write blocks for this long, we take it that the peer has stopped reading.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crate::board::Color;
-use crate::notation::Notation;
-use crate::rules::{Game, Move, Position};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use crate::board::Color;
 use crate::error::quote;
+use crate::notation::Notation;
+use crate::rules::{Game, Move, Position};
 use crate::values::real;
 
 pub(super) const MAX_MESSAGE_LEN: usize = 127;

@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use crate::board::Color;
-use crate::engine::{Engine, Event, Search};
-use crate::rules::{Move, Position};
-use crate::search::{Limits, Mode};
 use anyhow::{Error, Result, anyhow, bail};
 use crossbeam_channel::RecvTimeoutError;
 
 use super::game::{DxpGame, PlayedGame};
 use super::message::{Acceptance, Claim, GameRequest, Message, SentMove, TakeBackAnswer, VERSION};
 use super::{Link, NAME};
+use crate::board::Color;
+use crate::engine::{Engine, Event, Search};
 use crate::error::quote;
+use crate::rules::{Move, Position};
+use crate::search::{Limits, Mode};
 
 /// pydraughts loses a move that it reads together with our answer to its request, so we wait this
 /// long after the answer.

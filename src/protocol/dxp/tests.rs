@@ -1,15 +1,15 @@
 use std::io::BufReader;
 use std::time::Duration;
 
-use crate::board::Color;
-use crate::notation::Notation;
-use crate::rules::{Game, Variant};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::message::*;
+use crate::board::Color;
 use crate::files::frames::Frames;
+use crate::notation::Notation;
+use crate::rules::{Game, Variant};
 
 fn parse(text: &str) -> String {
     let notation = Notation::standard(Variant::NORMAL);

@@ -136,7 +136,7 @@ fn a_file_that_shrinks_in_use_is_named_and_left_out() {
     use crate::tablebase::table::Table;
     let (variant, slice) = (Variant::ENGLISH, Slice([0, 2, 0, 2]));
     let [first, last] = ["W:WK1,K2:BK31,K32", "W:WK31,K32:BK1,K2"]
-        .map(|fen| *crate::Game::from_fen(variant, fen).unwrap().position());
+        .map(|fen| *crate::rules::Game::from_fen(variant, fen).unwrap().position());
     for (distances, name) in [(4, "english-0202.table"), (0, "english-0202.wdl")] {
         let (folder, mut tables) = (tempfile::tempdir().unwrap(), TableSet::new(variant));
         build(folder.path(), variant, 4, distances);
