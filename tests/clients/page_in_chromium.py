@@ -164,6 +164,7 @@ class Page(unittest.TestCase):
         expect(page.locator(".variation .faulty")).to_contain_text("33-22")
         rewritten = subprocess.run([ENGINE, "pdn", "rewrite", file], capture_output=True, text=True)
         page.reload()
+        expect(page.locator("#moves .comment")).to_have_text(["key idea", "second"])
         saved = self.saved(page)
         self.assertEqual(saved, " ".join(rewritten.stdout.split()))
         self.assertRegex(saved, r"33-22 {key idea} .*19-23 .*31-27 {second}")
@@ -210,7 +211,7 @@ class Page(unittest.TestCase):
         page.click("#play")
         page.fill("#move", "28x19")
         page.keyboard.press("Enter")
-        expect(page.locator("#status")).to_contain_text("A win for White")
+        expect(page.locator("#status")).to_contain_text("A win for white")
         self.assertRegex(self.saved(page), r'Result "2-0".* 28x19')
         page.click("#undo")
         self.assertRegex(self.saved(page), r'Result "\*".*\] \*$')
@@ -226,6 +227,21 @@ class Page(unittest.TestCase):
         expect(page.locator("#notice")).to_contain_text("that of normal plays")
         page.click("#copy-pdn")
         self.assertIn('[Rules "men-rows=2 kings=short"]', page.input_value("#text"))
+
+    def test_every_variant_comes_back_after_a_reload_with_its_house_rules(self):
+        page = self.open()
+        page.click("#analyse")
+        names = page.locator("#variant option").all_text_contents()
+        for name, rules in [(name, "") for name in names] + [("russian", "kings=short")]:
+            page.select_option("#variant", name)
+            page.fill("#rules", rules)
+            page.click("#new")
+            page.fill("#move", page.locator("#legal option").first.text_content())
+            page.keyboard.press("Enter")
+            expect(page.locator("#moves button")).to_have_count(1)
+            link = page.input_value("#link")
+            page.reload()
+            expect(page.locator("#link")).to_have_value(link)
 
     def test_a_position_is_set_up_and_has_a_link(self):
         page = self.open()

@@ -38,9 +38,19 @@ pub(crate) fn now() -> Duration {
     Duration::from_secs_f64(now_in_milliseconds() / 1000.0)
 }
 
+fn is_on_site(name: &str) -> bool {
+    FILES.split(' ').any(|known| known == name)
+}
+
+/// Takes a variant's name, followed by any house rules.
+#[wasm_bindgen(js_name = hasBook)]
+pub fn has_book(variant: &str) -> bool {
+    is_on_site(&format!("{variant}.book"))
+}
+
 /// Fetches and inflates a file. Returns `None` if the site is not meant to have it.
 fn fetch(name: &str) -> Result<Option<Vec<u8>>> {
-    if !FILES.split(' ').any(|known| known == name) {
+    if !is_on_site(name) {
         return Ok(None);
     }
     let inflate = |bytes: Vec<u8>| miniz_oxide::inflate::decompress_to_vec_zlib(&bytes).ok();

@@ -1,6 +1,14 @@
 // The page: one game, which is played against the engine or analysed.
 
-import initialise, { GameRecord, type GameTree, gameTitles, type Outlook, setUpFen, variantNames } from "#bindings";
+import initialise, {
+  GameRecord,
+  type GameTree,
+  gameTitles,
+  hasBook,
+  type Outlook,
+  setUpFen,
+  variantNames,
+} from "#bindings";
 import { drawBoard } from "../shared/board.ts";
 import { byId, copyField, element, field } from "../shared/dom.ts";
 import { drawGraph } from "../shared/graph.ts";
@@ -90,7 +98,9 @@ function think(): void {
   const waitingFor = isEnginesTurn() ? "damengine is thinking." : `${outlook.turn} to move.`;
   byId("status").textContent = lastMove + (outlook.ending ?? waitingFor);
   const lineCount = mode === "play" ? 1 : LINES;
-  engine.prepare(tree.variant, { book: true, variety: true, wdl: true, skill, "multi-pv": lineCount });
+  // Asked for a book that it lacks, the engine would send a notice that is of no use on the page.
+  const book = hasBook(tree.variant);
+  engine.prepare(tree.variant, { book, variety: true, wdl: true, skill, "multi-pv": lineCount });
   if (isEnginesTurn()) {
     engine.go(outlook.game, "think move-time=1", { done: ({ move }) => move && play(move) });
   } else if (mode === "analyse" && !outlook.ending) {
