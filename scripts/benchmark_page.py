@@ -27,7 +27,8 @@ from benchmark import (
     this_build,
 )
 
-# Gives the answers to some lines up to one that starts with `closing`, and the ms that they took.
+# Sends lines to the worker. Returns its answers, up to the one that starts with `closing`, and the
+# milliseconds that they took.
 ASK = """([lines, closing]) => new Promise((resolve) => {
   globalThis.timed ??= new Worker("damengine.js");
   const [answers, began] = [[], performance.now()];

@@ -1,5 +1,6 @@
 """The page and its worker, from a plain web server and in a real browser."""
 
+import contextlib
 import functools
 import http.server
 import json
@@ -31,6 +32,11 @@ expect.set_options(timeout=120_000)
 class Quiet(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def handle(self):
+        # A reload cuts off any download that is under way.
+        with contextlib.suppress(ConnectionError):
+            super().handle()
 
 
 class Page(unittest.TestCase):
@@ -194,6 +200,18 @@ class Page(unittest.TestCase):
         page.click("#earlier")
         expect(page.locator("#moves")).to_have_text("1. b2-a3")
         expect(page.locator("#rules")).to_have_value("men-rows=2")
+
+    def test_a_stored_game_that_cannot_be_opened_is_reported_and_not_overwritten(self):
+        key, damaged = (
+            "damengine game, version 2",
+            '{"game": {"pdn": "1. 32-22", "evaluations": []}}',
+        )
+        page = self.open()
+        page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, damaged])
+        page.reload()
+        expect(page.locator("#error")).to_contain_text("illegal move '32-22'")
+        expect(page.locator("#status")).to_contain_text("White to move")
+        self.assertIn(damaged, page.evaluate("Object.values(localStorage)"))
 
     def test_analysis_says_that_a_draw_is_proven(self):
         page = self.open("#variant=normal&fen=W:WK4,K16,K49:BK46")

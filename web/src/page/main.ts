@@ -18,7 +18,7 @@ import { loadModule } from "../shared/wasm.ts";
 import { Engine, type Fields, startAnnotation } from "./engine.ts";
 import { showLine } from "./lines.ts";
 import { markTargets, watchBoard } from "./pointer.ts";
-import { type Mode, retrieve, type State, store } from "./storage.ts";
+import { type Mode, retrieve, type State, setAside, store } from "./storage.ts";
 
 const LINES = 3;
 const SHOWN_PLIES = 10;
@@ -332,6 +332,7 @@ attempt(async () => {
   try {
     restore(retrieve("current") ?? firstState());
   } catch (error) {
+    setAside("current");
     restore(firstState());
     showError(`The stored game cannot be opened: ${error instanceof Error ? error.message : error}`);
   }

@@ -28,6 +28,16 @@ export function store(slot: Slot, { record, ...settings }: State): void {
   localStorage.setItem(keyOf(slot, 2), JSON.stringify({ game: record.saved(), ...settings }));
 }
 
+/** Copies a stored game that cannot be opened, before a new game overwrites it. */
+export function setAside(slot: Slot): void {
+  try {
+    const stored = localStorage.getItem(keyOf(slot, 2));
+    if (stored) localStorage.setItem(`${keyOf(slot, 2)}, unreadable`, stored);
+  } catch {
+    // The browser may deny storage altogether, and the page has to start all the same.
+  }
+}
+
 /** Version 2 stores the game as PDN. Version 1 stored a tree of moves, and is left where it is. */
 export function retrieve(slot: Slot): State | undefined {
   const [second, first] = [2, 1].map((version) => localStorage.getItem(keyOf(slot, version)));
