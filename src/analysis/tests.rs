@@ -91,6 +91,7 @@ fn random_text(start: &Game, choices: &[(u8, Index)]) -> String {
         text += &match kind {
             0..3 => format!("{{word{number}}} "),
             3 => format!("{{[%eval 0.{number}] word{number}}} "),
+            4 if game.history().len() == 0 => "$5 ".into(),
             4 => "!? ".into(),
             5..8 => {
                 game.undo();
@@ -162,7 +163,7 @@ fn positions(record: &Record) -> Vec<Option<String>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn random_trees_are_read_edited_annotated_and_written_without_losing_a_word(

@@ -4,7 +4,7 @@ use super::command::commands_in;
 use super::game_text::MAX_NESTING;
 use super::node::Node;
 use super::record::Record;
-use super::tree::{Entry, NodeData, NodeId, Tree};
+use super::tree::{Entry, NodeId, Tree};
 use crate::error::{Result, refuse};
 use crate::rules::{Game, Move};
 
@@ -74,20 +74,19 @@ impl Record {
         let Some(previous) = node.previous else {
             refuse!(Value, "the start of the game cannot be deleted");
         };
-        let tree = &self.tree;
-        let first_of = |start: NodeId| tree[start].next.map(|first| &tree[first]);
-        let is_legal = |&start: &NodeId| first_of(start).is_some_and(|it| it.played().is_some());
-        let has_move = |&start: &NodeId| first_of(start).is_some_and(NodeData::is_move);
-        let heir = node.variations().find(is_legal).or_else(|| node.variations().find(has_move));
-        let is_only_content = previous != NodeId::ROOT
-            && tree[previous].is_start()
-            && tree[previous].variations().next().is_none();
-        let doomed = match heir.filter(|_| node.is_move()) {
-            Some(heir) => {
-                self.tree.swap_with_parent_line(heir);
-                heir
+        let (is_move, before) = (node.is_move(), &self.tree[previous]);
+        // The first move of a variation takes the comments before it along.
+        let takes_start = !node.is_start()
+            && node.variations().next().is_none()
+            && previous != NodeId::ROOT
+            && before.is_start()
+            && before.variations().next().is_none();
+        let doomed = match is_move.then(|| self.tree.successor(id)).flatten() {
+            Some(successor) => {
+                self.tree.swap_with_parent_line(successor);
+                successor
             }
-            None if is_only_content && !node.is_start() => previous,
+            None if takes_start => previous,
             None => id,
         };
         self.tree.remove(doomed);
@@ -167,9 +166,7 @@ impl Tree {
         self.link(start, displaced);
 
         // What was written before the variation's first move still stands before that move.
-        let (leading, nested): (Vec<_>, Vec<_>) = std::mem::take(&mut self[start].entries)
-            .into_iter()
-            .partition(|entry| !matches!(entry, Entry::Variation(_)));
+        let (leading, nested) = self.take_entries(start);
         self.hang_on(point, leading);
         if point != owner {
             // The variations move over, with the text between them. Marks and commands describe the
@@ -188,6 +185,28 @@ impl Tree {
         if displaced.is_none() {
             self.remove(start);
         }
+    }
+
+    /// The variation that takes the place of a move which is about to be deleted. Legal moves come first.
+    fn successor(&mut self, owner: NodeId) -> Option<NodeId> {
+        // A variation with no move cannot, so its text and its own variations are moved out of it.
+        loop {
+            let empty = self[owner].variations().find(|&start| self[start].next.is_none());
+            let Some(start) = empty else { break };
+            let (text, nested) = self.take_entries(start);
+            self.hang_on(self.branch_point(owner), text);
+            self.hang_on(owner, nested);
+            self.remove(start);
+        }
+        self[owner].variations().min_by_key(|&start| {
+            self[start].next.map(|first| (self[first].played().is_none(), !self[first].is_move()))
+        })
+    }
+
+    /// Takes away a node's marks and comments, and its variations.
+    fn take_entries(&mut self, id: NodeId) -> (Vec<Entry>, Vec<Entry>) {
+        let entries = std::mem::take(&mut self[id].entries).into_iter();
+        entries.partition(|entry| !matches!(entry, Entry::Variation(_)))
     }
 
     fn hang_on(&mut self, owner: NodeId, entries: Vec<Entry>) {

@@ -1,50 +1,50 @@
-//! Which game some records are of, going by their squares and moves alone.
+//! Guessing the variant of some games from their squares and moves alone.
 
 use super::game_text::{GameText, Item};
 use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
 
-/// So many more legal plies are no accident.
+/// A variant in which this many more plies are legal fits better by more than chance.
 const CONVINCING_PLIES: usize = 10;
 
-/// How far the records make sense as one game.
+/// How well the games fit one variant.
 #[derive(Clone, Copy)]
 struct Fit {
     variant: Variant,
-    /// The records whose first position is valid, those that are legal throughout, and the others.
+    /// How many games have a valid first position, how many are legal throughout, and how many are not.
     starts: usize,
-    sound: usize,
-    faults: usize,
+    legal: usize,
+    bad: usize,
     plies: usize,
 }
 
 impl Fit {
     fn of(variant: Variant, records: &[&GameText]) -> Self {
-        let mut fit = Self { variant, starts: 0, sound: 0, faults: 0, plies: 0 };
+        let mut fit = Self { variant, starts: 0, legal: 0, bad: 0, plies: 0 };
         for replay in
             records.iter().filter_map(|record| record.replay(Notation::printed(variant)).ok())
         {
             fit.starts += 1;
-            fit.sound += usize::from(replay.error.is_none());
+            fit.legal += usize::from(replay.error.is_none());
             fit.plies += replay.steps.len();
         }
-        Self { faults: records.len() - fit.sound, ..fit }
+        Self { bad: records.len() - fit.legal, ..fit }
     }
 
-    /// On the same board it has to do clearly better, so that one slip in a file does not turn it
+    /// On the same board it has to do clearly better, so that one typo in a file does not turn it
     /// into a rarer game. Positions that fit both boards go to the smaller one.
     fn beats(self, earlier: Self, has_positions: bool) -> bool {
         let [size, earlier_size] = [self, earlier].map(|fit| fit.variant.board().size);
         if size == earlier_size {
-            let plays_far_more = self.faults <= earlier.faults && self.plies > 2 * earlier.plies;
-            let least_gain = if earlier.sound == 0 { 2 } else { CONVINCING_PLIES };
+            let plays_far_more = self.bad <= earlier.bad && self.plies > 2 * earlier.plies;
+            let least_gain = if earlier.legal == 0 { 2 } else { CONVINCING_PLIES };
             self.plies >= earlier.plies + least_gain
-                && (2 * self.faults < earlier.faults || plays_far_more)
+                && (2 * self.bad < earlier.bad || plays_far_more)
         } else if self.plies + earlier.plies > 0
-            && (self.plies, self.faults) != (earlier.plies, earlier.faults)
+            && (self.plies, self.bad) != (earlier.plies, earlier.bad)
         {
-            (self.plies, earlier.faults) > (earlier.plies, self.faults)
+            (self.plies, earlier.bad) > (earlier.plies, self.bad)
         } else {
             let suits_better = has_positions && self.starts > 0 && size < earlier_size;
             self.starts > earlier.starts || self.starts == earlier.starts && suits_better

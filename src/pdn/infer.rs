@@ -1,4 +1,4 @@
-//! Telling from its tags which game a text is of.
+//! Telling the variant of a game from its tags.
 
 use super::game_text::{GameText, Problem};
 use super::replay::Replay;
@@ -16,8 +16,8 @@ pub(super) fn has_standard_type(variant: Variant) -> bool {
     variant.rules().game_type.is_some_and(|number| number < 90)
 }
 
-/// The game with its house rules. `chosen` overrides the tags, apart from those of a game's own
-/// house rules where it names none.
+/// The variant with its house rules, or `None` if the tags name none. `chosen` overrides the tags. If
+/// it is `continental`, or is the very variant that they name, their house rules still apply.
 pub(super) fn variant_of(tags: &Tags, chosen: Option<Variant>) -> Result<Option<Variant>> {
     let is_tagged =
         |chosen| chosen == Variant::CONTINENTAL || named_variant(tags) == Ok(Some(chosen));
@@ -96,9 +96,9 @@ pub(super) fn disagreement(tags: &Tags, line: u64, variant: Variant) -> Option<P
     Some(Problem::new(line, message))
 }
 
-/// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the layout
-/// under which more is legal counts, and a tie goes to the tag only if it has a1-style squares or
-/// keeps the usual numbers.
+/// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the game is
+/// replayed in both the usual and the declared layout, and the one with more legal moves is taken. A tie
+/// goes to the declared layout only if it has a1-style squares or keeps the usual numbers.
 pub(super) fn replay_as_declared(
     record: &GameText,
     variant: Variant,

@@ -26,7 +26,7 @@ impl Gap {
     }
 }
 
-pub(super) struct Placed {
+pub(super) struct Located {
     pub(super) token: Token,
     pub(super) line: u64,
     pub(super) offset: u64,
@@ -50,7 +50,11 @@ impl<R: Read> Lexer<R> {
     }
 
     #[inline]
-    pub(super) fn next(&mut self, is_among_moves: bool) -> io::Result<Option<Placed>> {
+    pub(super) fn next(
+        &mut self,
+        is_among_moves: bool,
+        is_in_variation: bool,
+    ) -> io::Result<Option<Located>> {
         // Most tokens are a plain word after one blank, with no line break to count.
         if is_among_moves
             && let Some(input) = self.unread()?.strip_prefix(' ')
@@ -59,13 +63,17 @@ impl<R: Read> Lexer<R> {
             let (length, offset) = (1 + input.len() - rest.len(), self.offset + 1);
             self.cursor += length;
             self.offset += length as u64;
-            return Ok(Some(Placed { token, line: self.line, offset, gap: Gap::Space }));
+            return Ok(Some(Located { token, line: self.line, offset, gap: Gap::Space }));
         }
-        self.next_of_any_kind(is_among_moves)
+        self.next_of_any_kind(is_among_moves, is_in_variation)
     }
 
     /// Among the moves, only a line of its own can be prose.
-    fn next_of_any_kind(&mut self, is_among_moves: bool) -> io::Result<Option<Placed>> {
+    fn next_of_any_kind(
+        &mut self,
+        is_among_moves: bool,
+        is_in_variation: bool,
+    ) -> io::Result<Option<Located>> {
         let (line_before, offset_before) = (self.line, self.offset);
         loop {
             let input = self.unread()?;
@@ -81,6 +89,7 @@ impl<R: Read> Lexer<R> {
         let may_be_prose = match input.as_bytes() {
             [] => return Ok(None),
             [b'[', ..] => false,
+            [b')', ..] if is_in_variation => false,
             [b'0'..=b'9' | b'(' | b')' | b'!' | b'?' | b'$', ..] => !is_among_moves,
             _ => !is_among_moves || gap >= Gap::LineBreak,
         };
@@ -88,7 +97,7 @@ impl<R: Read> Lexer<R> {
         let (token, rest) = found.unwrap_or_else(|| read_token(input));
         let length = input.len() - rest.len();
         self.consume(length);
-        Ok(Some(Placed { token, line, offset, gap }))
+        Ok(Some(Located { token, line, offset, gap }))
     }
 
     /// The next few tokens, which stay unread.

@@ -12,7 +12,7 @@ use crate::error::{Error, refuse};
 use crate::notation::text::{Encoding, TextSource};
 use crate::rules::Variant;
 
-/// A guess rests on this many games, or on as many as fit in this many bytes.
+/// A guess looks at this many games, or at fewer if they take more than `SAMPLE_BYTES`.
 const SAMPLE_GAMES: usize = 200;
 const SAMPLE_BYTES: u64 = 1 << 20;
 
@@ -55,7 +55,7 @@ impl<R: Read> Reader<R> {
         Ok(Some(record))
     }
 
-    /// Made once for the file, from the first games that name no variant.
+    /// The variant is guessed once for the whole file, from the first games that name no variant.
     fn guess(&mut self, first: &GameText) -> io::Result<Variant> {
         if let Some(guess) = self.guess {
             return Ok(guess);

@@ -262,7 +262,7 @@ impl Record {
         self.is_guess
     }
 
-    /// Set once the stream has shown text that is not UTF-8.
+    /// The encoding that was guessed, if the stream has held text that is not UTF-8 up to this game.
     pub fn guessed_encoding(&self) -> Option<Encoding> {
         self.guessed_encoding
     }
@@ -272,7 +272,7 @@ impl Record {
         self.line
     }
 
-    /// The bytes before it, once the stream is UTF-8.
+    /// How many bytes of the stream come before it, counted in UTF-8.
     pub fn offset(&self) -> u64 {
         self.offset
     }
@@ -280,7 +280,7 @@ impl Record {
     /// The first thing that is wrong. An illegal move in a variation does not count.
     pub fn error(&self) -> Option<&Problem> {
         let in_moves = self.main.as_ref().map_or_else(Some, |main| main.error.as_ref());
-        // After a word that cannot be read, the next move is illegal for no fault of its own.
+        // A word that cannot be read makes the next move illegal too, so the earlier problem is the cause.
         self.text_error.iter().chain(in_moves).min_by_key(|problem| problem.line)
     }
 
@@ -289,12 +289,13 @@ impl Record {
         self.text_error.is_none() && self.main.is_ok()
     }
 
-    /// Oddities that do not spoil it.
+    /// Repairs and oddities that do not make it a bad game.
     pub fn warnings(&self) -> impl Iterator<Item = &Problem> {
         self.warnings.iter()
     }
 
-    /// How it names squares. This and the two below are `None` if there is no position to start from.
+    /// How it names squares. Like [`Self::start`] and [`Self::game`], this is `None` if the game has no
+    /// valid position to start from.
     pub fn notation(&self) -> Option<Notation> {
         Some(self.main.as_ref().ok()?.notation)
     }

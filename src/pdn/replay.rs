@@ -93,7 +93,7 @@ fn with_turn(game: &Game, turn: Color) -> Game {
 }
 
 /// Whether a capture goes straight from its first square to its last.
-fn is_direct(game: &Game, capture: Move) -> bool {
+fn is_straight(game: &Game, capture: Move) -> bool {
     straight_line(game, capture.from, capture.to)
         .is_some_and(|(_, passed)| (capture.captured & !passed).is_empty())
 }
@@ -156,7 +156,8 @@ impl Replayer<'_> {
         best
     }
 
-    /// Marks the move at which two legal readings part. Only a direct capture leaves no doubt.
+    /// Marks the move at which two legal readings differ, and warns unless the one that was taken is
+    /// a straight capture.
     fn note_ambiguity(&self, best: &mut Replay, rival: &Replay) {
         let parting = best.steps.iter().zip(&rival.steps).position(|(a, b)| a.played != b.played);
         let Some(ply) = parting.filter(|&ply| !best.steps[ply].is_ambiguous) else { return };
@@ -164,7 +165,7 @@ impl Replayer<'_> {
         let Step { played, before, .. } = best.steps[ply];
         let is_plain = played.is_capture()
             && played.from == rival.steps[ply].played.from
-            && is_direct(&Game::starting_from(best.start.variant(), before), played);
+            && is_straight(&Game::starting_from(best.start.variant(), before), played);
         let written = self.written.iter().find(|text| text.item == best.steps[ply].first_item);
         if let Some(Written { text, line, .. }) = written.filter(|_| !is_plain) {
             let message = format!("{} fits several routes, and the first is taken", quote(text));
@@ -253,7 +254,7 @@ impl Replayer<'_> {
         };
         if let Some(paths) = self.paths_of_short_move(text) {
             let mut found: Vec<_> = paths.iter().flat_map(|path| fitting(path, 1)).collect();
-            found.sort_by_key(|&(played, _)| !is_direct(game, played));
+            found.sort_by_key(|&(played, _)| !is_straight(game, played));
             return Ok(found);
         }
         let first = self.notation.squares_of_move(text)?;
@@ -261,7 +262,7 @@ impl Replayer<'_> {
         if !legal.first().is_some_and(|any| any.is_capture()) {
             return Ok(found);
         }
-        found.sort_by_key(|&(played, _)| !is_direct(game, played));
+        found.sort_by_key(|&(played, _)| !is_straight(game, played));
         // Some programs write each hop as a move. The next hop starts where this one ended, which no
         // move of the opponent can.
         let mut path = first.to_vec();

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::mem::{replace, take};
 
 use super::game_text::{FORCED, GameText, Item, MAX_NESTING, Problem};
-use super::lexer::{Gap, Lexer, Placed};
+use super::lexer::{Gap, Lexer, Located};
 use super::result::points;
 use super::tag_pair::{TagPair, starts_tag};
 use super::token::{Token, not_a_move};
@@ -27,17 +27,20 @@ impl<R: Read> TextReader<R> {
         Self { lexer: Lexer::new(source), game: Draft::default() }
     }
 
-    /// A game is returned once the next has begun, since remarks at the end of the file are its own.
+    /// A game is returned only once the next has begun, since comments at the end of the file belong to
+    /// the last game.
     pub(super) fn next(&mut self) -> io::Result<Option<GameText>> {
         let mut ended = None;
-        while let Some(mut placed) = self.lexer.next(self.game.is_among_moves())? {
-            if let Some(meant) = self.meaning_here(&placed) {
-                placed.token = meant;
+        while let Some(mut located) =
+            self.lexer.next(self.game.is_among_moves(), !self.game.open.is_empty())?
+        {
+            if let Some(meant) = self.meaning_here(&located) {
+                located.token = meant;
             }
-            if self.game.is_game && self.starts_game(&placed) {
+            if self.game.is_game && self.starts_game(&located) {
                 ended = Some(take(&mut self.game));
             }
-            self.game.add(placed);
+            self.game.add(located);
             if self.game.is_game && ended.is_some() {
                 return Ok(ended.and_then(Draft::finish));
             }
@@ -49,8 +52,8 @@ impl<R: Read> TextReader<R> {
         Ok(last.finish())
     }
 
-    /// For the tokens that mean something else in the middle of a game.
-    fn meaning_here(&self, Placed { token, gap, .. }: &Placed) -> Option<Token> {
+    /// What a `*` or a bracketed remark means in the middle of a game, if that is not the usual thing.
+    fn meaning_here(&self, Located { token, gap, .. }: &Located) -> Option<Token> {
         match token {
             Token::Result("*") if self.marks_forced_move(*gap) => Some(Token::Mark(FORCED.into())),
             Token::Tag(TagPair { name, value, has_quotes: false, .. }) if self.game.has_moves => {
@@ -89,7 +92,7 @@ impl<R: Read> TextReader<R> {
         }
     }
 
-    fn starts_game(&self, Placed { token, gap, .. }: &Placed) -> bool {
+    fn starts_game(&self, Located { token, gap, .. }: &Located) -> bool {
         let (game, is_apart) = (&self.game, *gap == Gap::BlankLine);
         match token {
             Token::Tag(pair) => self.starts_header(pair, is_apart),
@@ -106,7 +109,7 @@ impl<R: Read> TextReader<R> {
         }
     }
 
-    /// Whether a tag belongs to another game. One repeated tag is only a slip.
+    /// Whether a tag belongs to another game. A single repeated tag is taken for a typo.
     fn starts_header(&self, pair: &TagPair, is_apart: bool) -> bool {
         let text = &self.game.text;
         let repeats_later = || {
@@ -127,11 +130,11 @@ impl<R: Read> TextReader<R> {
             let is_new = || is_apart || text.tags.get(&pair.name).is_some() || repeats_later();
             return !is_junk || game.has_tags && is_new();
         }
-        let is_spoilt = text.error.is_some() || !game.open.is_empty();
+        let is_spoiled = text.error.is_some() || !game.open.is_empty();
         match text.tags.get(&pair.name) {
             Some(fen) if pair.name.eq_ignore_ascii_case("FEN") && fen != pair.value.trim() => true,
             Some(_) => is_apart || repeats_later(),
-            None => is_apart && game.has_tags && (is_spoilt || repeats_later()),
+            None => is_apart && game.has_tags && (is_spoiled || repeats_later()),
         }
     }
 
@@ -194,7 +197,7 @@ impl Draft {
         self.has_moves && !self.has_ended()
     }
 
-    fn add(&mut self, Placed { token, line, offset, .. }: Placed) {
+    fn add(&mut self, Located { token, line, offset, .. }: Located) {
         if self.text.line == 0 {
             (self.text.line, self.text.offset) = (line, offset);
         }
@@ -266,7 +269,7 @@ impl Draft {
         }
     }
 
-    /// What stands before a game's first tag cannot spoil it.
+    /// An error in the text before a game's first tag becomes a warning, since that text is not the game's.
     fn add_tag(&mut self, TagPair { name, value, is_damaged, .. }: TagPair, line: u64) {
         if self.has_moves || self.has_ended() {
             self.warn(line, "what stands before this tag is no game, and is ignored");
@@ -297,9 +300,9 @@ impl Draft {
         self.text.tags.0.push((name, value));
     }
 
-    /// It is kept as a comment, unless the game may depend on it.
+    /// A line that is not PDN is kept as a comment. It is an error if it may hold moves or a position.
     fn add_prose(&mut self, text: String, has_move: bool, line: u64) {
-        // A ruled line is no garbage, and a problem may have a caption in place of moves.
+        // A row of dashes is harmless, and a problem may have a caption in place of moves.
         let is_ruled = text.chars().all(|c| "-=_~. ".contains(c));
         let is_caption = self.text.tags.fen().is_some() && !is_shaped_like_moves(&text);
         if !is_ruled && !is_caption && !self.has_ended() {
@@ -356,7 +359,7 @@ impl Draft {
                 self.text.items.remove(last);
             }
         }
-        // A file of nothing but prose is not an empty collection.
+        // A file of nothing but prose is reported as one bad game, so that it does not pass as empty.
         if !self.is_game {
             self.text.error = Some(self.text.error.take().or(self.prose)?);
             self.text.warnings.clear();

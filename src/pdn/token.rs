@@ -62,7 +62,7 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
     token.unwrap_or_else(|| unknown_word(input))
 }
 
-/// A short cut for most of a file: `12.` or `32-28`, and then one blank before a digit or a comment.
+/// A fast path for most of a file: `12.` or `32-28`, and then one blank before a digit or a comment.
 #[inline]
 pub(super) fn plain_word(input: &str) -> Option<(Token, &str)> {
     let rest = after_digits(input)?;
@@ -71,7 +71,7 @@ pub(super) fn plain_word(input: &str) -> Option<(Token, &str)> {
         return is_whole(after).then(|| (move_number(before(input, rest), false), after));
     }
     let rest = after_digits(rest.strip_prefix(['-', 'x'])?).filter(|rest| is_whole(rest))?;
-    // A result has three characters.
+    // Three characters may be a result such as `2-0`, so those take the slow path.
     Some(before(input, rest))
         .filter(|text| text.len() > 3)
         .map(|text| (Token::Move(text.into()), rest))
@@ -92,8 +92,8 @@ fn after_digits(input: &str) -> Option<&str> {
     (count > 0).then(|| &input[count..])
 }
 
-/// A comment that was never closed must not swallow the games after it. It shows by a tag at the
-/// start of a line inside it, and then either no closing brace or another opening one.
+/// A comment that was never closed must not swallow the games after it. We take it for unclosed if a
+/// line inside it starts with a tag, and after that comes another opening brace or no closing one.
 fn comment(input: &str) -> (Token, &str) {
     let close = input.find('}');
     let body = &input[..close.unwrap_or(input.len())];
@@ -254,6 +254,7 @@ pub(super) fn prose(input: &str) -> Option<(Token, &str)> {
             Token::Move(_) => has_move = true,
             Token::Unknown(_) => has_word = true,
             Token::Number(_) | Token::Result(_) | Token::Open => has_pdn = true,
+            Token::Mark(glyph) if glyph.starts_with('$') => has_pdn = true,
             _ => {}
         }
         rest = after;

@@ -99,6 +99,13 @@ fn deleting_a_move_spares_its_alternatives() {
 }
 
 #[test]
+fn a_variation_with_no_move_of_its_own_outlives_the_move_that_it_replaces() {
+    let mut record = record("32-28 19-23 ({or else} (18-23 {this}))");
+    record.delete(find(&record, "19-23")).unwrap();
+    assert_eq!(movetext(&record), "1. 32-28 {or else} 18-23 {this}");
+}
+
+#[test]
 fn commands_and_the_text_around_them_are_edited_apart() {
     let mut record = record("32-28 {Fast [%clk 0:05:00] move [%cal G3228] [not one] [%]}");
     let id = find(&record, "32-28");

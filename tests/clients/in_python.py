@@ -128,7 +128,9 @@ class Package(unittest.TestCase):
     def test_a_review_and_a_solution_are_those_of_the_program(self):
         def run(*arguments, text):
             command = [PROGRAM, *arguments, "-", "--nodes=20000"]
-            return subprocess.check_output(command, input=text, text=True, stderr=subprocess.DEVNULL)
+            return subprocess.check_output(
+                command, input=text, text=True, stderr=subprocess.DEVNULL
+            )
 
         text = '[GameType "20"] 1. 32-28 {mine} 18-23 2. 37-32 12-18 *'
         (record,) = read_records(io.StringIO(text))

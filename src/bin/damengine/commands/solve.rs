@@ -2,20 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
-use damengine::pdn::{Reader, Record, decoded};
+use anyhow::{Context, Result, anyhow, ensure};
+use damengine::pdn::Record;
 use damengine::tablebase::Wdl;
 use damengine::{Game, Limits, Variant};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::options::{Effort, Presets, every_core, on_threads, with_default_tables};
-use crate::input::{Decoding, is_plain_file, open};
+use crate::input::{Decoding, is_plain_file};
 use crate::output::{print, print_json, printable};
 use damengine::analysis::wording::{score_text, side_name};
 use damengine::analysis::{Analyst, Solution};
-use damengine::files::fen_list::{numbered_lines, sniff};
-use damengine::files::unreadable;
 
 /// Solve problems: a verdict, whether it is proven, and the whole solution
 #[derive(clap::Args)]
@@ -99,30 +97,12 @@ impl Solve {
 
     /// A file that cannot be read is one bad problem.
     fn problems<'a>(&self, file: &'a Path, variant: Variant) -> impl Iterator<Item = Problem<'a>> {
-        let (encoding, chosen) =
-            (self.decoding.encoding, self.presets.names_rules().then_some(variant));
-        let games: Box<dyn Iterator<Item = _>> = match open(file)
-            .and_then(|source| sniff(file, source, encoding))
-        {
-            Err(error) => Box::new([(None, Err(error))].into_iter()),
-            Ok((true, whole)) => {
-                Box::new(numbered_lines(decoded(whole, encoding)).map(move |(line, number)| {
-                    let game = Game::from_fen(variant, &line);
-                    (None, game.with_context(|| format!("{}, line {number}", file.display())))
-                }))
-            }
-            Ok((false, whole)) => {
-                let mut has_failed = false;
-                let records = Reader::new(whole, chosen, encoding);
-                let records = records
-                    .take_while(move |record| !std::mem::replace(&mut has_failed, record.is_err()));
-                Box::new(records.map(move |record| match record {
-                    Ok(record) => (record.tag("Event").map(String::from), start_of(file, &record)),
-                    Err(error) => (None, Err(Error::from(error).context(unreadable(file)))),
-                }))
-            }
-        };
-        games.zip(1..).map(move |((title, game), number)| Problem { file, number, title, game })
+        let chosen = self.presets.names_rules().then_some(variant);
+        self.decoding.games_or_positions(file, chosen).zip(1..).map(move |(record, number)| {
+            let title =
+                record.as_ref().ok().and_then(|record| record.tag("Event")).map(String::from);
+            Problem { file, number, title, game: record.and_then(|record| start_of(file, &record)) }
+        })
     }
 
     fn show(&self, problem: &Problem, solution: &Result<Solution>) -> Result<()> {
