@@ -115,11 +115,14 @@ impl Worker<'_> {
             Wdl::Loss if is_cheap && -win <= window.alpha => return Some(-win),
             _ => {}
         }
-        let Some(distance) = tables.distance(&position) else {
-            return Some(for_mover(self.win_without_distance(&position, value, ply)));
-        };
         let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
         let node = Node::without_last_move(position, clocks.unwrap_or_else(fresh), ply);
+        let Some(distance) = tables.distance(&position) else {
+            return Some(match self.kings_are_too_slow(&node, u16::MAX) {
+                true => Score::DRAW,
+                false => for_mover(self.win_without_distance(&position, value, ply)),
+            });
+        };
         let mut proof = self.start_proof(node, distance);
         let last_node = self.counts.nodes + (LEAF_PROOF_NODES << depth.min(EXACT_DEPTH));
         while proof.can_improve() && self.improve(&mut proof, last_node).is_ok() {}
@@ -220,7 +223,7 @@ impl Worker<'_> {
         }
     }
 
-    /// Whether a move count ends a win of `plies` plies before anything can be captured. A proof
+    /// Whether a move count ends a win of at most `plies` plies before any capture. A proof
     /// search needs very many nodes to show that. The distance to a conversion shows it at once, and
     /// for a few kings without men it is cheap enough to ask for inside the tree.
     #[inline(never)]
