@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
-use super::TableSet;
+use super::cached::CachedTables;
 use super::compact::Workspace;
 use super::distance::loaded::LoadedSlices;
 use super::distance::retrograde::solve;
@@ -86,7 +86,7 @@ pub(super) struct BuiltIn {
     /// The thread that solves the tables, started on first use. It is `None` on a platform without
     /// threads.
     thread: OnceLock<Option<Mutex<Option<JoinHandle<()>>>>>,
-    tables: OnceLock<TableSet>,
+    tables: OnceLock<CachedTables>,
 }
 
 impl BuiltIn {
@@ -100,7 +100,7 @@ impl BuiltIn {
 
     /// The tables, or `None` while they are not solved yet.
     #[inline(always)]
-    pub(super) fn get(&self) -> Option<&TableSet> {
+    pub(super) fn get(&self) -> Option<&CachedTables> {
         self.tables.get()
     }
 
@@ -150,12 +150,12 @@ impl BuiltIn {
         });
     }
 
-    fn unpack(&self, bytes: &[u8]) -> Result<TableSet> {
+    fn unpack(&self, bytes: &[u8]) -> Result<CachedTables> {
         let (variant, mut files) = CACHE.open(bytes)?;
         if (variant, files.version) != (self.variant, CACHE.version) {
             refuse!(Mismatch, "they are other tables");
         }
-        let mut tables = TableSet::with_caches(variant, CACHED_BLOCKS);
+        let mut tables = CachedTables::new(CACHED_BLOCKS);
         for _ in self.coverage.slices(variant) {
             let length = u64::from_le_bytes(files.array()?) as usize;
             tables.insert(Table::from_bytes(files.bytes(length)?.into())?);

@@ -23,6 +23,7 @@
 mod build;
 mod built_in;
 mod cache;
+mod cached;
 mod compact;
 mod conversion;
 #[cfg(feature = "build")]

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::built_in::{BuiltIn, Coverage};
-use super::cache::BlockCache;
+use super::cached::CachedTables;
 use super::conversion::Conversions;
-use super::slice::{IDS, MOST_PIECES, Slice};
+use super::slice::{MOST_PIECES, Slice};
 use super::table::Table;
 use super::{Distance, Wdl};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
@@ -23,8 +23,7 @@ const DISTANCE_BLOCKS: usize = 1 << 12;
 
 /// The tables of one variant. A table that turns out to be damaged is disabled from then on.
 pub(crate) struct TableSet {
-    /// Indexed by [`Slice::id`]. The flag is set once the table is disabled.
-    tables: Vec<Option<Box<(Table, AtomicBool)>>>,
+    own: CachedTables,
     /// The largest number of pieces in any table.
     pub(crate) pieces: u32,
     /// The fallback for small slices that have no table here.
@@ -33,35 +32,26 @@ pub(crate) struct TableSet {
     variant: Variant,
     goal: Goal,
     cpu: Cpu,
-    values: BlockCache,
-    distances: BlockCache<Vec<u8>>,
     problems: Mutex<Vec<Error>>,
 }
 
 impl TableSet {
     pub(super) fn new(variant: Variant) -> Self {
-        Self::with_caches(variant, [VALUE_BLOCKS, DISTANCE_BLOCKS])
-    }
-
-    pub(super) fn with_caches(variant: Variant, [values, distances]: [usize; 2]) -> Self {
         Self {
             built_in: None,
             conversions: Conversions::default(),
-            tables: (0..IDS).map(|_| None).collect(),
+            own: CachedTables::new([VALUE_BLOCKS, DISTANCE_BLOCKS]),
             pieces: 0,
             variant,
             goal: variant.rules().goal,
             cpu: Cpu::fastest(),
-            values: BlockCache::new(values),
-            distances: BlockCache::new(distances),
             problems: Mutex::default(),
         }
     }
 
     pub(super) fn insert(&mut self, table: Table) {
-        let slice = table.source().slice;
-        self.pieces = self.pieces.max(slice.pieces());
-        self.tables[slice.id()] = Some(Box::new((table, AtomicBool::new(false))));
+        self.pieces = self.pieces.max(table.source().slice.pieces());
+        self.own.insert(table);
     }
 
     pub(super) fn open(folder: &Path, variant: Variant) -> Self {
@@ -78,7 +68,7 @@ impl TableSet {
 
     /// Uses the built-in tables for any slices of `coverage` that are missing.
     pub(super) fn fall_back_on_built_in(&mut self, coverage: Coverage) {
-        if coverage.slices(self.variant).iter().any(|slice| self.tables[slice.id()].is_none()) {
+        if coverage.slices(self.variant).iter().any(|slice| self.own.tables[slice.id()].is_none()) {
             self.built_in = Some(BuiltIn::of(self.variant, coverage));
             self.pieces = self.pieces.max(coverage.pieces());
         }
@@ -101,9 +91,9 @@ impl TableSet {
     /// The table of a position's slice, and the set that owns it, whose caches must be used with
     /// it.
     #[inline(always)]
-    fn table_of(&self, position: &Position) -> Option<(&Self, &(Table, AtomicBool))> {
+    fn table_of(&self, position: &Position) -> Option<(&CachedTables, &(Table, AtomicBool))> {
         let id = Slice::of(position).id();
-        let owner = if self.tables[id].is_some() { self } else { self.built_in?.get()? };
+        let owner = if self.own.tables[id].is_some() { &self.own } else { self.built_in?.get()? };
         Some((owner, owner.tables[id].as_deref()?))
     }
 
@@ -121,7 +111,7 @@ impl TableSet {
     fn read<T>(
         &self,
         position: &Position,
-        read: impl FnOnce(&Self, &Table) -> Result<Option<T>>,
+        read: impl FnOnce(&CachedTables, &Table) -> Result<Option<T>>,
     ) -> Option<T> {
         if position.occupied().len() > self.pieces {
             return None;
