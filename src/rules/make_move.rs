@@ -105,12 +105,11 @@ fn passes_through(last_row: Bitboard, played: Move) -> bool {
 fn streaks_after(before: &Position, played: Move, after: &Position) -> [Streak; 2] {
     let [mover, waiter] = before.streaks;
     let has_men = |side: Bitboard| (side & !after.kings).any();
-    let length = if mover.king() == played.from { mover.length() + 1 } else { 1 };
     let extends =
         !played.is_capture() && before.kings.contains(played.from) && has_men(after.enemy);
     let lasts = after.own.contains(waiter.king()) && has_men(after.own);
     [
         if lasts { waiter } else { Streak::NONE },
-        if extends { Streak(length << 6 | played.to.index() as u8) } else { Streak::NONE },
+        if extends { mover.after(played) } else { Streak::NONE },
     ]
 }

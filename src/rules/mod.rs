@@ -31,5 +31,6 @@ pub(crate) use house::Kings;
 pub(crate) use position::MovedPiece;
 pub use position::{Move, Position};
 pub(crate) use ruleset::{Goal, Range, Removal, Rules, Ruleset, Zones};
+pub(crate) use streak::Streak;
 pub use variant::Variant;
 pub(crate) use variant::{Kind, with_rules};

@@ -1,7 +1,8 @@
 //! The Frisian limit on king moves: a side that has a man may not make more than three quiet moves
 //! in a row with the same king.
 
-use crate::board::{Bitboard, Square};
+use super::{Move, Rules};
+use crate::board::{Bitboard, Board, Square};
 
 const MAX_LENGTH: u8 = 3;
 
@@ -11,10 +12,15 @@ const MAX_LENGTH: u8 = 3;
 pub(crate) struct Streak(pub(super) u8);
 
 impl Streak {
-    pub(super) const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
 
     #[inline(always)]
-    pub(super) fn king(self) -> Square {
+    fn new(king: Square, length: u8) -> Self {
+        Self(length << 6 | king.index() as u8)
+    }
+
+    #[inline(always)]
+    pub(crate) fn king(self) -> Square {
         Square::new(self.0.into())
     }
 
@@ -27,5 +33,39 @@ impl Streak {
     #[inline(always)]
     pub(crate) fn resting_king(self) -> Bitboard {
         self.king().bit().only_if(self.length() == MAX_LENGTH)
+    }
+
+    /// The streak after a quiet move of a king whose side has a man.
+    #[inline(always)]
+    pub(crate) fn after(self, played: Move) -> Self {
+        Self::new(played.to, if self.king() == played.from { self.length() + 1 } else { 1 })
+    }
+
+    /// The same streak on a board that is turned half round.
+    #[inline(always)]
+    pub(crate) fn turned(self, board: Board) -> Self {
+        if self == Self::NONE { self } else { Self::new(board.turned(self.king()), self.length()) }
+    }
+
+    /// How many different streaks a side with this many men and kings can have. Having none counts
+    /// as one.
+    #[inline(always)]
+    pub(crate) fn count(rules: &Rules, men: u8, kings: u8) -> usize {
+        if rules.limits_streaks && men > 0 { usize::from(1 + MAX_LENGTH * kings) } else { 1 }
+    }
+
+    /// Every streak that a side with these pieces can have, in the order of [`Self::number`].
+    #[inline(always)]
+    pub(crate) fn all(rules: &Rules, men: Bitboard, kings: Bitboard) -> impl Iterator<Item = Self> {
+        let of_king = |king| (1..=MAX_LENGTH).map(move |length| Self::new(king, length));
+        let limited = kings.only_if(rules.limits_streaks && men.any());
+        std::iter::once(Self::NONE).chain(limited.squares().flat_map(of_king))
+    }
+
+    /// Its index among the streaks of a side with these kings.
+    #[inline(always)]
+    pub(crate) fn number(self, kings: Bitboard) -> usize {
+        let earlier_kings = (kings & Bitboard(self.king().bit().0 - 1)).len() as usize;
+        earlier_kings * usize::from(MAX_LENGTH) + usize::from(self.length())
     }
 }

@@ -56,7 +56,7 @@ impl Extent {
 ///
 /// let folder = tempfile::tempdir()?;
 /// let builder = Builder::new(folder.path(), Variant::ENGLISH, Extent::new(2));
-/// assert_eq!((builder.missing(), builder.kept, builder.inexact, builder.problems.len()), (4, 0, 0, 0));
+/// assert_eq!((builder.missing(), builder.kept, builder.problems.len()), (4, 0, 0));
 /// assert!(builder.cost().disk_bytes < 1 << 20);
 /// builder.run(&|_entries| {})?;
 ///
@@ -74,9 +74,6 @@ pub struct Builder<'a> {
     pub(super) pairs: Vec<Slice>,
     /// How many of the wanted tables the folder has already.
     pub kept: usize,
-    /// How many tables are not built, because the limit on consecutive king moves could make their
-    /// values wrong.
-    pub inexact: usize,
     /// One error for each file that exists but is damaged. Those tables are built again.
     pub problems: Vec<Error>,
 }
@@ -86,19 +83,8 @@ impl<'a> Builder<'a> {
     pub fn new(folder: &'a Path, variant: Variant, extent: Extent) -> Self {
         let mut slices = Slice::up_to(extent.pieces);
         slices.retain(|slice| slice.larger_side() <= extent.per_side);
-        let inexact = slices
-            .iter()
-            .filter(|slice| variant.rules().limits_streaks && !slice.has_table(variant))
-            .count();
-        let mut builder = Self {
-            folder,
-            variant,
-            extent,
-            pairs: Vec::new(),
-            kept: 0,
-            inexact,
-            problems: Vec::new(),
-        };
+        let mut builder =
+            Self { folder, variant, extent, pairs: Vec::new(), kept: 0, problems: Vec::new() };
         for slice in
             slices.into_iter().filter(|&slice| slice.has_table(variant) && slice <= slice.mirror())
         {

@@ -37,7 +37,7 @@ const CACHED_BLOCKS: [usize; 2] = [1 << 13, 1 << 10];
 const MAX_ENTRIES: u64 = 1_600_000_000;
 /// The file in the cache folder. Raise its version whenever the tables of a variant change.
 const CACHE: Format =
-    Format { name: "cache of tables", magic: *b"DAMETABS", version: 1, max_bytes: 64 << 20 };
+    Format { name: "cache of tables", magic: *b"DAMETABS", version: 2, max_bytes: 64 << 20 };
 
 pub(super) static CACHE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 

@@ -37,7 +37,7 @@ impl Tablebase {
     }
 
     /// The tables of all endings with up to 4 pieces, which need no file. A process solves a
-    /// variant's tables when it first needs them, which takes about a second at most.
+    /// variant's tables when it first needs them, which takes two seconds at most.
     ///
     /// ```
     /// use damengine::tablebase::{Tablebase, Wdl};

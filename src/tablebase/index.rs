@@ -4,11 +4,12 @@
 //! and each side's kings. The squares of a group are a combination, which is ranked among the
 //! squares that the group may use. Men may use any square on which they are not crowned, and kings
 //! any square that is still free. The two sides' men are ranked independently, so some numbers
-//! would put two men on one square. Those numbers are called gaps.
+//! would put two men on one square. Those numbers are called gaps. Under Frisian rules the two
+//! sides' king streaks are part of a position, and they are the lowest digits of its number.
 
 use super::slice::{MOST_PIECES, Slice};
 use crate::board::{Bitboard, Board, Color, Square};
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, Streak, Variant};
 
 /// `CHOOSE[k][n]` is the number of ways to choose `k` of `n`.
 pub(super) const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
@@ -26,18 +27,32 @@ pub(super) const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SliceIndex {
     pub(super) slice: Slice,
+    variant: Variant,
     board: Board,
     /// Where White's men may stand, and Black's.
     men_squares: [Bitboard; 2],
     /// The number of combinations of White's men, Black's men, White's kings and Black's kings.
     sizes: [u64; 4],
+    /// The number of streaks that White can have, and Black.
+    streaks: [u64; 2],
 }
 
 /// The same position as the side to move sees it, playing White.
 #[inline(always)]
 pub(super) fn as_white(board: Board, position: &Position) -> Position {
-    let view = |set| if position.turn == Color::White { set } else { board.turned_set(set) };
-    Position::new(view(position.own), view(position.enemy), view(position.kings), Color::White)
+    if position.turn == Color::White {
+        return *position;
+    }
+    let view = |set| board.turned_set(set);
+    Position {
+        streaks: position.streaks.map(|streak| streak.turned(board)),
+        ..Position::new(
+            view(position.own),
+            view(position.enemy),
+            view(position.kings),
+            Color::White,
+        )
+    }
 }
 
 impl SliceIndex {
@@ -45,7 +60,7 @@ impl SliceIndex {
         let board = variant.board();
         let men_squares =
             [Color::White, Color::Black].map(|color| board.squares ^ variant.promotion_zone(color));
-        Self::with_men_on(board, slice, men_squares)
+        Self::with_men_on(variant, slice, men_squares)
     }
 
     /// An index of just the positions that reversible moves could reach from `position`: the men
@@ -54,12 +69,14 @@ impl SliceIndex {
         if variant.rules().men_move_backward {
             return Self::new(variant, Slice::of(position));
         }
-        let board = variant.board();
-        let Position { own, enemy, kings, .. } = as_white(board, position);
-        Self::with_men_on(board, Slice::of(position), [own & !kings, enemy & !kings])
+        let Position { own, enemy, kings, .. } = as_white(variant.board(), position);
+        Self::with_men_on(variant, Slice::of(position), [own & !kings, enemy & !kings])
     }
 
-    fn with_men_on(board: Board, slice: Slice, men_squares: [Bitboard; 2]) -> Self {
+    fn with_men_on(variant: Variant, slice: Slice, men_squares: [Bitboard; 2]) -> Self {
+        let board = variant.board();
+        let streaks =
+            [0, 2].map(|at| Streak::count(variant.rules(), slice.0[at], slice.0[at + 1]) as u64);
         let [men, kings, enemy_men, enemy_kings] = slice.0.map(usize::from);
         let [for_men, for_enemy_men] = men_squares.map(|squares| squares.len() as usize);
         let free = board.square_count() as usize - men - enemy_men;
@@ -69,23 +86,29 @@ impl SliceIndex {
             (kings, free),
             (enemy_kings, free - kings),
         ];
-        Self { slice, board, men_squares, sizes: sizes.map(|(k, n)| CHOOSE[k][n].into()) }
+        let sizes = sizes.map(|(k, n)| CHOOSE[k][n].into());
+        Self { slice, variant, board, men_squares, sizes, streaks }
     }
 
     /// How many numbers there are, the gaps included.
     pub(super) fn len(&self) -> u64 {
-        self.sizes.iter().product()
+        self.sizes.iter().chain(&self.streaks).product()
     }
 
     /// The number of a position, which must belong to this slice.
     #[inline(always)]
     pub(super) fn number(&self, position: &Position) -> u64 {
-        let Position { own, enemy, kings, .. } = as_white(self.board, position);
+        let Position { own, enemy, kings, streaks, .. } = as_white(self.board, position);
         let free = self.board.squares & !((own | enemy) ^ kings);
         let men = rank(own & !kings, self.men_squares[0]) * self.sizes[1]
             + rank(enemy & !kings, self.men_squares[1]);
         let with_kings = men * self.sizes[2] + rank(own & kings, free);
-        with_kings * self.sizes[3] + rank(enemy & kings, free & !own)
+        let placement = with_kings * self.sizes[3] + rank(enemy & kings, free & !own);
+        if self.streaks == [1; 2] {
+            return placement;
+        }
+        let with_own = placement * self.streaks[0] + streaks[0].number(own & kings) as u64;
+        with_own * self.streaks[1] + streaks[1].number(enemy & kings) as u64
     }
 }
 
@@ -132,7 +155,23 @@ impl InverseIndex {
 
     /// The position with this number, or `None` for a gap.
     #[inline(always)]
-    pub(super) fn get(&self, mut number: u64) -> Option<Position> {
+    pub(super) fn get(&self, number: u64) -> Option<Position> {
+        let [own, enemy] = self.index.streaks;
+        if own * enemy == 1 {
+            return self.placement(number);
+        }
+        let position = self.placement(number / enemy / own)?;
+        let streak = |side: Bitboard, digit: u64| {
+            let (rules, kings) = (self.index.variant.rules(), position.kings);
+            Streak::all(rules, side & !kings, side & kings).nth(digit as usize)
+        };
+        let streaks =
+            [streak(position.own, number / enemy % own)?, streak(position.enemy, number % enemy)?];
+        Some(Position { streaks, ..position })
+    }
+
+    #[inline(always)]
+    fn placement(&self, mut number: u64) -> Option<Position> {
         let mut sets = [0; 4];
         for group in (0..4).rev() {
             sets[group] = self.combinations[group][(number % self.index.sizes[group]) as usize];

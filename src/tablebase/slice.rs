@@ -44,18 +44,10 @@ impl Slice {
         Self::of_game(variant, pieces).into_iter().filter(|&it| it <= it.mirror()).collect()
     }
 
-    /// Whether `variant` can have a table for this slice. Frisian rules limit the consecutive moves
-    /// of a king whose side also has a man, and a table does not store that count. So under those
-    /// rules a table is exact only if neither side can ever have a man and a king at once.
+    /// Whether `variant` can have a table for this slice.
     pub(super) fn has_table(self, variant: Variant) -> bool {
-        if !self.is_valid() || variant != variant.base() {
-            return false;
-        }
-        let (rules, [men, kings, enemy_men, enemy_kings]) = (variant.rules(), self.0);
-        let is_never_mixed = |men: u8, kings: u8| men == 0 || men + kings == 1;
-        let is_exact = is_never_mixed(men, kings) && is_never_mixed(enemy_men, enemy_kings);
-        let is_over = rules.goal == Goal::FirstKing && kings + enemy_kings > 0;
-        !is_over && (is_exact || !rules.limits_streaks)
+        let is_over = variant.rules().goal == Goal::FirstKing && self.0[1] + self.0[3] > 0;
+        self.is_valid() && variant == variant.base() && !is_over
     }
 
     pub(super) fn is_valid(self) -> bool {

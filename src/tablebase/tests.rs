@@ -36,7 +36,8 @@ proptest! {
             let Some(position) = positions.get(number) else { continue };
             prop_assert!(Game::from_position(variant, position).is_ok() && Slice::of(&position) == slice);
             let [own, enemy, kings] = [position.own, position.enemy, position.kings].map(|set| board.turned_set(set));
-            let for_black = Position::new(enemy, own, kings, crate::board::Color::Black);
+            let streaks = position.streaks.map(|streak| streak.turned(board));
+            let for_black = Position { streaks, ..Position::new(enemy, own, kings, crate::board::Color::Black) };
             prop_assert_eq!([index.number(&position), index.number(&for_black)], [number; 2]);
         }
     }
@@ -89,7 +90,13 @@ fn verifying_finds_one_wrong_distance() {
 
 #[test]
 fn a_conversion_keeps_the_value_and_comes_no_later_than_the_end() {
-    for variant in [Variant::ENGLISH, Variant::RUSSIAN, Variant::LOSING, Variant::CONTINENTAL] {
+    for variant in [
+        Variant::ENGLISH,
+        Variant::RUSSIAN,
+        Variant::LOSING,
+        Variant::CONTINENTAL,
+        Variant::FRISIAN,
+    ] {
         let tables = Tablebase::built_in().of(variant).unwrap();
         assert!(tables.is_ready(|| true));
         for slice in Slice::of_game(variant, 3) {

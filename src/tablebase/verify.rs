@@ -21,7 +21,9 @@ use super::{Distance, TableSet, Wdl};
 use crate::board::{Bitboard, Color};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Error, Result, error};
-use crate::rules::{Game, Goal, Move, Position, Ruleset, Variant, capture, quiet, with_rules};
+use crate::rules::{
+    Game, Goal, Move, Position, Ruleset, Streak, Variant, capture, quiet, with_rules,
+};
 use crate::work::random_stream;
 
 /// The counts of the positions of one table, including those with a pending capture.
@@ -186,12 +188,19 @@ impl<'a> Verifier<'a> {
                         variant.board().squares & !(white | men),
                         Bitboard::EMPTY,
                         &mut |kings| {
-                            positions.push(Position::new(
+                            let placed = Position::new(
                                 white,
                                 men | kings,
                                 white_kings | kings,
                                 Color::Black,
-                            ));
+                            );
+                            for own in Streak::all(variant.rules(), men, kings) {
+                                for enemy in
+                                    Streak::all(variant.rules(), white ^ white_kings, white_kings)
+                                {
+                                    positions.push(Position { streaks: [own, enemy], ..placed });
+                                }
+                            }
                         },
                     );
                 },

@@ -93,6 +93,18 @@ fn a_win_that_comes_too_late_for_a_move_count_is_a_draw() {
     }
 }
 
+/// Black's man is blocked, so Black has no move once its king has to rest.
+#[test]
+fn frisian_tables_know_how_often_a_king_has_moved() {
+    let probe = |position: &str| {
+        script(format!("set-param name=variant value=frisian\npos {position}\nprobe")).concat()
+    };
+    let moves = "1-6 46-41 6-1 41-46 1-6 46-41";
+    assert_eq!(probe(&format!("fen=B:WK46,50:BK1,45 moves=\"{moves}\"")), "probe value=loss");
+    assert_ne!(probe("fen=B:WK41,50:BK6,45"), "probe value=loss");
+    assert_ne!(probe("fen=W:W33,38:B13,18"), "probe value=unknown");
+}
+
 #[test]
 fn a_win_by_a_compact_table_is_not_called_a_proof() {
     let (folder, fen) = (Folder::new(), "B:WK30,K31,K32:BK4");

@@ -98,20 +98,26 @@ impl<I: Isa> CaptureSolver<'_, I> {
         let buffers = || (vec![0; width * LANES], <[[Vec<CaptureScore>; 2]; 7]>::default());
         let rows =
             planes.par_chunks_mut(width).enumerate().with_min_len((1 << 20) / (width * LANES));
+        // The mover's streak has no effect on a capture, so placements that differ only in it share a row.
+        let solved_lane =
+            |lane: usize| lane.saturating_sub((first + lane) % self.mover.index.streaks);
+        let rows = rows.filter(|&(lane, _)| solved_lane(lane) == lane);
         rows.for_each_init(buffers, |(scores, scratch), (lane, row)| {
             self.isa.run(
                 #[inline(always)]
                 || self.solve_row(first + lane, scores, scratch, row),
             );
         });
+        let rows_of_lanes: Vec<_> =
+            (0..planes.len() / width).map(|lane| solved_lane(lane) * width).collect();
         let mut cells = Vec::with_capacity(waiting.len() + spare);
         self.isa.run(
             #[inline(always)]
             || {
                 for (column, enemies) in waiting.occupied.chunks(LANES).enumerate() {
                     let [mut low, mut high] = [[Bits::NONE; LANES]; 2];
-                    for (lane, row) in planes.chunks(width).enumerate() {
-                        [low[lane], high[lane]] = row[column];
+                    for (lane, row) in rows_of_lanes.iter().enumerate() {
+                        [low[lane], high[lane]] = planes[row + column];
                     }
                     transpose(&mut low);
                     transpose(&mut high);
@@ -220,12 +226,21 @@ impl<I: Isa> CaptureSolver<'_, I> {
                                 self.land(&taken, direction, rest, scratch),
                                 self.rules.board.turned_set(run_up),
                             );
-                            for ((&found, &number), &pieces) in
-                                found.iter().zip(joined).zip(&rest.placements.occupied)
-                            {
+                            let mut raise = |number: u32, found: CaptureScore, pieces: Bitboard| {
                                 let score = &mut scores[number as usize];
                                 *score = (*score)
                                     .max(found * CaptureScore::from((pieces & needed).is_empty()));
+                            };
+                            let occupied = &rest.placements.occupied;
+                            for ((&found, &number), &pieces) in
+                                found.iter().zip(joined).zip(occupied)
+                            {
+                                raise(number, found, pieces);
+                            }
+                            for &[left, number] in
+                                &enemy.placements.also_joined[usize::from(is_king)][seen]
+                            {
+                                raise(number, found[left as usize], occupied[left as usize]);
                             }
                         }
                         victim = victim.step(direction).only_if(self.flies(partial));

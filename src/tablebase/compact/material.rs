@@ -2,7 +2,7 @@
 //! side sees the board as White does, so the same numbering serves both.
 
 use crate::board::{Bitboard, Board, Color};
-use crate::rules::{Position, Variant};
+use crate::rules::{Position, Streak, Variant};
 use crate::tablebase::index::{CHOOSE, rank};
 use crate::tablebase::slice::Slice;
 
@@ -37,13 +37,15 @@ impl Material {
 }
 
 /// Numbers the placements of one side. The men are the more significant digit, and a man's step
-/// forward always lowers the number.
+/// forward always lowers the number. Under Frisian rules the side's king streak is the lowest digit.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SideIndex {
     pub(super) board: Board,
     pub(super) men_squares: Bitboard,
-    /// The number of ways to place the kings once the men are placed.
+    /// The number of placements that have their men on the same squares.
     pub(super) king_ways: usize,
+    /// The number of placements that differ only in their streak.
+    pub(super) streaks: usize,
     pub(super) len: usize,
 }
 
@@ -53,14 +55,22 @@ impl SideIndex {
         let men_squares = board.squares ^ variant.promotion_zone(Color::White);
         let ways =
             |pieces: u8, squares: u32| CHOOSE[usize::from(pieces)][squares as usize] as usize;
-        let king_ways = ways(kings, board.square_count() - u32::from(men));
-        Self { board, men_squares, king_ways, len: ways(men, men_squares.len()) * king_ways }
+        let streaks = Streak::count(variant.rules(), men, kings);
+        let king_ways = ways(kings, board.square_count() - u32::from(men)) * streaks;
+        Self {
+            board,
+            men_squares,
+            king_ways,
+            streaks,
+            len: ways(men, men_squares.len()) * king_ways,
+        }
     }
 
+    /// The number of the placement that has these pieces and no streak.
     #[inline(always)]
     pub(super) fn number(&self, men: Bitboard, kings: Bitboard) -> usize {
         rank(men, self.men_squares) as usize * self.king_ways
-            + rank(kings, self.board.squares ^ men) as usize
+            + rank(kings, self.board.squares ^ men) as usize * self.streaks
     }
 
     /// The number of the placement that `side` has in `position`.
@@ -68,6 +78,9 @@ impl SideIndex {
     pub(super) fn of_side(&self, position: &Position, side: Color) -> usize {
         let view = |set| if side == Color::White { set } else { self.board.turned_set(set) };
         let pieces = position.pieces(side);
-        self.number(view(pieces & !position.kings), view(pieces & position.kings))
+        let (men, kings) = (view(pieces & !position.kings), view(pieces & position.kings));
+        let streak = position.streaks[usize::from(side != position.turn)];
+        let streak = if side == Color::White { streak } else { streak.turned(self.board) };
+        self.number(men, kings) + streak.number(kings)
     }
 }

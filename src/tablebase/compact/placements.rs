@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::grid::{Bits, LANES};
 use super::material::{Material, SideIndex};
 use crate::board::{Bitboard, Color};
-use crate::rules::{Range, Rules, Variant};
+use crate::rules::{Range, Rules, Streak, Variant};
 use crate::tablebase::index::for_each_placement;
 
 /// No square uses this bit, so it marks the lanes past the last placement.
@@ -24,6 +24,9 @@ pub(super) struct Placements {
     /// `joined[is_king][square][n]` is the number of the placement that results from adding a man
     /// or a king on `square` to placement `n` of the other pieces.
     pub(super) joined: [Vec<Vec<u32>>; 2],
+    /// Capturing a piece can also end a streak. `also_joined[is_king][square]` lists each placement
+    /// whose streak ends with the capture of that piece, after the placement that is then left.
+    pub(super) also_joined: [Vec<Vec<[u32; 2]>>; 2],
     /// The placements with a king on the far row, to which a promotion can lead.
     pub(super) just_crowned: Vec<u32>,
 }
@@ -36,7 +39,7 @@ impl Placements {
         for_each_placement(material.men, index.men_squares, Bitboard::EMPTY, &mut |placed| {
             men.push(placed);
             for_each_placement(material.kings, index.board.squares ^ placed, placed, &mut |all| {
-                occupied.push(all)
+                occupied.extend(std::iter::repeat_n(all, index.streaks))
             });
         });
         let by_square = |(strip, lanes): (usize, &[Bitboard])| {
@@ -50,32 +53,33 @@ impl Placements {
             on_square
         };
         let on_square = occupied.par_chunks(LANES).enumerate().map(by_square).collect();
-        let joined = [false, true].map(|is_king| {
+        let [(men_joined, men_also), (kings_joined, kings_also)] = [false, true].map(|is_king| {
             let allowed = if is_king { index.board.squares } else { index.men_squares };
             let with = |square: usize| {
                 let new = Bitboard(1 << square) & allowed;
-                let others = smaller[usize::from(is_king)]
-                    .filter(|_| new.any())
-                    .into_iter()
-                    .flat_map(Self::iter);
-                let number = |[men, kings]: [Bitboard; 2]| match ((men | kings) & new).any() {
-                    true => 0,
-                    false => {
-                        index.number(men | new.only_if(!is_king), kings | new.only_if(is_king))
-                            as u32
-                    }
-                };
-                others.map(number).collect()
+                let others = smaller[usize::from(is_king)].filter(|_| new.any());
+                others.map(|others| others.joined_by(new, is_king, index)).unwrap_or_default()
             };
-            (0..64).into_par_iter().map(with).collect()
+            (0..64).into_par_iter().map(with).unzip()
         });
+        let (joined, also_joined) = ([men_joined, kings_joined], [men_also, kings_also]);
         let far_row = variant.promotion_zone(Color::White);
         let just_crowned = (0..)
             .zip(&occupied)
+            .step_by(index.streaks)
             .filter(|(_, pieces)| (**pieces & far_row).any())
             .map(|(number, _)| number)
             .collect();
-        Self { index, occupied, men, rules: variant.rules(), on_square, joined, just_crowned }
+        Self {
+            index,
+            occupied,
+            men,
+            rules: variant.rules(),
+            on_square,
+            joined,
+            also_joined,
+            just_crowned,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -93,9 +97,41 @@ impl Placements {
         [men, self.occupied[number] ^ men]
     }
 
-    fn iter(&self) -> impl Iterator<Item = [Bitboard; 2]> {
+    /// The streak of a placement.
+    #[inline(always)]
+    pub(super) fn streak(&self, number: usize) -> Streak {
+        let [men, kings] = self.get(number);
+        Streak::all(self.rules, men, kings).nth(number % self.index.streaks).unwrap_or_default()
+    }
+
+    /// The entries of [`Self::joined`] and [`Self::also_joined`] for adding the piece `new` to these
+    /// placements. `larger` numbers the results.
+    fn joined_by(
+        &self,
+        new: Bitboard,
+        is_king: bool,
+        larger: SideIndex,
+    ) -> (Vec<u32>, Vec<[u32; 2]>) {
+        let (mut joined, mut also) = (vec![0; self.len()], Vec::new());
         let groups = self.men.iter().zip(self.occupied.chunks(self.index.king_ways));
-        groups.flat_map(|(&men, group)| group.iter().map(move |&pieces| [men, pieces ^ men]))
+        let all =
+            groups.flat_map(|(&men, group)| group.iter().map(move |&pieces| (men, pieces ^ men)));
+        for (number, (men, kings)) in all.enumerate().step_by(self.index.streaks) {
+            if ((men | kings) & new).any() {
+                continue;
+            }
+            let (all_men, all_kings) = (men | new.only_if(!is_king), kings | new.only_if(is_king));
+            let first = larger.number(all_men, all_kings) as u32;
+            joined[number] = first;
+            for (streak, whole) in Streak::all(self.rules, all_men, all_kings).zip(first..).skip(1)
+            {
+                match men.any() && kings.contains(streak.king()) {
+                    true => joined[number + streak.number(kings)] = whole,
+                    false => also.push([number as u32, whole]),
+                }
+            }
+        }
+        (joined, also)
     }
 
     /// The lanes of a strip that share a square with the other side's `pieces`, which are given

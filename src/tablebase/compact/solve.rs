@@ -17,7 +17,7 @@ use super::grid::{Bits, Cell, Grid, LANES, Strip, Tile, transpose};
 use super::placements::Placements;
 use crate::board::{Bitboard, Color, Direction};
 use crate::cpu::Isa;
-use crate::rules::{Goal, Range, Rules};
+use crate::rules::{Goal, Move, Range, Rules};
 
 /// A block has about this many placements of each side. If one side has fewer, the other gets more.
 const BLOCK_SIDE: usize = 2048;
@@ -158,7 +158,7 @@ impl<I: Isa> QuietSolver<I> {
         rows: &mut Vec<u32>,
     ) {
         let ([men, kings], index) = (placements.get(number), placements.index);
-        let empty = index.board.squares ^ men ^ kings;
+        let (empty, streak) = (index.board.squares ^ men ^ kings, placements.streak(number));
         for direction in Direction::DIAGONAL {
             let may_step = self.rules.men_move_backward || direction.is_forward_for(Color::White);
             for to in (men.step(direction) & empty).only_if(may_step).squares() {
@@ -173,12 +173,15 @@ impl<I: Isa> QuietSolver<I> {
                 };
                 rows.push(2 * row as u32);
             }
-            for from in kings.squares() {
+            for from in (kings ^ streak.resting_king()).squares() {
                 let (mut to, mut goes_on) = (from.bit().step(direction) & empty, false);
                 while to != Bitboard::EMPTY {
-                    rows.push(
-                        2 * index.number(men, kings ^ from.bit() | to) as u32 + u32::from(goes_on),
-                    );
+                    let moved = kings ^ from.bit() | to;
+                    let mut row = index.number(men, moved);
+                    if index.streaks > 1 {
+                        row += streak.after(Move::quiet(from, to.first())).number(moved);
+                    }
+                    rows.push(2 * row as u32 + u32::from(goes_on));
                     (to, goes_on) = (
                         (to.step(direction) & empty)
                             .only_if(self.rules.king_moves == Range::Flying),

@@ -15,7 +15,7 @@ use super::loaded::{LoadedSlices, try_filled_vec};
 use crate::board::Color;
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::Result;
-use crate::rules::{Move, Position, Ruleset, Variant, capture, quiet, with_rules};
+use crate::rules::{Move, Position, Ruleset, Streak, Variant, capture, quiet, with_rules};
 use crate::tablebase::Distance;
 use crate::tablebase::index::{InverseIndex, SliceIndex, as_white};
 use crate::tablebase::slice::Slice;
@@ -234,12 +234,11 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
                 let moved = as_white(R::RULES.board, &position.passed());
                 quiet::origins(
                     self.rules,
-                    &moved,
+                    &Position { streaks: Default::default(), ..moved },
                     #[inline(always)]
                     |back| {
-                        let earlier = moved.after(self.rules, back);
-                        if !self.men_stay() || earlier.kings != moved.kings {
-                            self.update_predecessor(mirror, &earlier.passed(), plies);
+                        if !self.men_stay() || moved.kings.contains(back.from) {
+                            self.take_back(mirror, &moved, back, plies);
                         }
                     },
                 );
@@ -248,14 +247,34 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
         work.pending[group].fetch_min(next, Ordering::AcqRel);
     }
 
+    /// Updates the positions from which the reverse of `back` leads to `moved`. Under Frisian rules
+    /// there is one for each earlier streak that allows the move and results in the present streak.
+    #[inline(always)]
+    fn take_back(&self, work: &SliceSolution, moved: &Position, back: Move, plies: u16) {
+        let earlier =
+            Position { streaks: Default::default(), ..*moved }.after(self.rules, back).passed();
+        if capture::exists(self.rules, &earlier) {
+            return;
+        }
+        if !R::RULES.limits_streaks {
+            return self.update_predecessor(work, &earlier, plies);
+        }
+        let (played, kings) = (Move::quiet(back.to, back.from), earlier.own & earlier.kings);
+        for streak in Streak::all(&R::RULES, earlier.own ^ kings, kings) {
+            let earlier = Position { streaks: [streak, moved.streaks[1]], ..earlier };
+            if !streak.resting_king().contains(played.from)
+                && earlier.after(self.rules, played).streaks[1] == moved.streaks[0]
+            {
+                self.update_predecessor(work, &earlier, plies);
+            }
+        }
+    }
+
     /// Updates `earlier`, which has a quiet move to a position at distance `plies`. A round
     /// propagates either only wins or only losses, so threads cannot disagree about a cell.
     #[inline(always)]
     fn update_predecessor(&self, work: &SliceSolution, earlier: &Position, plies: u16) {
         debug_assert_eq!(earlier.turn, Color::White);
-        if capture::exists(self.rules, earlier) {
-            return;
-        }
         let number = work.index.number(earlier) as usize;
         let (cell, is_loss) = (&work.cells[number], plies.is_multiple_of(2));
         match cell.load(Ordering::Relaxed) {

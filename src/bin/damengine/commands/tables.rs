@@ -69,7 +69,6 @@ struct BuildReport {
     dir: String,
     built: usize,
     kept: usize,
-    refused: usize,
     entries: u64,
     estimate: CostEstimate,
     /// The bytes that were written, or `None` after a dry run.
@@ -128,13 +127,6 @@ impl TableArguments {
         plan.problems
             .iter()
             .for_each(|problem| warn(format_args!("{problem}; it will be built again")));
-        if plan.inexact > 0 {
-            warn(format_args!(
-                "{} tables of {} are refused: a side in them has, or can get, a king beside a man, \
-                and a table cannot know how often that king has just moved",
-                plan.inexact, self.variant
-            ));
-        }
         let cost = plan.cost();
         if !self.json {
             print(format_args!(
@@ -160,7 +152,6 @@ impl TableArguments {
                 dir: folder.display().to_string(),
                 built: if is_dry_run { 0 } else { plan.missing() },
                 kept: plan.kept,
-                refused: plan.inexact,
                 entries: cost.entries,
                 estimate: CostEstimate {
                     time: cost.time.as_secs_f64(),
