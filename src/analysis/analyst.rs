@@ -17,6 +17,7 @@ use crate::search::{Info, Limits, Mode, Monitor};
 pub struct Analyst {
     pub(super) options: Options,
     pub(super) limits: Limits,
+    pub(super) judges_variations: bool,
     searchers: SearcherPool,
     stop: Arc<AtomicBool>,
 }
@@ -36,6 +37,7 @@ impl Analyst {
         Self {
             options: options.clone(),
             limits: limits.mode(Mode::Analyze),
+            judges_variations: false,
             searchers: SearcherPool::new(options),
             stop: Arc::default(),
         }
@@ -45,6 +47,19 @@ impl Analyst {
     #[must_use]
     pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
+    }
+
+    /// Whether a review judges the moves of variations too. By default it does not.
+    #[must_use]
+    pub fn with_variations(self, judges_variations: bool) -> Self {
+        Self { judges_variations, ..self }
+    }
+
+    /// The score of a legal move, for the side that plays it.
+    pub fn score_move(&self, game: &Game, played: Move) -> Result<Score> {
+        self.with_searcher(|searcher, monitor| {
+            Ok(searcher.search_among(game, &[played], self.limits, monitor)?.info.score)
+        })
     }
 
     /// Lends `work` a searcher that remembers nothing, and the monitor to search with.

@@ -26,10 +26,14 @@
 mod analyst;
 mod assessment;
 mod best_lines;
+#[doc(hidden)]
+pub mod book_tree;
 mod line;
 mod puzzles;
 #[doc(hidden)]
 pub mod review;
+#[doc(hidden)]
+pub mod sheet;
 mod solver;
 #[doc(hidden)]
 pub mod wording;
@@ -44,6 +48,7 @@ pub use line::Continuation;
 pub use puzzles::{Puzzle, PuzzleFinder};
 #[doc(inline)]
 pub use review::{
-    Advice, AdviceKind, Player, PlayerTotals, Review, ReviewedMove, ReviewedPosition, remove_notes,
+    Advice, AdviceKind, Player, PlayerTotals, Review, ReviewedMove, ReviewedPosition,
+    ReviewedVariation, remove_notes,
 };
 pub use solver::{SecondSolution, Solution};

@@ -12,7 +12,7 @@ use crate::board::Color;
 use crate::error::Result;
 use crate::eval::Score;
 use crate::notation::Notation;
-use crate::pdn::{Ply, Record};
+use crate::pdn::{Ply, Record, Words};
 use crate::rules::{Game, Position, Variant};
 
 /// Every position first gets a search of this size. Only the promising ones get the full limits.
@@ -57,7 +57,8 @@ pub struct Puzzle {
 /// Finds the puzzles of one game after another, and gives no position twice.
 #[non_exhaustive]
 pub struct PuzzleFinder<'a> {
-    /// Looks only at the turns of players whose name contains this text, in any case.
+    /// Looks only at the turns of players whose name contains this text in any case, or holds its
+    /// words as [`Conditions::players`](crate::pdn::Conditions::players) asks.
     pub player: Option<String>,
     /// Gives only the puzzles whose solution was not played.
     pub only_missed: bool,
@@ -76,8 +77,11 @@ impl<'a> PuzzleFinder<'a> {
     /// The new puzzles in a game's main line.
     pub fn find(&mut self, record: &Record) -> Result<Vec<Puzzle>> {
         let is_wanted = |side| {
-            let name = player_name(record, side).to_lowercase();
-            self.player.as_ref().is_none_or(|wanted| name.contains(&wanted.to_lowercase()))
+            let name = player_name(record, side);
+            self.player.as_ref().is_none_or(|wanted| {
+                name.to_lowercase().contains(&wanted.to_lowercase())
+                    || Words::new(wanted).are_in(name)
+            })
         };
         let mut plies = record.plies();
         plies.retain(|ply| {

@@ -31,6 +31,15 @@ pub fn score_text(side: Color, score: Score, is_proven_draw: bool) -> String {
     }
 }
 
+/// The value of `[%eval]`: men for White as in `-1.62`, or the moves to a proven win as in `#-3`.
+pub(super) fn eval_value(score: Score) -> String {
+    match score.plies_to_end().map(|plies| plies.div_ceil(2)) {
+        Some(moves) if score < Score::DRAW && moves > 0 => format!("#-{moves}"),
+        Some(moves) => format!("#{moves}"),
+        None => format!("{:.2}", men(score)),
+    }
+}
+
 pub fn side_name(side: Color) -> &'static str {
     if side == Color::White { "White" } else { "Black" }
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::import::{DEFAULT_PLIES, PreparedGame};
 use super::{Book, Importer};
 use crate::error::{ErrorKind, Result};
 use crate::pdn::Record;
@@ -31,23 +32,29 @@ impl BatchImport {
         Ok(Self { importer, plies, counts: ImportCounts::default() })
     }
 
-    /// See [`Importer::start_file`].
-    pub fn start_file(&mut self) {
+    /// See [`Importer::start_file`]. Returns what prepares that file's games for [`Self::add`].
+    pub fn start_file(&mut self) -> impl Fn(&Record) -> Result<PreparedGame> + Send + Sync + use<> {
         self.importer.iter_mut().for_each(Importer::start_file);
+        let of_new_book = (self.plies.unwrap_or(DEFAULT_PLIES), false);
+        let (plies, may_be_known) = self.importer.as_ref().map_or(of_new_book, Importer::needs);
+        move |record| PreparedGame::of(record, plies, may_be_known)
     }
 
     /// Adds a game, or returns why it is left out. Among the games with other rules, only the first
     /// gets a reason, since a collection may have thousands.
-    pub fn add(&mut self, game: &Record) -> Result<Option<String>> {
-        let (Some(variant), None) = (game.variant(), game.error()) else {
-            self.counts.bad += 1;
-            return Ok(game.error().map(ToString::to_string));
+    pub fn add(&mut self, game: Result<PreparedGame>) -> Result<Option<String>> {
+        let game = match game {
+            Ok(game) => game,
+            Err(error) => {
+                self.counts.bad += 1;
+                return Ok(Some(error.to_string()));
+            }
         };
         let importer = match &mut self.importer {
             Some(importer) => importer,
-            none => none.insert(Importer::new(Book::new(variant), self.plies)?),
+            none => none.insert(Importer::new(Book::new(game.variant()), self.plies)?),
         };
-        match importer.add(game) {
+        match importer.add_prepared(game) {
             Ok(true) => self.counts.added += 1,
             Ok(false) => self.counts.known += 1,
             Err(error) if error.kind() == ErrorKind::Mismatch => {

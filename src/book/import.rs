@@ -6,10 +6,42 @@ use super::file::MAX_MOVES;
 use super::identity::GameHasher;
 use super::{Book, Entry};
 use crate::error::{Result, refuse};
-use crate::pdn::Record;
-use crate::rules::{Game, Move, Position};
+use crate::pdn::{Record, Winner};
+use crate::rules::{Game, Move, Position, Variant};
 
-const DEFAULT_PLIES: u16 = 24;
+/// How many plies of each game are counted, unless another number is asked for.
+pub const DEFAULT_PLIES: u16 = 24;
+
+/// What a book needs of one game. Making it is most of the work, and can be done on any thread.
+pub struct PreparedGame {
+    variant: Variant,
+    hash: u64,
+    older_hashes: Vec<u64>,
+    winner: Option<Winner>,
+    plies: Vec<(Position, Move)>,
+}
+
+impl PreparedGame {
+    /// `may_be_known` says whether the book has games of an earlier import or file. This fails if the
+    /// game has an error.
+    pub(super) fn of(record: &Record, max_plies: u16, may_be_known: bool) -> Result<Self> {
+        let (Some(game), None) = (record.game(), record.error()) else {
+            refuse!(Syntax, "{}", record.error().expect("a game with no start has an error"));
+        };
+        let hasher = GameHasher::of(record, game);
+        Ok(Self {
+            variant: game.variant(),
+            hash: hasher.hash(),
+            older_hashes: if may_be_known { hasher.older_hashes().collect() } else { Vec::new() },
+            winner: record.winner(),
+            plies: opening(record, game, max_plies),
+        })
+    }
+
+    pub(super) fn variant(&self) -> Variant {
+        self.variant
+    }
+}
 
 /// Adds games to a book. It skips games that an earlier import has counted, so a file that has
 /// grown can be imported again.
@@ -74,24 +106,26 @@ impl Importer {
     /// Counts a game unless the book has it already, and returns whether it was new. It fails if
     /// the game has an error or other rules than the book.
     pub fn add(&mut self, record: &Record) -> Result<bool> {
-        let (Some(game), None) = (record.game(), record.error()) else {
-            refuse!(Syntax, "{}", record.error().expect("a game with no start has an error"));
-        };
-        self.book.check(game.variant())?;
+        let (plies, may_be_known) = self.needs();
+        self.add_prepared(PreparedGame::of(record, plies, may_be_known)?)
+    }
+
+    /// The arguments of [`PreparedGame::of`] for the games of the current file.
+    pub(super) fn needs(&self) -> (u16, bool) {
+        (self.book.counted_plies, self.settled > 0)
+    }
+
+    pub(super) fn add_prepared(&mut self, game: PreparedGame) -> Result<bool> {
+        let PreparedGame { variant, hash, older_hashes, winner, plies } = game;
+        self.book.check(variant)?;
         if self.book.entries.len() >= MAX_MOVES {
             refuse!(Resources, "a book holds {MAX_MOVES} moves at most");
         }
-        let hasher = GameHasher::of(record, game);
-        let hash = hasher.hash();
-        if self.settled > 0
-            && (self.match_earlier(hash)
-                || hasher.older_hashes().any(|old| self.match_earlier(old)))
-        {
+        if [hash].into_iter().chain(older_hashes).any(|hash| self.match_earlier(hash)) {
             return Ok(false);
         }
         self.book.counted_games.push(hash);
 
-        let (winner, plies) = (record.winner(), opening(record, game, self.book.counted_plies));
         plies.first().into_iter().for_each(|(start, _)| self.book.start_at(start));
         for (ply, &(position, played)) in plies.iter().enumerate() {
             if plies[..ply].contains(&(position, played)) {

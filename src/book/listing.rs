@@ -41,14 +41,15 @@ pub fn scored_moves(book: &Book, game: &Game) -> Vec<BookMove> {
 }
 
 impl Listing {
-    pub fn new(book: &Book, game: &Game) -> Self {
+    /// `moves` are the [`scored_moves`] of `game`.
+    pub fn new(book: &Book, game: &Game, moves: Vec<BookMove>) -> Self {
         let count = |count| (book.games() > 0).then_some(count);
         let listed = |known: BookMove| {
             let [wins, draws, losses] = known.results.map(count);
             let (text, score) = (game.move_text(known.played), known.score.map(Score::men));
             ListedMove { text, score, games: count(known.games), wins, draws, losses }
         };
-        let moves = scored_moves(book, game).into_iter().map(listed).collect();
+        let moves = moves.into_iter().map(listed).collect();
         Self { variant: game.variant().name(), fen: game.fen(), moves }
     }
 }

@@ -45,7 +45,7 @@ use crate::rules::{Game, Move, Position, Variant};
 #[cfg(feature = "build")]
 pub(crate) use grow::SearchAmong;
 #[cfg(feature = "build")]
-pub use {grow::Grower, import::Importer, merge::LockedFile};
+pub use {grow::Grower, import::DEFAULT_PLIES, import::Importer, merge::LockedFile};
 
 const BUILT_IN: [(Variant, &[u8]); 2] = [
     (Variant::NORMAL, include_bytes!("../../books/normal.book")),

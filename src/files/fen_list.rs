@@ -18,9 +18,27 @@ const SAMPLE_BYTES: usize = 1 << 20;
 /// the first lines, so it does not wait for the end of a pipe.
 pub fn sniff(
     name: &Path,
-    mut source: impl Read,
+    source: impl Read,
     encoding: Option<Encoding>,
 ) -> Result<(bool, impl Read)> {
+    let (first, whole) = first_line(name, source, encoding)?;
+    Ok((is_list(name, &first), whole))
+}
+
+/// Whether the file of this name and this [`first_line`] is a list of FENs.
+pub fn is_list(name: &Path, first: &str) -> bool {
+    let is_list_extension = |extension: &OsStr| {
+        ["fen", "csv", "tsv"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    name.extension().is_some_and(is_list_extension) || starts_as_fen(first)
+}
+
+/// Returns the first line with any content, and a reader for all of the file.
+pub fn first_line(
+    name: &Path,
+    mut source: impl Read,
+    encoding: Option<Encoding>,
+) -> Result<(String, impl Read)> {
     let (mut start, mut chunk) = (Vec::new(), vec![0; 1 << 16]);
     let first = loop {
         let count = source.read(&mut chunk).with_context(|| unreadable(name))?;
@@ -33,11 +51,7 @@ pub fn sniff(
             break first.unwrap_or_default();
         }
     };
-    let is_list_extension = |extension: &OsStr| {
-        ["fen", "csv", "tsv"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
-    let is_list = name.extension().is_some_and(is_list_extension) || starts_as_fen(&first);
-    Ok((is_list, std::io::Cursor::new(start).chain(source)))
+    Ok((first, std::io::Cursor::new(start).chain(source)))
 }
 
 /// Returns the FEN and the number of each line, and skips headings, empty rows and comments. A line

@@ -3,6 +3,7 @@
 pub mod appender;
 pub mod fen_list;
 pub mod frames;
+pub mod solved;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -121,7 +121,7 @@ fn is_counter(field: &str) -> bool {
 }
 
 /// Reads one piece or range, and returns whether it holds kings, and its squares.
-fn read_item(notation: Notation, item: &str) -> Result<(bool, Bitboard)> {
+pub(crate) fn read_item(notation: Notation, item: &str) -> Result<(bool, Bitboard)> {
     let Ok((_, (crown, first, last))) = item_tokens(item) else {
         refuse!(Position, "{} is not a square or a range; {EXAMPLE}", quote(item));
     };

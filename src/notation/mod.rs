@@ -3,7 +3,7 @@
 mod color;
 mod diagram;
 mod explain;
-mod fen;
+pub(crate) mod fen;
 pub(crate) mod house;
 mod hub_position;
 pub(crate) mod layout;

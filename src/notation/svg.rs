@@ -1,7 +1,7 @@
 //! A board as an SVG image.
 
 use super::Notation;
-use crate::board::{Color, Piece, SquareSet};
+use crate::board::{Color, Piece, Square, SquareSet};
 use crate::rules::Position;
 
 /// The width and height of a square, in pixels.
@@ -45,6 +45,62 @@ impl Notation {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" viewBox="0 0 {side} {side}"><rect width="{side}" height="{side}" fill="{LIGHT}"/>{cells}</svg>"#
         )
+    }
+
+    /// Draws a position in black and white, with the opener at the bottom. The squares are named in
+    /// the margin, as in books, where the names can be read at a small size.
+    pub(crate) fn svg_to_print(self, position: &Position) -> String {
+        const MARGIN: u32 = 28;
+        let (mut ground, mut pieces, mut names) = (String::new(), String::new(), String::new());
+        let last = |index: fn((u32, u32, Square)) -> u32| self.drawn_squares().map(index).max();
+        let (last_row, last_column) = (last(|it| it.0).unwrap_or(0), last(|it| it.1).unwrap_or(0));
+        let (width, height) = (CELL * (last_column + 1), CELL * (last_row + 1));
+        for (row, column, square) in self.drawn_squares() {
+            let (left, top) = (MARGIN + CELL * column, MARGIN + CELL * row);
+            let (x, y) = (left + CELL / 2, top + CELL / 2);
+            ground += &format!("M{left} {top}h{CELL}v{CELL}h-{CELL}z");
+            pieces += &position.piece(square).map(|it| printed_piece(it, x, y)).unwrap_or_default();
+            let name = self.name(square);
+            let mut label = |x, y, text: &str| {
+                names += &format!(r#"<text x="{x}" y="{y}" dy="7">{text}</text>"#)
+            };
+            let (near, far) = (MARGIN / 2, MARGIN + MARGIN / 2);
+            match name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(0)) {
+                ("", _) if row == 0 => label(x, near, &name),
+                ("", _) if row == last_row => label(x, height + far, &name),
+                ("", _) if column == 0 => label(near - 1, y, &name),
+                ("", _) if column == last_column => label(width + far + 1, y, &name),
+                ("", _) => {}
+                (file, rank) => {
+                    // Every file has a square in one of the last two rows, and every rank in one of
+                    // the first two columns.
+                    if row + 1 >= last_row {
+                        label(x, height + far, file);
+                    }
+                    if column <= 1 {
+                        label(near, y, rank);
+                    }
+                }
+            }
+        }
+        let (whole_width, whole_height) = (width + 2 * MARGIN, height + 2 * MARGIN);
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {whole_width} {whole_height}" role="img" aria-label="{}"><path d="{ground}" fill="#c4c4c4"/><g stroke="#000" stroke-width="2"><rect x="{MARGIN}" y="{MARGIN}" width="{width}" height="{height}" fill="none"/>{pieces}</g><g font-family="sans-serif" font-size="19" text-anchor="middle">{names}</g></svg>"##,
+            self.write_fen(position)
+        )
+    }
+}
+
+/// A white or a black disc. A king has a crown of the other colour.
+fn printed_piece(piece: Piece, x: u32, y: u32) -> String {
+    let (own, other) =
+        if piece.color() == Color::White { ("#fff", "#000") } else { ("#000", "#fff") };
+    let disc = format!(r#"<circle cx="{x}" cy="{y}" r="16" fill="{own}"/>"#);
+    match piece {
+        Piece::Man(_) => disc,
+        Piece::King(_) => format!(
+            r#"{disc}<path d="M{x} {y}m-8 8l-3-15l6.5 6l4.5-10l4.5 10l6.5-6l-3 15z" fill="{other}" stroke="none"/>"#
+        ),
     }
 }
 

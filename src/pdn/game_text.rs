@@ -8,7 +8,7 @@ use super::tags::Tags;
 use crate::notation::SquareForm;
 
 /// How deep variations may be nested.
-pub(super) const MAX_NESTING: usize = 100;
+pub(crate) const MAX_NESTING: usize = 100;
 
 /// The glyph for a forced move. Books mark such a move with `*`.
 pub(crate) const FORCED: &str = "$7";

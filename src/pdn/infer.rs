@@ -96,6 +96,14 @@ pub(super) fn disagreement(tags: &Tags, line: u64, variant: Variant) -> Option<P
     Some(Problem::new(line, message))
 }
 
+/// The layout that the `GameType` tag declares, unless that is the usual one.
+pub(super) fn declared_layout(tags: &Tags, variant: Variant) -> Option<Layout> {
+    game_type(tags)
+        .filter(|&(number, _)| variant.rules().game_type == Some(number))
+        .and_then(|(_, attributes)| Layout::read(variant, attributes))
+        .filter(|&layout| layout != Layout::usual(variant))
+}
+
 /// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the game is
 /// replayed in both the usual and the declared layout, and the one with more legal moves is taken. A tie
 /// goes to the declared layout only if it has a1-style squares or keeps the usual numbers.
@@ -104,11 +112,7 @@ pub(super) fn replay_as_declared(
     variant: Variant,
 ) -> std::result::Result<Replay, Problem> {
     let usual = record.replay(Notation::printed(variant));
-    let declared = game_type(&record.tags)
-        .filter(|&(number, _)| variant.rules().game_type == Some(number))
-        .and_then(|(_, attributes)| Layout::read(variant, attributes))
-        .filter(|&layout| layout != Layout::usual(variant));
-    let Some(layout) = declared else { return usual };
+    let Some(layout) = declared_layout(&record.tags, variant) else { return usual };
     let as_declared = record.replay(Notation::laid_out(variant, layout));
     let [usual_plies, plies] =
         [&usual, &as_declared].map(|replay| replay.as_ref().ok().map(|replay| replay.steps.len()));

@@ -44,9 +44,9 @@ pub(super) struct Lexer<R> {
 }
 
 impl<R: Read> Lexer<R> {
-    pub(super) fn new(source: TextSource<R>) -> Self {
-        let window = String::new();
-        Self { source, window, cursor: 0, source_has_ended: false, line: 1, offset: 0 }
+    /// Reads `window` and then `source`. `line` and `offset` say where the window stands in its file.
+    pub(super) fn resume(window: String, source: TextSource<R>, line: u64, offset: u64) -> Self {
+        Self { source, window, cursor: 0, source_has_ended: false, line, offset }
     }
 
     #[inline]
@@ -138,11 +138,16 @@ impl<R: Read> Lexer<R> {
 }
 
 /// Those in the first `length` bytes. CR and LF together are one, and so is CR CR LF.
-fn line_breaks(text: &str, length: usize) -> u64 {
-    let bytes = text.as_bytes();
-    let ends_line = |&at: &usize| {
-        is_line_end(bytes[at].into())
-            && !matches!(bytes[at..], [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..])
+pub(super) fn line_breaks(text: &str, length: usize) -> u64 {
+    let (bytes, counted) = (text.as_bytes(), &text.as_bytes()[..length]);
+    let ends_line =
+        |&at: &usize| !matches!(bytes[at..], [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..]);
+    // Most calls are for a word or a blank, for which a vectorised search is not worth starting.
+    let count = if length < 32 {
+        (0..length).filter(|&at| is_line_end(bytes[at].into())).filter(ends_line).count()
+    } else {
+        let returns = memchr::memchr_iter(b'\r', counted).filter(ends_line);
+        memchr::memchr_iter(b'\n', counted).count() + returns.count()
     };
-    (0..length).filter(ends_line).count() as u64
+    count as u64
 }

@@ -1,7 +1,8 @@
 //! Portable Draughts Notation: read as people really write it, and written as PDN 3.0.
 //!
 //! A [`Reader`] streams [`Record`]s from a file of any size. A record is a tree of [`Node`]s that can be
-//! edited, and that keeps comments and variations in the order written.
+//! edited, and that keeps comments and variations in the order written. A [`ParallelReader`] uses every core,
+//! and a [`Finder`] picks games by their tags and positions.
 //!
 //! ```
 //! use damengine::pdn::Reader;
@@ -32,12 +33,17 @@ mod build;
 mod chars;
 mod command;
 mod edit;
+mod facts;
+mod find;
 mod game_text;
 mod guess;
 mod header;
 mod infer;
+mod lazy;
 mod lexer;
 mod node;
+mod parallel;
+mod pieces;
 mod reader;
 mod record;
 mod replay;
@@ -50,6 +56,8 @@ mod tree;
 mod write;
 
 #[cfg(test)]
+mod collection_tests;
+#[cfg(test)]
 mod slip_tests;
 #[cfg(test)]
 mod tests;
@@ -61,11 +69,16 @@ pub use crate::notation::text::{Encoding, decoded};
 pub use annotate::Note;
 pub(crate) use command::without_spans;
 pub use command::{Command, commands_in, without_commands};
-pub(crate) use game_text::FORCED;
+pub(crate) use find::Words;
+pub use find::{Conditions, Finder};
 pub use game_text::Problem;
+pub(crate) use game_text::{FORCED, MAX_NESTING};
+pub use lazy::LazyRecord;
 pub use node::{Annotation, Node, NodeKind};
+pub use parallel::ParallelReader;
 pub use reader::Reader;
 pub use record::{Ply, Record};
 pub use result::{Winner, read_result, result_text};
+pub(crate) use split::MAX_GAME_LEN;
 pub use tree::NodeId;
 pub(crate) use write::GLYPH_MARKS;

@@ -235,6 +235,11 @@ impl Record {
 
     /// Every node, in the order written.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.tree.walk(NodeId::ROOT).map(|(id, _)| Node { record: self, id })
+        self.nodes_with_levels().map(|(node, _)| node)
+    }
+
+    /// Each comes with how many variations deep it lies.
+    pub(crate) fn nodes_with_levels(&self) -> impl Iterator<Item = (Node<'_>, usize)> {
+        self.tree.walk(NodeId::ROOT).map(|(id, level)| (Node { record: self, id }, level))
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::game_text::{GameText, Problem};
+use super::game_text::GameText;
 use super::guess::best_fit;
-use super::infer::{disagreement, replay_as_declared, variant_of};
+use super::infer::variant_of;
+use super::lazy::{LazyRecord, VariantSource};
 use super::record::Record;
 use super::split::TextReader;
 use crate::error::{Error, refuse};
@@ -21,7 +22,7 @@ pub struct Reader<R> {
     reader: TextReader<R>,
     /// The variant that the user named, which overrides every tag.
     chosen: Option<Variant>,
-    guess: Option<Variant>,
+    pub(super) guess: Option<Variant>,
     /// Read ahead for the guess.
     sample: VecDeque<GameText>,
 }
@@ -29,54 +30,73 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// `chosen` overrides the tags, and `encoding` the guess of one.
     pub fn new(source: R, chosen: Option<Variant>, encoding: Option<Encoding>) -> Self {
-        let reader = TextReader::new(TextSource::new(source, encoding));
+        Self::of(TextReader::new(TextSource::new(source, encoding)), chosen)
+    }
+
+    pub(super) fn of(reader: TextReader<R>, chosen: Option<Variant>) -> Self {
         Self { reader, chosen, guess: None, sample: VecDeque::new() }
     }
 
-    fn next_game(&mut self) -> io::Result<Option<Record>> {
-        let Some(record) =
+    pub(super) fn next_game(&mut self) -> io::Result<Option<LazyRecord>> {
+        let Some(text) =
             self.sample.pop_front().map_or_else(|| self.reader.next(), |ahead| Ok(Some(ahead)))?
         else {
             return Ok(None);
         };
-        let named = variant_of(&record.tags, self.chosen);
-        let is_guess = named == Ok(None);
-        let variant = named.transpose().map_or_else(|| self.guess(&record).map(Ok), Ok)?;
-        let mut replay = match &variant {
-            Ok(variant) => replay_as_declared(&record, *variant),
-            Err(error) => Err(Problem::new(record.line, error)),
-        };
-        if let (Ok(replay), None) = (&mut replay, self.chosen) {
-            replay.warnings.extend(disagreement(&record.tags, record.line, replay.start.variant()));
-        }
-        let mut record = Record::from_text(record, variant.ok(), replay);
-        (record.is_guess, record.guessed_encoding) = (is_guess, self.reader.lexer.source.guess);
-        record.check_result();
-        Ok(Some(record))
+        let encoding = self.reader.lexer.source.guess;
+        with_variant(text, self.chosen, encoding, |text| self.guess(text)).map(Some)
     }
 
-    /// The variant is guessed once for the whole file, from the first games that name no variant.
     fn guess(&mut self, first: &GameText) -> io::Result<Variant> {
         if let Some(guess) = self.guess {
             return Ok(guess);
         }
-        while self.sample.len() < SAMPLE_GAMES
-            && self.sample.back().is_none_or(|last| last.offset - first.offset < SAMPLE_BYTES)
-            && let Some(record) = self.reader.next()?
-        {
-            self.sample.push_back(record);
-        }
-        let unnamed =
-            self.sample.iter().filter(|record| variant_of(&record.tags, None) == Ok(None));
-        Ok(*self.guess.insert(best_fit(&unnamed.chain([first]).collect::<Vec<_>>())))
+        let mut outcome = Ok(());
+        let later =
+            std::iter::from_fn(|| self.reader.next().map_err(|it| outcome = Err(it)).ok()?);
+        let (guess, sample) = guess_variant(first, later);
+        (self.guess, self.sample) = (Some(guess), sample.into());
+        outcome.map(|()| guess)
     }
+}
+
+/// Settles the variant of a game. `guess` is asked if neither the user nor the tags name one.
+pub(super) fn with_variant<E>(
+    text: GameText,
+    chosen: Option<Variant>,
+    guessed_encoding: Option<Encoding>,
+    guess: impl FnOnce(&GameText) -> Result<Variant, E>,
+) -> Result<LazyRecord, E> {
+    let (variant, source) = match variant_of(&text.tags, chosen).transpose() {
+        Some(named) if chosen.is_some() => (named, VariantSource::User),
+        Some(named) => (named, VariantSource::Tags),
+        None => (Ok(guess(&text)?), VariantSource::Guess),
+    };
+    Ok(LazyRecord::new(text, variant, source, guessed_encoding))
+}
+
+/// The variant is guessed once for the whole file, from the `first` game that names none and the
+/// games after it. Returns the guess, and the games that were taken from `later`.
+pub(super) fn guess_variant(
+    first: &GameText,
+    mut later: impl Iterator<Item = GameText>,
+) -> (Variant, Vec<GameText>) {
+    let mut sample = Vec::<GameText>::new();
+    while sample.len() < SAMPLE_GAMES
+        && sample.last().is_none_or(|last| last.offset - first.offset < SAMPLE_BYTES)
+        && let Some(text) = later.next()
+    {
+        sample.push(text);
+    }
+    let unnamed = sample.iter().filter(|text| variant_of(&text.tags, None) == Ok(None));
+    (best_fit(&unnamed.chain([first]).collect::<Vec<_>>()), sample)
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_game().transpose()
+        Some(self.next_game().transpose()?.map(LazyRecord::into_record))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one form of a recorded game.
 
 use super::build::build_tree;
+use super::facts::{player_in, result_in, year_in};
 use super::game_text::{FORCED, GameText, Problem};
 use super::replay::Replay;
 use super::result::{Winner, result_for, winner_by};
@@ -66,7 +67,7 @@ pub(super) struct MainLine {
     error: Option<Problem>,
 }
 
-/// A move of a [`Record`]'s main line.
+/// A legal move of a [`Record`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Ply {
@@ -105,6 +106,15 @@ impl Record {
         let text = GameText { line, tags, ..GameText::default() };
         let replay = text.replay(Notation::printed(variant));
         Self::from_text(text, Some(variant), replay)
+    }
+
+    /// Stands for text on this `line` that is no game.
+    pub(crate) fn unreadable(line: u64, cause: String) -> Self {
+        Self::from_text(
+            GameText { line, ..GameText::default() },
+            None,
+            Err(Problem::new(line, cause)),
+        )
     }
 
     pub(super) fn from_text(
@@ -188,10 +198,12 @@ impl Record {
     /// The name of a side's player, if the tags give one. PlayStrategy calls the opener `P1`, and the
     /// other `P2`.
     pub fn player(&self, side: Color) -> Option<&str> {
-        let by_color = if side == Color::White { "White" } else { "Black" };
-        let by_order = if side == self.opener() { "P1" } else { "P2" };
-        let mut names = [by_color, by_order].into_iter().filter_map(|tag| self.tag(tag));
-        names.find(|name| !matches!(*name, "" | "?"))
+        player_in(&self.tags, side, self.opener())
+    }
+
+    /// The year in which it was played, if a tag such as `Date` gives all four digits.
+    pub fn year(&self) -> Option<u16> {
+        year_in(&self.tags)
     }
 
     /// The side whose points come first in a result: the variant's, unless a long `GameType` names
@@ -214,7 +226,7 @@ impl Record {
     }
 
     /// How the rules end the game, if the main line is legal and goes that far.
-    fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<Outcome> {
         // Collections have an empty board where a problem is missing.
         let game = self.game().filter(|game| game.position().occupied().any())?;
         game.outcome().filter(|_| self.error().is_none())
@@ -235,8 +247,7 @@ impl Record {
 
     /// The result as it is written, after the moves or else in the tag.
     pub fn result(&self) -> Option<&str> {
-        let tagged = self.tag("Result").filter(|tag| !tag.is_empty());
-        self.terminator().filter(|&result| result != "*").or(tagged).or(self.terminator())
+        result_in(&self.tags, self.terminator())
     }
 
     /// What ends the moves: `*` or a result. A game that was cut off has neither.
@@ -317,6 +328,11 @@ impl Record {
 
     /// The legal moves of the main line.
     pub fn plies(&self) -> Vec<Ply> {
+        self.plies_from(NodeId::ROOT)
+    }
+
+    /// The legal moves of the line that begins with `start`.
+    pub(crate) fn plies_from(&self, start: NodeId) -> Vec<Ply> {
         let ply = |id: NodeId| {
             let node = &self.tree[id];
             let marks = node.entries.iter().filter_map(|entry| match entry {
@@ -332,7 +348,7 @@ impl Record {
                 comment: joined_comments(node),
             })
         };
-        self.tree.line(NodeId::ROOT).filter_map(ply).collect()
+        self.tree.line(start).filter_map(ply).collect()
     }
 
     /// The comments before the first move, as one text.

@@ -13,7 +13,7 @@ use crate::error::quote;
 use crate::notation::text::TextSource;
 
 /// The most bytes of one game that are kept.
-pub(super) const MAX_GAME_LEN: u64 = 2 << 20;
+pub(crate) const MAX_GAME_LEN: u64 = 2 << 20;
 const MAX_TAGS: usize = 1000;
 const MAX_WARNINGS: usize = 20;
 
@@ -24,7 +24,12 @@ pub(super) struct TextReader<R> {
 
 impl<R: Read> TextReader<R> {
     pub(super) fn new(source: TextSource<R>) -> Self {
-        Self { lexer: Lexer::new(source), game: Draft::default() }
+        Self::resume(String::new(), source, 1, 0)
+    }
+
+    /// Starts in the middle of a file, at the game with which `text` begins.
+    pub(super) fn resume(text: String, source: TextSource<R>, line: u64, offset: u64) -> Self {
+        Self { lexer: Lexer::resume(text, source, line, offset), game: Draft::default() }
     }
 
     /// A game is returned only once the next has begun, since comments at the end of the file belong to

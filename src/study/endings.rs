@@ -53,22 +53,23 @@ pub(super) fn run(plan: &TournamentPlan) -> Result<EndingResults> {
     let play = |number| {
         let Some((start, proved)) = won_ending(plan, number)? else { return Ok(None) };
         let attackers = plan.players.iter().map(|&rating| plan.player(rating, plan.depth));
-        let finish = |attacker: Result<Competitor>| {
-            let game = attacker?.against(engine(plan, ENGINE_NODES)?, &start)?;
-            Ok((winner(&game) == Some(start.turn()), game.history().len()))
-        };
+        let finish =
+            |attacker: Result<Competitor>| attacker?.against(engine(plan, ENGINE_NODES)?, &start);
         let results: Vec<_> =
             attackers.chain([engine(plan, ENGINE_NODES)]).map(finish).collect::<Result<_>>()?;
         Ok(Some((proved, results)))
     };
     in_parallel(plan.endings, plan.advance, play, |played| {
-        let Some((proved, results)) = played else { return };
+        let Some((proved, results)) = played else { return Ok(()) };
         findings.count += 1;
         findings.proved_plies.add(proved.into(), 1.0);
-        for (player, (has_won, plies)) in findings.players.iter_mut().zip(results) {
+        for (player, game) in findings.players.iter_mut().zip(results) {
+            let has_won = winner(&game) == Some(game.start().turn());
             player.won.add(has_won.into(), 1.0);
-            player.plies.add(plies as f64, has_won.into());
+            player.plies.add(game.history().len() as f64, has_won.into());
+            plan.log.add("Won endings", [&player.name, "defender"], &game)?;
         }
+        Ok(())
     })?;
     Ok(findings)
 }

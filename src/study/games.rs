@@ -58,14 +58,14 @@ pub(super) fn in_parallel<T: Send>(
     count: u64,
     advance: Advance,
     work: impl Fn(u64) -> Result<T> + Sync,
-    mut collect: impl FnMut(T),
+    mut collect: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
     const BATCH: u64 = 1024;
     for first in (0..count).step_by(BATCH as usize) {
         let numbers = (first..count.min(first + BATCH)).into_par_iter();
         let results: Vec<_> =
             numbers.map(|number| work(number).inspect(|_| advance())).collect::<Result<_>>()?;
-        results.into_iter().for_each(&mut collect);
+        results.into_iter().try_for_each(&mut collect)?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@
 pub mod bench;
 mod chart;
 mod endings;
+mod game_log;
 mod games;
 mod learning;
 mod measures;
@@ -19,6 +20,7 @@ mod tournament_report;
 
 pub use crate::arena::Interval;
 use crate::arena::Ratio;
+pub use game_log::GameLog;
 pub use measures::{MEASURES, Unit};
 pub use tournament_report::TournamentReport;
 

@@ -12,7 +12,7 @@ use super::chart::{self, Panel};
 use super::games::{Competitor, half_points, in_parallel, play_out};
 use super::measures::{MEASURES, Measure, Source, lead_changes};
 use super::rule_sets::{RuleSet, short_label};
-use super::{Advance, Interval, Ratio, Unit, as_object};
+use super::{Advance, GameLog, Interval, Ratio, Unit, as_object};
 use crate::arena::Openings;
 use crate::board::Color;
 use crate::engine::{Options, Searcher};
@@ -76,15 +76,17 @@ impl PlaytestReport {
     }
 
     /// Plays `games` games for each rule set at each strength, which is a number of nodes a move.
-    /// There has to be at least one rule set.
+    /// There has to be at least one rule set. `log` gets those games, and not the ones against
+    /// weaker players.
     pub fn run(
         rule_sets: &[RuleSet],
         strengths: &[u64],
         games: u64,
         advance: Advance,
+        log: &GameLog,
     ) -> Result<Self> {
         let at_strength = |&nodes: &u64| {
-            rule_sets.iter().map(move |set| measure(&set.options, nodes, games, advance))
+            rule_sets.iter().map(move |set| measure(&set.options, nodes, games, advance, log))
         };
         let evaluation = |set: &RuleSet| (set.options.variant.label(), set.evaluation.clone());
         Ok(Self {
@@ -128,7 +130,13 @@ fn duel_pairs(games: u64) -> u64 {
 }
 
 /// Plays `games` games by the rules in `options`, at `nodes` a move.
-fn measure(options: &Options, nodes: u64, games: u64, advance: Advance) -> Result<Measured> {
+fn measure(
+    options: &Options,
+    nodes: u64,
+    games: u64,
+    advance: Advance,
+    log: &GameLog,
+) -> Result<Measured> {
     let (mut ratios, mut seen) = (vec![Ratio::default(); MEASURES.len()], HashSet::new());
     let play = |number| {
         let (game, scores) = between_equals(options, nodes, number)?;
@@ -139,14 +147,16 @@ fn measure(options: &Options, nodes: u64, games: u64, advance: Advance) -> Resul
             Source::LeadChanges => (lead_changes(&scores), 1.0),
             Source::AgainstFewerNodes | Source::AgainstBasic => (0.0, 0.0),
         };
-        Ok((hasher.finish(), MEASURES.iter().map(value).collect::<Vec<_>>()))
+        Ok((hasher.finish(), MEASURES.iter().map(value).collect::<Vec<_>>(), game))
     };
-    in_parallel(games, advance, play, |(identity, values)| {
+    let name = format!("damengine, {nodes} nodes");
+    in_parallel(games, advance, play, |(identity, values, game)| {
         seen.insert(identity);
         ratios
             .iter_mut()
             .zip(values)
             .for_each(|(ratio, (numerator, denominator))| ratio.add(numerator, denominator));
+        log.add("damengine playtest", [&name, &name], &game)
     })?;
 
     let basic = Options { rating: Some(Rating::Basic), ..options.clone() };
@@ -177,7 +187,10 @@ fn duel(players: [(&Options, u64); 2], pairs: u64, advance: Advance) -> Result<R
         let first = half_points(&player(0)?.against(player(1)?, &start)?, start.turn());
         Ok(first + half_points(&player(1)?.against(player(0)?, &start)?, !start.turn()))
     };
-    in_parallel(pairs, advance, play, |halves| points.add(halves as f64 / 2.0, 2.0))?;
+    in_parallel(pairs, advance, play, |halves| {
+        points.add(halves as f64 / 2.0, 2.0);
+        Ok(())
+    })?;
     Ok(points)
 }
 

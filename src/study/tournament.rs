@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::games::{Competitor, half_points, in_parallel, winner};
 use super::measures::choices;
-use super::{Advance, Ratio};
+use super::{Advance, GameLog, Ratio};
 use crate::arena::{Interval, Openings, Pairing, Tally, round_robin};
 use crate::board::Color;
 use crate::engine::Options;
@@ -36,6 +36,7 @@ pub struct TournamentPlan<'a> {
     /// How many won endings to look for.
     pub endings: u64,
     pub advance: Advance<'a>,
+    pub log: &'a GameLog,
 }
 
 /// One player's results and habits in a round robin.
@@ -115,15 +116,20 @@ impl TournamentPlan<'_> {
 
     /// The paper's four players, with one game each way from the starting position.
     pub(super) fn as_in_the_paper(&self) -> Result<RoundRobin> {
-        self.play_round_robin(PAPER_RESULTS.len(), 1, |_| Ok(Game::new(self.options.variant)))
+        self.play_round_robin("As in the paper", PAPER_RESULTS.len(), 1, |_| {
+            Ok(Game::new(self.options.variant))
+        })
     }
 
     pub(super) fn with_openings(&self) -> Result<RoundRobin> {
-        self.play_round_robin(self.players.len(), self.pairs, |number| self.openings().game(number))
+        self.play_round_robin("From varied openings", self.players.len(), self.pairs, |number| {
+            self.openings().game(number)
+        })
     }
 
     fn play_round_robin(
         &self,
+        event: &str,
         players: usize,
         pairs: u64,
         start: impl Fn(u64) -> Result<Game> + Sync,
@@ -155,6 +161,7 @@ impl TournamentPlan<'_> {
             for game in &games {
                 table.branching.add(choices(game), game.history().len() as f64);
             }
+            self.log.add_pair(event, [&names[first], &names[second]], &games)
         })?;
         Ok(table)
     }
@@ -162,17 +169,24 @@ impl TournamentPlan<'_> {
     /// Plays each depth from 2 on against one ply less. Each opening uses the next rating function
     /// in turn, for both sides.
     pub(super) fn depth_steps(&self) -> Result<Vec<DepthStep>> {
-        let step = |depth| {
+        let names = self.names();
+        let step = |depth: u32| {
             let mut tally = Tally::default();
             let play = |number: u64| {
-                let (start, rating) = (
-                    self.openings().game(number)?,
-                    self.players[number as usize % self.players.len()],
-                );
-                Ok((self.pair(&start, [(rating, depth), (rating, depth - 1)])?, start.turn()))
+                let (start, player) =
+                    (self.openings().game(number)?, number as usize % names.len());
+                let rating = self.players[player];
+                Ok((
+                    self.pair(&start, [(rating, depth), (rating, depth - 1)])?,
+                    start.turn(),
+                    player,
+                ))
             };
-            in_parallel(self.pairs, self.advance, play, |(games, side)| {
-                add_pair(&mut tally, &games, [side, !side])
+            in_parallel(self.pairs, self.advance, play, |(games, side, player)| {
+                add_pair(&mut tally, &games, [side, !side]);
+                let [deep, shallow] =
+                    [depth, depth - 1].map(|it| format!("{}, depth {it}", names[player]));
+                self.log.add_pair("One ply deeper", [&deep, &shallow], &games)
             })?;
             Ok(DepthStep { depth, tally })
         };

@@ -33,15 +33,18 @@ fn games_along(start: &Game, plies: &[Ply]) -> (Vec<Game>, Vec<usize>) {
             games.push(ply.before.clone());
         }
         let latest = games.last_mut().expect("there is a start");
-        // The players went on, so they did not use the draw rule that ended the game.
-        if latest.outcome().is_some() {
-            *latest = latest.restarted();
-        }
+        *latest = played_on(latest);
         let next = latest.after(ply.played).recent();
         indices.push(games.len() - 1);
         games.push(next);
     }
     (games, indices)
+}
+
+/// The game in which another move is played. If a draw rule has ended it, the players did not use
+/// that rule.
+pub(super) fn played_on(game: &Game) -> Game {
+    if game.outcome().is_some() { game.restarted() } else { game.clone() }
 }
 
 impl Analyst {

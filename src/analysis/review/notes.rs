@@ -12,22 +12,28 @@
 //! while text that the user has put before or after a note, even in the same braces, is simply kept.
 
 use super::reviewed_move::ReviewedMove;
-use crate::analysis::wording::men;
+use crate::analysis::wording::eval_value;
 use crate::error::Result;
 use crate::eval::Score;
 use crate::notation::Notation;
 use crate::pdn::{
-    Annotation, FORCED, GLYPH_MARKS, Node, NodeId, Record, commands_in, without_spans,
+    Annotation, FORCED, GLYPH_MARKS, MAX_NESTING, Node, NodeId, Record, commands_in, without_spans,
 };
 use crate::rules::Move;
 
 const COMMAND: &str = "damengine";
 const ANNOTATOR: &str = concat!("damengine ", env!("CARGO_PKG_VERSION"));
 
-/// Takes out the notes, marks and lines that a review has added to the main line. Those that somebody
-/// has changed since are theirs, and stay.
+/// Takes out the notes, marks and lines that a review has added, in the main line and in variations.
+/// Those that somebody has changed since are theirs, and stay.
 pub fn remove_notes(record: &mut Record) -> Result<()> {
-    for id in Vec::from_iter(record.root().line().map(Node::id)) {
+    remove_notes_down_to(record, MAX_NESTING)
+}
+
+/// Looks only at the lines that lie at most `max_level` variations deep.
+pub(super) fn remove_notes_down_to(record: &mut Record, max_level: usize) -> Result<()> {
+    let nodes = record.nodes_with_levels().filter(|&(_, level)| level <= max_level);
+    for id in Vec::from_iter(nodes.map(|(node, _)| node.id())) {
         while let Some(note) = record.node(id).and_then(find_note) {
             remove_note(record, id, note)?;
         }
@@ -35,13 +41,26 @@ pub fn remove_notes(record: &mut Record) -> Result<()> {
     Ok(())
 }
 
-/// Gives each move its note, and names us in the `Annotator` tag.
-pub(super) fn add_notes(record: &mut Record, moves: &[ReviewedMove]) -> Result<()> {
-    moves.iter().try_for_each(|reviewed| add_note(record, reviewed))?;
+/// Gives each move of a line its note. The line lies `level` variations deep.
+pub(super) fn add_notes(record: &mut Record, moves: &[ReviewedMove], level: usize) -> Result<()> {
+    for reviewed in moves {
+        let words = words(reviewed, !reviewed.ply.marks.is_empty());
+        // At the deepest level there is no room for the better line.
+        let plies = if level < MAX_NESTING { usize::MAX } else { 0 };
+        let advice = reviewed
+            .advice
+            .as_ref()
+            .map(|it| (it.mark, &it.moves.moves[..plies.min(it.moves.moves.len())]));
+        write_note(record, reviewed.ply.node, reviewed.assessment.score, &words, advice)?;
+    }
+    Ok(())
+}
+
+/// Names us in the `Annotator` tag, after the others.
+pub(super) fn name_annotator(record: &mut Record) {
     let names = record.tag("Annotator").unwrap_or_default().split(';').map(str::trim);
     let others = names.filter(|name| name.split(' ').next() != Some(COMMAND) && !name.is_empty());
     record.set_tag("Annotator", Vec::from_iter(others.chain([ANNOTATOR])).join("; "));
-    Ok(())
 }
 
 /// A note of ours that nobody has changed.
@@ -94,12 +113,6 @@ fn remove_note(record: &mut Record, id: NodeId, note: FoundNote) -> Result<()> {
     record.set_marks(id, &marks.join(" "))
 }
 
-fn add_note(record: &mut Record, reviewed: &ReviewedMove) -> Result<()> {
-    let words = words(reviewed, !reviewed.ply.marks.is_empty());
-    let advice = reviewed.advice.as_ref().map(|advice| (advice.mark, &advice.moves.moves[..]));
-    write_note(record, reviewed.ply.node, reviewed.assessment.score, &words, advice)
-}
-
 /// Adds a note that a later analysis knows as ours. `advice` holds its mark and the better line.
 /// The page also uses this, for the notes in a game that it stored in an older format.
 pub fn write_note(
@@ -119,7 +132,7 @@ pub fn write_note(
             record.set_marks(id, &format!("{mark} {marks}"))?;
             fields += &format!(" mark={mark}");
         }
-        if !is_shown {
+        if !is_shown && !better.is_empty() {
             let line = record.add_variation(id, better)?;
             let checksum = line_checksum(record.existing(line)?).unwrap_or_default();
             fields += &format!(" line={checksum}");
@@ -131,15 +144,6 @@ pub fn write_note(
     let node = record.existing(id)?;
     let is_mark = |annotation: &Annotation| matches!(annotation, Annotation::Mark(_));
     record.insert_comment(id, node.annotations().take_while(is_mark).count(), &note)
-}
-
-/// Men for White as in `-1.62`, or the moves to a proven win as in `#-3`.
-fn eval_value(score: Score) -> String {
-    match score.plies_to_end().map(|plies| plies.div_ceil(2)) {
-        Some(moves) if score < Score::DRAW && moves > 0 => format!("#-{moves}"),
-        Some(moves) => format!("#{moves}"),
-        None => format!("{:.2}", men(score)),
-    }
 }
 
 /// What the number does not say. If the move has a mark of the user's, ours goes into these words.

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use damengine::Variant;
-use damengine::pdn::{Encoding, Reader, Record, decoded};
+use damengine::pdn::{Encoding, LazyRecord, Problem, Reader, Record, decoded};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::output::{printable, warn};
-use damengine::files::fen_list::{numbered_lines, sniff};
-use damengine::files::{is_stream, unreadable};
+use damengine::files::fen_list::{first_line, is_list, numbered_lines};
+use damengine::files::{is_stream, solved, unreadable};
 
 #[derive(clap::Args)]
 pub(crate) struct Decoding {
@@ -90,7 +90,8 @@ impl Decoding {
         up_to_failure(path, games)
     }
 
-    /// [`Self::games`] for a file that may also be a list of FENs, each of which is a game with no moves.
+    /// [`Self::games`] for a file that may also be a list of FENs, each of which is a game with no
+    /// moves, or what `solve` or `puzzles` has printed.
     pub(crate) fn games_or_positions(
         &self,
         path: &Path,
@@ -98,8 +99,11 @@ impl Decoding {
     ) -> impl Iterator<Item = Result<Record>> {
         let encoding = self.encoding;
         let records = open(path).and_then(|source| -> Result<Box<dyn Iterator<Item = _>>> {
-            let (is_list, whole) = sniff(path, source, encoding)?;
-            if !is_list {
+            let (first, whole) = first_line(path, source, encoding)?;
+            if solved::is_first_line(&first) {
+                return Ok(Box::new(solved::records(decoded(whole, encoding), variant).map(Ok)));
+            }
+            if !is_list(path, &first) {
                 return Ok(Box::new(Reader::new(whole, variant, encoding)));
             }
             let variant = variant.unwrap_or(Variant::NORMAL);
@@ -110,19 +114,44 @@ impl Decoding {
     }
 }
 
-fn up_to_failure(
+/// Ends with the first error, to which it adds the name of the file.
+pub(crate) fn up_to_failure<T>(
     path: &Path,
-    records: Result<impl Iterator<Item = std::io::Result<Record>>>,
-) -> impl Iterator<Item = Result<Record>> {
-    let mut games = Some(records);
-    std::iter::from_fn(move || match games.take()? {
-        Ok(mut rest) => {
-            let game = rest.next()?.with_context(|| unreadable(path));
-            games = game.is_ok().then_some(Ok(rest));
-            Some(game)
-        }
-        Err(error) => Some(Err(error)),
+    records: Result<impl Iterator<Item = std::io::Result<T>>>,
+) -> impl Iterator<Item = Result<T>> {
+    let (mut records, mut failure) = match records {
+        Ok(records) => (Some(records), None),
+        Err(error) => (None, Some(error)),
+    };
+    std::iter::from_fn(move || {
+        let Some(rest) = &mut records else { return failure.take().map(Err) };
+        Some(rest.next()?.with_context(|| unreadable(path)).inspect_err(|_| records = None))
     })
+}
+
+/// What a [`FileSummary`] needs to know of one game.
+pub(crate) struct GameStatus {
+    variant_guess: Option<Variant>,
+    encoding_guess: Option<Encoding>,
+    error: Option<Problem>,
+}
+
+impl GameStatus {
+    fn of(game: &Record) -> Self {
+        Self {
+            variant_guess: game.variant().filter(|_| game.is_guess()),
+            encoding_guess: game.guessed_encoding(),
+            error: game.error().cloned(),
+        }
+    }
+
+    pub(crate) fn of_lazy(game: &LazyRecord) -> Self {
+        Self {
+            variant_guess: game.variant().filter(|_| game.is_guess()),
+            encoding_guess: game.guessed_encoding(),
+            error: game.replayed().and_then(Record::error).cloned(),
+        }
+    }
 }
 
 /// What was found in one file.
@@ -152,14 +181,23 @@ impl FileSummary {
 
     /// Counts a game and passes it on, or keeps the file's error.
     pub(crate) fn take(&mut self, game: Result<Record>) -> Option<Record> {
-        game.inspect(|game| self.add(game)).map_err(|error| self.failure = Some(error)).ok()
+        self.unless_failed(game).inspect(|game| self.add(game))
+    }
+
+    /// Passes on what was read, or keeps the file's error.
+    pub(crate) fn unless_failed<T>(&mut self, read: Result<T>) -> Option<T> {
+        read.map_err(|error| self.failure = Some(error)).ok()
     }
 
     pub(crate) fn add(&mut self, game: &Record) {
+        self.count(GameStatus::of(game));
+    }
+
+    pub(crate) fn count(&mut self, game: GameStatus) {
         self.games += 1;
-        self.variant_guess = self.variant_guess.or(game.variant().filter(|_| game.is_guess()));
-        self.encoding_guess = game.guessed_encoding();
-        if let Some(error) = game.error() {
+        self.variant_guess = self.variant_guess.or(game.variant_guess);
+        self.encoding_guess = game.encoding_guess;
+        if let Some(error) = game.error {
             self.bad += 1;
             self.first_bad.get_or_insert_with(|| format!("{}, {error}", self.path.display()));
         }

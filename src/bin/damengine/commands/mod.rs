@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod book;
+mod collection;
 mod dxp;
 mod fastchess;
 mod openings;

@@ -154,6 +154,12 @@ pub(super) struct Setup {
 }
 
 impl Setup {
+    /// How far into a game the position may lie. A FEN does not tell, so it may be anywhere.
+    pub(super) fn max_plies(&self) -> u16 {
+        let words = self.moves.as_deref().unwrap_or_default().split_whitespace().count();
+        if self.fen.is_some() { u16::MAX } else { words.try_into().unwrap_or(u16::MAX) }
+    }
+
     pub(super) fn game(&self, variant: Variant) -> Result<Game> {
         let from_fen = |fen| Game::from_fen(variant, fen);
         let mut game = self.fen.as_deref().map_or(Ok(Game::new(variant)), from_fen)?;

@@ -26,7 +26,7 @@ pub(super) struct Puzzles {
     /// Replace that file if it exists
     #[arg(long, requires = "pdn")]
     overwrite: bool,
-    /// Only the turns of players whose name contains this
+    /// Only the turns of players whose name contains this, or holds these words in any order
     #[arg(long, value_name = "TEXT")]
     player: Option<String>,
     /// Only those in which the win was missed

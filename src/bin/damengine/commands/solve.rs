@@ -3,17 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use damengine::pdn::Record;
+use damengine::files::appender::Appender;
+use damengine::pdn::{NodeId, Record};
 use damengine::tablebase::Wdl;
 use damengine::{Game, Limits, Variant};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::options::{Effort, Presets, every_core, on_threads, with_default_tables};
-use crate::input::{Decoding, is_plain_file};
+use crate::input::{Decoding, check_output, is_plain_file};
 use crate::output::{print, print_json, printable};
 use damengine::analysis::wording::{score_text, side_name};
 use damengine::analysis::{Analyst, Solution};
+
+const KEPT_TAGS: [&str; 7] = ["Event", "Site", "Date", "White", "Black", "SourceEvent", "Played"];
 
 /// Solve problems: a verdict, whether it is proven, and the whole solution
 #[derive(clap::Args)]
@@ -24,6 +27,12 @@ pub(super) struct Solve {
     /// PDN problems, or one FEN a line; - is the standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Save the problems with their solutions; - is the standard output
+    #[arg(long, value_name = "OUT")]
+    pdn: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "pdn")]
+    overwrite: bool,
     #[command(flatten)]
     decoding: Decoding,
     #[command(flatten)]
@@ -39,6 +48,8 @@ struct Problem<'a> {
     file: &'a Path,
     number: u64,
     title: Option<String>,
+    /// Those that say where it is from.
+    tags: Vec<(&'static str, String)>,
     game: Result<Game>,
 }
 
@@ -63,6 +74,11 @@ impl Solve {
             &options,
             self.effort.limits().unwrap_or(Limits::new().nodes(Analyst::SOLVE_NODES)),
         );
+        let create = |path: &PathBuf| {
+            check_output(path, &self.files, self.overwrite)?;
+            Appender::create(path, self.overwrite)
+        };
+        let mut saved = self.pdn.as_ref().map(create).transpose()?;
         let (mut count, mut bad, mut first_error) = (0, 0, None);
         on_threads(options.threads, || {
             for file in &self.files {
@@ -76,6 +92,11 @@ impl Solve {
                     };
                     let solutions: Vec<_> = group.par_iter().with_max_len(1).map(solve).collect();
                     for (problem, solution) in group.iter().zip(solutions) {
+                        if let (Some(file), Ok(game), Ok(solution)) =
+                            (&mut saved, &problem.game, &solution)
+                        {
+                            file.append_record(&solved_record(problem, game, solution)?)?;
+                        }
                         self.show(problem, &solution)?;
                         (count, bad) = (count + 1, bad + u64::from(solution.is_err()));
                         first_error = first_error.take().or(solution.err());
@@ -99,14 +120,20 @@ impl Solve {
     fn problems<'a>(&self, file: &'a Path, variant: Variant) -> impl Iterator<Item = Problem<'a>> {
         let chosen = self.presets.names_rules().then_some(variant);
         self.decoding.games_or_positions(file, chosen).zip(1..).map(move |(record, number)| {
-            let title =
-                record.as_ref().ok().and_then(|record| record.tag("Event")).map(String::from);
-            Problem { file, number, title, game: record.and_then(|record| start_of(file, &record)) }
+            let tag = |name| Some(record.as_ref().ok()?.tag(name)?.to_owned());
+            let tags = KEPT_TAGS.into_iter().filter_map(|name| Some((name, tag(name)?))).collect();
+            Problem {
+                file,
+                number,
+                title: tag("Event"),
+                tags,
+                game: record.and_then(|record| start_of(file, &record)),
+            }
         })
     }
 
     fn show(&self, problem: &Problem, solution: &Result<Solution>) -> Result<()> {
-        let Problem { file, number, title, game } = problem;
+        let Problem { file, number, title, game, .. } = problem;
         if self.json {
             let error = solution.as_ref().err().map(|error| format!("{error:#}"));
             let (solution, file) = (solution.as_ref().ok(), file.display().to_string());
@@ -122,7 +149,9 @@ impl Solve {
             (_, Err(error)) => {
                 print(format_args!("   error: {}", printable(&format!("{error:#}"))))
             }
-            (Ok(game), Ok(solution)) => print(solved_text(game, solution)),
+            (Ok(game), Ok(solution)) => {
+                print(format_args!("   {}\n   {}", verdict_text(game, solution), solution.moves))
+            }
             _ => Ok(()),
         }
     }
@@ -142,7 +171,22 @@ fn start_of(file: &Path, record: &Record) -> Result<Game> {
     Ok(start.clone())
 }
 
-fn solved_text(game: &Game, solution: &Solution) -> String {
+/// The problem as a game, with the verdict as its first comment and the solution as its moves.
+fn solved_record(problem: &Problem, game: &Game, solution: &Solution) -> Result<Record> {
+    let mut record = Record::new("?", ["?", "?"], game);
+    problem.tags.iter().for_each(|(name, value)| record.set_tag(name, value));
+    record.set_tag("FEN", game.fen());
+    record.set_comment(NodeId::ROOT, &verdict_text(game, solution))?;
+    record.add_line(NodeId::ROOT, &solution.moves.moves)?;
+    record.set_winner(match solution.verdict {
+        Wdl::Win => Some(game.turn()),
+        Wdl::Draw => None,
+        Wdl::Loss => Some(!game.turn()),
+    });
+    Ok(record)
+}
+
+fn verdict_text(game: &Game, solution: &Solution) -> String {
     let (&Solution { verdict, is_proven, score, .. }, mover) = (solution, game.turn());
     let result = match verdict {
         Wdl::Draw => "A draw".into(),
@@ -165,5 +209,5 @@ fn solved_text(game: &Game, solution: &Solution) -> String {
         }
         None => String::new(),
     };
-    format!("   {result}, {basis}.{others}\n   {}", solution.moves)
+    format!("{result}, {basis}.{others}")
 }

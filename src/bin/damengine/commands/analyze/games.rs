@@ -21,7 +21,8 @@ impl Analyze {
         let analyst = Analyst::new(
             &options,
             self.effort.limits().unwrap_or(Limits::new().nodes(Analyst::REVIEW_NODES)),
-        );
+        )
+        .with_variations(self.variations);
         let (mut totals, mut has_begun) = (PlayerTotals::default(), false);
         let summaries = on_threads(options.threads, || {
             self.each_game(&analyst, &options, |game| {
@@ -74,7 +75,9 @@ impl Analyze {
                     .variant()
                     .filter(|&rules| rules != options.variant && seen.insert(rules));
                 rules.and_then(|rules| options.net_notice(rules)).into_iter().for_each(warn);
-                let bar = progress("Searching", record.ply_count() as u64 + 1);
+                let positions =
+                    if self.variations { record.nodes().count() } else { record.ply_count() + 1 };
+                let bar = progress("Searching", positions as u64);
                 let review = analyst.review_with(&record, &|| bar.inc(1))?;
                 drop(bar);
                 let game = Reviewed { file, number, review };

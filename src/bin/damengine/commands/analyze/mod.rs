@@ -29,11 +29,14 @@ pub(super) struct Analyze {
     /// Only this game of each file, counted from 1
     #[arg(long, value_name = "N", conflicts_with_all = ["fen", "moves"], value_parser = value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// Save the games with scores, marks and better lines
-    #[arg(long, value_name = "OUT", conflicts_with_all = ["fen", "moves"])]
+    /// Judge the moves of variations too
+    #[arg(long, conflicts_with_all = ["fen", "moves"])]
+    variations: bool,
+    /// Save the games with scores, marks and better lines, or a position's best lines
+    #[arg(long, value_name = "OUT")]
     pdn: Option<PathBuf>,
     /// Save a report with a board and a graph, for a browser
-    #[arg(long, value_name = "OUT", conflicts_with_all = ["fen", "moves"])]
+    #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
     /// Save a row for each move, for a spreadsheet
     #[arg(long, value_name = "OUT", conflicts_with_all = ["fen", "moves"])]

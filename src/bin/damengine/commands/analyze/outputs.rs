@@ -1,11 +1,11 @@
-//! The files that an analysis of games is saved in.
+//! The files that an analysis is saved in.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use super::Analyze;
-use super::rows::{CSV_HEADER, Reviewed};
+use super::rows::{Reviewed, csv_header};
 use crate::input::{check_output, is_plain_file, is_same_file};
 use crate::output::warn;
 use damengine::analysis::review::html;
@@ -15,6 +15,7 @@ pub(super) struct Outputs {
     pdn: Option<Appender>,
     html: Option<Appender>,
     csv: Option<Appender>,
+    with_variations: bool,
 }
 
 impl Analyze {
@@ -23,7 +24,7 @@ impl Analyze {
         let named = [
             ("--pdn", &self.pdn, ""),
             ("--html", &self.html, html::PAGE),
-            ("--csv", &self.csv, CSV_HEADER),
+            ("--csv", &self.csv, csv_header(self.variations)),
         ];
         let mut opened: Vec<(&str, &Path)> = Vec::new();
         let [pdn, html, csv] = named.map(|(flag, path, head)| {
@@ -36,7 +37,7 @@ impl Analyze {
             opened.push((flag, path));
             Ok(Some(Appender::open(path)?.starting_with(head)))
         });
-        Ok(Outputs { pdn: pdn?, html: html?, csv: csv? })
+        Ok(Outputs { pdn: pdn?, html: html?, csv: csv?, with_variations: self.variations })
     }
 }
 
@@ -49,7 +50,7 @@ impl Outputs {
             page.append(&html::game(file, *number, review)?)?;
         }
         if let Some(sheet) = &mut self.csv {
-            sheet.append(&game.csv()?)?;
+            sheet.append(&game.csv(self.with_variations)?)?;
         }
         match &mut self.pdn {
             Some(pdn) if review.record.is_readable() => pdn.append_record(&review.record)?,

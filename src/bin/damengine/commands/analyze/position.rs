@@ -1,16 +1,18 @@
 //! The board and the best lines of one position.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
 use damengine::analysis::wording::outcome_text;
-use damengine::analysis::{BestLine, best_lines};
+use damengine::analysis::{BestLine, Review, best_lines};
 use damengine::{Game, Info, Limits, Monitor, Searcher};
 use serde::Serialize;
 
 use super::Analyze;
+use super::rows::Reviewed;
 use crate::commands::options::with_default_tables;
 use crate::diagram::diagram;
 use crate::interrupt;
@@ -49,6 +51,7 @@ impl Analyze {
         options.multi_pv = LINES;
         let options = self.presets.applied_to(options)?;
         let game = self.setup.game(options.variant)?;
+        let mut outputs = self.create_outputs()?;
         let mut watcher = Watcher { game: &game, interrupt: interrupt::watch()? };
         let is_json = self.json || self.json_lines;
         if !is_json {
@@ -57,14 +60,17 @@ impl Analyze {
 
         let limits = self.effort.limits().unwrap_or(Limits::new().nodes(NODES));
         let lines = best_lines(&mut Searcher::new(options)?, &game, limits, &mut watcher)?;
-        match game.outcome() {
+        let review = Review::of_position(&game, &lines)?;
+        // The lines are shown even if they cannot be saved, since they may have taken a night.
+        let saved = outputs.save(&Reviewed { file: Path::new(""), number: 1, review });
+        saved.and(match game.outcome() {
             _ if is_json => {
                 let variant = game.variant().name();
                 print_json(serde_json::to_value(LinesJson { variant, fen: game.fen(), lines })?)
             }
             Some(outcome) => print(outcome_text(outcome)),
             None => print_lines(&game, &lines),
-        }
+        })
     }
 }
 

@@ -4,14 +4,21 @@ use std::path::Path;
 
 use anyhow::Result;
 use damengine::analysis::wording::{men, player_name, round};
-use damengine::analysis::{Player, Review};
+use damengine::analysis::{Player, Review, ReviewedMove, ReviewedVariation};
 use damengine::{Color, Variant};
 use serde::Serialize;
 
 use crate::output::{columns, printable};
 
 /// Without the byte order mark, Excel garbles every name that is not ASCII.
-pub(super) const CSV_HEADER: &str = "\u{feff}file,game,white,black,ply,number,side,player,move,score,win,draw,loss,cost,mark,fault,better,better_score,fen\n";
+pub(super) fn csv_header(with_variations: bool) -> &'static str {
+    macro_rules! header {
+        ($end:literal) => {
+            concat!("\u{feff}file,game,white,black,ply,number,side,player,move,score,win,draw,loss,cost,mark,fault,better,better_score,fen", $end)
+        };
+    }
+    if with_variations { header!(",variation\n") } else { header!("\n") }
+}
 
 /// A review, with the file and the number of its game.
 pub(super) struct Reviewed<'a> {
@@ -47,15 +54,17 @@ impl Reviewed<'_> {
             return format!("Position {number}: {}{rules}\n  {position}", position.fen);
         }
         let mut lines = vec![format!("Game {number}: {white} - {black}{rules}")];
-        for reviewed in moves.iter().filter(|reviewed| in_full || reviewed.advice.is_some()) {
-            let (mark, advice) = reviewed.advice.as_ref().map_or(("", String::new()), |it| {
-                (it.mark, format!("  {}; better ({}): {}", it.kind, it.assessment, it.moves))
-            });
-            let (text, score) = (reviewed.text.clone() + mark, reviewed.assessment);
-            lines.push(format!("  {:<6} {text:<12} {score:>7}{advice}", reviewed.ply.number));
+        let is_listed = |reviewed: &&ReviewedMove| in_full || reviewed.advice.is_some();
+        lines.extend(moves.iter().filter(is_listed).map(|reviewed| move_row(reviewed, "  ")));
+        for ReviewedVariation { number, moves, .. } in &review.variations {
+            if moves.iter().any(|reviewed| is_listed(&reviewed)) {
+                lines.push(format!("  Variation {number} {}", moves[0].text));
+                lines.extend(moves.iter().filter(is_listed).map(|it| move_row(it, "    ")));
+            }
         }
         if review.start.is_some() {
-            let (marked, all) = (moves.iter().flat_map(|it| &it.advice).count(), moves.len());
+            let marked = review.all_moves().flat_map(|reviewed| &reviewed.advice).count();
+            let all = review.all_moves().count();
             lines.push(format!(
                 "  {marked} of {all} moves are marked. Scores are in men, for white."
             ));
@@ -81,8 +90,10 @@ impl Reviewed<'_> {
         })?)
     }
 
-    pub(super) fn csv(&self) -> Result<String> {
-        let Review { source: record, moves, position, .. } = &self.review;
+    /// `with_variations` adds a column with the number of the variation, which is 0 for the main line.
+    pub(super) fn csv(&self, with_variations: bool) -> Result<String> {
+        let last_column = |number: usize| Vec::from_iter(with_variations.then_some(number));
+        let Review { source: record, moves, variations, position, .. } = &self.review;
         let mut sheet = csv::Writer::from_writer(Vec::new());
         let name = |side| as_plain_text(player_name(record, side));
         let file = as_plain_text(&self.file.display().to_string());
@@ -94,9 +105,14 @@ impl Reviewed<'_> {
                 (0, "", game.turn().to_string(), name(game.turn()), ""),
                 (score, position.assessment.chances.thousandths()),
                 ("", "", "", position.moves.to_string(), score, &position.fen),
+                last_column(0),
             ))?;
         }
-        for (reviewed, ply) in moves.iter().zip(1..) {
+        let lines = [moves].into_iter().chain(variations.iter().map(|variation| &variation.moves));
+        let rows = lines
+            .enumerate()
+            .flat_map(|(line, moves)| moves.iter().zip(1..).map(move |row| (line, row)));
+        for (line, (reviewed, ply)) in rows {
             let (side, advice) = (reviewed.side, reviewed.advice.as_ref());
             sheet.serialize((
                 &game_columns,
@@ -106,10 +122,19 @@ impl Reviewed<'_> {
                 (advice.map(|it| it.mark), advice.map(|it| it.kind)),
                 (advice.map(|it| it.moves.to_string()), advice.map(|it| men(it.assessment.score))),
                 reviewed.ply.before.fen(),
+                last_column(line),
             ))?;
         }
         Ok(String::from_utf8(sheet.into_inner()?)?)
     }
+}
+
+fn move_row(reviewed: &ReviewedMove, indent: &str) -> String {
+    let (mark, advice) = reviewed.advice.as_ref().map_or(("", String::new()), |it| {
+        (it.mark, format!("  {}; better ({}): {}", it.kind, it.assessment, it.moves))
+    });
+    let (text, score) = (reviewed.text.clone() + mark, reviewed.assessment);
+    format!("{indent}{:<6} {text:<12} {score:>7}{advice}", reviewed.ply.number)
 }
 
 pub(super) fn players_table(players: &[Player]) -> String {

@@ -59,7 +59,7 @@ impl Build {
         (grower.nodes, grower.shard) = (self.nodes, self.shard);
         grower.root = *self.setup.game(options.variant)?.position();
         if self.from_built_in {
-            super::show::built_in(options.variant)?.as_ref().clone().sync(&self.out)?;
+            super::built_in(options.variant)?.as_ref().clone().sync(&self.out)?;
         }
 
         let bar = progress("Searching", self.positions.into());

@@ -1,12 +1,16 @@
 //! `damengine book`.
 
 mod build;
+mod export;
 mod import;
 mod show;
+mod source;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use damengine::Variant;
 use damengine::book::Book;
 use serde::Serialize;
 
@@ -19,6 +23,7 @@ pub(super) enum BookCommand {
     Build(build::Build),
     Import(import::Import),
     Show(show::Show),
+    Export(export::Export),
     /// Merge books of one game, such as those of several shards
     Merge {
         #[arg(required = true, value_name = "BOOK")]
@@ -38,6 +43,7 @@ impl BookCommand {
             Self::Build(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Show(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Merge { books, out, json } => {
                 let mut book = Book::load(&books[0])?;
                 for path in &books[1..] {
@@ -49,6 +55,11 @@ impl BookCommand {
             }
         }
     }
+}
+
+fn built_in(variant: Variant) -> Result<Arc<Book>> {
+    let missing = || format!("{} has no built-in book; `book build` makes one", variant.label());
+    Book::built_in(variant).with_context(missing)
 }
 
 /// Loads a book, or returns `None` if the file does not exist yet.

@@ -1,59 +1,52 @@
 //! `damengine book show`.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use damengine::book::listing::{Listing, scored_moves};
-use damengine::book::{Book, BookMove};
-use damengine::{Game, Notation, Variant};
+use damengine::book::{Book, BookMove, DEFAULT_PLIES};
+use damengine::{Game, Notation};
+use rayon::prelude::*;
 
-use crate::commands::options::{RuleOptions, Setup};
+use super::source::{BookSource, Opened};
+use crate::commands::options::on_threads;
+use crate::input::FileSummary;
 use crate::output::{columns, print, print_json};
 
 /// List the book's moves in a position, with our scores and the counts of imported games
 #[derive(clap::Args)]
 pub(in crate::commands) struct Show {
-    /// The book [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    book_file: Option<PathBuf>,
-    #[command(flatten)]
-    setup: Setup,
-    #[command(flatten)]
-    rules: RuleOptions,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-}
-
-pub(super) fn built_in(variant: Variant) -> Result<Arc<Book>> {
-    let missing = || format!("{} has no built-in book; `book build` makes one", variant.label());
-    Book::built_in(variant).with_context(missing)
+    #[command(flatten)]
+    source: BookSource,
 }
 
 impl Show {
     pub(super) fn run(self) -> Result<()> {
-        let variant = self.rules.variant()?;
-        let book = match &self.book_file {
-            Some(path) => {
-                let book = Book::load(path)?;
-                let checked = variant.map_or(Ok(()), |variant| book.check(variant));
-                checked.with_context(|| path.display().to_string())?;
-                Arc::new(book)
-            }
-            None => built_in(variant.unwrap_or(Variant::NORMAL))?,
-        };
-        let game = self.setup.game(book.variant())?;
-        if self.json {
-            return print_json(Listing::new(&book, &game));
+        let Opened { book, game, summaries } = self.source.open(DEFAULT_PLIES)?;
+        let mut moves = scored_moves(&book, &game);
+        if let Some(analyst) = self.source.analyst() {
+            let unscored = moves.par_iter_mut().filter(|known| known.score.is_none());
+            let score = |known: &mut BookMove| {
+                known.score = Some(analyst.score_move(&game, known.played)?);
+                Ok(())
+            };
+            on_threads(self.source.games.threads(), || unscored.try_for_each(score))?;
         }
-        let moves = scored_moves(&book, &game);
+        self.print(&book, &game, moves)?;
+        FileSummary::verdict(&summaries)
+    }
+
+    fn print(&self, book: &Book, game: &Game, moves: Vec<BookMove>) -> Result<()> {
+        if self.json {
+            return print_json(Listing::new(book, game, moves));
+        }
         if moves.is_empty() {
             return print(format_args!("The book has no move in {}.", game.fen()));
         }
         let header = ["Move", "Score", "Games", "Won", "Drawn", "Lost", "Points"].map(String::from);
         let shown = if book.games() > 0 { header.len() } else { 2 };
-        let rows = [header].into_iter().chain(moves.iter().map(|known| row(&game, known)));
+        let rows = [header].into_iter().chain(moves.iter().map(|known| row(game, known)));
         print(format_args!(
             "With {0} to move. Scores are in men, and all is as {0} sees it.",
             game.turn()

@@ -6,7 +6,7 @@ mod table;
 mod tournament;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use damengine::{Options, Variant};
@@ -14,8 +14,9 @@ use serde::Serialize;
 
 use super::options::{Presets, every_core};
 use crate::output::{print, print_json, warn};
+use damengine::files::appender::Appender;
 use damengine::files::{is_stream, take_stdout};
-use damengine::study::Interval;
+use damengine::study::{GameLog, Interval};
 use table::TitledTable;
 
 pub(super) use playtest::Playtest;
@@ -31,8 +32,8 @@ struct StudyArguments {
     /// Also draw a chart
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Replace that file if it exists
-    #[arg(long, requires = "svg")]
+    /// Replace the files that are written, if they exist
+    #[arg(long)]
     overwrite: bool,
     /// Print one JSON object
     #[arg(long)]
@@ -74,6 +75,13 @@ impl StudyArguments {
         let options = self.presets.apply(options)?;
         options.tablebase.take_problems(options.variant).iter().for_each(warn);
         Ok(options)
+    }
+
+    /// Opens the file for the games, if one is named.
+    fn log(&self, pdn: Option<&Path>) -> Result<GameLog> {
+        let Some(path) = pdn else { return Ok(GameLog::default()) };
+        ensure!(self.svg.as_deref() != Some(path), "--pdn and --svg name the same file");
+        Ok(GameLog::new(Appender::create(path, self.overwrite)?))
     }
 
     /// Saves the chart if one is wanted, and prints the report or its tables. It prints them even if

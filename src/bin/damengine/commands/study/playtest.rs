@@ -41,6 +41,9 @@ pub(in crate::commands) struct Playtest {
     /// Where such nets are kept [default: damengine/nets in your data folder, or DAMENGINE_NETS]
     #[arg(long, value_name = "FOLDER")]
     nets: Option<PathBuf>,
+    /// Save the games between equal players
+    #[arg(long, value_name = "OUT")]
+    pdn: Option<PathBuf>,
     #[command(flatten)]
     common: StudyArguments,
 }
@@ -52,6 +55,7 @@ impl Playtest {
         let parameters = self.common.presets.given().iter().map(|&(name, _)| name);
         let variant = self.rules.first().copied().unwrap_or(default_variant(parameters));
         let options = self.common.options(variant, &[], &["multi-pv"])?;
+        let log = self.common.log(self.pdn.as_deref())?;
         let is_listed = !self.rules.is_empty();
         let rules = if is_listed { self.rules } else { default_rule_sets(options.variant) };
 
@@ -74,7 +78,7 @@ impl Playtest {
                 "Playing",
                 PlaytestReport::steps(self.games) * (rules.len() * self.nodes.len()) as u64,
             );
-            PlaytestReport::run(&rule_sets, &self.nodes, self.games, &|| bar.inc(1))
+            PlaytestReport::run(&rule_sets, &self.nodes, self.games, &|| bar.inc(1), &log)
         })?;
 
         let mut evaluations = TitledTable::new("Who has played", ["Rules", "Evaluation"]);

@@ -1,5 +1,7 @@
 //! `damengine tournament`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use clap::{ArgAction, value_parser};
 use damengine::study::TournamentReport;
@@ -28,6 +30,9 @@ pub(in crate::commands) struct Tournament {
     /// The won endings that each player gets to finish
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u64).range(0..=1_000_000))]
     endings: u64,
+    /// Save the games
+    #[arg(long, value_name = "OUT")]
+    pdn: Option<PathBuf>,
     #[command(flatten)]
     common: StudyArguments,
 }
@@ -58,6 +63,7 @@ impl Tournament {
             pairs: self.games.div_ceil(2),
             endings: self.endings,
             advance: &|| bar.inc(1),
+            log: &self.common.log(self.pdn.as_deref())?,
         };
         bar.set_length(plan.steps());
         let report = on_threads(options.threads, || TournamentReport::run(&plan))?;
