@@ -1,10 +1,12 @@
-//! Hub's position string: the side to move, then one of `w b W B e` for each square.
+//! Hub's position string: the side to move, then one of `w b W B e` for each square; and
+//! its `wolf`.
 
 use super::color::{letter, split_color};
 use super::{Notation, Numbering};
 use crate::board::{Bitboard, Color, Piece, Square};
 use crate::error::{ErrorKind, Result, quote, refuse};
 use crate::rules::{Game, Position};
+use crate::values::integer;
 
 impl Notation {
     /// Starts a game from Hub's position string: `W` or `B`, then one of `w b W B e` for each square.
@@ -25,6 +27,39 @@ impl Notation {
         };
         let turn = letter(self.shown_color(position.turn));
         std::iter::once(turn).chain(self.string_order().map(piece)).collect()
+    }
+
+    /// Restarts a Frisian game with the king streaks of Hub's `wolf`. In `W46=3 B5=1`, White's king
+    /// on 46 has just made three moves in a row. lidraughts also sends the count of a king that has
+    /// just been captured, so a square without a king is no error.
+    pub(crate) fn with_wolf(self, start: Game, wolf: &str) -> Result<Game> {
+        if wolf.trim().is_empty() {
+            return Ok(start);
+        }
+        let position = self.read_streaks(*start.position(), wolf).map_err(|error| {
+            error.within(format!("bad wolf {}", quote(wolf))).of_kind(ErrorKind::Position)
+        })?;
+        Game::from_position(self.variant, position)
+    }
+
+    fn read_streaks(self, mut position: Position, wolf: &str) -> Result<Position> {
+        if !self.variant.rules().limits_streaks {
+            refuse!(Position, "a king's moves are counted only in Frisian draughts");
+        }
+        let mut is_given = [false; 2];
+        for streak in wolf.split_whitespace() {
+            let parts =
+                split_color(streak).and_then(|(side, rest)| Some((side, rest.split_once('=')?)));
+            let Some((side, (name, length))) = parts else {
+                refuse!(Position, "a count looks like W46=3");
+            };
+            let (king, length) = (self.square(name)?, integer("the count", length, 0..=3)?);
+            if std::mem::replace(&mut is_given[side as usize], true) {
+                refuse!(Position, "it has two counts for {side}");
+            }
+            position = position.with_streak(side, king, length);
+        }
+        Ok(position)
     }
 
     fn read_pieces(self, text: &str) -> Result<Position> {

@@ -1,8 +1,8 @@
 //! The Frisian limit on king moves: a side that has a man may not make more than three quiet moves
 //! in a row with the same king.
 
-use super::{Move, Rules};
-use crate::board::{Bitboard, Board, Square};
+use super::{Move, Position, Rules};
+use crate::board::{Bitboard, Board, Color, Square};
 
 const MAX_LENGTH: u8 = 3;
 
@@ -67,5 +67,17 @@ impl Streak {
     pub(crate) fn number(self, kings: Bitboard) -> usize {
         let earlier_kings = (kings & Bitboard(self.king().bit().0 - 1)).len() as usize;
         earlier_kings * usize::from(MAX_LENGTH) + usize::from(self.length())
+    }
+}
+
+impl Position {
+    /// The position in which the king of `side` on `king` has just made `length` moves in a row.
+    /// Nothing is counted for a side that has no man, or no king on that square.
+    pub(crate) fn with_streak(mut self, side: Color, king: Square, length: u8) -> Self {
+        let (men, kings) = (self.pieces(side) & !self.kings, self.pieces(side) & self.kings);
+        let counts = length > 0 && men.any() && kings.contains(king);
+        self.streaks[usize::from(side != self.turn)] =
+            if counts { Streak::new(king, length.min(MAX_LENGTH)) } else { Streak::NONE };
+        self
     }
 }

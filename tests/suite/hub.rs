@@ -25,20 +25,47 @@ fn the_handshake_declares_every_parameter_in_a_form_that_clients_parse() {
 #[test]
 fn an_info_line_has_every_field_in_order() {
     let lines = script("level depth=10\ngo think");
-    let (fields, pv) = final_infos(&lines)[0].split_once(" pv=").unwrap();
+    let info = final_infos(&lines)[0];
+    let pv = field(info, "pv");
+    let fields = info.replace(&format!("\"{pv}\""), "1");
     let pairs: Vec<_> =
         fields.split(' ').skip(1).map(|pair| pair.split_once('=').unwrap()).collect();
     assert_eq!(
         pairs.iter().map(|(key, _)| *key).collect::<Vec<_>>().join(" "),
-        "depth mean-depth score nodes time nps cutoffs first-move-cutoffs skipped tt-hits \
+        "depth mean-depth score nodes time nps pv cutoffs first-move-cutoffs skipped tt-hits \
          tt-cutoffs reductions forward-pruned ebf table-hits"
     );
     for (key, value) in pairs {
         let value: f64 = value.parse().unwrap();
         assert!(value > 0.0 || ["score", "time", "table-hits"].contains(&key), "{key}");
     }
-    let pv: Vec<_> = pv.trim_matches('"').split(' ').collect();
+    let pv: Vec<_> = pv.split(' ').collect();
     assert_eq!(lines.last().unwrap(), &format!("done move={} ponder={}", pv[0], pv[1]));
+}
+
+#[test]
+fn wolf_gives_the_count_of_a_frisian_king() {
+    let moves = |setup: &str| {
+        let frisian = "set-param name=variant value=frisian";
+        script(format!("{frisian}\npos fen=W:WK46,35:BK01,6 {setup}\nmoves")).remove(0)
+    };
+    let (free, resting) = (moves(""), "moves list=\"35-30\"");
+    assert_eq!(moves("wolf=\"W46=3\""), resting);
+    for harmless in ["W46=2 B01=3", "", "W41=3", "B46=3"] {
+        assert_eq!(moves(&format!("wolf=\"{harmless}\"")), free, "{harmless}");
+    }
+    assert_eq!(moves("wolf=\"W46=2\" moves=\"46-41 06-11\""), resting);
+    assert_eq!(moves("wolf=\"W46=2 B01=3\" moves=35-30"), "moves list=\"6-11\"");
+    for (wolf, cause) in [
+        ("W51=1", "no square"),
+        ("W46=4", "0 to 3"),
+        ("W46", "looks like W46=3"),
+        ("W46=1 W46=2", "two counts"),
+    ] {
+        let error = moves(&format!("wolf=\"{wolf}\""));
+        assert!(error.starts_with("error") && error.contains(cause), "{error}");
+    }
+    assert!(script("pos fen=W:WK46,35:B6 wolf=\"W46=3\"")[0].contains("only in Frisian"));
 }
 
 #[test]

@@ -57,11 +57,14 @@ pub(super) struct Go {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Setup {
     pub(super) start: Start,
+    /// How many moves in a row each side's Frisian king had made at the start.
+    pub(super) wolf: String,
     pub(super) moves: String,
 }
 
 impl Setup {
-    pub(super) const INITIAL: Self = Self { start: Start::Initial, moves: String::new() };
+    pub(super) const INITIAL: Self =
+        Self { start: Start::Initial, wolf: String::new(), moves: String::new() };
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,7 +97,7 @@ const COMMANDS: &[(&str, (&[&str], Build))] = &[
     ("init", (&[], |_| Ok(Command::Init))),
     ("set-param", (&["name=", "value="], set_param)),
     ("new-game", (&[], |_| Ok(Command::NewGame))),
-    ("pos", (&["start", "pos=", "fen=", "moves="], pos)),
+    ("pos", (&["start", "pos=", "fen=", "wolf=", "moves="], pos)),
     ("level", (LIMITS, level)),
     ("go", (GO_ARGUMENTS, go)),
     ("stop", (&[], |_| Ok(Command::Stop))),
@@ -189,7 +192,8 @@ fn pos(given: &Arguments) -> Result<Command> {
         (false, None, Some(text)) => Start::Fen(text.into()),
         _ => refuse!(Syntax, "give only one of start, pos and fen"),
     };
-    Ok(Command::Pos(Ok(Setup { start, moves: given.value("moves").unwrap_or("").into() })))
+    let [wolf, moves] = ["wolf", "moves"].map(|key| given.value(key).unwrap_or("").into());
+    Ok(Command::Pos(Ok(Setup { start, wolf, moves })))
 }
 
 fn go(given: &Arguments) -> Result<Command> {

@@ -45,6 +45,8 @@ pub(super) fn info(info: &Info, notation: Notation, chances: Option<Chances>) ->
         .with("nodes", counts.nodes)
         .with("time", format_args!("{seconds:.3}"))
         .with("nps", format_args!("{:.2}", counts.nodes as f64 / seconds.max(1e-6) / 1e6))
+        // lidraughts ignores the line unless it starts with exactly these fields, in this order.
+        .quoted("pv", pv.join(" "))
         .with("cutoffs", counts.cutoffs)
         .with("first-move-cutoffs", counts.first_move_cutoffs)
         .with("skipped", counts.skipped)
@@ -58,7 +60,6 @@ pub(super) fn info(info: &Info, notation: Notation, chances: Option<Chances>) ->
         .maybe("proven", (info.is_proven_draw || info.score.is_forced()).then_some(1))
         .maybe("multi-pv", info.rank)
         .maybe("book", info.is_book.then_some(1))
-        .quoted("pv", pv.join(" "))
 }
 
 pub(super) fn done(answer: &Answer, notation: Notation) -> LineBuilder {

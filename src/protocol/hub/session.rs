@@ -225,11 +225,12 @@ impl Session {
         self.game = None;
         self.setup = setup?;
         let notation = self.notation();
-        let mut game = match &self.setup.start {
+        let start = match &self.setup.start {
             Start::Initial => Game::new(notation.variant),
             Start::Hub(text) => notation.read_position(text)?,
             Start::Fen(text) => Game::from_fen(notation.variant, text)?,
         };
+        let mut game = notation.with_wolf(start, &self.setup.wolf)?;
         for (text, ply) in self.setup.moves.split_whitespace().zip(1..) {
             let played = notation.read_move(&game, text);
             game.play_unchecked(played.map_err(|error| error.within(format!("ply {ply}")))?);
