@@ -273,6 +273,11 @@ impl Record {
         self.is_guess
     }
 
+    /// Takes a guessed variant for certain, so that [`Self::to_pdn`] names it.
+    pub fn accept_guess(&mut self) {
+        self.is_guess = false;
+    }
+
     /// The encoding that was guessed, if the stream has held text that is not UTF-8 up to this game.
     pub fn guessed_encoding(&self) -> Option<Encoding> {
         self.guessed_encoding

@@ -5,6 +5,7 @@
 mod analysis;
 mod bad_input;
 mod book;
+mod coaching;
 mod command_line;
 mod compact_tables;
 mod dxp;

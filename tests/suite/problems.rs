@@ -86,3 +86,29 @@ fn a_missed_combination_is_one_puzzle() {
     folder.fails("puzzles a.pdn --pdn b.pdn", "--overwrite");
     folder.fails("puzzles a.pdn --pdn a.pdn --overwrite", "is the input");
 }
+
+#[test]
+fn a_win_by_blocking_is_proven_though_it_gives_away_half_the_men() {
+    let folder = Folder::new();
+    folder.write("list", "W:W5,K10,11,17,22,25,26,29,30,32:B1,2,4,12,15,19,20,23,27,28");
+    let solved = folder.json("solve list --variant english --nodes 1000000");
+    assert!(solved["verdict"] == "win" && solved["proven"] == true, "{solved}");
+    assert_eq!(winner(Variant::ENGLISH, &solved), Some(Color::White));
+}
+
+#[test]
+fn a_proof_ends_the_search_before_its_limit() {
+    let folder = Folder::new();
+    folder.write("list", "W:W26,31,32,43:B9,17,19,38");
+    assert_eq!(folder.json("solve list --move-time 100000")["moves"][0], "26-21");
+}
+
+#[test]
+fn three_kings_against_one_on_the_long_diagonal_are_no_puzzle() {
+    let folder = Folder::new();
+    folder.write(
+        "a.pdn",
+        "[GameType \"20\"] [FEN \"W:WK4,K16,K49:BK46\"] 1. 4-15 46-5 2. 16-11 5-46 *",
+    );
+    assert_eq!(folder.succeeds("puzzles a.pdn --json"), "");
+}

@@ -2,6 +2,8 @@
 
 mod forcing;
 mod playout;
+mod proof;
+mod settled;
 
 use serde::{Serialize, Serializer};
 
@@ -15,6 +17,10 @@ use crate::rules::{Game, Move, Variant};
 use crate::search::{Limits, Monitor};
 use crate::tablebase::{MOST_PIECES, Tablebase, Wdl};
 pub(super) use playout::played_out;
+use settled::{Patience, Settled};
+
+/// A search may end on an estimate after one in this many of the nodes that it is allowed.
+const EARLIEST_END: u64 = 16;
 
 /// What [`Analyst::solve`] has found.
 #[derive(Clone, Debug, Serialize)]
@@ -84,15 +90,15 @@ impl Analyst {
     pub fn solve(&self, game: &Game) -> Result<Solution> {
         self.options.check(game.variant())?;
         let mut moves = game.legal_moves();
-        let (verdict, line) = match game.outcome() {
-            Some(_) => self.best_line(game).map(|line| (playout::by_sign(line.score), line))?,
-            None => self.verdict_among(game, &moves)?,
+        let (verdict, line, nodes) = match game.outcome() {
+            Some(_) => self.best_line(game).map(|line| (playout::by_sign(line.score), line, 0))?,
+            None => self.verdict_among(game, &moves, None)?,
         };
         moves.retain(|other| line.moves.first().is_some_and(|first| other != first));
         let second = (verdict == Wdl::Win && !moves.is_empty())
-            .then(|| self.verdict_among(game, &moves))
+            .then(|| self.verdict_among(game, &moves, Some(nodes)))
             .transpose()?;
-        let second = second.filter(|(verdict, _)| *verdict == Wdl::Win).map(|(_, line)| {
+        let second = second.filter(|(verdict, ..)| *verdict == Wdl::Win).map(|(_, line, _)| {
             let text = Continuation::printed(game, &line.moves[..1]).to_string();
             let (score, is_proven) = (line.score, line.is_proven());
             SecondSolution { played: line.moves[0], text, score, is_proven }
@@ -108,16 +114,43 @@ impl Analyst {
         })
     }
 
-    fn verdict_among(&self, game: &Game, moves: &[Move]) -> Result<(Wdl, Line)> {
-        self.with_searcher(|searcher, monitor| {
-            let (mut line, mut nodes) = search_twice(game, moves, searcher, self.limits, monitor)?;
-            if let Some(tablebase) = self.tables_to_settle(game, &line) {
-                (searcher.options.tablebase, searcher.options.table_pieces) =
-                    (tablebase, MOST_PIECES);
-                (line, nodes) = search_twice(game, moves, searcher, self.limits, monitor)?;
-            }
-            playout::verdict(game, line, nodes, searcher, monitor)
-        })
+    /// Returns the verdict, its line, and the nodes of the search that found it.
+    ///
+    /// `first_win` is that count for a solution that is known, when `moves` are the other ones. Then
+    /// it matters only whether they win, and they get twice as many nodes to show a lead.
+    fn verdict_among(
+        &self,
+        game: &Game,
+        moves: &[Move],
+        first_win: Option<u64>,
+    ) -> Result<(Wdl, Line, u64)> {
+        // Where hardly any game is drawn, a small score says little about the result.
+        let has_draws = playout::has_draws(game);
+        let earliest = self.limits.nodes.map(|nodes| nodes / EARLIEST_END).filter(|_| has_draws);
+        let for_no_lead = earliest.zip(first_win).map(|(earliest, first)| earliest.max(2 * first));
+        let attempt = |for_lead| {
+            let (limits, patience) = (self.limits, Patience { for_lead, for_no_lead });
+            self.with_searcher(|searcher, monitor| {
+                let mut found = search_twice(game, moves, searcher, limits, patience, monitor)?;
+                if first_win.is_some() && has_draws && found.line.score <= Score::DRAW {
+                    return Ok((Wdl::Draw, found));
+                }
+                if let Some(tablebase) = self.tables_to_settle(game, &found.line) {
+                    (searcher.options.tablebase, searcher.options.table_pieces) =
+                        (tablebase, MOST_PIECES);
+                    found = search_twice(game, moves, searcher, limits, patience, monitor)?;
+                }
+                let (verdict, line) =
+                    playout::verdict(game, found.line, found.nodes, searcher, monitor)?;
+                Ok((verdict, Found { line, ..found }))
+            })
+        };
+        let (verdict, found) = match attempt(earliest)? {
+            // The lead was not as clear as it seemed, so the search gets all of its nodes.
+            (Wdl::Draw, Found { ended_on_lead: true, .. }) => attempt(None)?,
+            answer => answer,
+        };
+        Ok((verdict, found.line, found.nodes))
     }
 
     /// A doubtful lead in a small ending is settled by solving that ending. Playing it out is not
@@ -128,26 +161,41 @@ impl Analyst {
     }
 }
 
-/// Searches `moves`, and then looks again for sacrifices that this search may have pruned. Returns the
-/// best line and the node count of the first search.
+/// The best line, and how the first search for it went.
+struct Found {
+    line: Line,
+    nodes: u64,
+    ended_on_lead: bool,
+}
+
+/// Searches `moves`, and then looks again for sacrifices that this search may have pruned.
 fn search_twice(
     game: &Game,
     moves: &[Move],
     searcher: &mut Searcher,
     limits: Limits,
+    patience: Patience,
     monitor: &mut dyn Monitor,
-) -> Result<(Line, u64)> {
+) -> Result<Found> {
     let mut search = |searcher: &mut Searcher, moves: &[Move]| {
-        searcher.search_among(game, moves, limits, monitor)
+        let mut monitor = Settled::new(&mut *monitor, patience);
+        searcher
+            .search_among(game, moves, limits, &mut monitor)
+            .map(|it| (it.info, monitor.is_settled))
     };
-    let first = search(searcher, moves)?.info;
-    let nodes = first.statistics.nodes;
-    if first.is_proven_draw || first.score > Score::DRAW && first.score.is_decided() {
-        return Ok((first.into(), nodes));
+    let (first, is_settled) = search(searcher, moves)?;
+    let (nodes, is_ahead) = (first.statistics.nodes, first.score > Score::DRAW);
+    let ended_on_lead = is_settled && playout::is_lead(game, &first.clone().into()) && is_ahead;
+    let found = |line| Ok(Found { line, nodes, ended_on_lead });
+    if first.is_proven_draw || is_ahead && first.score.is_decided() {
+        return found(first.into());
+    }
+    if let Some(win) = proof::forced_win(game, moves, nodes / 8) {
+        return found(win);
     }
     let Some(key) = forcing::better_first_move(game, moves, &first, searcher)? else {
-        return Ok((first.into(), nodes));
+        return found(first.into());
     };
-    let second = search(searcher, &[key])?.info;
-    Ok((if second.score > first.score { second } else { first }.into(), nodes))
+    let (second, _) = search(searcher, &[key])?;
+    found(if second.score > first.score { second } else { first }.into())
 }

@@ -34,7 +34,7 @@ pub(super) fn by_sign(score: Score) -> Wdl {
     }
 }
 
-fn has_draws(game: &Game) -> bool {
+pub(super) fn has_draws(game: &Game) -> bool {
     Chances::of(game, Score::DRAW).draw > NO_DRAWS
 }
 

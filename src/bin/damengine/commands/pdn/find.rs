@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use damengine::Color;
-use damengine::pdn::{Conditions, Finder, LazyRecord, Winner};
+use damengine::pdn::{Conditions, Finder, LazyRecord, Record, Winner};
+use damengine::{Color, Variant};
 
 use super::report::{GameJson, Problems};
 use crate::commands::collection::Collection;
@@ -86,7 +86,7 @@ enum Finding {
     Unreadable,
     Missed,
     /// The conditions mean nothing in its variant.
-    Misfit(damengine::Variant),
+    Misfit(Variant),
 }
 
 impl Find {
@@ -150,6 +150,17 @@ fn examine(finder: &Finder, game: &mut LazyRecord, count: bool, json: bool) -> F
         None => Finding::Missed,
         Some(_) if count => Finding::Counted,
         Some(ply) if json => Finding::Json(GameJson::of(game.record(), Some(ply))),
-        Some(_) => game.record().to_pdn(None).map_or(Finding::Unreadable, Finding::Pdn),
+        Some(_) => written(game.record()).map_or(Finding::Unreadable, Finding::Pdn),
     }
+}
+
+/// A variant is guessed from a whole file, and the few games that are found may fit another too. So
+/// they name it for the next reader, unless it is the one that every reader tries first.
+fn written(game: &Record) -> Result<String, damengine::Error> {
+    if !game.is_guess() || game.variant() == Some(Variant::NORMAL) {
+        return game.to_pdn(None);
+    }
+    let mut named = game.clone();
+    named.accept_guess();
+    named.to_pdn(None)
 }
