@@ -7,13 +7,13 @@ use crate::problems::objects;
 use crate::support::*;
 
 const GAMES: &str = r#"[Event "Club 1"] [Date "1990.05.01"] [White "Müller, Ann"] [Black "Bob Tonks"] [GameType "20"]
-1. 32-28 {mine} (1. 31-27) 18-23 2. 38-32 12-18 2-0
+1. 32-28 {mine} (1. 31-27) 18-23 2. 38-32 17-21 2-0
 
 [Event "Club 11"] [Date "14-01-2005"] [White "Bob Tonks"] [Black "ANN MULLER"] [GameType "20"]
 1. 32-28 18-23 2. 37-32 12-18 1-1
 
 [Event "Cup"] [White "Ton"] [Black "Ann Müller"] [GameType "20"]
-1. 32-28 12-18 2. 38-32 18-23 0-2
+1. 32-28 17-21 2. 38-32 18-23 0-2
 
 [Event "Cup"] [White "Łukasz"] [Black "Ton"] [GameType "21"]
 1. 11-15 22-18 2. 15x22 25x18 1-0
@@ -56,7 +56,7 @@ fn games_are_found_by_each_condition() {
         ("--year 1991-", "2:0"),
         ("--year -2005 --tag 'event=club 1'", "1:0"),
         ("--moves '1. 32-28 18-23'", "1:2 2:2"),
-        ("--moves '32-28 12-18 38-32 18-23'", "3:4"),
+        ("--moves '32-28 17-21 38-32 18-23'", "1:4 3:4"),
         ("--moves 11-15", "4:1"),
         ("--fen B:WK46,23,32:B19,K5", "5:1"),
         ("--fen W:WK46,23,32:B19,K5", ""),
@@ -140,7 +140,7 @@ fn an_opponents_games_become_a_tree_with_scores() {
     let tree = record(&folder.succeeds("book export ann.pdn --nodes 2000 --pdn -"));
     let first = tree.root().next().unwrap();
     assert_eq!(first.comment(), "3 games: +1 =1 -1");
-    assert_eq!(texts(first.children()), ["18-23", "12-18"]);
+    assert_eq!(texts(first.children()), ["18-23", "17-21"]);
     let moves = Vec::from_iter(tree.nodes().filter(|node| node.played().is_some()));
     assert!(moves.len() == 9 && moves.iter().all(|node| node.command("eval").is_some()));
     let blunder = moves.iter().find(|node| node.text() == "37-32").unwrap();
@@ -171,7 +171,10 @@ fn a_large_book_is_cut_to_a_game_that_can_be_read() {
 fn the_lines_of_a_position_are_saved() {
     let folder = Folder::new();
     let analyze = "analyze --moves '32-28 18-23 37-32' --depth 6 --pdn a.pdn --html a.html";
-    let lines = folder.json(analyze)["lines"].as_array().unwrap().clone();
+    // On a slow machine the search reports its progress on stderr.
+    let printed: Value =
+        serde_json::from_slice(&folder.run(&format!("{analyze} --json")).stdout).unwrap();
+    let lines = printed["lines"].as_array().unwrap().clone();
     let saved = record(&folder.text("a.pdn"));
     let firsts = saved.root().line().nth(2).unwrap().children();
     assert_eq!((firsts.len(), lines.len()), (3, 3));

@@ -91,7 +91,7 @@ fn a_missed_combination_is_one_puzzle() {
 fn a_win_by_blocking_is_proven_though_it_gives_away_half_the_men() {
     let folder = Folder::new();
     folder.write("list", "W:W5,K10,11,17,22,25,26,29,30,32:B1,2,4,12,15,19,20,23,27,28");
-    let solved = folder.json("solve list --variant english --nodes 1000000");
+    let solved = folder.json("solve list --variant english");
     assert!(solved["verdict"] == "win" && solved["proven"] == true, "{solved}");
     assert_eq!(winner(Variant::ENGLISH, &solved), Some(Color::White));
 }

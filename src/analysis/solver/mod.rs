@@ -190,7 +190,7 @@ fn search_twice(
     if first.is_proven_draw || is_ahead && first.score.is_decided() {
         return found(first.into());
     }
-    if let Some(win) = proof::forced_win(game, moves, nodes / 8) {
+    if let Some(win) = proof::forced_win(game, moves, nodes / 4, searcher)? {
         return found(win);
     }
     let Some(key) = forcing::better_first_move(game, moves, &first, searcher)? else {
