@@ -35,6 +35,22 @@ impl Layout {
         Self { opener, form, corner: 0, is_mirrored }.in_form(variant, form)
     }
 
+    /// The board of CheckerBoard, which has only numbers. It lets Black open in Brazilian, and
+    /// numbers Czech from a1.
+    pub(crate) fn of_checkerboard(variant: Variant) -> Self {
+        let numeric = |layout: Self| layout.in_form(variant, SquareForm::Numeric);
+        match (variant.base(), Self::usual(variant)) {
+            (Variant::BRAZILIAN, usual) => numeric(Self { opener: Color::Black, ..usual }),
+            (Variant::CZECH, usual) => Self { corner: 0, ..numeric(usual) },
+            (_, usual) => numeric(usual),
+        }
+    }
+
+    /// The same layout on a board whose near left corner is played on.
+    pub(crate) fn unmirrored(self) -> Self {
+        Self { is_mirrored: false, ..self }
+    }
+
     /// The same view of the board with the variant's usual numbers, or with a1 at the near left.
     pub(crate) fn in_form(self, variant: Variant, form: SquareForm) -> Self {
         let is_first_near =

@@ -1,6 +1,6 @@
 //! Building the tree of a game from its text.
 
-use super::game_text::{GameText, Item};
+use super::game_text::{GameText, Item, PASS};
 use super::replay::Replay;
 use super::tree::{Content, Entry, MoveNumber, NodeData, NodeId, Tree, Unplayed};
 use crate::board::Color;
@@ -29,15 +29,21 @@ pub(super) fn build_tree(text: &mut GameText, main: Option<&Replay>) -> Tree {
         };
         match &mut text.items[index] {
             Item::Mark(mark) => tree[line.last].entries.push(Entry::Mark(std::mem::take(mark))),
+            Item::Comment(comment) if comment.is_empty() && lift_comments(&mut tree, line.last) => {
+            }
             Item::Comment(comment) => {
                 tree[line.last].entries.push(Entry::Comment(std::mem::take(comment)));
             }
-            Item::Move { .. } | Item::Setup { .. } => {
+            Item::Move { .. } | Item::Setup { .. } | Item::Pass { .. } => {
                 if let Some(node) = line.node_for(text, index, replay) {
                     line.last = tree.insert_after(line.last, node);
                 }
             }
             Item::Open => {
+                if replay.is_some_and(|replay| line.goes_on_in_brackets(text, index, replay)) {
+                    line.is_in_brackets = true;
+                    continue;
+                }
                 let start = tree.open_variation(line.last);
                 let replay = main.zip(tree[start].position).map(|(main, position)| {
                     let game = Game::starting_from(main.start.variant(), position);
@@ -45,10 +51,28 @@ pub(super) fn build_tree(text: &mut GameText, main: Option<&Replay>) -> Tree {
                 });
                 variations.push((OpenLine::new(start, tree[start].number.turns), replay));
             }
+            Item::Close if line.is_in_brackets => line.is_in_brackets = false,
             Item::Close => drop(variations.pop()),
         }
     }
     tree
+}
+
+/// We write a comment between two variations at the start of the second, and an empty comment after
+/// it. If `start` is such a start, this puts its comments back.
+fn lift_comments(tree: &mut Tree, start: NodeId) -> bool {
+    let Some(owner) = tree[start].previous.filter(|_| tree[start].is_start()) else { return false };
+    let is_comment = |entry: &Entry| matches!(entry, Entry::Comment(_));
+    let comments = &tree[start].entries;
+    let is_lifted = !comments.is_empty()
+        && comments.iter().all(is_comment)
+        && tree[owner].variations().nth(1).is_some();
+    if is_lifted {
+        let (comments, last) =
+            (std::mem::take(&mut tree[start].entries), tree[owner].entries.len() - 1);
+        tree[owner].entries.splice(last..last, comments);
+    }
+    is_lifted
 }
 
 /// The main line or a variation, as far as it has been built.
@@ -60,11 +84,20 @@ struct OpenLine {
     turns: u32,
     follows_setup: bool,
     is_legal: bool,
+    /// Whether the open bracket holds a move of this line.
+    is_in_brackets: bool,
 }
 
 impl OpenLine {
     fn new(last: NodeId, turns: u32) -> Self {
-        Self { last, steps: 0, setups: 0, turns, follows_setup: false, is_legal: true }
+        let (follows_setup, is_legal, is_in_brackets) = (false, true, false);
+        Self { last, steps: 0, setups: 0, turns, follows_setup, is_legal, is_in_brackets }
+    }
+
+    /// Whether the bracket at `index` holds the line's next move.
+    fn goes_on_in_brackets(&self, text: &GameText, index: usize, replay: &Replay) -> bool {
+        let next = replay.steps.get(self.steps).filter(|step| step.is_bracketed);
+        next.is_some_and(|step| !text.items[index..step.first_item].contains(&Item::Close))
     }
 
     /// The node for the move or set-up at `index`. A capture that is written hop by hop gets its node
@@ -78,8 +111,10 @@ impl OpenLine {
         let (written, is_setup) = match &text.items[index] {
             Item::Move { text, .. } => (text.as_str(), false),
             Item::Setup { fen, .. } => (fen.as_str(), true),
+            Item::Pass { .. } => (PASS, false),
             _ => return None,
         };
+        let is_pass = written == PASS && !is_setup;
         if let Some(replay) = replay {
             if replay.steps[..self.steps].last().is_some_and(|step| index <= step.last_item) {
                 return None;
@@ -93,9 +128,15 @@ impl OpenLine {
                 return Some(NodeData::new(content, Some(step.after), number));
             }
             if let Some(setup) = replay.setups.get(self.setups).filter(|it| it.item == index) {
-                (self.setups, self.follows_setup) = (self.setups + 1, true);
+                (self.setups, self.follows_setup) =
+                    (self.setups + 1, self.follows_setup || is_setup);
+                self.turns += u32::from(is_pass);
                 let number = self.next_number(text, replay, &setup.position);
                 return Some(NodeData::new(Content::Setup, Some(setup.position), number));
+            }
+            // What is left in the legal part of a line is a dash or a cross that plays nothing.
+            if replay.error.is_none() || is_pass && self.is_legal {
+                return None;
             }
         }
         let is_first = std::mem::take(&mut self.is_legal);

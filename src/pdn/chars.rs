@@ -1,4 +1,19 @@
-//! Blanks, line ends and quotes, in all the forms that files have them.
+//! Blanks, line ends and quotes, in all the forms that files have them, and steps through text.
+
+/// The part of `input` that comes before `rest`.
+pub(super) fn before<'a>(input: &'a str, rest: &str) -> &'a str {
+    &input[..input.len() - rest.len()]
+}
+
+/// What follows one or more characters of a kind.
+pub(super) fn after_some(input: &str, is_wanted: impl Fn(char) -> bool) -> Option<&str> {
+    Some(input.trim_start_matches(is_wanted)).filter(|rest| rest.len() < input.len())
+}
+
+pub(super) fn after_digits(input: &str) -> Option<&str> {
+    let count = input.bytes().take_while(u8::is_ascii_digit).count();
+    (count > 0).then(|| &input[count..])
+}
 
 pub(super) fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„' | '«' | '»' | '″')
@@ -36,4 +51,15 @@ pub(super) fn unwrapped(text: &str, joint: &str) -> String {
     }
     let lines = text.split(is_line_end).map(|line| line.trim_end_matches("\\r").trim());
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(joint)
+}
+
+/// `text` with each paragraph on one line, and one blank line between paragraphs.
+pub(super) fn paragraphs(text: &str) -> String {
+    if !text.contains(is_line_end) {
+        return text.into();
+    }
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let lines = Vec::from_iter(text.split(is_line_end).map(|it| it.trim_end_matches("\\r").trim()));
+    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+    Vec::from_iter(paragraphs.map(|lines| lines.join(" "))).join("\n\n")
 }

@@ -13,6 +13,12 @@ pub(crate) const MAX_NESTING: usize = 100;
 /// The glyph for a forced move. Books mark such a move with `*`.
 pub(crate) const FORCED: &str = "$7";
 
+/// The text of a move that is written as a cross, because it is the only capture.
+pub(super) const ONLY_CAPTURE: &str = "x";
+
+/// How a pass is written.
+pub(super) const PASS: &str = "--";
+
 /// Something wrong with a game, and the line of the file on which it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,6 +53,10 @@ pub(super) enum Item {
     /// `/FEN "..."/`, which puts another position on the board.
     Setup {
         fen: String,
+        line: u64,
+    },
+    /// A dash that passes the turn, unless the next move is legal without that.
+    Pass {
         line: u64,
     },
     /// `!?`, `(?)` or `$2`.
@@ -85,6 +95,7 @@ impl GameText {
     /// The form of the squares in the first move.
     pub(super) fn square_form(&self) -> Option<SquareForm> {
         self.items.iter().find_map(|item| match item {
+            Item::Move { text, .. } if text == ONLY_CAPTURE => None,
             Item::Move { text, .. } if text.starts_with(char::is_alphabetic) => {
                 Some(SquareForm::Algebraic)
             }

@@ -1,7 +1,8 @@
 //! Guessing the variant of some games from their squares and moves alone.
 
+use super::boards::replay_for_guess;
 use super::game_text::{GameText, Item};
-use crate::notation::{Notation, SquareForm};
+use crate::notation::SquareForm;
 use crate::rules::Variant;
 use crate::rules::ruleset::Naming;
 
@@ -22,9 +23,7 @@ struct Fit {
 impl Fit {
     fn of(variant: Variant, records: &[&GameText]) -> Self {
         let mut fit = Self { variant, starts: 0, legal: 0, bad: 0, plies: 0 };
-        for replay in
-            records.iter().filter_map(|record| record.replay(Notation::printed(variant)).ok())
-        {
+        for replay in records.iter().filter_map(|record| replay_for_guess(record, variant).ok()) {
             fit.starts += 1;
             fit.legal += usize::from(replay.error.is_none());
             fit.plies += replay.steps.len();

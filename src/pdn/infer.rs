@@ -1,11 +1,9 @@
 //! Telling the variant of a game from its tags.
 
-use super::game_text::{GameText, Problem};
-use super::replay::Replay;
+use super::game_text::Problem;
 use super::tags::{HOUSE_TAGS, RULES_TAG, Tags};
 use crate::error::{Result, quote, refuse};
 use crate::notation::layout::Layout;
-use crate::notation::{Notation, SquareForm};
 use crate::rules::Variant;
 
 /// The `GameType` that lidraughts gives to `normal` from a set-up position.
@@ -102,21 +100,4 @@ pub(super) fn declared_layout(tags: &Tags, variant: Variant) -> Option<Layout> {
         .filter(|&(number, _)| variant.rules().game_type == Some(number))
         .and_then(|(_, attributes)| Layout::read(variant, attributes))
         .filter(|&layout| layout != Layout::usual(variant))
-}
-
-/// Programs get the attributes of `GameType` wrong, above all the corner of square 1. So the game is
-/// replayed in both the usual and the declared layout, and the one with more legal moves is taken. A tie
-/// goes to the declared layout only if it has a1-style squares or keeps the usual numbers.
-pub(super) fn replay_as_declared(
-    record: &GameText,
-    variant: Variant,
-) -> std::result::Result<Replay, Problem> {
-    let usual = record.replay(Notation::printed(variant));
-    let Some(layout) = declared_layout(&record.tags, variant) else { return usual };
-    let as_declared = record.replay(Notation::laid_out(variant, layout));
-    let [usual_plies, plies] =
-        [&usual, &as_declared].map(|replay| replay.as_ref().ok().map(|replay| replay.steps.len()));
-    let wins_ties =
-        layout.form == SquareForm::Algebraic || layout == layout.in_form(variant, layout.form);
-    if plies > usual_plies || plies == usual_plies && wins_ties { as_declared } else { usual }
 }

@@ -1,7 +1,8 @@
 //! A game whose moves are replayed only if somebody asks for them.
 
+use super::boards::replay_as_declared;
 use super::game_text::{GameText, Problem};
-use super::infer::{disagreement, replay_as_declared};
+use super::infer::disagreement;
 use super::record::Record;
 use crate::error::Result;
 use crate::notation::text::Encoding;

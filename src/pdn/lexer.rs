@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 
 use super::chars::{is_line_end, skip_blanks};
-use super::token::{MAX_TOKEN_LEN, Token, plain_word, prose, read_token};
+use super::prose::{Place, prose, sentence};
+use super::token::{MAX_TOKEN_LEN, Token, plain_word, read_token};
 use crate::notation::text::TextSource;
 
 /// What stands between two tokens.
@@ -68,7 +69,7 @@ impl<R: Read> Lexer<R> {
         self.next_of_any_kind(is_among_moves, is_in_variation)
     }
 
-    /// Among the moves, only a line of its own can be prose.
+    /// Among the moves, only a line of its own or a whole sentence can be prose.
     fn next_of_any_kind(
         &mut self,
         is_among_moves: bool,
@@ -95,12 +96,20 @@ impl<R: Read> Lexer<R> {
         };
         let found = if may_be_prose { prose(input) } else { None };
         let (token, rest) = found.unwrap_or_else(|| read_token(input));
+        let may_be_sentence = match token {
+            Token::Prose { .. } | Token::Unknown(_) => !is_in_variation,
+            Token::Move(_) => !is_in_variation && gap == Gap::BlankLine,
+            _ => false,
+        };
+        let place = Place { is_among_moves, starts_line: gap >= Gap::LineBreak || offset == 0 };
+        let found = if may_be_sentence { sentence(input, place) } else { None };
+        let (token, rest) = found.unwrap_or((token, rest));
         let length = input.len() - rest.len();
         self.consume(length);
         Ok(Some(Located { token, line, offset, gap }))
     }
 
-    /// The next few tokens, which stay unread.
+    /// The next few tokens, which stay unread. A bare number is taken for a move number.
     pub(super) fn ahead(&self) -> impl Iterator<Item = (Gap, Token)> {
         const MAX_TOKENS: usize = 40;
         let mut rest = &self.window[self.cursor..];
@@ -110,7 +119,10 @@ impl<R: Read> Lexer<R> {
             let gap = Gap::of(blanks as u64, line_breaks(rest, blanks));
             let token;
             (token, rest) = read_token(input);
-            Some((gap, token))
+            match token {
+                Token::BareNumber(turns) => Some((gap, Token::Number(Some(turns)))),
+                _ => Some((gap, token)),
+            }
         };
         std::iter::from_fn(next).take(MAX_TOKENS)
     }

@@ -27,8 +27,9 @@
 //! ```
 
 // Reading goes in steps. `lexer` cuts the text into tokens, `split` groups them into games, `infer` and
-// `guess` tell the variant, `replay` finds out what the moves mean, and `build` makes the tree.
+// `guess` tell the variant, `boards` its layout, `replay` finds out what the moves mean, and `build` makes the tree.
 mod annotate;
+mod boards;
 mod build;
 mod chars;
 mod command;
@@ -42,8 +43,13 @@ mod infer;
 mod lazy;
 mod lexer;
 mod node;
+mod page;
 mod parallel;
+mod pasted;
 mod pieces;
+mod printed;
+mod program;
+mod prose;
 mod reader;
 mod record;
 mod replay;
@@ -54,9 +60,14 @@ mod tags;
 mod token;
 mod tree;
 mod write;
+mod written;
 
 #[cfg(test)]
 mod collection_tests;
+#[cfg(test)]
+mod printed_tests;
+#[cfg(test)]
+mod program_tests;
 #[cfg(test)]
 mod slip_tests;
 #[cfg(test)]
@@ -75,10 +86,13 @@ pub use game_text::Problem;
 pub(crate) use game_text::{FORCED, MAX_NESTING};
 pub use lazy::LazyRecord;
 pub use node::{Annotation, Node, NodeKind};
+pub(crate) use page::GLYPH_MARKS;
 pub use parallel::ParallelReader;
+#[doc(hidden)]
+pub use pasted::{after_pasted_moves, typed_moves};
+pub use program::Program;
 pub use reader::Reader;
 pub use record::{Ply, Record};
 pub use result::{Winner, read_result, result_text};
 pub(crate) use split::MAX_GAME_LEN;
 pub use tree::NodeId;
-pub(crate) use write::GLYPH_MARKS;

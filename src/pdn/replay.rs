@@ -1,10 +1,11 @@
 //! Finding out what the moves of a [`GameText`] mean.
 
-use super::game_text::{GameText, Item, Problem};
+use super::game_text::{GameText, ONLY_CAPTURE, Problem};
+use super::written::{Kind, Written};
 use crate::board::{Color, Square};
-use crate::error::{Error, quote};
-use crate::notation::Notation;
+use crate::error::{Error, quote, refuse};
 use crate::notation::moves::{Squares, hub_form, in_full, straight_line, with_path};
+use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move, Position};
 
 /// How many other readings of ambiguous captures are tried in one line.
@@ -20,9 +21,11 @@ pub(super) struct Step {
     pub(super) last_item: usize,
     /// Whether the text fits another move too, after which the line is as legal.
     pub(super) is_ambiguous: bool,
+    /// Whether it stands in brackets that are no variation.
+    pub(super) is_bracketed: bool,
 }
 
-/// A position that a `/FEN` command puts on the board.
+/// A position that a `/FEN` command or a pass puts on the board.
 #[derive(Clone, Debug)]
 pub(super) struct Setup {
     pub(super) item: usize,
@@ -40,7 +43,18 @@ pub(super) struct Replay {
     pub(super) steps: Vec<Step>,
     pub(super) setups: Vec<Setup>,
     pub(super) error: Option<Problem>,
+    /// The item of the move that `error` is about.
+    pub(super) illegal_item: Option<usize>,
     pub(super) warnings: Vec<Problem>,
+}
+
+impl Replay {
+    /// Goes on from the position that the item at `item` sets up.
+    fn restart(&mut self, game: Game, item: usize) {
+        let (steps_before, position) = (self.steps.len(), *game.position());
+        self.setups.push(Setup { item, steps_before, position });
+        self.end = game;
+    }
 }
 
 impl GameText {
@@ -61,23 +75,32 @@ impl GameText {
 
     /// Replays the line whose items start at `first`, passing over its variations.
     pub(super) fn replay_line(&self, notation: Notation, start: Game, first: usize) -> Replay {
-        let mut depth = 0;
-        let mut written = Vec::with_capacity(self.items.len().min(256));
-        for (item, content) in self.items.iter().enumerate().skip(first) {
-            match content {
-                Item::Move { text, line, .. } if depth == 0 => {
-                    written.push(Written { text, line: *line, item, is_setup: false })
-                }
-                Item::Setup { fen, line } if depth == 0 => {
-                    written.push(Written { text: fen, line: *line, item, is_setup: true })
-                }
-                Item::Open => depth += 1,
-                Item::Close if depth == 0 => break,
-                Item::Close => depth -= 1,
-                _ => {}
-            }
+        let written = self.written_line(first);
+        let is_main = first == 0;
+        let replayer = |written| Replayer { notation, written, is_main, forks: Vec::new() };
+        if written.iter().all(|written| written.kind != Kind::Bracketed) {
+            return replayer(&written).replay(start);
         }
-        Replayer { notation, written, forks: Vec::new() }.solve(start)
+        let outside =
+            Vec::from_iter(written.iter().copied().filter(|it| it.kind != Kind::Bracketed));
+        let mut plain = replayer(&outside).replay(start);
+        // If all of one side's moves are in brackets, the other side's second move is illegal.
+        if plain.error.is_some() || plain.steps.len() <= 1 {
+            let with_replies = replayer(&written).replay(plain.start.clone());
+            return if self.has_replies(&plain, &with_replies) { with_replies } else { plain };
+        }
+        plain.warnings.extend(replayer(&written).last_reply(&plain));
+        plain
+    }
+
+    /// Whether a line is better read with moves in brackets as its own.
+    fn has_replies(&self, plain: &Replay, with_replies: &Replay) -> bool {
+        let Some(gained) = with_replies.steps.get(plain.steps.len()) else { return false };
+        // A variation has the number of the move that it replaces.
+        let number = |step: &Step| self.items[step.first_item].turns();
+        let is_variation = number(gained).is_some()
+            && plain.steps.first().is_none_or(|only| number(only) == number(gained));
+        plain.error.is_some() || with_replies.error.is_none() && !is_variation
     }
 }
 
@@ -86,7 +109,7 @@ pub(super) fn usual_start(notation: Notation) -> Game {
     with_turn(&Game::new(notation.variant), notation.layout().opener)
 }
 
-fn with_turn(game: &Game, turn: Color) -> Game {
+pub(super) fn with_turn(game: &Game, turn: Color) -> Game {
     let position = game.position();
     let [white, black] = [Color::White, Color::Black].map(|side| position.pieces(side));
     Game::starting_from(game.variant(), Position::new(white, black, position.kings, turn))
@@ -96,13 +119,6 @@ fn with_turn(game: &Game, turn: Color) -> Game {
 fn is_straight(game: &Game, capture: Move) -> bool {
     straight_line(game, capture.from, capture.to)
         .is_some_and(|(_, passed)| (capture.captured & !passed).is_empty())
-}
-
-struct Written<'a> {
-    text: &'a str,
-    line: u64,
-    item: usize,
-    is_setup: bool,
 }
 
 /// Another reading of an ambiguous capture, to come back to.
@@ -115,13 +131,85 @@ struct Fork {
 
 struct Replayer<'a> {
     notation: Notation,
-    written: Vec<Written<'a>>,
+    written: &'a [Written<'a>],
+    is_main: bool,
     forks: Vec<Fork>,
 }
 
 impl Replayer<'_> {
+    fn replay(mut self, start: Game) -> Replay {
+        let mut replay = self.solve(start);
+        if replay.error.is_none() {
+            self.note_doubts(&mut replay);
+        }
+        replay
+    }
+
+    /// Warns of the dashes and crosses that may have been meant otherwise.
+    fn note_doubts(&self, replay: &mut Replay) {
+        const MAX_NOTED: usize = 5;
+        for pass in self.written.iter().filter(|it| it.kind == Kind::Pass).take(MAX_NOTED) {
+            let is_played = replay.setups.iter().any(|setup| setup.item == pass.item);
+            let fate = if is_played { "read as a pass" } else { "ignored" };
+            replay.warnings.push(Problem::new(pass.line, format_args!("'--' is {fate}")));
+        }
+        // The books that mark a win with a cross have a1-style squares.
+        if let [earlier @ .., last] = self.written
+            && last.text == ONLY_CAPTURE
+            && replay.steps.last().is_some_and(|step| step.first_item == last.item)
+            && self.notation.layout().form == SquareForm::Algebraic
+            && earlier.iter().all(|written| written.text != ONLY_CAPTURE)
+        {
+            let message = "the last 'x' is read as the only capture, but it may mark a win";
+            replay.warnings.push(Problem::new(last.line, message));
+        }
+    }
+
+    /// A warning if a line that is otherwise plain PDN ends with the next move in brackets.
+    fn last_reply(&self, plain: &Replay) -> Option<Problem> {
+        let index = self.written.len() - 1;
+        let Written { text, line, kind, .. } = self.written[index];
+        let is_reply =
+            kind == Kind::Bracketed && self.is_reply(plain, index) && self.fits(&plain.end, index);
+        let message = "in brackets is kept as text, though it could be the next move";
+        is_reply.then(|| Problem::new(line, format_args!("{} {message}", quote(text))))
+    }
+
+    /// Whether the move in brackets at `index` is the next one, and no alternative to the last.
+    fn is_reply(&self, replay: &Replay, index: usize) -> bool {
+        let follows_setup =
+            replay.setups.last().is_some_and(|setup| setup.steps_before == replay.steps.len());
+        let Some(last) = replay.steps.last().filter(|_| !follows_setup) else { return true };
+        let before = Game::starting_from(replay.end.variant(), last.before);
+        !last.is_bracketed
+            && (self.written[index].text == ONLY_CAPTURE || !self.fits(&before, index))
+    }
+
+    fn fits(&self, game: &Game, index: usize) -> bool {
+        self.readings(game, index).is_ok_and(|readings| !readings.is_empty())
+    }
+
+    /// Whether the dash at `index` passes the turn. It may also stand for the move before a game's
+    /// first, for moves that nobody knows, or for nothing.
+    fn is_pass(&self, game: &Game, index: usize) -> bool {
+        const MAX_IN_A_ROW: usize = 4;
+        let mut later = (index..self.written.len()).take(MAX_IN_A_ROW);
+        match later.find(|&next| self.written[next].kind != Kind::Pass) {
+            Some(next) => self.written[next].kind != Kind::Setup && !self.fits(game, next),
+            None => !self.is_main,
+        }
+    }
+
+    /// Whether the text at `index` is a cross that ends the line where there is nothing to capture.
+    fn marks_win(&self, replay: &Replay, index: usize) -> bool {
+        self.written[index].text == ONLY_CAPTURE
+            && index + 1 == self.written.len()
+            && !replay.steps.is_empty()
+            && !replay.end.legal_moves().iter().any(|legal| legal.is_capture())
+    }
+
     /// Keeps the reading under which most of the line is legal.
-    fn solve(mut self, start: Game) -> Replay {
+    fn solve(&mut self, start: Game) -> Replay {
         let fresh = Replay {
             notation: self.notation,
             setups: Vec::new(),
@@ -129,6 +217,7 @@ impl Replayer<'_> {
             start,
             steps: Vec::with_capacity(self.written.len()),
             error: None,
+            illegal_item: None,
             warnings: Vec::new(),
         };
         let mut best = self.follow(fresh, 0);
@@ -140,7 +229,7 @@ impl Replayer<'_> {
             let Some(Fork { game, steps_before, index, reading }) = self.forks.pop() else { break };
             latest.steps.truncate(steps_before);
             latest.setups.retain(|setup| setup.steps_before <= steps_before);
-            (latest.end, latest.error) = (game, None);
+            (latest.end, latest.error, latest.illegal_item) = (game, None, None);
             let next = self.play(&mut latest, index, reading);
             latest = self.follow(latest, next);
             if latest.error.is_none() && best.error.is_none() {
@@ -177,19 +266,22 @@ impl Replayer<'_> {
     fn set_up(&self, replay: &mut Replay, fen: &str, item: usize) -> Result<(), Error> {
         let game = self.notation.read_fen(fen)?;
         let is_empty = game.position().occupied().is_empty();
-        replay.end = if is_empty { with_turn(&replay.end, game.turn()) } else { game };
-        let (steps_before, position) = (replay.steps.len(), *replay.end.position());
-        replay.setups.push(Setup { item, steps_before, position });
+        replay.restart(if is_empty { with_turn(&replay.end, game.turn()) } else { game }, item);
         Ok(())
     }
 
     fn follow(&mut self, mut replay: Replay, mut index: usize) -> Replay {
-        while let Some(&Written { text, line, item, is_setup }) = self.written.get(index) {
-            if is_setup {
-                if let Err(error) = self.set_up(&mut replay, text, item) {
-                    replay.error = Some(Problem::new(line, error));
-                    break;
-                }
+        while let Some(&Written { text, line, item, kind }) = self.written.get(index) {
+            if kind == Kind::Setup
+                && let Err(error) = self.set_up(&mut replay, text, item)
+            {
+                replay.error = Some(Problem::new(line, error));
+                break;
+            }
+            if kind == Kind::Pass && self.is_pass(&replay.end, index) {
+                replay.restart(with_turn(&replay.end, !replay.end.turn()), item);
+            }
+            if kind != Kind::Move && !(kind == Kind::Bracketed && self.is_reply(&replay, index)) {
                 index += 1;
                 continue;
             }
@@ -202,10 +294,12 @@ impl Replayer<'_> {
             }
             let readings = match self.readings(&replay.end, index) {
                 Ok(readings) if !readings.is_empty() => readings,
+                _ if self.marks_win(&replay, index) => break,
                 unreadable => {
                     let refusal =
                         self.notation.refusal(&replay.end, text, unreadable.err().as_ref());
                     replay.error = Some(Problem::new(line, refusal));
+                    replay.illegal_item = Some(item);
                     break;
                 }
             };
@@ -236,6 +330,7 @@ impl Replayer<'_> {
             first_item,
             last_item,
             is_ambiguous: false,
+            is_bracketed: self.written[index].kind == Kind::Bracketed,
         });
         index + hops
     }
@@ -246,6 +341,15 @@ impl Replayer<'_> {
         const MAX_HOPS: usize = 20;
         let legal = game.legal_moves();
         let text = self.written[index].text;
+        if text == ONLY_CAPTURE {
+            return match legal[..] {
+                [only] if only.is_capture() => Ok(vec![(only, 1)]),
+                [any, ..] if any.is_capture() => {
+                    refuse!(AmbiguousMove, "there are several captures")
+                }
+                _ => refuse!(IllegalMove, "there is no capture"),
+            };
+        }
         // Most programs write only the two ends of any capture, so there the later moves decide.
         let fitting = |path: &[Square], hops: usize| {
             let all = with_path(game, &legal, path).collect();

@@ -1,7 +1,8 @@
 //! Results, such as `2-0` and `1/2-1/2`.
 
-use super::token;
+use super::chars::{after_digits, is_space};
 use crate::board::Color;
+use crate::notation::squares::ascii_twin;
 use crate::rules::Variant;
 
 /// Who has won a game that is over.
@@ -64,10 +65,29 @@ pub(super) fn is_a_result(text: &str) -> bool {
 
 /// The opener's points out of two.
 pub(super) fn points(result: &str) -> Option<usize> {
-    match token::result(result)? {
+    match result_at(result)? {
         ("0-2" | "0-1", "") => Some(0),
         ("1-1" | "1/2-1/2", "") => Some(1),
         ("2-0" | "1-0", "") => Some(2),
         _ => None,
     }
+}
+
+/// The result that starts `input`, in its standard spelling, and the rest.
+pub(super) fn result_at(input: &str) -> Option<(&'static str, &str)> {
+    const RESULTS: [&str; 7] = ["2-0", "1-1", "0-2", "0-0", "1-0", "0-1", "1/2-1/2"];
+    fn points(input: &str) -> Option<(&str, &str)> {
+        let half = ["1/2", "½", "0.5", "0,5"].iter().find_map(|half| input.strip_prefix(half));
+        let (points, rest) = half.map(|rest| ("1/2", rest)).or(input.split_at_checked(1))?;
+        after_digits(rest).is_none().then_some((points, rest))
+    }
+    let (first, rest) = input.starts_with(['0', '1', '2', '½']).then(|| points(input))??;
+    let second = (rest.trim_start_matches(is_space))
+        .strip_prefix(|c| matches!(ascii_twin(c), '-' | ':'))
+        .and_then(|rest| points(rest.trim_start_matches(is_space)));
+    let (second, rest) = second.or((first == "1/2").then_some((first, rest)))?;
+    let result = RESULTS.iter().find(|result| result.split_once('-') == Some((first, second)))?;
+    // `1 - 1-5` is a number and a move.
+    let goes_on = rest.strip_prefix(['-', 'x']).and_then(after_digits).is_some();
+    (!goes_on).then_some((result, rest))
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Read};
 use std::mem::{replace, take};
 
-use super::game_text::{FORCED, GameText, Item, MAX_NESTING, Problem};
+use super::game_text::{FORCED, GameText, Item, MAX_NESTING, ONLY_CAPTURE, Problem};
 use super::lexer::{Gap, Lexer, Located};
 use super::result::points;
 use super::tag_pair::{TagPair, starts_tag};
@@ -39,11 +39,19 @@ impl<R: Read> TextReader<R> {
         while let Some(mut located) =
             self.lexer.next(self.game.is_among_moves(), !self.game.open.is_empty())?
         {
+            let follows_move = replace(
+                &mut self.game.follows_move,
+                matches!(located.token, Token::Move(_) | Token::Mark(_)),
+            );
+            if self.is_punctuation(&located, follows_move) {
+                continue;
+            }
             if let Some(meant) = self.meaning_here(&located) {
                 located.token = meant;
             }
             if self.game.is_game && self.starts_game(&located) {
                 ended = Some(take(&mut self.game));
+                self.game.follows_move = matches!(located.token, Token::Move(_));
             }
             self.game.add(located);
             if self.game.is_game && ended.is_some() {
@@ -57,9 +65,23 @@ impl<R: Read> TextReader<R> {
         Ok(last.finish())
     }
 
-    /// What a `*` or a bracketed remark means in the middle of a game, if that is not the usual thing.
+    /// Whether it is a comma between moves, or the cross that books put right after a winning move.
+    fn is_punctuation(&self, Located { token, gap, .. }: &Located, follows_move: bool) -> bool {
+        match token {
+            Token::Cross => follows_move && *gap == Gap::Nothing,
+            Token::Noise(text) => matches!(&**text, "," | ";") && self.game.is_among_moves(),
+            _ => false,
+        }
+    }
+
+    /// What a token means at this point of the game, if that depends on the point.
     fn meaning_here(&self, Located { token, gap, .. }: &Located) -> Option<Token> {
         match token {
+            &Token::BareNumber(turns) if self.game.may_be_next_number(turns) => {
+                Some(Token::Number(Some(turns)))
+            }
+            Token::Cross if self.is_cross_a_move(*gap) => Some(Token::Move(ONLY_CAPTURE.into())),
+            Token::Pass(text) if !self.game.is_among_moves() => Some(Token::Noise(text.clone())),
             Token::Result("*") if self.marks_forced_move(*gap) => Some(Token::Mark(FORCED.into())),
             Token::Tag(TagPair { name, value, has_quotes: false, .. }) if self.game.has_moves => {
                 let leads_a_game = || {
@@ -70,6 +92,23 @@ impl<R: Read> TextReader<R> {
                 (!is_tag).then(|| Token::Comment(format!("{name} {value}").trim_end().into()))
             }
             _ => None,
+        }
+    }
+
+    /// A cross that is set off from the moves may be an ornament between two games.
+    fn is_cross_a_move(&self, gap: Gap) -> bool {
+        let game = &self.game;
+        let next = || self.lexer.ahead().map(|(_, token)| token).find(|it| *it != Token::Cross);
+        match (game.has_ended(), game.has_moves) {
+            (true, _) => false,
+            (_, true) if gap < Gap::BlankLine && !game.has_ornament || game.number.is_some() => {
+                true
+            }
+            (_, true) => matches!(next(), Some(Token::Move(_) | Token::Number(Some(1..)))),
+            _ if game.has_tags => game.text.tags.fen().is_some(),
+            _ => {
+                !matches!(next(), Some(Token::Tag(_) | Token::Number(Some(0)) | Token::Unknown(_)))
+            }
         }
     }
 
@@ -89,7 +128,7 @@ impl<R: Read> TextReader<R> {
                 let goes_on = |last| (last + 1..=last + 2).contains(&turns);
                 is_attached && turns > 0 || game.last_number.is_some_and(goes_on)
             }
-            Some((next_gap, Token::Move(_) | Token::Number(None))) => {
+            Some((next_gap, Token::Move(_) | Token::Cross | Token::Number(None))) => {
                 is_attached || game.last_number.is_some() && next_gap < Gap::LineBreak
             }
             Some((_, Token::Open | Token::Setup(_) | Token::Result(_))) => is_attached,
@@ -181,6 +220,10 @@ struct Draft {
     /// The moves of the main line since its position was set up, and the last number among them.
     plies: usize,
     last_number: Option<u32>,
+    /// Whether the last token was a move or its mark.
+    follows_move: bool,
+    /// Whether a cross since the last move was ignored, so that more may follow in a row.
+    has_ornament: bool,
     /// The number that waits for its move.
     number: Option<u32>,
     /// Prose may stand before the moves or after them, but not among them.
@@ -202,12 +245,23 @@ impl Draft {
         self.has_moves && !self.has_ended()
     }
 
+    /// A number with no dot counts only where that number is due, since it may be a move that has
+    /// lost a sign or a digit.
+    fn may_be_next_number(&self, turns: u32) -> bool {
+        let is_free = !self.is_among_moves() || !self.open.is_empty() || self.plies == 0;
+        let goes_on = |last: u32| (last / 2..=last / 2 + 1).contains(&(turns / 2));
+        is_free
+            || turns == 0
+            || turns as usize == self.plies
+            || self.last_number.is_some_and(goes_on)
+    }
+
     fn add(&mut self, Located { token, line, offset, .. }: Located) {
         if self.text.line == 0 {
             (self.text.line, self.text.offset) = (line, offset);
         }
         self.is_game |= match &token {
-            Token::Comment(_) | Token::Noise(_) | Token::Prose { .. } => false,
+            Token::Comment(_) | Token::Noise(_) | Token::Cross | Token::Prose { .. } => false,
             Token::Tag(pair) => pair.has_quotes || !pair.value.is_empty(),
             _ => true,
         };
@@ -234,12 +288,19 @@ impl Draft {
             }
             Token::Move(text) => {
                 self.plies += usize::from(is_main);
+                self.has_ornament = false;
                 self.text.items.push(Item::Move { text, line, turns: self.number.take() });
             }
             Token::Setup(fen) => {
                 self.plies *= usize::from(!is_main);
                 self.text.items.push(Item::Setup { fen, line });
             }
+            Token::Pass(_) => self.text.items.push(Item::Pass { line }),
+            Token::Cross => {
+                self.has_ornament = true;
+                self.warn(line, "'x' is ignored");
+            }
+            Token::BareNumber(turns) => self.fail(line, not_a_move(&(turns / 2 + 1).to_string())),
             Token::Mark(mark) => self.text.items.push(Item::Mark(mark)),
             Token::Comment(text) => {
                 let has_tag = || text.match_indices('[').any(|(at, _)| starts_tag(&text[at..]));

@@ -13,7 +13,7 @@ pub(super) fn read(bytes: impl AsRef<[u8]>) -> Vec<Record> {
 }
 
 /// For each game, its plies or its error.
-fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
+pub(super) fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let describe = |game: &Record| match game.error() {
         Some(error) => error.to_string(),
         None => game.ply_count().to_string(),
@@ -26,7 +26,7 @@ fn rewritten(text: &str) -> String {
 }
 
 /// The moves of the only game, as we write them.
-fn movetext(text: &str) -> String {
+pub(super) fn movetext(text: &str) -> String {
     rewritten(text).split_once("\n\n").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -259,13 +259,13 @@ fn what_is_written_keeps_to_the_standard() {
         ("[FEN \"B:W31:B20\"] 23... 20-25 24. 31-26 1-1", "23... 20-25 24. 31-26 *"),
         ("[FEN \"B:W31:B20\"] 23. 20-25 24. 31-26", "23... 20-25 24. 31-26 *"),
         ("[FEN \"B:W23:B3\"] 1. 3-8 23-18 2. 8-11", "1. 3-8 23-18 2. 8-11 *"),
-        ("[GameType \"25\"] cd4 bc5 d4xb6", "1. c3-d4 b6-c5 2. d4:b6 *"),
+        ("[GameType \"25\"] cd4 bc5 d4xb6", "1. c3-d4 b6-c5 2. d4xb6 *"),
         ("[FEN \"W:WK46:B37,19\"] 46x5", "1. 46x32x5 *"),
         ("[FEN \"B:W14,32:BK5\"] 5x46", "1... 5x19x46 *"),
         ("[FEN \"W:WK46:B37,19\"] 46x23x5", "1. 46x32x5 *"),
         (
             "1. ! 32-28* {a} ?! () 19-23 (09-1 ab3)",
-            "$1 1. 32-28 $7 {a} $6 19-23 ( 1... 9-1 {ab3} ) *",
+            "$1 1. 32-28 $7 $6 {a} 19-23 ( 1... 9-1 {ab3} ) *",
         ),
         ("32-28 /FEN \"W::\"/ 2. 31-27", "1. 32-28 /FEN \"W:W28,31,33"),
     ] {

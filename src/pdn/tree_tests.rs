@@ -26,7 +26,7 @@ fn add(record: &mut Record, parent: NodeId, text: &str) -> Result<NodeId, crate:
 #[test]
 fn comments_and_variations_keep_the_order_written() {
     let moves =
-        "1. 32-28 {Better was} ( 1. 33-28 ) {or} ( {even} 1. 31-27 ) {with equality.} 1... 19-23";
+        "1. 32-28 {Better was} ( 1. 33-28 ) ( {or} {} {even} 1. 31-27 ) {with equality.} 19-23";
     let record = record(moves);
     let describe = |annotation| match annotation {
         Annotation::Mark(text) | Annotation::Comment(text) => text.into(),
@@ -50,7 +50,7 @@ fn every_alternative_is_a_child_however_it_is_nested() {
 
 #[test]
 fn what_follows_an_illegal_move_stays_as_text() {
-    let moves = "1. 32-28 ( 1. 33-22 {key idea} 19-23 2. 31-27 {second} ) 1... 19-23";
+    let moves = "1. 32-28 ( 1. 33-22 {key idea} 19-23 2. 31-27 {second} ) 19-23";
     let mut in_variation = record(moves);
     assert_eq!((in_variation.error(), movetext(&in_variation).as_str()), (None, moves));
     let typo = in_variation.node(find(&in_variation, "33-22")).unwrap();
@@ -76,7 +76,7 @@ fn a_promoted_line_leaves_each_move_its_own_marks_and_clock() {
     record.promote(find(&record, "33-29")).unwrap();
     assert_eq!(
         movetext(&record),
-        "1. 32-28 {b} 18-23 {c} ( 1... 19-23! {a} {[%clk 0:01]} 2. 28x19 ) {d} ( 1... 17-21 ) 2. 33-29"
+        "1. 32-28 {b} 18-23 {c} ( 1... 19-23! {a} {[%clk 0:01]} 2. 28x19 ) ( {d} {} 1... 17-21 ) 2. 33-29"
     );
     assert_eq!(record.game().unwrap().history().len(), 3);
 }

@@ -51,7 +51,7 @@ fn the_users_tags_marks_comments_and_variations_stay() {
     let written = without_scores(&folder.text("b.pdn"));
     for part in [
         "[White \"Zoë\"] [Club \"x\"] [GameType \"20,W,10,10,N2,0\"] [Annotator \"damengine ",
-        "{An old trap} 1. 32-28 {S} {mine} ( 1. 31-27 {also good} 19-23 ) 1... 18-23 {S}",
+        "{An old trap} 1. 32-28 {S} {mine} ( 1. 31-27 {also good} 19-23 ) 18-23 {S}",
         "2. 37-32?? {S Blunder; ",
         "12-18! $1 {S Missed combination ??; 23-29 scores -",
         "} {calm} ( 2... 13-18 ) ( 2... 23-29 3. ",

@@ -66,7 +66,7 @@ fn saving_never_replaces_other_content() {
 fn pasted_moves_are_played_whole_or_not_at_all_and_can_be_redone() {
     let typed = "1. 32-28 19-23 2. 28-22\n1. 32-28 19-23 2. 28x19 14x23\nfen\nundo\nundo\nredo\nredo\nredo\neval\n";
     let (said, game) = play(&Folder::new(), "", typed);
-    for part in ["No: you have to capture", "W:W31,33,34", "nothing to redo", "% to draw"] {
+    for part in ["No: ply 3: you have to capture", "W:W31,33,34", "nothing to redo", "% to draw"] {
         assert!(said.contains(part), "{part}\nis not in\n{said}");
     }
     assert_eq!(game["moves"], serde_json::json!(["32-28", "19-23", "28x19", "14x23"]));

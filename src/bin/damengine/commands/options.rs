@@ -5,11 +5,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use damengine::arena::is_rule;
+use damengine::pdn::after_pasted_moves;
 use damengine::tablebase::Tablebase;
-use damengine::{Domain, Game, Limits, Notation, Options, Parameter, Variant};
+use damengine::{Domain, Game, Limits, Options, Parameter, Variant};
 
 use crate::files::default_tables;
-use damengine::pasted_moves;
+use crate::output::warn;
 
 /// `--name=value` for the engine's parameters.
 #[derive(Clone, Debug, Default)]
@@ -162,11 +163,10 @@ impl Setup {
 
     pub(super) fn game(&self, variant: Variant) -> Result<Game> {
         let from_fen = |fen| Game::from_fen(variant, fen);
-        let mut game = self.fen.as_deref().map_or(Ok(Game::new(variant)), from_fen)?;
-        for (text, ply) in pasted_moves(self.moves.as_deref().unwrap_or_default()).zip(1..) {
-            let played = Notation::printed(variant).read_move(&game, text);
-            game.play(played.with_context(|| format!("--moves, ply {ply}"))?)?;
-        }
+        let start = self.fen.as_deref().map_or(Ok(Game::new(variant)), from_fen)?;
+        let moves = self.moves.as_deref().unwrap_or_default();
+        let (game, warnings) = after_pasted_moves(&start, moves).context("--moves")?;
+        warnings.iter().for_each(|warning| warn(format_args!("--moves: {}", warning.message)));
         Ok(game)
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use damengine::pdn::{Encoding, LazyRecord, SquareForm};
+use damengine::pdn::{Encoding, LazyRecord, Program, SquareForm};
 
 use super::encoder::Encoder;
 use super::report::Problems;
@@ -17,6 +17,9 @@ pub(in crate::commands) struct Rewrite {
     /// The form of the squares on 8x8; 10x10 always has numbers [default: the game's own]
     #[arg(long, value_name = "FORM", value_parser = square_form())]
     notation: Option<SquareForm>,
+    /// Write the squares and the notes as this program needs them
+    #[arg(long = "for", value_name = "PROGRAM", value_parser = program(), ignore_case = true, conflicts_with = "notation")]
+    program: Option<Program>,
     /// The encoding that is written, such as windows-1252 [default: utf-8]
     #[arg(long, value_name = "LABEL")]
     output_encoding: Option<Encoding>,
@@ -29,13 +32,25 @@ fn square_form() -> impl TypedValueParser<Value = SquareForm> {
     PossibleValuesParser::new(["numeric", "algebraic"]).map(move |name: String| form(name))
 }
 
+fn program() -> impl TypedValueParser<Value = Program> {
+    PossibleValuesParser::new(Program::NAMES.map(|(name, _)| name)).map(|name: String| {
+        let named = Program::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+        named.expect("clap has checked the name").1
+    })
+}
+
 impl Rewrite {
     /// A bad game is left out, so that the output is valid PDN. It is named on stderr, as is each repair.
     pub(super) fn run(self, out: &mut impl Write) -> Result<()> {
-        let (form, encoder) = (self.notation, Encoder::new(self.output_encoding));
+        let (form, program, encoder) =
+            (self.notation, self.program, Encoder::new(self.output_encoding));
         let rewrite = move |game: &mut LazyRecord| {
             let game = game.record();
-            let text = if game.error().is_none() { game.to_pdn(form)? } else { String::new() };
+            let text = match program {
+                _ if game.error().is_some() => String::new(),
+                Some(program) => game.to_pdn_for(program)?,
+                None => game.to_pdn(form)?,
+            };
             anyhow::Ok((encoder.encode(text), Problems::of(game)))
         };
         let (mut summaries, mut incomplete, encoding) = (Vec::new(), 0, encoder.name());

@@ -14,7 +14,7 @@ use super::prompt::Prompt;
 use crate::diagram::diagram;
 use crate::output::{escaped, print_styled, printable};
 use damengine::analysis::wording::{outcome_text, score_text};
-use damengine::pasted_moves;
+use damengine::pdn::typed_moves;
 use damengine::values::quote;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
@@ -167,7 +167,7 @@ impl Dialogue {
             "eval" => self.show_evaluation(),
             "draw" => self.answer_draw_offer(),
             "resign" => self.end(Ending::Resigned, "You resign"),
-            _ if !word.contains(|c: char| c.is_ascii_digit()) => {
+            _ if word.chars().count() > 1 && word.chars().all(char::is_alphabetic) => {
                 bail!("{} is no move and no command; try help", quote(word))
             }
             _ => self.play_typed(&format!("{word} {rest}")),
@@ -176,15 +176,11 @@ impl Dialogue {
 
     /// One move, or the pasted moves of both sides. They are played only if all are legal.
     fn play_typed(&mut self, text: &str) -> Result<()> {
-        let mut words: Vec<_> = pasted_moves(text).map(String::from).collect();
-        if !words.iter().all(|word| word.len() > 2 && word.contains(['-', 'x', ':'])) {
-            words = vec![words.join(" ")];
-        }
-        ensure!(!words.is_empty(), "{} holds no move", quote(text.trim()));
         let mut game = self.state.game.clone();
-        for word in &words {
-            ensure!(game.outcome().is_none(), "the game is over before {}", quote(word));
-            game.play(self.notation.read_typed_move(&game, word)?)?;
+        for played in typed_moves(&game, text)? {
+            let text = self.notation.write_path(&game, played);
+            ensure!(game.outcome().is_none(), "the game is over before {}", quote(&text));
+            game.play(played)?;
         }
         self.clocks.iter_mut().for_each(|clocks| clocks.press(self.state.person));
         let known = self.state.game.history().len();
