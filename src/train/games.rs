@@ -15,11 +15,13 @@ pub(super) const EXTENSION: &str = "games";
 /// Set in a move's second byte when the captured squares follow.
 const CAPTURES: u8 = 0x80;
 
-pub(super) struct ScoredGame {
-    pub(super) game: Game,
+/// A game of self-play.
+#[doc(hidden)]
+pub struct ScoredGame {
+    pub game: Game,
     /// The search's score for each move, from the point of view of its player.
-    pub(super) scores: Vec<Score>,
-    pub(super) winner: Option<Color>,
+    pub scores: Vec<Score>,
+    pub winner: Option<Color>,
 }
 
 /// The games of one file.
@@ -55,6 +57,12 @@ pub fn games_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// The games of one games file, each at its final position.
 pub fn read_games(path: &Path) -> Result<Vec<Game>> {
     Ok(GamesFile::load(path)?.games.into_iter().map(|scored| scored.game).collect())
+}
+
+/// The variant of one games file, and its games with their scores and winners.
+#[doc(hidden)]
+pub fn read_scored_games(path: &Path) -> Result<(Variant, Vec<ScoredGame>)> {
+    GamesFile::load(path).map(|file| (file.variant, file.games))
 }
 
 impl GamesFile {

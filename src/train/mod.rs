@@ -32,6 +32,6 @@ mod samples;
 mod selfplay;
 
 pub use fit::{Epoch, Trainer};
-pub use games::{games_files, read_games};
+pub use games::{ScoredGame, games_files, read_games, read_scored_games};
 pub use samples::Samples;
 pub use selfplay::{Played, SelfPlay};
