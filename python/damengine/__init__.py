@@ -9,9 +9,12 @@ True
 from ._native import (
     VARIANTS,
     Answer,
+    Book,
+    BookMove,
     Engine,
     Game,
     Line,
+    Move,
     Node,
     Player,
     Record,
@@ -19,16 +22,21 @@ from ._native import (
     ReviewedMove,
     Solution,
     __version__,
+    find,
     read_pdn,
     read_records,
 )
+from ._selfplay import read_selfplay
 
 __all__ = [
     "VARIANTS",
     "Answer",
+    "Book",
+    "BookMove",
     "Engine",
     "Game",
     "Line",
+    "Move",
     "Node",
     "Player",
     "Record",
@@ -36,6 +44,8 @@ __all__ = [
     "ReviewedMove",
     "Solution",
     "__version__",
+    "find",
     "read_pdn",
     "read_records",
+    "read_selfplay",
 ]

@@ -16,10 +16,11 @@ use crate::{TICK, refusal, wdl_name};
 pub(crate) struct Review {
     record: Py<Record>,
     moves: Vec<Py<ReviewedMove>>,
+    variations: Vec<Vec<Py<ReviewedMove>>>,
     players: Vec<Player>,
 }
 
-/// A move of the main line. Scores and `wdl` are White's, after the move.
+/// A move that was judged. Scores and `wdl` are White's, after the move.
 #[pyclass(module = "damengine", frozen, get_all)]
 pub(crate) struct ReviewedMove {
     node: Py<Node>,
@@ -98,7 +99,10 @@ impl Review {
             };
             Py::new(py, converted)
         };
-        let moves = review.moves.into_iter().map(convert).collect::<PyResult<_>>()?;
+        let line = |moves: Vec<_>| moves.into_iter().map(convert).collect::<PyResult<Vec<_>>>();
+        let moves = line(review.moves)?;
+        let variations =
+            review.variations.into_iter().map(|it| line(it.moves)).collect::<PyResult<_>>()?;
         let player = |analysis::Player { name, moves, mistakes, blunders, accuracy, .. }| Player {
             name,
             moves,
@@ -106,7 +110,12 @@ impl Review {
             blunders,
             accuracy,
         };
-        Ok(Self { record, moves, players: review.players.into_iter().map(player).collect() })
+        Ok(Self {
+            record,
+            moves,
+            variations,
+            players: review.players.into_iter().map(player).collect(),
+        })
     }
 }
 
@@ -133,13 +142,13 @@ pub(crate) fn analyse<T: Send>(
     options: &Options,
     usual_tt_size: u32,
     limits: Limits,
-    work: impl FnOnce(&Analyst) -> Result<T, damengine::Error> + Send,
+    work: impl FnOnce(Analyst) -> Result<T, damengine::Error> + Send,
 ) -> PyResult<T> {
     let (mut options, stop) = (options.clone(), Arc::new(AtomicBool::new(false)));
     if options.tt_size == Options::default().tt_size {
         options.tt_size = usual_tt_size;
     }
-    let analyst = &Analyst::new(&options, limits).stopped_by(stop.clone());
+    let analyst = Analyst::new(&options, limits).stopped_by(stop.clone());
     // The threads end with this call, so that `multiprocessing` can fork afterwards.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
     let pool = pool.map_err(refusal)?;

@@ -13,6 +13,7 @@ use pyo3::types::{PyBool, PyDict};
 
 use crate::analysis::{Review, Solution, analyse};
 use crate::game::Game;
+use crate::moves::MoveText;
 use crate::record::Record;
 use crate::{TICK, refusal, wdl_name};
 
@@ -118,14 +119,14 @@ impl Engine {
         nodes: Option<i64>,
         time: Option<f64>,
         lines: Option<i64>,
-        moves: Option<Vec<String>>,
+        moves: Option<Vec<MoveText>>,
         analyze: bool,
         callback: Option<Py<PyAny>>,
     ) -> PyResult<Answer> {
         let (py, game) = (game.py(), game.try_borrow()?.game.clone());
         let limits = limits(depth, nodes, time)?.unwrap_or(Limits::new().move_time(USUAL_TIME));
         let limits = limits.mode(if analyze { Mode::Analyze } else { Mode::Think });
-        let among = moves.iter().flatten().map(|text| game.parse_move(text));
+        let among = moves.iter().flatten().map(|text| game.parse_move(&text.0));
         let among: Vec<_> = among.collect::<Result<_, _>>().map_err(refusal)?;
         let usual_lines = self.0.options.multi_pv;
         lines
@@ -153,14 +154,15 @@ impl Engine {
     }
 
     /// Scores each move of the main line and marks the bad ones, as `damengine analyze` does. The limits
-    /// hold for each position. `record` itself is not changed.
-    #[pyo3(signature = (record, *, depth = None, nodes = None, time = None))]
+    /// hold for each position. `record` itself is not changed. With `variations`, those are judged too.
+    #[pyo3(signature = (record, *, depth = None, nodes = None, time = None, variations = false))]
     fn review(
         &self,
         record: &Bound<Record>,
         depth: Option<i64>,
         nodes: Option<i64>,
         time: Option<f64>,
+        variations: bool,
     ) -> PyResult<Review> {
         let py = record.py();
         let record = record.try_borrow()?.edited(py)?;
@@ -169,7 +171,7 @@ impl Engine {
         };
         let limits =
             limits(depth, nodes, time)?.unwrap_or(Limits::new().nodes(Analyst::REVIEW_NODES));
-        let work = |analyst: &Analyst| analyst.review(&record);
+        let work = |analyst: Analyst| analyst.with_variations(variations).review(&record);
         let review = analyse(py, &self.0.options, Analyst::REVIEW_TT_SIZE, limits, work)?;
         self.warn_of_files(py, start)?;
         Review::new(py, review)
@@ -188,10 +190,15 @@ impl Engine {
         let (py, game) = (game.py(), game.try_borrow()?.game.clone());
         let limits =
             limits(depth, nodes, time)?.unwrap_or(Limits::new().nodes(Analyst::SOLVE_NODES));
-        let work = |analyst: &Analyst| analyst.solve(&game);
+        let work = |analyst: Analyst| analyst.solve(&game);
         let solution = analyse(py, &self.0.options, Analyst::SOLVE_TT_SIZE, limits, work)?;
         self.warn_of_files(py, &game)?;
         Ok(Solution::new(&game, solution))
+    }
+
+    /// The static evaluation in men, for the side to move. It does not search, so it sees no capture.
+    fn evaluate(&self, game: PyRef<Game>) -> PyResult<f64> {
+        self.0.options.evaluate(&game.game).map(men).map_err(refusal)
     }
 
     /// The value for the side to move by the endgame tables, and the plies if they are known.

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyString};
 
+use crate::moves::{self, MoveText};
 use crate::refusal;
 
 /// A game in progress. Moves are text in Hub form: `32-28`, or `28x19x23` for from, to and the captured.
@@ -130,9 +131,31 @@ impl Game {
         self.game.legal_moves().into_iter().map(|legal| self.text(py, legal)).collect()
     }
 
-    /// Takes the forms of Hub and of PDN. Raises `ValueError` with the cause if the move is illegal.
-    fn play(&mut self, r#move: &str) -> PyResult<()> {
-        self.game.parse_move(r#move).and_then(|played| self.game.play(played)).map_err(refusal)
+    /// Takes a `Move`, or text in the forms of Hub and of PDN. Raises `ValueError` with the cause if the
+    /// move is illegal.
+    fn play(&mut self, r#move: &Bound<PyAny>) -> PyResult<()> {
+        let known =
+            r#move.cast::<moves::Move>().ok().and_then(|object| object.get().of(&self.game));
+        let played = match known {
+            Some(played) => played,
+            None => self.game.parse_move(&r#move.extract::<MoveText>()?.0).map_err(refusal)?,
+        };
+        self.game.play_unchecked(played);
+        Ok(())
+    }
+
+    /// The legal moves as objects, in the same order.
+    fn legal_move_objects(&self) -> Vec<moves::Move> {
+        self.game
+            .legal_moves()
+            .into_iter()
+            .map(|legal| moves::Move::new(&self.game, legal))
+            .collect()
+    }
+
+    /// The legal move that a text means, as an object. It is not played.
+    fn parse_move(&self, text: &str) -> PyResult<moves::Move> {
+        Ok(moves::Move::new(&self.game, self.game.parse_move(text).map_err(refusal)?))
     }
 
     /// Takes the last move back, and returns it.
@@ -150,6 +173,11 @@ impl Game {
     /// The winner or "draw" by the game's full rules, and `None` while it goes on.
     fn result(&self) -> Option<String> {
         Some(self.game.outcome()?.winner.map_or("draw".into(), |side| side.to_string()))
+    }
+
+    /// The rule that has ended the game, and `None` while it goes on.
+    fn reason(&self) -> Option<String> {
+        Some(self.game.outcome()?.reason.to_string())
     }
 
     /// `w` or `b` for a man, `W` or `B` for a king, or `None`. A square is a number, or a name such as "c3".
@@ -202,7 +230,7 @@ impl Game {
         (self.moves(py), self.tags.clone_ref(py))
     }
 
-    fn __setstate__(&mut self, state: (Vec<String>, Py<PyDict>)) -> PyResult<()> {
+    fn __setstate__(&mut self, state: (Vec<Bound<PyAny>>, Py<PyDict>)) -> PyResult<()> {
         self.tags = state.1;
         state.0.iter().try_for_each(|text| self.play(text))
     }

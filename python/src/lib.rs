@@ -1,13 +1,20 @@
 //! The Python package. `damengine/_native.pyi` has its types, and `docs/python.md` is its manual.
 
 mod analysis;
+mod book;
 mod engine;
+mod find;
 mod game;
+mod moves;
 mod reading;
 mod record;
+mod selfplay;
 
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
+use damengine::ErrorKind;
 use damengine::tablebase::Wdl;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -28,12 +35,24 @@ fn refusal(cause: impl std::fmt::Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
+/// A file that cannot be read raises the `OSError` that opening it gives, and a damaged one `ValueError`.
+fn file_error(path: &Path, error: damengine::Error) -> PyErr {
+    if error.kind() != ErrorKind::Io {
+        return refusal(error);
+    }
+    let kind = std::fs::File::open(path).err().map_or(io::ErrorKind::Other, |cause| cause.kind());
+    io::Error::new(kind, error.to_string()).into()
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     let names = damengine::Variant::ALL.iter().map(ToString::to_string);
     module.add("VARIANTS", PyTuple::new(module.py(), names)?)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<game::Game>()?;
+    module.add_class::<moves::Move>()?;
+    module.add_class::<book::Book>()?;
+    module.add_class::<book::BookMove>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<engine::Answer>()?;
     module.add_class::<engine::Line>()?;
@@ -43,6 +62,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<analysis::ReviewedMove>()?;
     module.add_class::<analysis::Player>()?;
     module.add_class::<analysis::Solution>()?;
+    module.add_function(wrap_pyfunction!(find::find, module)?)?;
+    module.add_function(wrap_pyfunction!(selfplay::games_files, module)?)?;
+    module.add_function(wrap_pyfunction!(selfplay::selfplay_columns, module)?)?;
     module.add_function(wrap_pyfunction!(reading::read_records, module)?)?;
     module.add_function(wrap_pyfunction!(reading::read_pdn, module)?)
 }

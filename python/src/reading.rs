@@ -76,23 +76,29 @@ fn open(
     is_strict: bool,
     convert: Convert,
 ) -> PyResult<Games> {
-    let variant = variant.map(Variant::from_label).transpose().map_err(refusal)?;
-    let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(refusal)?;
-    let source: Box<dyn Read + Send> = if source.hasattr("read")? {
-        Box::new(Stream(source.clone().unbind(), Cursor::default()))
-    } else {
-        let path: PathBuf = source.extract()?;
-        let named = |error: io::Error| {
-            io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
-        };
-        Box::new(File::open(&path).map_err(named)?)
+    let (variant, encoding) = (variant_of(variant)?, encoding_of(encoding)?);
+    let reader = Mutex::new(Reader::new(open_source(source)?, variant, encoding));
+    Ok(Games { reader, is_strict, count: 0, convert })
+}
+
+pub(crate) fn variant_of(label: Option<&str>) -> PyResult<Option<Variant>> {
+    label.map(Variant::from_label).transpose().map_err(refusal)
+}
+
+pub(crate) fn encoding_of(label: Option<&str>) -> PyResult<Option<Encoding>> {
+    label.map(str::parse).transpose().map_err(refusal)
+}
+
+/// `source` is a path, or an object with `read`.
+pub(crate) fn open_source(source: &Bound<PyAny>) -> PyResult<Box<dyn Read + Send>> {
+    if source.hasattr("read")? {
+        return Ok(Box::new(Stream(source.clone().unbind(), Cursor::default())));
+    }
+    let path: PathBuf = source.extract()?;
+    let named = |error: io::Error| {
+        io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
     };
-    Ok(Games {
-        reader: Mutex::new(Reader::new(source, variant, encoding)),
-        is_strict,
-        count: 0,
-        convert,
-    })
+    Ok(Box::new(File::open(&path).map_err(named)?))
 }
 
 #[pymethods]

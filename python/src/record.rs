@@ -6,6 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::game::{Game, check_tag_name};
+use crate::moves::MoveText;
+use crate::reading::variant_of;
 use crate::refusal;
 
 /// A game with its tags, comments and variations. `Record(game)` records a game's moves so far.
@@ -15,6 +17,9 @@ pub(crate) struct Record {
     /// The PDN tags.
     #[pyo3(get, set)]
     tags: Py<PyDict>,
+    /// The first ply at which it matched, if `find` has found it.
+    #[pyo3(get)]
+    found_ply: Option<usize>,
 }
 
 impl Record {
@@ -26,7 +31,11 @@ impl Record {
                 tags.set_item(name, value)?;
             }
         }
-        Ok(Self { record, tags: tags.unbind() })
+        Ok(Self { record, tags: tags.unbind(), found_ply: None })
+    }
+
+    pub(crate) fn found_at(self, ply: usize) -> Self {
+        Self { found_ply: Some(ply), ..self }
     }
 
     /// The library's record, with the changes that have been made to the dictionary of tags.
@@ -63,7 +72,7 @@ impl Record {
     #[staticmethod]
     #[pyo3(signature = (text, variant = None))]
     fn from_pdn(py: Python, text: &str, variant: Option<&str>) -> PyResult<Self> {
-        let variant = variant.map(Variant::from_label).transpose().map_err(refusal)?;
+        let variant = variant_of(variant)?;
         let first = Reader::new(text.as_bytes(), variant, None).next().transpose()?;
         Self::wrap(py, first.ok_or_else(|| refusal("the text holds no game"))?)
     }
@@ -98,7 +107,11 @@ impl Record {
 
     /// Another record that can be edited on its own.
     fn copy(&self, py: Python) -> PyResult<Self> {
-        Ok(Self { record: self.record.clone(), tags: self.tags.bind(py).copy()?.unbind() })
+        Ok(Self {
+            record: self.record.clone(),
+            tags: self.tags.bind(py).copy()?.unbind(),
+            found_ply: self.found_ply,
+        })
     }
 
     fn __copy__(&self, py: Python) -> PyResult<Self> {
@@ -258,15 +271,15 @@ impl Node {
     }
 
     /// Plays a move after this node and returns its node. A move that is there already is not added again.
-    fn add_variation(&self, py: Python, r#move: String) -> PyResult<Self> {
+    fn add_variation(&self, py: Python, r#move: MoveText) -> PyResult<Self> {
         self.add_line(py, vec![r#move])
     }
 
     /// Does `add_variation` for each move in turn and returns the last node. If one is illegal, none is added.
-    fn add_line(&self, py: Python, moves: Vec<String>) -> PyResult<Self> {
+    fn add_line(&self, py: Python, moves: Vec<MoveText>) -> PyResult<Self> {
         let mut game = self.played_game(py)?;
         let id = self.edit(py, |record, id| {
-            let read = |text: &String| {
+            let read = |MoveText(text): &MoveText| {
                 let played = game.parse_move(text)?;
                 game.play(played).map(|()| played)
             };

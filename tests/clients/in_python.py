@@ -15,7 +15,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import damengine
-from damengine import Engine, Game, Record, read_pdn, read_records
+from damengine import Book, Engine, Game, Record, find, read_pdn, read_records, read_selfplay
 
 PROGRAM = Path(sys.executable).with_name("damengine")
 GAMES = """[White "Zoë"] [GameType "20"]
@@ -154,6 +154,93 @@ class Package(unittest.TestCase):
             with self.assertRaises(KeyboardInterrupt):
                 threading.Timer(0.2, _thread.interrupt_main).start()
                 call(subject, time=1e6)
+
+    def test_the_best_known_draw_needs_no_set_up(self):
+        game = Game(fen="W:WK4,K16,K49:BK46")
+        solution = Engine().solve(game)
+        self.assertEqual((solution.verdict, solution.is_proven), ("draw", True))
+        self.assertEqual(Engine().search(game, depth=4).lines[0].wdl, (0, 1, 0))
+
+    def test_a_move_knows_its_squares_and_a_result_its_reason(self):
+        game = Game(fen="W:W22:B8,18")
+        (move,) = game.legal_move_objects()
+        self.assertEqual((move.from_square, move.to_square, move.captures), (22, 2, [8, 18]))
+        self.assertEqual((move.path, move.text, str(move)), ([22, 13, 2], "22x13x2", "22x2x8x18"))
+        self.assertTrue(move.is_capture and move.is_promotion)
+        twins = {move, game.parse_move("22x2"), copy.copy(move), pickle.loads(pickle.dumps(move))}
+        self.assertEqual(len(twins), 1)
+        self.assertRaisesRegex(ValueError, "illegal move", Game().play, move)
+        self.assertRaises(TypeError, game.play, 22)
+        self.assertEqual(Record(game).root.add_variation(move).move, str(move))
+        self.assertIsNone(game.reason())
+        game.play(move)
+        self.assertEqual((game.result(), game.reason()), ("white", "no-move"))
+        self.assertEqual(Game("russian").parse_move("22-18").text, "c3-d4")
+
+    def test_a_listed_move_is_not_trusted_in_another_position(self):
+        game = Game()
+        first = game.legal_moves()[0]
+        game.play(first)
+        self.assertRaisesRegex(ValueError, "illegal move", game.play, first)
+        reply = game.legal_moves()[0]
+        game.undo()
+        self.assertRaisesRegex(ValueError, "illegal move", game.play, reply)
+
+    def test_games_are_found(self):
+        (record,) = find(io.StringIO(GAMES), player="zoe", moves=["32-28"])
+        self.assertEqual((record.found_ply, record.root.variations[0].comment), (1, "mine"))
+        self.assertEqual(len(list(find(io.StringIO(GAMES), material="20:20", strict=False))), 2)
+        for cause, text, conditions in [
+            ("game 2, line 4", GAMES, {"material": "1:1"}),
+            ("bad years", GAMES, {"year": 90}),
+            ("winner must be", GAMES, {"winner": "me"}),
+            ("no square", '[GameType "21"] 11-15 *', {"pattern": "W46"}),
+        ]:
+            with self.assertRaisesRegex(ValueError, cause):
+                list(find(io.StringIO(text), **conditions))
+
+    def test_variations_are_judged_on_request(self):
+        record = Record.from_pdn("1. 32-28 18-23 2. 33-29 (2. 37-32 23-29) *")
+        self.assertEqual(Engine().review(record, nodes=20_000).variations, [])
+        ((blunder, _),) = Engine().review(record, nodes=20_000, variations=True).variations
+        self.assertEqual((blunder.move, blunder.node.marks), ("37-32", "??"))
+
+    def test_a_book_gives_the_moves_that_the_program_shows(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "a.book")
+            games = b'[GameType "20"] 1. 32-28 2-0'
+            subprocess.check_output([PROGRAM, "book", "import", "-", "--out", path], input=games)
+            (known,) = Book(path).moves(Game())
+            self.assertEqual((known.move, known.games, known.wins), ("32-28", 1, 1))
+            self.assertRaisesRegex(ValueError, "for normal", Book(path).moves, Game("english"))
+            self.assertRaises(FileNotFoundError, Book, Path(folder, "b.book"))
+        shown = json.loads(subprocess.check_output([PROGRAM, "book", "show", "--json"]))["moves"]
+        self.assertEqual(
+            [(known.move, known.score) for known in Book().moves(Game())],
+            [(known["move"], known["score"]) for known in shown],
+        )
+
+    def test_self_play_games_become_arrays_that_replay(self):
+        with tempfile.TemporaryDirectory() as folder:
+            play = ["selfplay", "--variant=italian", "--games=6", "--nodes=30", "--out", folder]
+            subprocess.run([PROGRAM, *play], check=True, capture_output=True)
+            arrays = read_selfplay(folder)
+            self.assertRaises(FileNotFoundError, read_selfplay, Path(folder, "missing"))
+        self.assertEqual({len(array) for array in arrays.values()}, {len(arrays["turn"])})
+        self.assertEqual(set(arrays["game"]), set(range(6)))
+        rows = zip(arrays["pieces"], arrays["turn"], arrays["move"].tolist(), strict=True)
+        for pieces, turn, ends in rows:
+            white, black = (
+                ",".join(f"{'K' * (abs(p) - 1)}{n}" for n, p in enumerate(pieces, 1) if p * sign > 0)
+                for sign in (1, -1)
+            )
+            game = Game("italian", f"{'W' if turn > 0 else 'B'}:W{white}:B{black}")
+            self.assertIn(ends, [[m.from_square, m.to_square] for m in game.legal_move_objects()])
+        for number in range(6):
+            for_white = (arrays["result"] * arrays["turn"])[arrays["game"] == number]
+            self.assertEqual(len(set(for_white)), 1)
+        # Scores and results are for the same side, so they agree where a game is decided.
+        self.assertGreater((arrays["score"] * arrays["result"]).sum(), 0)
 
     def test_tables_are_probed(self):
         with tempfile.TemporaryDirectory() as folder:
