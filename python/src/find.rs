@@ -77,7 +77,9 @@ pub(crate) fn find(
         Some("black") => Some(Winner::Side(Color::Black)),
         Some("draw" | "none") => Some(Winner::Draw),
         Some(other) => {
-            return Err(refusal(format_args!("winner must be white, black or draw, not {other:?}")));
+            return Err(refusal(format_args!(
+                "winner must be white, black or draw, not {other:?}"
+            )));
         }
     };
     let (variant, encoding) = (variant_of(variant)?, encoding_of(encoding)?);

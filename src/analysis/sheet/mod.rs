@@ -77,7 +77,10 @@ impl<'a> Entry<'a> {
 
     /// The players and the year, or else the title. The rules are named unless the board tells them.
     fn source(&self) -> String {
-        let named = |side| self.record.player(side).filter(|&name| name != side_name(side));
+        // A problem may have only colours in place of the names.
+        let named = |side| {
+            self.record.player(side).filter(|name| !["White", "Black", "Red"].contains(name))
+        };
         let names = Vec::from_iter([Color::White, Color::Black].into_iter().filter_map(named));
         let is_own_number =
             |event: &&str| event.strip_prefix("Puzzle ").is_some_and(|n| n.parse::<u64>().is_ok());
