@@ -18,7 +18,7 @@ pub(crate) struct Game {
     #[pyo3(get, set)]
     tags: Py<PyDict>,
     /// What it was read from, with the comments and the variations.
-    record: Option<Record>,
+    record: Option<Box<Record>>,
 }
 
 impl Game {
@@ -29,7 +29,7 @@ impl Game {
         Ok(Self {
             game: record.game().cloned().unwrap_or_else(start),
             tags: tags.unbind(),
-            record: Some(record),
+            record: Some(record.into()),
         })
     }
 
@@ -42,7 +42,7 @@ impl Game {
             record.game().is_some_and(|read| read.history().eq(self.game.history()))
         };
         let read =
-            self.record.as_ref().filter(|record| record.error().is_none()).filter(is_as_read);
+            self.record.as_deref().filter(|record| record.error().is_none()).filter(is_as_read);
         let mut record = read.cloned().unwrap_or_else(|| Record::new("?", ["?", "?"], &self.game));
         for (name, value) in self.tags.bind(py).copy()? {
             let (name, value) = (name.str()?.to_string(), value.str()?.to_string());
@@ -95,7 +95,9 @@ impl Game {
     #[new]
     #[pyo3(signature = (variant = "normal", fen = None))]
     fn new(py: Python, variant: &str, fen: Option<&str>) -> PyResult<Self> {
-        let variant = Variant::from_label(variant).map_err(refusal)?;
+        // Parsing a label takes as long as reading a FEN, and most are a plain name.
+        let plain = Variant::ALL.iter().copied().find(|known| known.name() == variant);
+        let variant = plain.map_or_else(|| Variant::from_label(variant), Ok).map_err(refusal)?;
         let game = fen.map_or(Ok(damengine::Game::new(variant)), |fen| {
             damengine::Game::from_fen(variant, fen)
         });

@@ -1,6 +1,6 @@
 //! `Record` and `Node`: a game with its whole tree.
 
-use damengine::pdn::{self, NodeId, Reader};
+use damengine::pdn::{self, NodeId, Program, Reader};
 use damengine::{Notation, Variant};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -101,8 +101,11 @@ impl Record {
     }
 
     /// The game as PDN 3.0. Raises `ValueError` if some of its text could not be read.
-    fn pdn(&self, py: Python) -> PyResult<String> {
-        self.edited(py)?.to_pdn(None).map_err(refusal)
+    /// `program` names one that is to read it, as `pdn rewrite --for` does.
+    #[pyo3(signature = (program = None))]
+    fn pdn(&self, py: Python, program: Option<&str>) -> PyResult<String> {
+        let (record, program) = (self.edited(py)?, program.map(program_named).transpose()?);
+        program.map_or_else(|| record.to_pdn(None), |it| record.to_pdn_for(it)).map_err(refusal)
     }
 
     /// Another record that can be edited on its own.
@@ -126,12 +129,19 @@ impl Record {
         // A guess was made from the whole file, and this game alone might lead to another.
         let variant = self.variant().filter(|_| self.record.is_guess());
         let read = py.get_type::<Self>().getattr("from_pdn")?;
-        Ok((read, (self.pdn(py)?, variant)).into_pyobject(py)?.into_any())
+        Ok((read, (self.pdn(py, None)?, variant)).into_pyobject(py)?.into_any())
     }
 
     fn __repr__(&self) -> String {
         format!("<Record of {} plies>", self.record.ply_count())
     }
+}
+
+fn program_named(name: &str) -> PyResult<Program> {
+    let found = Program::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let names = || Program::NAMES.map(|(known, _)| known).join(" ");
+    let unknown = || refusal(format_args!("unknown program {name:?}; valid values: {}", names()));
+    found.map(|&(_, program)| program).ok_or_else(unknown)
 }
 
 /// A move of a record with what is written after it, or the record's start.

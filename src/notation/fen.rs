@@ -50,18 +50,28 @@ impl Notation {
     }
 
     pub(crate) fn write_fen(self, position: &Position) -> String {
-        let list = |color| {
-            let mut squares: Vec<_> = position.pieces(color).squares().collect();
-            squares.sort_by_key(|&square| self.number(square));
-            let piece = |&square| {
-                let crown = if position.kings.contains(square) { "K" } else { "" };
-                format!("{crown}{}", self.name(square))
-            };
-            squares.iter().map(piece).collect::<Vec<_>>().join(",")
-        };
-        let moved = position.moved.piece().squares().next();
-        let moved = moved.map(|square| format!(":S{}", self.name(square))).unwrap_or_default();
-        format!("{}:W{}:B{}{moved}", letter(position.turn), list(Color::White), list(Color::Black))
+        let (order, push_name) = (self.number_order(), self.namer());
+        let (mut text, mut squares) = (String::with_capacity(128), Vec::with_capacity(20));
+        text.push(letter(position.turn));
+        for color in [Color::White, Color::Black] {
+            text.extend([':', letter(color)]);
+            squares.extend(position.pieces(color).squares().map(|it| (order.index_of(it), it)));
+            squares.sort_unstable_by_key(|&(index, _)| index);
+            for (count, (_, square)) in squares.drain(..).enumerate() {
+                if count > 0 {
+                    text.push(',');
+                }
+                if position.kings.contains(square) {
+                    text.push('K');
+                }
+                push_name(&mut text, square);
+            }
+        }
+        for square in position.moved.piece().squares() {
+            text += ":S";
+            push_name(&mut text, square);
+        }
+        text
     }
 }
 
@@ -79,15 +89,20 @@ fn read(notation: Notation, fen: &str) -> Result<Position> {
     let Some((turn, "")) = split_color(if turn == "?" { "W" } else { turn }) else {
         refuse!(Position, "the side to move is {}, and must be W or B", quote(turn));
     };
-    let mut sides = [None; 2];
+    let (mut sides, order) = ([None; 2], notation.number_order());
     let (mut occupied, mut kings) = (Bitboard::EMPTY, Bitboard::EMPTY);
     for field in [first, second].into_iter().filter(|field| !field.is_empty()) {
         let Some((color, list)) = split_color(field) else {
             refuse!(Position, "the list {} must start with W or B; {EXAMPLE}", quote(field));
         };
         let before = occupied;
-        for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            let (are_kings, squares) = read_item(notation, item)?;
+        for item in list.split([',']) {
+            // Most items are the number of one man.
+            let (are_kings, squares) = match order.by_digits(item.as_bytes()) {
+                Some(square) => (false, square.bit()),
+                None if item.trim().is_empty() => continue,
+                None => read_item(notation, item.trim())?,
+            };
             if (squares & occupied).any() {
                 refuse!(
                     Position,

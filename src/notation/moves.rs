@@ -41,13 +41,22 @@ impl Game {
 impl Notation {
     /// [`Game::move_text`] with the square names of this notation.
     pub fn write_move(self, played: Move) -> String {
-        let (from, to) = (self.name(played.from), self.name(played.to));
-        if !played.is_capture() {
-            return format!("{from}-{to}");
-        }
+        let (mut text, push_name) = (String::with_capacity(16), self.namer());
+        self.push_ends(&mut text, played);
         let mut victims: Vec<_> = played.captured.squares().collect();
         victims.sort_unstable_by_key(|&victim| self.number(victim));
-        victims.iter().fold(format!("{from}x{to}"), |text, &victim| text + "x" + &self.name(victim))
+        for victim in victims {
+            text.push('x');
+            push_name(&mut text, victim);
+        }
+        text
+    }
+
+    fn push_ends(self, text: &mut String, played: Move) {
+        let push_name = self.namer();
+        push_name(text, played.from);
+        text.push(if played.is_capture() { 'x' } else { '-' });
+        push_name(text, played.to);
     }
 
     /// Writes a set of moves, sorted as text.
@@ -61,6 +70,14 @@ impl Notation {
     pub fn write_path(self, game: &Game, played: Move) -> String {
         let Some(landings) = landings(game, played) else { return self.write_move(played) };
         landings.iter().fold(self.name(played.from), |text, &to| text + "x" + &self.name(to))
+    }
+
+    /// Appends [`Self::write_path`] of a legal move. Only one that takes several pieces needs its game.
+    pub(crate) fn push_path(self, text: &mut String, game: impl FnOnce() -> Game, played: Move) {
+        match played.captured.len() {
+            0 | 1 => self.push_ends(text, played),
+            _ => *text += &self.write_path(&game(), played),
+        }
     }
 
     /// [`Self::write_path`] for moves that follow each other, as far as they are legal.

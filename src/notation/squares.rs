@@ -45,22 +45,29 @@ impl SquareOrder {
         self.board.square(self.flipped(index))
     }
 
+    #[inline]
     fn numbered(self, number: u32) -> Option<Square> {
         (1..=self.board.square_count()).contains(&number).then(|| self.square(number - 1))
     }
 
-    /// A fast path for the most common moves, which look like `32-28` or `6x17`.
-    pub(crate) fn two_numbers(self, text: &str) -> Option<[Square; 2]> {
-        let square = |digits: &[u8]| match *digits {
+    /// The square with this number of one or two digits.
+    #[inline]
+    pub(crate) fn by_digits(self, digits: &[u8]) -> Option<Square> {
+        match *digits {
             [ones @ b'0'..=b'9'] => self.numbered((ones - b'0').into()),
             [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
                 self.numbered(((tens - b'0') * 10 + (ones - b'0')).into())
             }
             _ => None,
-        };
+        }
+    }
+
+    /// A fast path for the most common moves, which look like `32-28` or `6x17`.
+    #[inline]
+    pub(crate) fn two_numbers(self, text: &str) -> Option<[Square; 2]> {
         let bytes = text.as_bytes();
         let sign = bytes.iter().position(|byte| matches!(byte, b'-' | b'x'))?;
-        Some([square(&bytes[..sign])?, square(&bytes[sign + 1..])?])
+        Some([self.by_digits(&bytes[..sign])?, self.by_digits(&bytes[sign + 1..])?])
     }
 
     /// The square at these coordinates, if it is played on.
@@ -210,13 +217,25 @@ impl Notation {
 
     /// The name of a square: its number, or text such as `c3`.
     pub fn name(self, square: Square) -> String {
-        if self.printed.is_none_or(|layout| layout.form == SquareForm::Numeric)
-            || self.number(square) == 0
-        {
-            return self.number(square).to_string();
+        let mut name = String::new();
+        self.namer()(&mut name, square);
+        name
+    }
+
+    /// A function that appends [`Self::name`] to a text. It works the order of the squares out only once.
+    #[inline]
+    pub(crate) fn namer(self) -> impl Fn(&mut String, Square) {
+        let has_letters = self.printed.is_some_and(|layout| layout.form != SquareForm::Numeric);
+        let order = if has_letters { self.letter_order() } else { self.number_order() };
+        move |text, square| match order.board.squares.contains(square) {
+            false => text.push('0'),
+            true if has_letters => {
+                let (row, column) = order.coordinates(square);
+                text.push(char::from(b'a' + column as u8));
+                push_number(text, order.board.size - row);
+            }
+            true => push_number(text, order.index_of(square) + 1),
         }
-        let (row, column) = self.letter_order().coordinates(square);
-        format!("{}{}", char::from(b'a' + column as u8), self.board().size - row)
     }
 
     /// The playable square that is drawn in this row from the top and this column from the left,
@@ -253,6 +272,17 @@ impl Notation {
                 board.square_count()
             ),
         }
+    }
+}
+
+/// Appends a number. The formatting machinery would take most of the time of writing a game.
+#[inline]
+pub(crate) fn push_number(text: &mut String, number: u32) {
+    let digit = |value: u32| char::from(b'0' + (value % 10) as u8);
+    match number {
+        0..10 => text.push(digit(number)),
+        10..100 => text.extend([digit(number / 10), digit(number)]),
+        _ => *text += &number.to_string(),
     }
 }
 

@@ -71,7 +71,7 @@ pub(super) fn or_undeclared(
 }
 
 /// Whether the game has just the tags that CheckerBoard writes, and a board that it lays out in its own way.
-fn is_from_checkerboard(text: &GameText, variant: Variant) -> bool {
+pub(super) fn is_from_checkerboard(text: &GameText, variant: Variant) -> bool {
     if ![Variant::BRAZILIAN, Variant::CZECH].contains(&variant) {
         return false;
     }

@@ -3,8 +3,9 @@
 use std::io::{self, Read};
 
 use super::chars::{is_line_end, skip_blanks};
+use super::plain::{Plain, read_run};
 use super::prose::{Place, prose, sentence};
-use super::token::{MAX_TOKEN_LEN, Token, plain_word, read_token};
+use super::token::{MAX_TOKEN_LEN, Token, read_token};
 use crate::notation::text::TextSource;
 
 /// What stands between two tokens.
@@ -50,27 +51,26 @@ impl<R: Read> Lexer<R> {
         Self { source, window, cursor: 0, source_has_ended: false, line, offset }
     }
 
+    /// Reads on as long as the words are [`Plain`] and lie before the offset `end`. `take` gets each
+    /// with its line.
     #[inline]
-    pub(super) fn next(
+    pub(super) fn read_plain(
         &mut self,
-        is_among_moves: bool,
-        is_in_variation: bool,
-    ) -> io::Result<Option<Located>> {
-        // Most tokens are a plain word after one blank, with no line break to count.
-        if is_among_moves
-            && let Some(input) = self.unread()?.strip_prefix(' ')
-            && let Some((token, rest)) = plain_word(input)
-        {
-            let (length, offset) = (1 + input.len() - rest.len(), self.offset + 1);
+        end: u64,
+        mut take: impl FnMut(Plain, u64),
+    ) -> io::Result<()> {
+        let (line, room) = (self.line, end.saturating_sub(self.offset));
+        let input = self.unread()?;
+        if input.len() as u64 <= room {
+            let (length, lines) = read_run(input, |word, lines| take(word, line + lines));
             self.cursor += length;
-            self.offset += length as u64;
-            return Ok(Some(Located { token, line: self.line, offset, gap: Gap::Space }));
+            (self.line, self.offset) = (line + lines, self.offset + length as u64);
         }
-        self.next_of_any_kind(is_among_moves, is_in_variation)
+        Ok(())
     }
 
     /// Among the moves, only a line of its own or a whole sentence can be prose.
-    fn next_of_any_kind(
+    pub(super) fn next(
         &mut self,
         is_among_moves: bool,
         is_in_variation: bool,

@@ -47,6 +47,7 @@ mod page;
 mod parallel;
 mod pasted;
 mod pieces;
+mod plain;
 mod printed;
 mod program;
 mod prose;

@@ -15,7 +15,7 @@ pub(super) struct Page {
 
 impl Page {
     pub(super) fn new(program: Option<Program>) -> Self {
-        Self { program, text: String::new(), ends_with_move: false }
+        Self { program, text: String::with_capacity(1024), ends_with_move: false }
     }
 
     /// The standard wants a capital and then ASCII letters, digits and `_`. A tag becomes a comment if
@@ -33,15 +33,19 @@ impl Page {
         }
         for (name, value) in written {
             let value = self.program.map_or(value.into(), |program| program.tag_value(value));
-            let value = one_line(&value).replace('\\', "\\\\").replace('"', "\\\"");
-            self.text += &format!("[{name} \"{value}\"]\n");
+            let value = match value.contains(|c: char| c.is_control() || c == '\\' || c == '"') {
+                true => one_line(&value).replace('\\', "\\\\").replace('"', "\\\"").into(),
+                false => value,
+            };
+            self.text.extend(["[", &name, " \"", &value, "\"]\n"]);
         }
         self.text.push('\n');
         others.iter().for_each(|other| self.comment(other));
     }
 
-    pub(super) fn played_move(&mut self, number: Option<String>, text: &str) {
-        self.word(&number.map_or(text.into(), |number| format!("{number} {text}")));
+    /// `write` appends the move, with any number, to the text that it is given.
+    pub(super) fn played_move(&mut self, write: impl FnOnce(&mut String)) {
+        self.word_by(write);
         self.ends_with_move = true;
     }
 
@@ -80,11 +84,20 @@ impl Page {
     }
 
     pub(super) fn word(&mut self, word: &str) {
-        let used = self.text.bytes().rev().take_while(|&byte| byte != b'\n').count();
-        if used > 0 {
-            self.text.push(if used + 1 + word.len() > LINE_WIDTH { '\n' } else { ' ' });
+        self.word_by(|text| *text += word);
+    }
+
+    /// The word is written in place, and the space before it becomes a line break if it did not fit.
+    fn word_by(&mut self, write: impl FnOnce(&mut String)) {
+        let gap = self.text.len();
+        let line_start = memchr::memrchr(b'\n', self.text.as_bytes()).map_or(0, |end| end + 1);
+        if gap > line_start {
+            self.text.push(' ');
         }
-        self.text += word;
+        write(&mut self.text);
+        if gap > line_start && self.text.len() - line_start > LINE_WIDTH {
+            self.text.replace_range(gap..=gap, "\n");
+        }
         self.ends_with_move = false;
     }
 }

@@ -271,6 +271,7 @@ impl Replayer<'_> {
     }
 
     fn follow(&mut self, mut replay: Replay, mut index: usize) -> Replay {
+        let order = self.notation.number_order();
         while let Some(&Written { text, line, item, kind }) = self.written.get(index) {
             if kind == Kind::Setup
                 && let Err(error) = self.set_up(&mut replay, text, item)
@@ -286,7 +287,8 @@ impl Replayer<'_> {
                 continue;
             }
             // Most moves are plain steps, which need no list of moves.
-            if let Ok(&[from, to]) = self.notation.squares_of_move(text).as_deref()
+            let any_ends = || self.notation.squares_of_move(text).ok()?[..].try_into().ok();
+            if let Some([from, to]) = order.two_numbers(text).or_else(any_ends)
                 && replay.end.allows_step(Move::quiet(from, to))
             {
                 index = self.play(&mut replay, index, (Move::quiet(from, to), 1));

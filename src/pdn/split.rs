@@ -4,8 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Read};
 use std::mem::{replace, take};
 
+use compact_str::CompactString;
+
 use super::game_text::{FORCED, GameText, Item, MAX_NESTING, ONLY_CAPTURE, Problem};
 use super::lexer::{Gap, Lexer, Located};
+use super::plain::Plain;
 use super::result::points;
 use super::tag_pair::{TagPair, starts_tag};
 use super::token::{Token, not_a_move};
@@ -54,6 +57,10 @@ impl<R: Read> TextReader<R> {
                 self.game.follows_move = matches!(located.token, Token::Move(_));
             }
             self.game.add(located);
+            if self.game.is_among_moves() && self.game.prose.is_none() {
+                let end = self.game.text.offset + MAX_GAME_LEN;
+                self.lexer.read_plain(end, |word, line| self.game.add_plain(word, line))?;
+            }
             if self.game.is_game && ended.is_some() {
                 return Ok(ended.and_then(Draft::finish));
             }
@@ -282,15 +289,8 @@ impl Draft {
         let is_main = self.open.is_empty();
         match token {
             Token::Tag(pair) => self.add_tag(pair, line),
-            Token::Number(turns) => {
-                self.number = turns;
-                self.last_number = turns.filter(|_| is_main).or(self.last_number);
-            }
-            Token::Move(text) => {
-                self.plies += usize::from(is_main);
-                self.has_ornament = false;
-                self.text.items.push(Item::Move { text, line, turns: self.number.take() });
-            }
+            Token::Number(turns) => self.add_number(turns),
+            Token::Move(text) => self.add_move(text, line),
             Token::Setup(fen) => {
                 self.plies *= usize::from(!is_main);
                 self.text.items.push(Item::Setup { fen, line });
@@ -333,6 +333,34 @@ impl Draft {
                 self.fail(line, message);
             }
         }
+    }
+
+    /// [`Self::add`] for a word among the moves, with no prose before it.
+    #[inline]
+    fn add_plain(&mut self, word: Plain, line: u64) {
+        self.follows_move = matches!(word, Plain::Move(_));
+        match word {
+            Plain::Number(turns) => self.add_number(Some(turns)),
+            Plain::Move(text) => self.add_move(text.into(), line),
+        }
+    }
+
+    #[inline]
+    fn add_number(&mut self, turns: Option<u32>) {
+        self.number = turns;
+        self.last_number = turns.filter(|_| self.open.is_empty()).or(self.last_number);
+    }
+
+    #[inline]
+    fn add_move(&mut self, text: CompactString, line: u64) {
+        /// Room for most games at once saves growing the list five times.
+        const USUAL_ITEMS: usize = 128;
+        if self.text.items.capacity() == 0 {
+            self.text.items.reserve(USUAL_ITEMS);
+        }
+        self.plies += usize::from(self.open.is_empty());
+        self.has_ornament = false;
+        self.text.items.push(Item::Move { text, line, turns: self.number.take() });
     }
 
     /// An error in the text before a game's first tag becomes a warning, since that text is not the game's.

@@ -39,6 +39,9 @@ pub(super) fn starts_tag(input: &str) -> bool {
 
 /// The tag that follows an opening bracket, and the rest of `input`.
 pub(super) fn bracketed(input: &str) -> Result<(TagPair, &str), NoTag> {
+    if let Some(found) = plain(input) {
+        return Ok(found);
+    }
     let (name, rest) = names(input).ok_or(NoTag::NoName)?;
     let rest = rest.trim_start_matches(|c| is_space(c) || matches!(c, '=' | ':'));
     let pair = |value: &str, is_damaged, has_quotes| TagPair {
@@ -67,6 +70,23 @@ pub(super) fn bracketed(input: &str) -> Result<(TagPair, &str), NoTag> {
     let value = value.trim().trim_end_matches("\\r");
     let value = value.trim_matches(|c| is_quote(c) || is_single_quote(c));
     Ok((pair(value, true, quoted.is_some()), rest))
+}
+
+/// A fast path for `Name "value"]`, where the value has nothing that needs a second look.
+fn plain(input: &str) -> Option<(TagPair, &str)> {
+    let (name, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let text = rest.strip_prefix(" \"").filter(|_| !name.is_empty())?;
+    let end = text.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'[' | b'\r' | b'\n'))?;
+    let rest = text[end..].strip_prefix("\"]")?;
+    Some((
+        TagPair {
+            name: name.into(),
+            value: text[..end].into(),
+            is_damaged: false,
+            has_quotes: true,
+        },
+        rest,
+    ))
 }
 
 /// A tag that has lost its opening bracket, or both.

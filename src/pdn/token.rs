@@ -63,8 +63,7 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
         b'/' => setup(after_first),
         b'*' => Some((Token::Result("*"), after_first)),
         b'(' | b')' | b'!' | b'?' | b'$' => bracket_or_mark(input),
-        _ => (plain_word(input))
-            .or_else(|| result_at(input).map(|(result, rest)| (Token::Result(result), rest)))
+        _ => (result_at(input).map(|(result, rest)| (Token::Result(result), rest)))
             .or_else(|| number(input))
             .or_else(|| played_move(input))
             .or_else(|| bare_number(input))
@@ -74,21 +73,6 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
             .or_else(|| noise(input)),
     };
     token.unwrap_or_else(|| unknown_word(input))
-}
-
-/// A fast path for most of a file: `12.` or `32-28`, and then one blank before a digit or a comment.
-#[inline]
-pub(super) fn plain_word(input: &str) -> Option<(Token, &str)> {
-    let rest = after_digits(input)?;
-    let is_whole = |rest: &str| matches!(rest.as_bytes(), [b' ' | b'\n', b'0'..=b'9' | b'{', ..]);
-    if let Some(after) = rest.strip_prefix('.') {
-        return is_whole(after).then(|| (move_number(before(input, rest), false), after));
-    }
-    let rest = after_digits(rest.strip_prefix(['-', 'x'])?).filter(|rest| is_whole(rest))?;
-    // Three characters may be a result such as `2-0`, so those take the slow path.
-    Some(before(input, rest))
-        .filter(|text| text.len() > 3)
-        .map(|text| (Token::Move(text.into()), rest))
 }
 
 /// A comment that was never closed must not swallow the games after it. We take it for unclosed if a

@@ -5,12 +5,12 @@
 //! so nothing recurses, not even `clone` or `drop`.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
 use super::game_text::Problem;
+use crate::notation::squares::push_number;
 use crate::rules::{Move, Position};
 
 /// Names a [`Node`](super::Node) of one record. It stays valid through every edit, until that node is
@@ -48,11 +48,18 @@ impl MoveNumber {
     pub(super) fn opens_pair(self) -> bool {
         self.turns.is_multiple_of(2) && !self.is_mid_turn
     }
+
+    pub(super) fn push_to(self, text: &mut String) {
+        push_number(text, self.turns / 2 + 1);
+        *text += if self.opens_pair() { "." } else { "..." };
+    }
 }
 
-impl fmt::Display for MoveNumber {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.turns / 2 + 1, if self.opens_pair() { "." } else { "..." })
+impl std::fmt::Display for MoveNumber {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut text = String::new();
+        self.push_to(&mut text);
+        f.write_str(&text)
     }
 }
 

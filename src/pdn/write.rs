@@ -195,7 +195,7 @@ impl Writer<'_> {
         if self.needs_one_comment(node) {
             let mut notes = Page::new(None);
             // This lets a mark keep its form.
-            notes.played_move(None, "");
+            notes.played_move(|_| {});
             Self { program: None, ..self }.write_from(&mut notes, line.node, false);
             let text = notes.text.replace(['{', '}'], "");
             page.comment(&Vec::from_iter(text.split_whitespace()).join(" "));
@@ -233,14 +233,22 @@ impl Writer<'_> {
     fn write_node(self, page: &mut Page, line: &mut Cursor, is_main: bool) {
         let node = &self.tree[line.node];
         let number = MoveNumber { turns: node.number.turns + self.added_turns, ..node.number };
-        let mut write_move = |page: &mut Page, text: &str| {
+        let mut write_move = |page: &mut Page, write: &dyn Fn(&mut String)| {
             let has_number = std::mem::take(&mut line.needs_number) || number.opens_pair();
-            page.played_move(has_number.then(|| number.to_string()), text);
+            page.played_move(|text| {
+                if has_number {
+                    number.push_to(text);
+                    text.push(' ');
+                }
+                write(text);
+            });
         };
         match &node.content {
             Content::Start => {}
             Content::Move { played, .. } => {
-                write_move(page, &self.notation.write_path(&self.game_before(node), *played));
+                write_move(page, &|text| {
+                    self.notation.push_path(text, || self.game_before(node), *played)
+                });
             }
             Content::Setup => {
                 let position = node.position.expect("a set-up has a position");
@@ -251,8 +259,8 @@ impl Writer<'_> {
                 let Unplayed { text, is_setup, .. } = &**unplayed;
                 match self.unplayed_move_text(text) {
                     _ if *is_setup => page.word(&format!("/FEN \"{}\"/", one_line(text))),
-                    Some(text) => write_move(page, &text),
-                    None if is_main => write_move(page, text),
+                    Some(named) => write_move(page, &|out| *out += &named),
+                    None if is_main => write_move(page, &|out| *out += text),
                     // The game is good, so it has to pass the standard's grammar.
                     None => page.comment(text),
                 }

@@ -5,6 +5,7 @@ mod target;
 mod walk;
 mod words;
 
+use super::boards::is_from_checkerboard;
 use super::game_text::GameText;
 use super::infer::declared_layout;
 use super::lazy::LazyRecord;
@@ -139,9 +140,11 @@ impl Finder {
     }
 
     fn in_text(&self, text: &GameText, variant: Variant) -> Walked {
-        // Only a replay shows whether a declared layout is true, and with it which side opens.
+        // Only a replay shows which layout is true, and with it whose points come first.
         let layout = declared_layout(&text.tags, variant);
-        if layout.is_some_and(|layout| layout.opener != variant.opener()) {
+        if layout.is_some_and(|layout| layout.opener != variant.opener())
+            || is_from_checkerboard(text, variant)
+        {
             return Walked::Unclear;
         }
         match self.targets(variant) {

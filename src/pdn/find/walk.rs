@@ -45,7 +45,7 @@ fn walk_from<R: Ruleset>(
     for (index, item) in items.iter().enumerate() {
         let text = match item {
             Item::Move { text, .. } => text,
-            Item::Setup { .. } | Item::Open => return Walked::Unclear,
+            Item::Setup { .. } | Item::Pass { .. } | Item::Open => return Walked::Unclear,
             _ => continue,
         };
         captures.clear();
