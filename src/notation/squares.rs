@@ -51,7 +51,7 @@ impl SquareOrder {
     }
 
     /// The square with this number of one or two digits.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn by_digits(self, digits: &[u8]) -> Option<Square> {
         match *digits {
             [ones @ b'0'..=b'9'] => self.numbered((ones - b'0').into()),
@@ -276,12 +276,15 @@ impl Notation {
 }
 
 /// Appends a number. The formatting machinery would take most of the time of writing a game.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_number(text: &mut String, number: u32) {
     let digit = |value: u32| char::from(b'0' + (value % 10) as u8);
     match number {
         0..10 => text.push(digit(number)),
-        10..100 => text.extend([digit(number / 10), digit(number)]),
+        10..100 => {
+            text.push(digit(number / 10));
+            text.push(digit(number));
+        }
         _ => *text += &number.to_string(),
     }
 }

@@ -11,7 +11,7 @@ pub(super) enum Plain<'a> {
 
 /// Calls `take` with each plain word at the start of `input`, and the number of line breaks before
 /// that word. Returns the length of what was read, and its line breaks.
-#[inline]
+#[inline(always)]
 pub(super) fn read_run(input: &str, mut take: impl FnMut(Plain, u64)) -> (usize, u64) {
     let (mut read, mut lines) = (0, 0);
     let Some((mut start, mut breaks)) = gap_at(input.as_bytes(), 0) else { return (0, 0) };
@@ -27,7 +27,7 @@ pub(super) fn read_run(input: &str, mut take: impl FnMut(Plain, u64)) -> (usize,
 }
 
 /// The end and the line breaks of one blank or line end, if a word or a comment follows it.
-#[inline]
+#[inline(always)]
 fn gap_at(bytes: &[u8], at: usize) -> Option<(usize, u64)> {
     let (end, breaks) = match bytes[at..] {
         [b' ', b'\n', ..] | [b'\r', b'\n', ..] => (at + 2, 1),
@@ -40,7 +40,7 @@ fn gap_at(bytes: &[u8], at: usize) -> Option<(usize, u64)> {
         .then_some((end, breaks))
 }
 
-#[inline]
+#[inline(always)]
 fn word_at(input: &str, start: usize) -> Option<(Plain<'_>, usize)> {
     let bytes = input.as_bytes();
     let square_end = |at: usize| match bytes[at..] {

@@ -5,6 +5,7 @@ use super::written::{Kind, Written};
 use crate::board::{Color, Square};
 use crate::error::{Error, quote, refuse};
 use crate::notation::moves::{Squares, hub_form, in_full, straight_line, with_path};
+use crate::notation::squares::SquareOrder;
 use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move, Position};
 
@@ -286,12 +287,8 @@ impl Replayer<'_> {
                 index += 1;
                 continue;
             }
-            // Most moves are plain steps, which need no list of moves.
-            let any_ends = || self.notation.squares_of_move(text).ok()?[..].try_into().ok();
-            if let Some([from, to]) = order.two_numbers(text).or_else(any_ends)
-                && replay.end.allows_step(Move::quiet(from, to))
-            {
-                index = self.play(&mut replay, index, (Move::quiet(from, to), 1));
+            if let Some(played) = self.plain_move(&replay.end, order, index) {
+                index = self.play(&mut replay, index, (played, 1));
                 continue;
             }
             let readings = match self.readings(&replay.end, index) {
@@ -317,6 +314,25 @@ impl Replayer<'_> {
             index = self.play(&mut replay, index, readings[0]);
         }
         replay
+    }
+
+    /// A fast path for most moves: two squares that can mean only one move, which is complete.
+    fn plain_move(&self, game: &Game, order: SquareOrder, index: usize) -> Option<Move> {
+        let ends = |Written { text, .. }: &Written| {
+            let any_form = || self.notation.squares_of_move(text).ok()?[..].try_into().ok();
+            order.two_numbers(text).or_else(any_form)
+        };
+        let [from, to] = ends(&self.written[index])?;
+        if game.allows_step(Move::quiet(from, to)) {
+            return Some(Move::quiet(from, to));
+        }
+        // A text that starts where this one ends is another hop of the same capture.
+        if let Some(next) = self.written.get(index + 1) {
+            ends(next).filter(|&[start, _]| start != to)?;
+        }
+        let mut fitting =
+            game.legal_moves().into_iter().filter(|it| (it.from, it.to) == (from, to));
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     fn play(&self, replay: &mut Replay, index: usize, (played, hops): (Move, usize)) -> usize {

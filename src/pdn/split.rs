@@ -336,7 +336,7 @@ impl Draft {
     }
 
     /// [`Self::add`] for a word among the moves, with no prose before it.
-    #[inline]
+    #[inline(always)]
     fn add_plain(&mut self, word: Plain, line: u64) {
         self.follows_move = matches!(word, Plain::Move(_));
         match word {
@@ -345,13 +345,13 @@ impl Draft {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_number(&mut self, turns: Option<u32>) {
         self.number = turns;
         self.last_number = turns.filter(|_| self.open.is_empty()).or(self.last_number);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_move(&mut self, text: CompactString, line: u64) {
         /// Room for most games at once saves growing the list five times.
         const USUAL_ITEMS: usize = 128;

@@ -17,9 +17,9 @@ use crate::rules::{Game, Move, Variant};
 use crate::search::{Limits, Monitor};
 use crate::tablebase::{MOST_PIECES, Tablebase, Wdl};
 pub(super) use playout::played_out;
-use settled::{Patience, Settled};
+use settled::Settled;
 
-/// A search may end on an estimate after one in this many of the nodes that it is allowed.
+/// The search for a second solution uses at least one in this many of the nodes that it is allowed.
 const EARLIEST_END: u64 = 16;
 
 /// What [`Analyst::solve`] has found.
@@ -114,7 +114,7 @@ impl Analyst {
         })
     }
 
-    /// Returns the verdict, its line, and the nodes of the search that found it.
+    /// Returns the verdict, its line, and the nodes that it took to see the line's point.
     ///
     /// `first_win` is that count for a solution that is known, when `moves` are the other ones. Then
     /// it matters only whether they win, and they get twice as many nodes to show a lead.
@@ -127,30 +127,21 @@ impl Analyst {
         // Where hardly any game is drawn, a small score says little about the result.
         let has_draws = playout::has_draws(game);
         let earliest = self.limits.nodes.map(|nodes| nodes / EARLIEST_END).filter(|_| has_draws);
-        let for_no_lead = earliest.zip(first_win).map(|(earliest, first)| earliest.max(2 * first));
-        let attempt = |for_lead| {
-            let (limits, patience) = (self.limits, Patience { for_lead, for_no_lead });
-            self.with_searcher(|searcher, monitor| {
-                let mut found = search_twice(game, moves, searcher, limits, patience, monitor)?;
-                if first_win.is_some() && has_draws && found.line.score <= Score::DRAW {
-                    return Ok((Wdl::Draw, found));
-                }
-                if let Some(tablebase) = self.tables_to_settle(game, &found.line) {
-                    (searcher.options.tablebase, searcher.options.table_pieces) =
-                        (tablebase, MOST_PIECES);
-                    found = search_twice(game, moves, searcher, limits, patience, monitor)?;
-                }
-                let (verdict, line) =
-                    playout::verdict(game, found.line, found.nodes, searcher, monitor)?;
-                Ok((verdict, Found { line, ..found }))
-            })
-        };
-        let (verdict, found) = match attempt(earliest)? {
-            // The lead was not as clear as it seemed, so the search gets all of its nodes.
-            (Wdl::Draw, Found { ended_on_lead: true, .. }) => attempt(None)?,
-            answer => answer,
-        };
-        Ok((verdict, found.line, found.nodes))
+        let patience = earliest.zip(first_win).map(|(earliest, first)| earliest.max(2 * first));
+        self.with_searcher(|searcher, monitor| {
+            let mut found = search_for_win(game, moves, searcher, self.limits, patience, monitor)?;
+            if first_win.is_some() && has_draws && found.line.score <= Score::DRAW {
+                return Ok((Wdl::Draw, found.line, found.nodes));
+            }
+            if let Some(tablebase) = self.tables_to_settle(game, &found.line) {
+                (searcher.options.tablebase, searcher.options.table_pieces) =
+                    (tablebase, MOST_PIECES);
+                found = search_for_win(game, moves, searcher, self.limits, patience, monitor)?;
+            }
+            let (verdict, line) =
+                playout::verdict(game, found.line, found.nodes, searcher, monitor)?;
+            Ok((verdict, line, found.nodes_to_lead.unwrap_or(found.nodes)))
+        })
     }
 
     /// A doubtful lead in a small ending is settled by solving that ending. Playing it out is not
@@ -165,28 +156,27 @@ impl Analyst {
 struct Found {
     line: Line,
     nodes: u64,
-    ended_on_lead: bool,
+    nodes_to_lead: Option<u64>,
 }
 
 /// Searches `moves`, and then looks again for sacrifices that this search may have pruned.
-fn search_twice(
+fn search_for_win(
     game: &Game,
     moves: &[Move],
     searcher: &mut Searcher,
     limits: Limits,
-    patience: Patience,
+    patience: Option<u64>,
     monitor: &mut dyn Monitor,
 ) -> Result<Found> {
     let mut search = |searcher: &mut Searcher, moves: &[Move]| {
         let mut monitor = Settled::new(&mut *monitor, patience);
         searcher
             .search_among(game, moves, limits, &mut monitor)
-            .map(|it| (it.info, monitor.is_settled))
+            .map(|it| (it.info, monitor.nodes_to_lead))
     };
-    let (first, is_settled) = search(searcher, moves)?;
+    let (first, nodes_to_lead) = search(searcher, moves)?;
     let (nodes, is_ahead) = (first.statistics.nodes, first.score > Score::DRAW);
-    let ended_on_lead = is_settled && playout::is_lead(game, &first.clone().into()) && is_ahead;
-    let found = |line| Ok(Found { line, nodes, ended_on_lead });
+    let found = |line| Ok(Found { line, nodes, nodes_to_lead });
     if first.is_proven_draw || is_ahead && first.score.is_decided() {
         return found(first.into());
     }
