@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="keep the collection here, and use it again")
     options = parser.parse_args()
     program, games = options.program, engine_games(options.program)
-    longest = " ".join(max(games, key=len))
+    longest = " ".join(next(moves for moves in games if len(moves) == PLIES))
     shown = subprocess.check_output([program, "book", "show", "--json", "--moves", longest])
     with tempfile.TemporaryDirectory() as folder:
         path = options.keep or Path(folder, "games.pdn")

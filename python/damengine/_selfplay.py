@@ -21,9 +21,7 @@ TYPES = {
 }
 
 
-def read_selfplay(
-    path: str | PathLike[str], *more: str | PathLike[str]
-) -> dict[str, NDArray[Any]]:
+def read_selfplay(path: str | PathLike[str], *more: str | PathLike[str]) -> dict[str, NDArray[Any]]:
     """The positions of `damengine selfplay`'s files or folders, with a row for each.
 
     `pieces` has a column for each square, from square 1 on: 1 is a white man, 2 a white king,

@@ -33,7 +33,7 @@ pub struct ParallelReader<R, T> {
     /// `None` once it gives no more pieces.
     cutter: Option<Cutter<R>>,
     /// The pieces that the threads are at, in order, with where their results will arrive.
-    pending: VecDeque<(Arc<Piece>, Receiver<Option<Vec<T>>>)>,
+    pending: VecDeque<(Arc<Piece>, Receiver<Results<T>>)>,
     ready: std::vec::IntoIter<T>,
     /// What follows the last piece: text that could not be cut, or the error of the stream.
     rest: Option<io::Result<Reader<R>>>,
@@ -47,9 +47,11 @@ struct Task<T> {
     guess: OnceLock<Variant>,
 }
 
+/// Those of one piece. `None` if a game names no variant, and the stream's has not been guessed yet.
+type Results<T> = Option<Vec<T>>;
+
 impl<T> Task<T> {
-    /// `None` if a game names no variant, and the stream's variant has not been guessed yet.
-    fn run(&self, piece: &Piece) -> Option<Vec<T>> {
+    fn run(&self, piece: &Piece) -> Results<T> {
         let game = |text| {
             let guess = |_: &_| self.guess.get().copied().ok_or(());
             with_variant(text, self.chosen, piece.guessed_encoding, guess).ok()
@@ -58,7 +60,7 @@ impl<T> Task<T> {
     }
 }
 
-type Job<T> = (Arc<Piece>, Sender<Option<Vec<T>>>);
+type Job<T> = (Arc<Piece>, Sender<Results<T>>);
 
 struct Threads<T> {
     max: usize,

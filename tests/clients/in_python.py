@@ -231,7 +231,9 @@ class Package(unittest.TestCase):
         rows = zip(arrays["pieces"], arrays["turn"], arrays["move"].tolist(), strict=True)
         for pieces, turn, ends in rows:
             white, black = (
-                ",".join(f"{'K' * (abs(p) - 1)}{n}" for n, p in enumerate(pieces, 1) if p * sign > 0)
+                ",".join(
+                    f"{'K' * (abs(p) - 1)}{n}" for n, p in enumerate(pieces, 1) if p * sign > 0
+                )
                 for sign in (1, -1)
             )
             game = Game("italian", f"{'W' if turn > 0 else 'B'}:W{white}:B{black}")

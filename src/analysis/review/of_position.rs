@@ -24,7 +24,7 @@ impl Review {
             record.add_line(first, rest)?;
             let eval = eval_value(assessment.score);
             let words =
-                assessment.is_in_words().then(|| format!("{assessment}. ")).unwrap_or_default();
+                if assessment.is_in_words() { format!("{assessment}. ") } else { String::new() };
             record.insert_comment(first, 0, &format!("[%eval {eval}] {words}Depth {depth}"))?;
         }
         name_annotator(&mut record);
