@@ -62,6 +62,16 @@ def worker_speed(page: Any, positions: list[str]) -> float:
     return nodes / seconds / 1e6
 
 
+def first_speed(launch: Any, address: str, position: str) -> float:
+    """The search after `init` in a new browser, which has not optimised any of the engine yet."""
+    with launch() as browser:
+        page = browser.new_page()
+        page.goto(f"{address}empty")
+        page.evaluate(ASK, [f"set-param name=tt-size value={TABLE_BITS}\ninit", "ready"])
+        search = f"pos pos={position}\ngo analyze move-time={SECONDS_PER_POSITION}"
+        return float(find(r" nps=(\S+)", page.evaluate(ASK, [search, "done"])[0][-2]))
+
+
 def stop_to_done(page: Any) -> float:
     page.evaluate(ASK, ["new-game\npos\nlevel infinite\ngo analyze", "info depth=16"])
     return float(page.evaluate(ASK, ["stop", "done"])[1])
@@ -82,16 +92,20 @@ def main() -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     with importlib.import_module("playwright.sync_api").sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/")
-        page.get_by_text("White to move").wait_for()
+        launch = functools.partial(
+            playwright.chromium.launch, executable_path=shutil.which("chromium")
+        )
+        address, page = f"http://127.0.0.1:{server.server_port}/", launch().new_page()
+        page.goto(address)
         page.fill("#move", "32-28")
         page.keyboard.press("Enter")
-        page.locator("#moves button").nth(1).wait_for()
+        page.locator(".moves button").nth(1).wait_for()
         print(f"Loaded up to the engine's first move: {Counting.sent / 1e6:.2f} MB")
         speeds = lambda: worker_speed(page, positions), lambda: our_speed(engine, positions)
         print_ratio("The worker against the program", 3, *speeds)
         print_delay("Stop to done", lambda: stop_to_done(page))
+        firsts = functools.partial(first_speed, launch, address, positions[0])
+        print_ratio("A first search", 5, firsts, lambda: our_speed(engine, positions[:1]))
 
 
 if __name__ == "__main__":

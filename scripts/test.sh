@@ -37,7 +37,7 @@ if ! { cargo clippy --version && cargo fmt --version; } &>/dev/null; then
     echo "Installing with rustup: clippy rustfmt"
     rustup component add clippy rustfmt
 fi
-environment linters ruff==0.17.8 mypy==2.5.0
+environment linters ruff==0.17.8 mypy==2.5.0 numpy==2.2.6
 # The clients share the import name `draughts`.
 environment pydraughts-old pydraughts==0.5.7
 environment pydraughts pydraughts==0.6.7
@@ -68,13 +68,15 @@ step "The page and the Python package"
 scripts/web.sh --debug
 # The types come from the bindings that were just built.
 npm --prefix web run --silent lint
-# The report's script is committed, because `cargo install` cannot run npm.
-npm --prefix web run --silent report -- --outfile="$target/report.js"
-if ! cmp -s web/report.js "$target/report.js"; then
-    echo "web/report.js is out of date. Run: npm --prefix web run report" >&2
-    exit 1
-fi
-environment python maturin==1.9.6
+# The report's script and style are committed, because `cargo install` cannot run npm.
+node web/build.js report "$target"
+for file in report.js report.css; do
+    if ! cmp -s "web/report/$file" "$target/$file"; then
+        echo "web/report/$file is out of date. Run: npm --prefix web run report" >&2
+        exit 1
+    fi
+done
+environment python maturin==1.9.6 numpy==2.2.6
 DAMENGINE_PROFILE=dev PATH=$target/venvs/python/bin:$PATH \
     pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall ./python
 
@@ -86,7 +88,11 @@ pydraughts every_game
 pydraughts-old every_game
 py-draughts through_py_draughts
 browser report_in_chromium
-browser page_in_chromium
+browser board_in_chromium
+browser play_in_chromium
+browser analysis_in_chromium
+browser storage_in_chromium
+browser worker_in_chromium
 python in_python
 browser play_in_a_terminal
 TESTS

@@ -23,7 +23,7 @@ if ! command -v npm >/dev/null; then
     if command -v apt-get >/dev/null; then install_packages npm; else install_packages node; fi
 fi
 if ! cmp -s web/package-lock.json web/node_modules/installed.json; then
-    echo "Installing in web/node_modules, with npm: esbuild, TypeScript and Biome" >&2
+    echo "Installing in web/node_modules, with npm: what web/package.json lists" >&2
     npm ci --prefix web --ignore-scripts --include=dev
     cp web/package-lock.json web/node_modules/installed.json
 fi
@@ -43,10 +43,5 @@ deflate() { python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(
 deflate <web/bindings/engine_bg.wasm >"$site/engine.wasm.z"
 for file in "${files[@]}"; do deflate <"$file" >"$site/${file#*/}.z"; done
 cp web/index.html LICENSE "$site"
-bundle=(web/node_modules/.bin/esbuild --bundle --target=es2023 --charset=utf8 --log-level=warning --outdir="$site")
-# wasm-bindgen lists a module once for each function that is imported from it, which does no harm.
-bundle+=(--log-override:duplicate-object-key=silent)
-"${bundle[@]}" --format=esm page=web/src/page/main.ts page=web/page.css
-# Sites start the worker with a plain `new Worker("damengine.js")`, so it cannot be a module.
-"${bundle[@]}" --format=iife damengine=web/src/worker/main.ts
+node web/build.js page "$site"
 echo "The page is in $site"

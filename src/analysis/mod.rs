@@ -28,6 +28,8 @@ mod assessment;
 mod best_lines;
 #[doc(hidden)]
 pub mod book_tree;
+#[doc(hidden)]
+pub mod draw_offer;
 mod line;
 mod puzzles;
 #[doc(hidden)]

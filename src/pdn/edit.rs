@@ -74,7 +74,8 @@ impl Record {
         let Some(previous) = node.previous else {
             refuse!(Value, "the start of the game cannot be deleted");
         };
-        let (is_move, before) = (node.is_move(), &self.tree[previous]);
+        let (is_move, is_variation, before) =
+            (node.is_move(), node.is_start(), &self.tree[previous]);
         // The first move of a variation takes the comments before it along.
         let takes_start = !node.is_start()
             && node.variations().next().is_none()
@@ -90,7 +91,10 @@ impl Record {
             None => id,
         };
         self.tree.remove(doomed);
-        self.update_main_line();
+        // A review deletes a variation for each of its notes, and must not walk the game every time.
+        if !is_variation {
+            self.update_main_line();
+        }
         Ok(())
     }
 
@@ -120,6 +124,16 @@ impl Record {
         self.tree = tree;
         self.update_main_line();
         Ok(())
+    }
+
+    /// Gives up the text that could not be read, so that the rest of the game can be written. A
+    /// comment before the first move says what was wrong.
+    #[doc(hidden)]
+    pub fn give_up_unreadable(&mut self) {
+        if let Some(problem) = self.text_error.take() {
+            let comment = format!("Part of this game could not be read: {}.", problem.message);
+            self.tree[NodeId::ROOT].entries.insert(0, Entry::Comment(comment));
+        }
     }
 
     pub(crate) fn existing(&self, id: NodeId) -> Result<Node<'_>> {

@@ -1,6 +1,8 @@
 //! Finding the route of a capture. A [`Move`] stores only its effect, so notation has to work the
 //! route out again.
 
+mod hops;
+
 use std::collections::HashSet;
 
 use super::ruleset::{Priority, Range, Removal};

@@ -13,6 +13,9 @@ fn main() -> Result<()> {
         .out_name("engine")
         .web(true)?
         .typescript(true)
+        // The names of the functions are only of use in a debugger, and make the download larger.
+        .remove_name_section(true)
+        .remove_producers_section(true)
         // The default path is built from `import.meta`, which a classic worker does not have.
         .omit_default_module_path(true)
         .generate(folder)

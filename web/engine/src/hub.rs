@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use damengine::hub::{Client, Session};
 use damengine::tablebase::Tablebase;
-use damengine::{Options, Variant};
+use damengine::{Game, Limits, Options, Searcher, Variant};
 use wasm_bindgen::prelude::*;
 
 use crate::host;
@@ -44,6 +44,18 @@ impl HubSession {
             }
         }
         self.session.serve(&mut OneLine(Some(line.into()))).expect("sending a line cannot fail");
+    }
+
+    /// Searches `nodes` on the side, which leaves no trace in the session. A browser optimises only
+    /// code that has run for a while, and until then a search has half its speed.
+    pub fn exercise(&mut self, nodes: u32) -> Result<(), JsError> {
+        if self.load_net_and_book().is_ok() {
+            let mut options = Options::default();
+            (options.net, options.tt_size) = (self.session.options().net.clone(), 16);
+            let game = Game::new(self.session.options().variant);
+            Searcher::new(options)?.search(&game, Limits::new().nodes(nodes.into()))?;
+        }
+        Ok(())
     }
 
     fn load_net_and_book(&mut self) -> Result<()> {

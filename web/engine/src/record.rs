@@ -1,56 +1,43 @@
-//! The game on the page. The script names a position in it by the number of its node.
+//! The game on the page: opening it, storing it and drawing it. The script names a position in it by
+//! the number of its node.
 
-use damengine::analysis::review::steps::{Evaluation, GameTree, Layout};
-use damengine::analysis::wording::{outcome_text, side_name};
+use damengine::analysis::review::steps::{Evaluation, Evaluations, GameTree, Header, Performance};
 use damengine::pdn::{Node, NodeId, Reader, Record};
-use damengine::{Game, Move, Notation, Variant, pasted_moves};
+use damengine::{Game, Notation, Variant};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::{Result, required};
 
-/// A record whose main line is legal.
+/// A record that has a position to start from.
 #[wasm_bindgen]
+#[derive(Clone)]
 pub struct GameRecord {
     pub(crate) record: Record,
     pub(crate) variant: Variant,
-    /// Those of the last annotation, for the start and the moves of the main line that it covered.
-    pub(crate) evaluations: Vec<Evaluation>,
+    pub(crate) evaluations: Evaluations,
+    /// White's and Black's in the last review, and the main line that it judged.
+    pub(crate) players: Vec<Performance>,
+    pub(crate) reviewed_line: Vec<NodeId>,
 }
 
 /// The form in which the browser stores a game.
 #[derive(Serialize, Deserialize, Tsify)]
 pub struct SavedGame {
     pdn: String,
-    evaluations: Vec<Evaluation>,
+    /// One for each position, in the order written, since the ids of nodes do not outlive the PDN.
+    evaluations: Vec<Option<Evaluation>>,
+    players: Vec<Performance>,
 }
 
-/// What can happen next in a position.
+/// What is wrong with a game. The error comes with the number of the move, if it is about one.
 #[derive(Serialize, Tsify)]
-pub struct Outlook {
-    turn: &'static str,
-    legal: Vec<LegalMove>,
-    /// How the game has ended, as a sentence.
+pub struct Problems {
     #[serde(skip_serializing_if = "Option::is_none")]
-    ending: Option<String>,
-    game: HubPosition,
-}
-
-/// Its squares are indices into the layout.
-#[derive(Serialize, Tsify)]
-struct LegalMove {
-    text: String,
-    from: usize,
-    to: usize,
-    captured: Vec<usize>,
-}
-
-/// The arguments of Hub's `pos`. The engine needs the moves to apply the draw rules.
-#[derive(Serialize, Tsify)]
-struct HubPosition {
-    fen: String,
-    moves: Vec<String>,
+    error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -60,115 +47,69 @@ impl GameRecord {
     pub fn new(variant: &str, fen: Option<String>) -> Result<Self> {
         let variant = Variant::from_label(variant)?;
         let game = fen.map_or(Ok(Game::new(variant)), |fen| Game::from_fen(variant, &fen))?;
-        Ok(Self { record: Record::new("", ["", ""], &game), variant, evaluations: Vec::new() })
+        Ok(Self::of(Record::new("", ["", ""], &game), variant))
     }
 
-    /// One game of a PDN file. `variant` overrules its tags.
-    #[wasm_bindgen(js_name = fromFile)]
-    pub fn from_file(file: &[u8], index: usize, variant: Option<String>) -> Result<Self> {
-        let chosen = variant.as_deref().map(Variant::from_label).transpose()?;
+    /// The first game of a PDN text, as far as it can be read. `variant` overrules its tags.
+    #[wasm_bindgen(js_name = fromPdn)]
+    pub fn from_pdn(pdn: &str, variant: Option<String>) -> Result<Self> {
         let read = |variant| -> Result<Record> {
-            Ok(required(Reader::new(file, variant, None).nth(index), "the text holds no game")??)
+            let first = Reader::new(pdn.as_bytes(), variant, None).next();
+            Ok(required(first, "the text holds no game")??)
         };
-        let mut record = read(chosen)?;
+        let mut record = read(variant.as_deref().map(Variant::from_label).transpose()?)?;
         if record.is_guess() {
             // Settle the guess so that it is written as a tag. New moves could lead to another guess.
             record = read(record.variant())?;
         }
-        if let Some(error) = record.error() {
-            return Err(JsError::new(&error.to_string()));
-        }
-        let game = record.game().filter(|game| game.history().len() == record.ply_count());
-        let variant = required(game, "the game sets up a new position on its way")?.variant();
-        Ok(Self { record, variant, evaluations: Vec::new() })
+        let cause = record.error().map_or("", |error| &error.message);
+        let variant = required(record.start(), cause)?.variant();
+        record.give_up_unreadable();
+        Ok(Self::of(record, variant))
     }
 
     #[wasm_bindgen(js_name = fromSaved)]
     pub fn from_saved(saved: Ts<SavedGame>) -> Result<Self> {
-        let SavedGame { pdn, evaluations } = saved.to_rust()?;
-        Ok(Self { evaluations, ..Self::from_file(pdn.as_bytes(), 0, None)? })
+        let SavedGame { pdn, evaluations, players } = saved.to_rust()?;
+        let game = Self::from_pdn(&pdn, None)?;
+        let placed = game.positions().zip(evaluations).filter_map(|(id, it)| Some((id, it?)));
+        Ok(Self { evaluations: placed.collect(), players, reviewed_line: game.main_line(), ..game })
     }
 
     pub fn saved(&self) -> Result<Ts<SavedGame>> {
-        Ok(SavedGame { pdn: self.pdn()?, evaluations: self.evaluations.clone() }.into_ts()?)
+        let evaluations = self.positions().map(|id| self.evaluations.get(&id).cloned()).collect();
+        let is_reviewed = self.reviewed_line == self.main_line();
+        let players = if is_reviewed { self.players.clone() } else { Vec::new() };
+        Ok(SavedGame { pdn: self.record.to_pdn(None)?, evaluations, players }.into_ts()?)
     }
 
-    pub fn pdn(&self) -> Result<String> {
-        Ok(self.record.to_pdn(None)?)
+    /// Its nodes have the same numbers as this record's.
+    pub fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    pub fn header(&self) -> Result<Ts<Header>> {
+        Ok(Header::new(&self.record).into_ts()?)
+    }
+
+    pub fn problems(&self) -> Result<Ts<Problems>> {
+        let bad = self.record.root().line().find(|node| node.error().is_some());
+        let error = self.record.error().map(|error| error.message.clone());
+        Ok(Problems { error, number: bad.map(Node::number) }.into_ts()?)
     }
 
     pub fn tree(&self) -> Result<Ts<GameTree>> {
         let tree = GameTree::new(&self.record, self.notation(), &self.evaluations)?;
         Ok(required(tree, "the game has no start")?.into_ts()?)
     }
-
-    /// The colour that moves first in this variant.
-    pub fn opener(&self) -> String {
-        side_name(self.variant.opener()).into()
-    }
-
-    #[wasm_bindgen(js_name = setTag)]
-    pub fn set_tag(&mut self, name: &str, value: &str) {
-        self.record.set_tag(name, value);
-    }
-
-    pub fn outlook(&self, node: u32) -> Result<Ts<Outlook>> {
-        let (game, layout) = (self.game_at(node.into())?, Layout::new(self.notation()));
-        let legal = game.legal_moves().into_iter().filter(|_| game.outcome().is_none());
-        let legal = legal.map(|legal| LegalMove {
-            text: self.notation().write_path(&game, legal),
-            from: layout.index_of(legal.from()),
-            to: layout.index_of(legal.to()),
-            captured: legal.captures().map(|square| layout.index_of(square)).collect(),
-        });
-        let moves = game.history().map(|(_, played)| game.move_text(played)).collect();
-        let outlook = Outlook {
-            turn: side_name(game.turn()),
-            legal: legal.collect(),
-            ending: game.outcome().map(outcome_text),
-            game: HubPosition { fen: game.start().fen(), moves },
-        };
-        Ok(outlook.into_ts()?)
-    }
-
-    /// Some moves after `node`, written as the page shows them.
-    #[wasm_bindgen(js_name = moveTexts)]
-    pub fn move_texts(&self, node: u32, moves: &str) -> Result<Vec<String>> {
-        let game = self.game_at(node.into())?;
-        Ok(self.notation().write_line(&game, &self.read_moves(game.clone(), moves)?))
-    }
-
-    /// Plays some moves after `node`, and returns the last node. A move that differs from the one in
-    /// the game starts a variation, or with `replaces` deletes the rest of the line.
-    pub fn play(&mut self, node: u32, moves: &str, replaces: bool) -> Result<u32> {
-        let mut last = NodeId::from(node);
-        for played in self.read_moves(self.game_at(last)?, moves)? {
-            if replaces && self.node(last)?.next().is_some_and(|next| next.played() != Some(played))
-            {
-                self.delete_after(last)?;
-            }
-            last = self.record.add_move(last, played)?;
-        }
-        let ends_main_line = self.record.root().line().last().map(Node::id) == Some(last);
-        if let Some(outcome) = self.game_at(last)?.outcome().filter(|_| ends_main_line) {
-            self.record.set_winner(outcome.winner);
-        }
-        Ok(last.into())
-    }
-
-    /// Deletes the last move of `side` up to `node`, with all that follows. Returns the node before it.
-    #[wasm_bindgen(js_name = takeBack)]
-    pub fn take_back(&mut self, node: u32, side: &str) -> Result<u32> {
-        let mut earlier = std::iter::successors(self.node(node.into())?.parent(), |it| it.parent());
-        let is_sides_turn =
-            |node: &Node| node.game().is_some_and(|it| side_name(it.turn()) == side);
-        let before = required(earlier.find(is_sides_turn), "You have made no move.")?.id();
-        self.delete_after(before)?;
-        Ok(before.into())
-    }
 }
 
 impl GameRecord {
+    fn of(record: Record, variant: Variant) -> Self {
+        let (evaluations, players, reviewed_line) = Default::default();
+        Self { record, variant, evaluations, players, reviewed_line }
+    }
+
     /// The page always names the squares as the variant's books do, whatever the file did.
     pub(crate) fn notation(&self) -> Notation {
         Notation::printed(self.variant)
@@ -182,26 +123,14 @@ impl GameRecord {
         required(self.node(id)?.game(), "that move is not legal")
     }
 
-    /// Reads moves that a person has typed, or that the engine has sent.
-    pub(crate) fn read_moves(&self, mut game: Game, moves: &str) -> Result<Vec<Move>> {
-        let read = |text| {
-            let typed = |_| self.notation().read_typed_move(&game, text);
-            let played = game.parse_move(text).or_else(typed)?;
-            game = game.after(played);
-            Ok(played)
-        };
-        pasted_moves(moves).map(read).collect()
+    /// The start and the nodes of the main line.
+    pub(crate) fn main_line(&self) -> Vec<NodeId> {
+        std::iter::once(NodeId::ROOT).chain(self.record.root().line().map(Node::id)).collect()
     }
 
-    fn delete_after(&mut self, id: NodeId) -> Result<()> {
-        // A variation takes the place of a deleted move, so go on until none is left.
-        while let Some(next) = self.node(id)?.next().map(Node::id) {
-            self.record.delete(next)?;
-        }
-        if self.node(id)?.is_in_main_line() {
-            self.record.set_tag("Result", "*");
-            self.evaluations.truncate(self.record.ply_count() + 1);
-        }
-        Ok(())
+    /// The start and every legal move.
+    fn positions(&self) -> impl Iterator<Item = NodeId> {
+        let moves = self.record.nodes().filter(|node| node.played().is_some());
+        std::iter::once(NodeId::ROOT).chain(moves.map(Node::id))
     }
 }

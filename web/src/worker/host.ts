@@ -1,6 +1,6 @@
 // The functions that the WebAssembly imports. `web/engine/src/host.rs` declares them.
 
-import type { AnnotationEvent } from "../shared/messages.ts";
+import type { ReviewEvent } from "./messages.ts";
 
 /**
  * A `blob:` address for each command that can interrupt a search. The search fetches them now and
@@ -11,16 +11,26 @@ export type Signals = { stop?: string; "ponder-hit"?: string };
 /** Each fetch holds the search up for some milliseconds, and `stop` should take under a hundred. */
 const POLL_MILLISECONDS = 70;
 
+/** A download that stalls has to end in an error, or the client would wait for ever. */
+const DOWNLOAD_MILLISECONDS = 60_000;
+
 let signals: Signals = {};
+let early: string | undefined;
 let lastPoll = 0;
 
-export function watchSignals(next: Signals): void {
-  signals = next;
+/** `command` is one that came before the search began. */
+export function watchSignals(next: Signals, command?: string): void {
+  [signals, early] = [next, command];
   lastPoll = performance.now();
 }
 
 /** The command that has come since the last call, if any. */
 export function pollInterruption(): string | undefined {
+  if (early) {
+    const command = early;
+    early = undefined;
+    return command;
+  }
   if (performance.now() < lastPoll + POLL_MILLISECONDS) return undefined;
   const command = (["stop", "ponder-hit"] as const).find((name) => signals[name] && !fetchBlocking(signals[name]));
   if (command) delete signals[command];
@@ -33,6 +43,7 @@ export function fetchBlocking(address: string): Uint8Array | undefined {
   const request = new XMLHttpRequest();
   request.open("GET", address, false);
   request.responseType = "arraybuffer";
+  request.timeout = DOWNLOAD_MILLISECONDS;
   try {
     request.send();
   } catch {
@@ -45,4 +56,4 @@ export const nowInMilliseconds = (): number => performance.timeOrigin + performa
 
 export const sendLine = (line: string): void => postMessage(line);
 
-export const reportProgress = (): void => postMessage({ kind: "progress" } satisfies AnnotationEvent);
+export const reportProgress = (): void => postMessage({ kind: "progress" } satisfies ReviewEvent);

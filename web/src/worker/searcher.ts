@@ -1,40 +1,53 @@
-// The worker that runs the engine. It does one job at a time.
+// The worker that runs the engine. It does one job at a time, and posts `null` when that is done.
 
-import initialise, { annotate, HubSession } from "#bindings";
-import type { AnnotationEvent, Handover } from "../shared/messages.ts";
-import { loadModule } from "../shared/wasm.ts";
+import initialise, { HubSession, review } from "#bindings";
 import { type Signals, watchSignals } from "./host.ts";
+import type { ReviewEvent } from "./messages.ts";
 
-export interface Job extends Partial<Handover> {
+export interface Job {
   line?: string;
   signals?: Signals;
+  /** A `stop` or `ponder-hit` that came while the job was waiting. */
+  interruption?: string;
+  /** The PDN of a game to review. */
+  review?: string;
 }
 
-let isInitialised = false;
-let session: HubSession | undefined;
+/** Enough searches on the side for a browser to optimise the code that they run. */
+const EXERCISE = { rounds: 4, nodes: 100_000 };
 
-async function run({ module, line, signals = {}, annotate: pdn }: Job): Promise<void> {
-  try {
-    if (!isInitialised) await initialise({ module_or_path: module ?? (await loadModule()) });
-    isInitialised = true;
-    watchSignals(signals);
-    if (line !== undefined) {
-      session ??= new HubSession();
-      session.execute(line);
-    }
-    if (pdn !== undefined) postMessage({ kind: "done", game: annotate(pdn) } satisfies AnnotationEvent);
-  } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    postMessage(`error message="${message.replaceAll('"', "'")}"`);
-    // A client waits for the `done` of every `go`.
-    if (/^\s*go\b/i.test(line ?? "")) postMessage("done");
+let session: HubSession | undefined;
+let hasExercised = false;
+
+function execute(line: string): void {
+  session ??= new HubSession();
+  if (/^\s*init\b/i.test(line) && !hasExercised) {
+    hasExercised = true;
+    for (let round = 0; round < EXERCISE.rounds; round++) session.exercise(EXERCISE.nodes);
   }
-  if (line !== undefined) postMessage(null);
+  session.execute(line);
 }
 
 export function serve(): void {
-  let queue = Promise.resolve();
-  self.onmessage = ({ data }: MessageEvent<Job>) => {
-    queue = queue.then(() => run(data));
+  let isInitialised = false;
+  self.onmessage = async ({ data }: MessageEvent<{ job: Job; module: WebAssembly.Module }>) => {
+    const { line, signals = {}, interruption, review: pdn } = data.job;
+    try {
+      if (!isInitialised) await initialise({ module_or_path: data.module });
+      isInitialised = true;
+      watchSignals(signals, interruption);
+      if (line !== undefined) execute(line);
+      if (pdn !== undefined) postMessage({ kind: "done", game: review(pdn) } satisfies ReviewEvent);
+    } catch (error) {
+      postFailure(data.job, error);
+    }
+    postMessage(null);
   };
+}
+
+export function postFailure({ line = "" }: Job, error: unknown): void {
+  const message = error instanceof Error ? error.message : String(error);
+  postMessage(`error message="${message.replaceAll('"', "'")}"`);
+  // A client waits for the `done` of every `go`.
+  if (/^\s*go\b/i.test(line)) postMessage("done");
 }
