@@ -8,13 +8,23 @@ use super::key_values;
 use crate::engine::{Adjudicator, ScoreRule};
 use crate::rules::Variant;
 use crate::tablebase::Tablebase;
-use crate::values::{integer, quote, real};
+use crate::values::{boolean, integer, quote, real};
 
 impl ScoreRule {
     /// Reads `score=3 movecount=4 movenumber=20`, of which only the score is needed.
-    pub fn read(text: &str) -> Result<Self> {
-        let [score, moves, first_move] =
-            key_values::values(text, ["score", "movecount", "movenumber"])?;
+    pub fn read_draw(text: &str) -> Result<Self> {
+        Self::of(key_values::values(text, ["score", "movecount", "movenumber"])?)
+    }
+
+    /// Reads the same, and `twosided=false`.
+    pub fn read_resign(text: &str) -> Result<Self> {
+        let [score, moves, first_move, two_sided] =
+            key_values::values(text, ["score", "movecount", "movenumber", "twosided"])?;
+        let is_one_sided = !boolean("twosided", two_sided.unwrap_or("true"))?;
+        Ok(Self { is_one_sided, ..Self::of([score, moves, first_move])? })
+    }
+
+    fn of([score, moves, first_move]: [Option<&str>; 3]) -> Result<Self> {
         let Some(score) = score else { bail!("it needs a score in men, as in score=3") };
         let men = real("score", score)?;
         ensure!(men >= 0.0, "score must be 0 or more, not {}", quote(score));
@@ -22,6 +32,7 @@ impl ScoreRule {
             men,
             moves: integer("movecount", moves.unwrap_or("4"), 1..=10_000)?,
             first_move: integer("movenumber", first_move.unwrap_or("0"), 0..=10_000)?,
+            is_one_sided: false,
         })
     }
 }
@@ -32,17 +43,21 @@ pub struct Adjudication {
     pub tables: Option<(Tablebase, u32)>,
     pub resign: Option<ScoreRule>,
     pub draw: Option<ScoreRule>,
+    /// The game is a draw after this many moves by each engine.
+    pub max_moves: Option<u32>,
 }
 
 /// This text goes into the match's id. If it changed, stored matches would not resume.
 impl std::fmt::Display for Adjudication {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         [self.resign, self.draw].iter().try_for_each(|rule| match rule {
-            Some(ScoreRule { men, moves, first_move }) => {
-                write!(f, "[{men} {moves} {first_move}]")
+            Some(ScoreRule { men, moves, first_move, is_one_sided }) => {
+                let sides = if *is_one_sided { " one-sided" } else { "" };
+                write!(f, "[{men} {moves} {first_move}{sides}]")
             }
             None => write!(f, "[]"),
         })?;
+        self.max_moves.iter().try_for_each(|moves| write!(f, "[{moves} moves]"))?;
         self.tables.iter().try_for_each(|(_, pieces)| write!(f, "[{pieces}]"))
     }
 }

@@ -37,14 +37,16 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// Reads `[MOVES/]SECONDS[+INC]`.
+    /// Reads `[MOVES/]SECONDS[+INC]`. The seconds may also be `MINUTES:SECONDS`.
     pub fn read(text: &str) -> Result<Self> {
         let read = || {
             let (moves, rest) =
                 text.split_once('/').map_or((None, text), |(moves, rest)| (Some(moves), rest));
             let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
             let moves = moves.map(|moves| integer("MOVES", moves, 1..=10_000)).transpose()?;
-            let (time, increment) = (seconds("SECONDS", time)?, seconds("INC", increment)?);
+            let (minutes, time) = time.split_once(':').unwrap_or(("0", time));
+            let time = 60 * seconds("MINUTES", minutes)? + seconds("SECONDS", time)?;
+            let increment = seconds("INC", increment)?;
             if (time + increment).is_zero() {
                 bail!("it gives no time at all");
             }
@@ -54,12 +56,22 @@ impl TimeControl {
     }
 }
 
+/// The value of PDN's tag `TimeControl`, such as `40/7200` or `300+5`.
+impl std::fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        self.moves.iter().try_for_each(|moves| write!(f, "{moves}/"))?;
+        write!(f, "{}", seconds(self.time))?;
+        if self.increment.is_zero() { Ok(()) } else { write!(f, "+{}", seconds(self.increment)) }
+    }
+}
+
 /// One side's clock. As in Hub, the increment is added before each move.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub control: TimeControl,
     /// The time that is left, without the increment for the coming move.
-    left: Duration,
+    pub(super) left: Duration,
     pub moves_to_go: Option<u32>,
 }
 
@@ -102,8 +114,15 @@ mod tests {
     }
 
     #[test]
+    fn a_control_is_written_in_seconds() {
+        let written =
+            ["1:30+1", "40/2:00", "0,5+0.01"].map(|it| TimeControl::read(it).unwrap().to_string());
+        assert_eq!(written, ["90+1", "40/120", "0.5+0.01"]);
+    }
+
+    #[test]
     fn a_bad_control_is_refused() {
-        for text in ["", "0", "0/10", "1+", "-1", "1+2+3", "x/1", "1e99"] {
+        for text in ["", "0", "0/10", "1+", "-1", "1+2+3", "x/1", "1e99", "1:", "1:2:3"] {
             assert!(TimeControl::read(text).is_err(), "{text}");
         }
     }

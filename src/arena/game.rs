@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::adjudication::Adjudication;
 use super::clock::Clock;
-use super::result::{EVENT, FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
+use super::result::{FORFEIT, TERMINATION_TAG, USED_TAGS, used_text};
 use super::spec::EngineSpec;
 use crate::board::Color;
-use crate::engine::Adjudicator;
 use crate::pdn::{Note, Record};
-use crate::protocol::remote::{Conditions, EngineError, RemoteEngine};
+use crate::protocol::remote::{Conditions, EngineError, RemoteEngine, Reply};
 use crate::rules::Game;
 
 const COLORS: [Color; 2] = [Color::White, Color::Black];
@@ -40,8 +40,11 @@ pub(super) fn play<'a>(
     mut engines: [&mut Player<'a>; 2],
     mut game: Game,
     conditions: Conditions<'a>,
-    adjudicator: &Adjudicator,
+    adjudication: &Adjudication,
+    event: &str,
 ) -> Result<Option<Record>> {
+    let date = jiff::Timestamp::now().strftime("%Y.%m.%d");
+    let last_ply = adjudication.max_moves.map(|moves| game.history().len() + 2 * moves as usize);
     let names = engines.each_ref().map(|engine| engine.spec.name.as_str());
     let mut clocks = engines.each_ref().map(|engine| engine.spec.limit.control.map(Clock::new));
     let (mut notes, mut used) =
@@ -54,21 +57,20 @@ pub(super) fn play<'a>(
         engines[color as usize].running(conditions)?.start_game()
     });
     let choose = |game: &Game| {
+        if last_ply == Some(game.history().len()) {
+            let termination = "adjudication: move limit".into();
+            return Err(EngineError::EndedGame { winner: None, termination });
+        }
         asked = game.turn();
         let (clock, (time, moves)) = (&mut clocks[asked as usize], &mut used[asked as usize]);
         let limit = engines[asked as usize].spec.limit.for_move(*clock);
         let reply = engines[asked as usize].running(conditions)?.choose(game, limit)?;
         clock.iter_mut().for_each(|clock| clock.spend(reply.time_used));
         (*time, *moves) = (*time + reply.time_used, *moves + 1);
-        let search = reply.score_and_depth.map(|(score, depth)| format!("{score:+.2}/{depth} "));
-        notes.push(Note::new(format!(
-            "{}{:.3}s",
-            search.unwrap_or_default(),
-            reply.time_used.as_secs_f64()
-        )));
+        notes.push(note(&reply, *clock));
         Ok((reply.played, reply.score_and_depth.map(|(score, _)| score)))
     };
-    let outcome = started.and_then(|()| adjudicator.play(&mut game, choose));
+    let outcome = started.and_then(|()| adjudication.adjudicator().play(&mut game, choose));
 
     let name = names[asked as usize];
     let (winner, reason) = match outcome {
@@ -81,14 +83,34 @@ pub(super) fn play<'a>(
         Err(EngineError::Fatal(error)) => return Err(error.context(format!("engine {name}"))),
         Err(EngineError::Cancelled) => return Ok(None),
     };
-    let mut record = Record::new(EVENT, names, &game);
+    let mut record = Record::new(event, names, &game);
     record.annotate(notes);
+    record.set_tag("Date", date);
+    match clocks.map(|clock| clock.map_or("-".into(), |clock| clock.control.to_string())) {
+        [white, black] if white == black => record.set_tag("TimeControl", white),
+        [white, black] => {
+            record.set_tag("TimeControlWhite", white);
+            record.set_tag("TimeControlBlack", black);
+        }
+    }
     for (engine, (tag, (time, moves))) in engines.into_iter().zip(USED_TAGS.into_iter().zip(used)) {
         // The game is already decided, so an engine that fails now is only restarted.
-        engine.running.take_if(|running| !running.end_game(winner));
+        engine.running.take_if(|running| !running.end_game(winner) || engine.spec.restarts);
         record.set_tag(tag, used_text(time.as_secs_f64(), moves));
     }
     record.set_tag(TERMINATION_TAG, reason);
     record.set_winner(winner);
     Ok(Some(record))
+}
+
+/// The comment on a move. PDN's clock commands have whole seconds, so the exact time is there too.
+fn note(reply: &Reply, clock: Option<Clock>) -> Note {
+    let command = |name, time: Duration| {
+        let seconds = time.as_secs();
+        format!(" [%{name} {}:{:02}:{:02}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    };
+    let search = reply.score_and_depth.map(|(score, depth)| format!("{score:+.2}/{depth} "));
+    let left = clock.map(|clock| command("clk", clock.left)).unwrap_or_default();
+    let (seconds, used) = (reply.time_used.as_secs_f64(), command("emt", reply.time_used));
+    Note::new(format!("{}{seconds:.3}s{left}{used}", search.unwrap_or_default()))
 }

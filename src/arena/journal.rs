@@ -7,11 +7,11 @@ use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::result::{EVENT, FILES_TAGS, GameResult, final_result};
+use super::result::{EVENT, FILES_TAGS, GameResult, SEED_TAG, final_result};
 use super::standings::Standings;
 use crate::files::appender::Appender;
 use crate::pdn::{Encoding, Reader, Record};
-use crate::rules::Variant;
+use crate::rules::{Game, Variant};
 
 /// A match's PDN file. Messages call it `name`, and it is read from `path`. These differ for a
 /// pipe, which is copied to a file so that it can be read twice.
@@ -23,20 +23,25 @@ pub struct MatchFile<'a> {
 }
 
 /// Passes each game to `visit`. If the last game is incomplete because the match was killed,
-/// returns its offset.
+/// returns its offset. Such a game has to start like the one before it, or else with `event`.
 fn read(
     MatchFile { name, path, encoding }: MatchFile,
+    event: &str,
     mut visit: impl FnMut(GameResult, &Record) -> Result<()>,
 ) -> Result<Option<u64>> {
     let unreadable = |error| crate::error::Error::io("read", name, error);
     let mut games = Reader::new(File::open(path).map_err(unreadable)?, None, encoding).peekable();
+    let mut event = event.to_owned();
     while let Some(game) = games.next() {
         let record = &game.map_err(unreadable)?;
         match (GameResult::of(record), record.error()) {
-            (Some(played), None) => visit(played, record)?,
+            (Some(played), None) => {
+                record.tag("Event").unwrap_or_default().clone_into(&mut event);
+                visit(played, record)?;
+            }
             _ if games.peek().is_none()
                 && final_result(record).is_none()
-                && starts_like_a_match_game(path, record.offset()) =>
+                && starts_like_a_match_game(path, record.offset(), &event) =>
             {
                 return Ok(Some(record.offset()));
             }
@@ -57,16 +62,27 @@ fn bytes_at(path: &Path, from: SeekFrom, count: usize) -> Option<Vec<u8>> {
 }
 
 /// Whether the text at `offset` is the first tag of a match game, or the start of that tag.
-fn starts_like_a_match_game(path: &Path, offset: u64) -> bool {
-    let expected = format!("[Event \"{EVENT}\"]");
+fn starts_like_a_match_game(path: &Path, offset: u64, event: &str) -> bool {
+    let game = Record::new(event, ["", ""], &Game::new(Variant::NORMAL)).to_pdn(None);
+    let game = game.expect("our own record is readable");
+    let expected = game.lines().next().unwrap_or_default();
     let found = bytes_at(path, SeekFrom::Start(offset), expected.len());
     found.is_some_and(|found| expected.as_bytes().starts_with(&found))
+}
+
+/// The seed that shuffled the openings of the match in this file, or `None` if there is no game.
+/// A file that does not name its seed was shuffled by the seed 1.
+pub fn stored_seed(path: &Path) -> Option<u64> {
+    let first = Reader::new(File::open(path).ok()?, None, None).next()?.ok()?;
+    GameResult::of(&first)?;
+    first.tag(SEED_TAG).map_or(Some(1), |seed| seed.parse().ok())
 }
 
 /// Opens a match's file to go on with it, and adds the games in it to `standings`. Each game must
 /// have one of these `ids`. `files` has the checksum of each engine's files, by the engine's name.
 pub(super) fn resume(
     path: &Path,
+    event: &str,
     ids: &[String],
     files: &HashMap<&str, String>,
     standings: &mut Standings,
@@ -75,7 +91,7 @@ pub(super) fn resume(
     if file.is_empty() {
         return Ok(file);
     }
-    let cut_off = read(MatchFile { name: path, path, encoding: None }, |played, record| {
+    let cut_off = read(MatchFile { name: path, path, encoding: None }, event, |played, record| {
         if !ids.contains(&played.match_id) {
             bail!("{} holds a match with other engines, openings or settings", path.display());
         }
@@ -114,7 +130,7 @@ pub fn merge(
 ) -> Result<(Standings, Option<Variant>)> {
     let (mut standings, mut variant) = (Standings::default(), None);
     for &file in files {
-        read(file, |played, game| {
+        read(file, EVENT, |played, game| {
             if *variant.get_or_insert(game.variant()) != game.variant() {
                 bail!("{} holds another variant than the files before it", file.name.display());
             }

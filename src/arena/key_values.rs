@@ -15,7 +15,7 @@ use nom::{IResult, Parser};
 use crate::error::quote;
 
 /// Splits a list into keys and values. A value with spaces stands in single or double quotes.
-pub(super) fn split(text: &str) -> Result<Vec<(&str, &str)>> {
+pub fn split(text: &str) -> Result<Vec<(&str, &str)>> {
     let (rest, pairs) =
         preceded(multispace0, many0(pair)).parse(text).expect("a list may be empty");
     if !rest.is_empty() {

@@ -18,9 +18,20 @@ pub struct Openings {
     pub variant: Variant,
     /// Whether the variant was inferred from a file's moves.
     pub is_guess: bool,
-    seed: u64,
+    pub(super) seed: u64,
     /// The openings that were read from files. It is empty if they are made at random.
     listed: Vec<Game>,
+}
+
+/// Which of the openings in some files are played, and in what order.
+#[derive(Clone, Copy)]
+pub struct Selection {
+    /// The seed that shuffles them. With `None` they stay in order.
+    pub seed: Option<u64>,
+    /// How many are put at the end of that order.
+    pub skipped: usize,
+    /// Each game is cut off after this many plies.
+    pub max_plies: Option<usize>,
 }
 
 impl Openings {
@@ -29,30 +40,31 @@ impl Openings {
         Self { variant, is_guess: false, seed, listed: Vec::new() }
     }
 
-    /// Reads files of one FEN a line, or of PDN games, each with its name. The openings are played in
-    /// order, or shuffled by a seed above 0.
+    /// Reads files of one FEN a line, or of PDN games, each with its name.
     pub fn read<'a>(
         files: impl IntoIterator<Item = (&'a Path, impl Read)>,
         variant: Option<Variant>,
         encoding: Option<Encoding>,
-        seed: u64,
+        Selection { seed, skipped, max_plies }: Selection,
     ) -> Result<Self> {
-        let mut openings = Self::random(variant.unwrap_or(Variant::NORMAL), seed);
+        let mut openings = Self::random(variant.unwrap_or(Variant::NORMAL), seed.unwrap_or(0));
         for (name, source) in files {
             let ((is_list, whole), count) = (sniff(name, source, encoding)?, openings.listed.len());
             let read = if is_list {
                 openings.read_fens(decoded(whole, encoding))
             } else {
-                openings.read_pdn(Reader::new(whole, variant, encoding))
+                openings.read_pdn(Reader::new(whole, variant, encoding), max_plies)
             };
             read.with_context(|| name.display().to_string())?;
             if openings.listed.len() == count {
                 bail!("{} holds no openings", name.display());
             }
         }
-        if seed != 0 {
+        if let Some(seed) = seed {
             openings.listed.shuffle(&mut random_stream(seed, 0));
         }
+        let first = skipped.checked_rem(openings.listed.len()).unwrap_or(0);
+        openings.listed.rotate_left(first);
         Ok(openings)
     }
 
@@ -64,7 +76,7 @@ impl Openings {
         Ok(())
     }
 
-    fn read_pdn(&mut self, records: Reader<impl Read>) -> Result<()> {
+    fn read_pdn(&mut self, records: Reader<impl Read>, max_plies: Option<usize>) -> Result<()> {
         for record in records {
             let record = record?;
             let (Some(game), None) = (record.game(), record.error()) else {
@@ -73,7 +85,11 @@ impl Openings {
             if self.listed.is_empty() {
                 (self.variant, self.is_guess) = (game.variant(), record.is_guess());
             }
-            self.add(game.clone()).with_context(|| format!("line {}", record.line()))?;
+            let mut game = game.clone();
+            while max_plies.is_some_and(|max| game.history().len() > max) {
+                game.undo();
+            }
+            self.add(game).with_context(|| format!("line {}", record.line()))?;
         }
         Ok(())
     }

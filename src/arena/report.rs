@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::elo::{Hypothesis, Sprt};
+use super::sprt::{EloModel, Hypothesis, Sprt};
 use super::standings::{PlayerTotals, Standings, Tally};
 use crate::rules::Variant;
 
@@ -33,6 +33,7 @@ pub struct Pairing {
 
 #[derive(Serialize)]
 pub struct SprtReport {
+    pub model: EloModel,
     pub elo0: f64,
     pub elo1: f64,
     /// The log-likelihood ratio. H0 is accepted at `lower`, and H1 at `upper`.
@@ -53,7 +54,15 @@ impl MatchReport {
         let sprt = sprt.map(|sprt| {
             let (pairs, (lower, upper)) = (standings.first_pairing().pairs, sprt.bounds());
             let (llr, verdict) = (sprt.log_likelihood_ratio(pairs), sprt.verdict(pairs));
-            SprtReport { elo0: sprt.elo0, elo1: sprt.elo1, llr, lower, upper, verdict }
+            SprtReport {
+                model: sprt.model,
+                elo0: sprt.elo0,
+                elo1: sprt.elo1,
+                llr,
+                lower,
+                upper,
+                verdict,
+            }
         });
         Self {
             variant: variant.map(Variant::name),

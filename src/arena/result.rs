@@ -3,9 +3,11 @@
 use crate::board::Color;
 use crate::pdn::{Record, read_result};
 
-pub(super) const EVENT: &str = "damengine match";
+/// The `Event` tag, unless the user names the match.
+pub const EVENT: &str = "damengine match";
 /// The tags that we add. The standard tag `Round` numbers the games from 1.
 pub(super) const MATCH_TAG: &str = "MatchId";
+pub(super) const SEED_TAG: &str = "Seed";
 pub(super) const TERMINATION_TAG: &str = "Termination";
 pub(super) const USED_TAGS: [&str; 2] = ["WhiteUsed", "BlackUsed"];
 pub(super) const FILES_TAGS: [&str; 2] = ["WhiteFiles", "BlackFiles"];

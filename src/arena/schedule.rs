@@ -11,12 +11,12 @@ use anyhow::{Result, anyhow, bail};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::adjudication::Adjudication;
-use super::elo::Sprt;
 use super::game::{self, Player};
 use super::journal;
 use super::openings::Openings;
-use super::result::{FILES_TAGS, GameResult, MATCH_TAG};
+use super::result::{FILES_TAGS, GameResult, MATCH_TAG, SEED_TAG};
 use super::spec::EngineSpec;
+use super::sprt::Sprt;
 use super::standings::{GameSet, Standings};
 use crate::board::Color;
 use crate::files::appender::Appender;
@@ -33,15 +33,20 @@ pub struct Match {
     /// The number of games for each pairing, over all shards.
     pub games: u64,
     pub openings: Openings,
+    /// Whether the two games of a pair start from the same opening.
+    pub repeats_openings: bool,
     pub adjudication: Adjudication,
     pub sprt: Option<Sprt>,
     pub shard: Shard,
     pub concurrency: usize,
     pub timeout: Duration,
     pub time_margin: Duration,
+    /// The values of the tags `Event` and `Site`.
+    pub event: String,
+    pub site: Option<String>,
 }
 
-/// Two games from one opening, with the colours swapped.
+/// Two games, as a rule from one opening, with the colours swapped.
 struct Pair {
     engines: (usize, usize),
     opening: u64,
@@ -65,11 +70,16 @@ fn have_all_started(standings: &Standings) -> Result<bool> {
 }
 
 impl Match {
-    /// The number of games for each pairing if the user names none. It is at most two for each listed
-    /// opening, because engines may repeat a game move for move, and that would count as a new result.
-    pub fn default_games(openings: &Openings, has_sprt: bool) -> u64 {
-        let games = if has_sprt { 10_000_000 } else { 100 };
-        openings.count().map_or(games, |count| games.min(2 * count))
+    /// How many games of a pairing it takes to use up the listed openings. After those, engines may
+    /// repeat a game move for move, and that would count as a new result.
+    pub fn different_games(&self) -> Option<u64> {
+        self.openings.count().map(|count| if self.repeats_openings { 2 * count } else { count })
+    }
+
+    /// The number of games for each pairing if the user names none.
+    pub fn default_games(&self) -> u64 {
+        let games = if self.sprt.is_some() { 10_000_000 } else { 100 };
+        self.different_games().map_or(games, |different| games.min(different))
     }
 
     /// A checksum of everything that decides the games of the first `engines` engines. It leaves
@@ -80,6 +90,9 @@ impl Match {
         self.openings.describe(&mut note);
         self.engines[..engines].iter().for_each(|engine| note(engine.to_string()));
         note(format!("{} {}", self.is_gauntlet, self.adjudication));
+        if !self.repeats_openings {
+            note("each opening once".into());
+        }
         format!("{:08x}", hasher.finalize())
     }
 
@@ -141,7 +154,9 @@ impl Match {
             .collect();
         let mut file = match pdn {
             Some((path, true)) => Some(Appender::create(path, true)?),
-            Some((path, false)) => Some(journal::resume(path, &ids, &checksums, &mut standings)?),
+            Some((path, false)) => {
+                Some(journal::resume(path, &self.event, &ids, &checksums, &mut standings)?)
+            }
             None => None,
         };
         let (resumed, mut unsaved) = (standings.counted(), Vec::new());
@@ -220,28 +235,33 @@ impl Match {
         let Self { timeout, time_margin, .. } = *self;
         let conditions =
             Conditions { variant: self.openings.variant, timeout, time_margin, cancelled };
-        let adjudicator = self.adjudication.adjudicator();
         let mut engines: Vec<_> = self.engines.iter().map(Player::new).collect();
         while let Some(pair) = next_pair() {
             let wanted: Vec<_> =
                 pair.games.clone().filter(|&number| is_wanted(&pair, number)).collect();
-            if wanted.is_empty() {
-                continue;
-            }
-            let opening = self.openings.game(pair.opening)?;
+            let mut shared = None;
             for number in wanted {
+                let opening = match shared.take() {
+                    Some(opening) => opening,
+                    None if self.repeats_openings => {
+                        shared.insert(self.openings.game(pair.opening)?).clone()
+                    }
+                    None => self.openings.game(2 * pair.opening + number % 2)?,
+                };
                 let (first, second) = pair.engines;
                 let first_is_white =
                     (number % 2 == 0) == (conditions.variant.opener() == Color::White);
                 let order = if first_is_white { [first, second] } else { [second, first] };
                 let players = engines.get_disjoint_mut(order).expect("two different engines");
                 let Some(mut record) =
-                    game::play(players, opening.clone(), conditions, &adjudicator)?
+                    game::play(players, opening, conditions, &self.adjudication, &self.event)?
                 else {
                     return Ok(());
                 };
                 record.set_tag("Round", number + 1);
+                self.site.iter().for_each(|site| record.set_tag("Site", site));
                 record.set_tag(MATCH_TAG, id);
+                record.set_tag(SEED_TAG, self.openings.seed);
                 if finished.send(Ok(record)).is_err() {
                     return Ok(());
                 }

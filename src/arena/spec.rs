@@ -16,7 +16,8 @@ use crate::protocol::remote::{Conditions, EngineError, Launch, RemoteEngine};
 use crate::rules::Variant;
 use crate::values::{integer, quote, seconds};
 
-const KEYS: &str = "name cmd arg dir protocol option.NAME send depth nodes move-time tc";
+const KEYS: &str =
+    "name cmd arg dir protocol option.NAME send depth nodes move-time tc time-margin restart";
 /// The limit of an engine that is given none.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
 const PROTOCOLS: &[(&str, Protocol)] =
@@ -41,6 +42,10 @@ pub struct EngineSpec {
     launch: Launch,
     protocol: Protocol,
     pub(super) limit: Limit,
+    /// Replaces the match's margin for this engine.
+    time_margin: Option<Duration>,
+    /// Whether each game gets a new process.
+    pub(super) restarts: bool,
 }
 
 impl EngineSpec {
@@ -49,6 +54,8 @@ impl EngineSpec {
         &'a self,
         conditions: Conditions<'a>,
     ) -> Result<Box<dyn RemoteEngine + 'a>, EngineError> {
+        let time_margin = self.time_margin.unwrap_or(conditions.time_margin);
+        let conditions = Conditions { time_margin, ..conditions };
         Ok(match self.protocol {
             Protocol::Hub => Box::new(HubEngine::start(&self.launch, Version::Two, conditions)?),
             Protocol::Hub1 => Box::new(HubEngine::start(&self.launch, Version::One, conditions)?),
@@ -146,6 +153,10 @@ impl EngineSpec {
                 "nodes" => self.limit.nodes = Some(integer(key, value, 1..=u64::MAX)?),
                 "move-time" => self.limit.move_time = Some(seconds(key, value)?),
                 "tc" => self.limit.control = Some(TimeControl::read(value)?),
+                "time-margin" => self.time_margin = Some(seconds(key, value)?),
+                "restart" => {
+                    self.restarts = choose("restart value", value, &[("on", true), ("off", false)])?
+                }
                 _ => match key.strip_prefix("option.") {
                     Some(name) if is_rule(name) => {
                         bail!("the rules are the same for all: give them with --{name}")

@@ -40,14 +40,21 @@ pub struct ScoreRule {
     pub(crate) men: f64,
     pub(crate) moves: u32,
     pub(crate) first_move: u32,
+    /// Whether a player resigns by its own scores, whatever its opponent thinks.
+    pub(crate) is_one_sided: bool,
 }
 
 impl ScoreRule {
-    /// Extends or breaks a streak of plies, and returns whether it is long enough.
+    fn new(men: f64, moves: u32, first_move: u32) -> Self {
+        Self { men, moves, first_move, is_one_sided: false }
+    }
+
+    /// Extends or breaks a streak of scores, and returns whether it is long enough.
     fn is_met(self, streak: &mut u64, holds: bool, game: &Game) -> bool {
         *streak = if holds { *streak + 1 } else { 0 };
+        let scores_per_move = if self.is_one_sided { 1 } else { 2 };
         holds
-            && *streak >= 2 * u64::from(self.moves)
+            && *streak >= scores_per_move * u64::from(self.moves)
             && game.history().len() / 2 >= self.first_move as usize
     }
 }
@@ -56,13 +63,13 @@ impl Adjudicator {
     /// Gives the game to a side once both players have scored it at least `men` ahead, for `moves`
     /// moves each in a row. It does not apply before move `first_move`.
     pub fn resign(self, men: f64, moves: u32, first_move: u32) -> Self {
-        Self { resign: Some(ScoreRule { men, moves, first_move }), ..self }
+        Self { resign: Some(ScoreRule::new(men, moves, first_move)), ..self }
     }
 
     /// Calls a draw once neither player has scored a lead of more than `men`, for `moves` moves
     /// each in a row. It does not apply before move `first_move`.
     pub fn draw(self, men: f64, moves: u32, first_move: u32) -> Self {
-        Self { draw: Some(ScoreRule { men, moves, first_move }), ..self }
+        Self { draw: Some(ScoreRule::new(men, moves, first_move)), ..self }
     }
 
     /// Ends a game as soon as these tables know its result, and no draw rule can spoil that.
@@ -98,7 +105,7 @@ impl Adjudicator {
         Some(Outcome { winner: tables.certain_winner(game)?, reason: Reason::Tablebase })
     }
 
-    /// The outcome that the scores call for, if any. `streaks` counts the plies in a row in which
+    /// The outcome that the scores call for, if any. `streaks` counts the scores in a row in which
     /// White has led, Black has led, and neither has.
     fn by_score(
         &self,
@@ -114,7 +121,8 @@ impl Adjudicator {
             let resigns = |rule: ScoreRule| {
                 rule.is_met(&mut streaks[side as usize], lead >= rule.men && lead > 0.0, game)
             };
-            if self.resign.is_some_and(resigns) || self.trusts_proofs && lead > MIN_FORCED_WIN {
+            let rule = self.resign.filter(|rule| !rule.is_one_sided || side != mover);
+            if rule.is_some_and(resigns) || self.trusts_proofs && lead > MIN_FORCED_WIN {
                 return Some(outcome(Some(side)));
             }
         }

@@ -11,6 +11,7 @@ mod compact_tables;
 mod dxp;
 mod endgames;
 mod experiments;
+mod fastchess;
 mod house_rules;
 mod hub;
 mod interleavings;

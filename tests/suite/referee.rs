@@ -267,15 +267,30 @@ fn an_engine_can_join_a_finished_gauntlet() {
 }
 
 #[test]
-fn the_arguments_of_fastchess_give_the_same_match() {
+fn a_game_has_the_date_and_the_clocks_of_the_standard() {
     let folder = Folder::new();
-    let ours = "match --variant english --engine 'name=\"a b\" depth=3' --engine 'name=c depth=1' --each option.tt-size=10 \
-        --games 4 --seed 7 --resign 'score=2 movecount=2' --pdn a.pdn";
-    let theirs = "match -variant english -engine 'name=a b' plies=3 -engine name=c depth=1 -each option.tt-size=10 \
-        -rounds 2 -games 2 -repeat -srand 7 -concurrency 2 -resign score=200 movecount=2 -pgnout file=a.pdn";
-    assert_eq!(folder.json(ours)["players"], folder.json(theirs)["players"]);
-    folder.fails(
-        "match -engine name=a -engine name=b -openings file=a plies=8",
-        "'plies=8' is not supported",
+    let play = |limits: &str| {
+        folder.succeeds(&format!(
+            "match --games 1 --max-moves 2 --tt-size 12 --pdn a.pdn --overwrite {limits}"
+        ));
+        folder.text("a.pdn")
+    };
+    let even = play("--engine name=a --engine name=b --each 'depth=1 tc=61:40+600'");
+    let date = Vec::from_iter(
+        tags(&even, "Date")[0].split('.').map(|part| part.parse::<u16>().map(|_| part.len())),
+    );
+    assert_eq!(
+        (date, tags(&even, "TimeControl")),
+        (vec![Ok(4), Ok(2), Ok(2)], vec!["3700+600".into()])
+    );
+    // A move takes far less than the increment, so the clocks show its tens of minutes.
+    assert_eq!(
+        ["[%clk 1:1", "[%clk 1:2", "[%emt 0:0"].map(|it| even.matches(it).count()),
+        [2, 2, 4]
+    );
+    let odds = play("--engine 'depth=1 tc=40/600' --engine depth=1");
+    assert_eq!(
+        ["TimeControlWhite", "TimeControlBlack"].map(|tag| tags(&odds, tag)),
+        [["40/600"], ["-"]]
     );
 }

@@ -1,5 +1,6 @@
 //! `damengine match`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -14,8 +15,8 @@ use crate::input::{self, Decoding};
 use crate::interrupt;
 use crate::output::{print_json, progress, warn};
 use damengine::arena::{
-    self, Adjudication, EngineSpec, Match, MatchFile, MatchReport, Openings, ScoreRule, Sprt,
-    is_rule,
+    self, Adjudication, EngineSpec, Match, MatchFile, MatchReport, Openings, ScoreRule, Selection,
+    Sprt, is_rule,
 };
 use damengine::files::appender::Appender;
 use damengine::files::is_stream;
@@ -31,12 +32,14 @@ An engine is a list of key=value, with quotes around a value that has spaces:
   send=TEXT          a line for its stdin at the start
   depth=N, nodes=N, move-time=SECONDS, tc=[MOVES/]SECONDS[+INC]
                      its limit; move-time=0.1 if none is given
+  time-margin=SECONDS  its own --time-margin
+  restart=on         a new process for each game
 
 Example:
   damengine match --games 100 --concurrency 2 --pdn games.pdn \\
       --engine name=net --engine 'name=basic option.eval=basic' --each nodes=5000
 
-The forms of fastchess work too:
+The arguments of fastchess work too, with the meanings that they have there:
   damengine match -engine name=a -engine cmd=./old name=b -each tc=1+0.01 -rounds 50 -pgnout file=a.pdn";
 
 /// Referee a match between engines. Run it again to resume after a kill
@@ -61,17 +64,32 @@ pub(super) struct MatchCommand {
     /// Files of FENs or of PDN games [default: balanced ones made from --seed]
     #[arg(long, value_name = "FILE", num_args = 1..)]
     openings: Vec<PathBuf>,
+    /// Shuffle the --openings even without a --seed, by one that is drawn and saved with the games
+    #[arg(long, requires = "openings")]
+    shuffle: bool,
+    /// Start with this one of the --openings, after any shuffle
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "openings", value_parser = value_parser!(u32).range(1..))]
+    first_opening: u32,
+    /// Take only this many plies from each game of the --openings
+    #[arg(long, value_name = "N", requires = "openings")]
+    opening_plies: Option<usize>,
+    /// Play each opening once, and not once with each colour
+    #[arg(long)]
+    no_repeat: bool,
     #[command(flatten)]
     decoding: Decoding,
-    /// Stop when a test decides, as in 'elo0=0 elo1=5 alpha=0.05 beta=0.05'
+    /// Stop when a test decides, as in 'elo0=0 elo1=5 alpha=0.05 beta=0.05'; the model is logistic, or add model=normalized
     #[arg(long, value_name = "KEY=VALUE ...", value_parser = Sprt::read)]
     sprt: Option<Sprt>,
-    /// End a game when both engines see a lead in men, as in 'score=3 movecount=4'
-    #[arg(long, value_name = "KEY=VALUE ...", value_parser = ScoreRule::read)]
+    /// End a game when both engines see a lead in men, as in 'score=3 movecount=4'; with twosided=false, when the loser does
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = ScoreRule::read_resign)]
     resign: Option<ScoreRule>,
     /// End a game when neither engine sees a lead, as in 'score=0.05 movecount=10 movenumber=40'
-    #[arg(long, value_name = "KEY=VALUE ...", value_parser = ScoreRule::read)]
+    #[arg(long, value_name = "KEY=VALUE ...", value_parser = ScoreRule::read_draw)]
     draw: Option<ScoreRule>,
+    /// Call a draw when each engine has made this many moves
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    max_moves: Option<u32>,
     /// End a game when the endgame tables in this folder know its result
     #[arg(long, value_name = "FOLDER")]
     adjudicate_tables: Option<PathBuf>,
@@ -87,6 +105,12 @@ pub(super) struct MatchCommand {
     /// Save the games here. If the file holds part of this same match, the match resumes
     #[arg(long, value_name = "FILE")]
     pdn: Option<PathBuf>,
+    /// The Event tag of the games
+    #[arg(long, value_name = "TEXT", default_value = arena::EVENT)]
+    event: String,
+    /// The Site tag of the games
+    #[arg(long, value_name = "TEXT")]
+    site: Option<String>,
     /// Replace that file if it exists
     #[arg(long, requires = "pdn")]
     overwrite: bool,
@@ -181,29 +205,64 @@ impl MatchCommand {
         let files = self.openings.iter().map(PathBuf::as_path).zip(sources);
         let openings = match self.openings.is_empty() {
             true => Openings::random(options.variant, options.seed),
-            false => Openings::read(files, chosen, self.decoding.encoding, options.seed)?,
+            false => Openings::read(
+                files,
+                chosen,
+                self.decoding.encoding,
+                self.selection(options.seed)?,
+            )?,
         };
-        let mut adjudication = Adjudication { tables: None, resign: self.resign, draw: self.draw };
+        let mut adjudication = Adjudication {
+            tables: None,
+            resign: self.resign,
+            draw: self.draw,
+            max_moves: self.max_moves,
+        };
         if let Some(folder) = &self.adjudicate_tables {
             adjudication.use_tables(folder, openings.variant, |problem| warn(problem))?;
         }
-        let plan = Match {
+        let mut plan = Match {
             engines: EngineSpec::read_all(&self.engine, &self.each.join(" "), &presets)?,
             is_gauntlet: self.gauntlet,
-            games: self.games.unwrap_or(Match::default_games(&openings, self.sprt.is_some())),
+            games: 0,
             openings,
+            repeats_openings: !self.no_repeat,
             adjudication,
             sprt: self.sprt,
             shard: self.shard,
             concurrency: self.concurrency.into(),
             timeout: self.timeout,
             time_margin: self.time_margin,
+            event: self.event.trim().into(),
+            site: self.site.clone(),
         };
+        plan.games = self.games.unwrap_or(plan.default_games());
         self.print_warnings(&plan);
         Ok(plan)
     }
 
-    fn print_warnings(&self, Match { engines, openings, games, .. }: &Match) {
+    /// `seed` is the value of `--seed`, which is 0 if that is not given.
+    fn selection(&self, seed: u64) -> Result<Selection> {
+        let seed = if self.shuffle && self.presets.get("seed").is_none() {
+            ensure!(
+                self.shard == Shard::default(),
+                "shards have to shuffle alike, so give a --seed"
+            );
+            let resumed = self.pdn.as_deref().filter(|path| !self.overwrite && !is_stream(path));
+            // A short seed is easier to type again.
+            let drawn = || RandomState::new().hash_one(()) % 1_000_000_000 + 1;
+            Some(resumed.and_then(arena::stored_seed).unwrap_or_else(drawn))
+        } else {
+            (self.shuffle || seed != 0).then_some(seed)
+        };
+        Ok(Selection {
+            seed,
+            skipped: self.first_opening as usize - 1,
+            max_plies: self.opening_plies,
+        })
+    }
+
+    fn print_warnings(&self, plan @ Match { engines, openings, games, .. }: &Match) {
         let variant = openings.variant;
         if openings.is_guess && !self.json {
             warn(format_args!(
@@ -216,7 +275,7 @@ impl MatchCommand {
         {
             Options::default().net_notice(variant).into_iter().for_each(warn);
         }
-        if let Some(count) = openings.count().filter(|count| 2 * count < *games) {
+        if let Some(count) = openings.count().filter(|_| plan.different_games() < Some(*games)) {
             warn(format_args!("the {count} openings repeat, so the error bars may be too narrow"));
         }
         engines.iter().filter_map(|engine| engine.book_notice(variant)).for_each(warn);

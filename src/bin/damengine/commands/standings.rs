@@ -62,13 +62,14 @@ fn elo_text(tally: &Tally) -> String {
     }
 }
 
-fn sprt_text(SprtReport { elo0, elo1, llr, lower, upper, verdict }: &SprtReport) -> String {
+fn sprt_text(SprtReport { model, elo0, elo1, llr, lower, upper, verdict }: &SprtReport) -> String {
     let verdict = match verdict {
         None => "no verdict yet",
         Some(Hypothesis::H0) => "H0 accepted",
         Some(Hypothesis::H1) => "H1 accepted",
     };
     format!(
-        "SPRT of {elo0} against {elo1} Elo: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}"
+        "SPRT of {elo0} against {elo1} {} Elo: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}",
+        model.name()
     )
 }
