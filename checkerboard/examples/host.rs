@@ -1,7 +1,8 @@
 //! Plays a CheckerBoard DLL against itself as the GUI would, and prints the game as PDN.
 //!
 //! `host DLL [SECONDS]`. It shares no code with the DLL, and knows no rules: it checks that board,
-//! move record and `islegal` agree, and `damengine pdn check` can judge the moves.
+//! move record and `islegal` agree, and `damengine pdn check` can judge the moves. It leaves the
+//! DLL's option `dbpath` empty.
 
 #![allow(unsafe_code)]
 
@@ -157,6 +158,24 @@ fn play_game(dll: &Dll, seconds: f64) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Sets a folder with an accent in its name, in the system's code page as the GUI does, and reads it
+/// back. That takes a Western code page on Windows.
+fn check_accents(dll: &Dll) -> Result<(), Box<dyn Error>> {
+    let name =
+        if cfg!(windows) { &b"tablas-espa\xf1olas"[..] } else { "tablas-españolas".as_bytes() };
+    let (command, mut reply) = (CString::new([b"set dbpath ", name].concat())?, [0; _]);
+    std::fs::create_dir_all("tablas-españolas")?;
+    // SAFETY: the arguments are those of the API.
+    let results = unsafe {
+        [&*command, c"get dbpath"].map(|command| (dll.command)(command.as_ptr(), &mut reply))
+    };
+    std::fs::remove_dir("tablas-españolas")?;
+    dll.ask("set dbpath");
+    let is_whole =
+        results == [1, 1] && CStr::from_bytes_until_nul(&reply)?.to_bytes().ends_with(name);
+    Ok(is_whole.then_some(()).ok_or("a path with an accent did not reach the DLL whole")?)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("usage: host DLL [SECONDS]")?;
     let seconds = std::env::args().nth(2).map_or(Ok(0.02), |seconds| seconds.parse())?;
@@ -167,6 +186,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let dll = Dll { command, is_legal, get_move: *library.get(b"getmove")? };
         (library, dll)
     };
+    check_accents(&dll)?;
     play_game(&dll, seconds)?;
     // A thread that the DLL had left running would crash now.
     library.close()?;

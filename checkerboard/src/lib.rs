@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod board;
+mod code_page;
 mod level;
 mod record;
 mod session;
@@ -135,7 +136,8 @@ pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut 
         return 0;
     }
     // SAFETY: the caller vouches for the pointers.
-    let answer = session().execute(&unsafe { CStr::from_ptr(command) }.to_string_lossy());
+    let answer =
+        session().execute(&code_page::decode(unsafe { CStr::from_ptr(command) }.to_bytes()));
     let (Ok(text) | Err(text)) = &answer;
     // SAFETY: the caller vouches for the buffer. Some commands get a smaller one, but their
     // replies are only a few words long.
@@ -147,6 +149,7 @@ pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut 
 ///
 /// `buffer` is null, or has room for `text` and a NUL, or for [`TEXT_BYTES`].
 unsafe fn write_text(buffer: *mut c_char, text: &str) {
+    let text = code_page::encode(text);
     let length = text.len().min(TEXT_BYTES - 1);
     if !buffer.is_null() {
         // SAFETY: the caller vouches for the buffer. The NUL is written first, because the GUI may

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use damengine::tablebase::Tablebase;
 use damengine::{Options, Searcher, Variant};
 
+use crate::code_page;
+
 pub(crate) struct Settings {
     pub(crate) options: Options,
     /// Why a saved option no longer holds, as when a net has been moved. It stays in the file.
@@ -26,7 +28,8 @@ impl Settings {
         let mut settings =
             Self { options: Options::default(), problem: None, given: BTreeMap::new(), file };
         settings.options.tablebase = Tablebase::built_in();
-        let text = String::from_utf8_lossy(&bytes);
+        // We write UTF-8, but an editor may have saved the file in the system's code page.
+        let text = String::from_utf8(bytes).unwrap_or_else(|it| code_page::decode(it.as_bytes()));
         for (name, value) in
             text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split_once('='))
         {

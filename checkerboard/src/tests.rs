@@ -89,6 +89,31 @@ fn the_history_lets_a_lost_side_claim_a_repetition() {
 }
 
 #[test]
+fn three_kings_against_one_on_the_long_diagonal_are_a_draw_with_no_tables_set_up() {
+    for name in ["russian", "brazilian"] {
+        let (mut session, kind) = (session(name), GameType::of_file(name));
+        let start = Game::from_fen(kind.variant, "W:WKb8,Ka3,Kg1:BKa1").unwrap();
+        let (mut game, mut history) = (start.clone(), start.fen());
+        while game.outcome().is_none() {
+            session.execute(&format!("set gamehist {history}")).unwrap();
+            let (board, status) = (kind.board(&game), std::cell::RefCell::new(String::new()));
+            let task = session.task(&board, [WHITE, BLACK][game.turn() as usize]).unwrap();
+            let show = |text: &str| drop(status.replace(text.into()));
+            let record =
+                task.run(&mut None, Limits::new().depth(2), &show, &|| false).unwrap().unwrap();
+            assert!(
+                status.borrow().starts_with("score 0.00 (proven draw)"),
+                "{history}: {status:?}"
+            );
+            let [from, to] = [record.from, record.to].map(|at| kind.theirs.number(at));
+            game.play(game.parse_move(&format!("{from}-{to}")).unwrap()).unwrap();
+            history += &format!(" {from}-{to}");
+        }
+        assert_eq!(game.outcome().unwrap().winner, None, "{history}");
+    }
+}
+
+#[test]
 fn czech_numbers_are_translated_and_square_names_are_not() {
     let renumber = |text| GameType::renumber(text, SquareOrder::Spanish, SquareOrder::English);
     assert_eq!(renumber("W:WK1,c3:B32 1-5"), "W:WK29,c3:B4 29-25");

@@ -161,3 +161,28 @@ fn a_draw_that_is_claimed_in_a_lost_position_is_a_loss() {
     peer.send(&format!("A{:32}0|E20|", "peer"));
     assert_eq!(engine.finish(), ["game 1: win as black against peer, 0 plies"]);
 }
+
+#[test]
+fn three_kings_against_one_are_a_draw_with_no_tables_set_up() {
+    const LONE_KING: &str = "--initiator --fen W:WK4,K16,K49:BK46 --pdn a.pdn";
+    let accepted = format!("A{:32}0|", "peer");
+    let folder = Folder::new();
+    let (engine, address) = listen(&folder, &format!("{LONE_KING} --color black"));
+    let mut peer = Peer::connect(&address);
+    peer.send(&format!("{accepted}E30|"));
+    assert_eq!(engine.finish(), ["game 1: unfinished as black against peer, 0 plies"]);
+
+    let (engine, address) = listen(&folder, &format!("{LONE_KING} --depth 4 --overwrite"));
+    let mut peer = Peer::connect(&address);
+    peer.send(&accepted);
+    assert_eq!([&peer.receive()[..1], &peer.receive()[..1]], ["R", "M"]);
+    peer.send("E20|");
+    assert_eq!(engine.finish(), ["game 1: draw as white against peer, 1 plies"]);
+
+    // At depth 1, only the built-in tables keep the lone king out of every trap.
+    let (engine, address) = listen(&folder, "--depth 1");
+    let report =
+        folder.json(&format!("dxp --connect {address} {LONE_KING} --depth 10 --overwrite"));
+    assert_eq!(report["games"][0]["result"], "draw");
+    assert!(engine.finish()[0].starts_with("game 1: draw as black"));
+}
