@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Builds the archives for Linux on x86-64 and aarch64 and for Windows, and one of the page, with their
-# checksums, in target/dist. It runs on x86-64 Debian or Ubuntu. `check-release.sh` then tries them.
+# Builds archives with their checksums in target/dist. `check-release.sh` then tries them.
+#
+#   release.sh [linux-x86_64] [linux-aarch64] [windows] [web] [crate]   on x86-64 Debian or Ubuntu; all by default
+#   release.sh macos                                                    on a Mac, for both its kinds of CPU
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
@@ -9,11 +11,20 @@ target=${CARGO_TARGET_DIR:-$PWD/target}
 dist=$target/dist
 version=$(cargo pkgid | sed 's/.*[#@]//')
 most_crate_bytes=10000000
+host=$(rustc --print host-tuple)
+(($# > 0)) || set -- linux-x86_64 linux-aarch64 windows web crate
 
 missing=()
-command -v aarch64-linux-gnu-gcc >/dev/null || missing+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
-command -v x86_64-w64-mingw32-gcc >/dev/null || missing+=(gcc-mingw-w64-x86-64)
+for part; do
+    case $part in
+    linux-aarch64) command -v aarch64-linux-gnu-gcc >/dev/null || missing+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross) ;;
+    windows) command -v x86_64-w64-mingw32-gcc >/dev/null || missing+=(gcc-mingw-w64-x86-64) ;;
+    linux-x86_64 | macos | web | crate) ;;
+    *) echo "release.sh: unknown part $part" >&2 && exit 2 ;;
+    esac
+done
 command -v zip >/dev/null || missing+=(zip)
+command -v shasum >/dev/null || missing+=(perl)
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 
 export CARGO_PROFILE_RELEASE_STRIP=true
@@ -43,33 +54,57 @@ gather() {
     cargo tree --locked --target "$2" --edges normal --prefix none --format '{p} {l}' |
         grep -v '^damengine ' | sed 's/ (\*)//' | sort -u >"$dist/$folder/CRATES.txt"
     for pair in bash:damengine.bash zsh:_damengine fish:damengine.fish powershell:damengine.ps1; do
-        "$target/x86_64-unknown-linux-gnu/release/damengine" completions "${pair%:*}" \
+        "$target/$host/release/damengine" completions "${pair%:*}" \
             >"$dist/$folder/completions/${pair#*:}"
     done
 }
 
-rm -rf "$dist"
-for cpu in x86_64 aarch64; do
-    build "$cpu-unknown-linux-gnu"
-    gather "linux-$cpu" "$cpu-unknown-linux-gnu" damengine
-    tar --create --gzip --owner=0 --group=0 --remove-files -C "$dist" -f "$dist/$folder.tar.gz" "$folder"
+# These turn `folder` into an archive.
+pack_tar() {
+    tar --create --gzip --owner=0 --group=0 -C "$dist" -f "$dist/$folder.tar.gz" "$folder"
+    rm -r "${dist:?}/$folder"
+}
+pack_zip() { (cd "$dist" && zip --quiet --recurse-paths --move "$folder.zip" "$folder"); }
+
+rm -rf "$dist" && mkdir -p "$dist"
+# This machine's own program writes the shell completions.
+build "$host"
+for part; do
+    case $part in
+    linux-*)
+        build "${part#linux-}-unknown-linux-gnu"
+        gather "$part" "${part#linux-}-unknown-linux-gnu" damengine
+        pack_tar
+        ;;
+    macos)
+        build aarch64-apple-darwin
+        build x86_64-apple-darwin
+        gather macos "$host" damengine
+        lipo -create "$target"/{aarch64,x86_64}-apple-darwin/release/damengine -output "$dist/$folder/damengine"
+        pack_zip
+        ;;
+    windows)
+        windows=x86_64-pc-windows-gnu
+        build $windows --package damengine --package damengine-checkerboard --lib --bins --example host
+        gather windows-x86_64 $windows damengine.exe
+        cp "$target/$windows/release/damengine_checkerboard.dll" "$dist/$folder/damengine-english.dll"
+        printf '@"%%~dp0damengine.exe" play %%*\r\n@pause\r\n' >"$dist/$folder/play.cmd"
+        pack_zip
+        ;;
+    web)
+        scripts/web.sh
+        folder=damengine-$version-web
+        cp -r "$target/web" "$dist/$folder"
+        pack_zip
+        ;;
+    crate)
+        cargo package --quiet --locked --no-verify --allow-dirty
+        if (($(wc -c <"$target/package/damengine-$version.crate") >= most_crate_bytes)); then
+            echo "release.sh: the crate has $most_crate_bytes bytes or more, which crates.io refuses" >&2
+            exit 1
+        fi
+        ;;
+    esac
 done
-
-windows=x86_64-pc-windows-gnu
-build $windows --package damengine --package damengine-checkerboard --lib --bins --example host
-gather windows-x86_64 $windows damengine.exe
-cp "$target/$windows/release/damengine_checkerboard.dll" "$dist/$folder/damengine-english.dll"
-printf '@"%%~dp0damengine.exe" play %%*\r\n@pause\r\n' >"$dist/$folder/play.cmd"
-(cd "$dist" && zip --quiet --recurse-paths --move "$folder.zip" "$folder")
-
-scripts/web.sh
-cp -r "$target/web" "$dist/damengine-$version-web"
-(cd "$dist" && zip --quiet --recurse-paths --move "damengine-$version-web.zip" "damengine-$version-web")
-
-cargo package --quiet --locked --no-verify --allow-dirty
-if (($(wc -c <"$target/package/damengine-$version.crate") >= most_crate_bytes)); then
-    echo "release.sh: the crate has $most_crate_bytes bytes or more, which crates.io refuses" >&2
-    exit 1
-fi
 cd "$dist"
-sha256sum damengine-* | tee SHA256SUMS
+find . -name 'damengine-*' -exec shasum -a 256 {} + | sed 's#  \./#  #' | sort -k 2 | tee SHA256SUMS
