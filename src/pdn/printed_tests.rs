@@ -40,6 +40,8 @@ fn a_move_in_brackets_is_a_variation_wherever_it_can_be_one() {
         ("32-28 (19-23)", "1. 32-28 19-23 *"),
         ("32-28 (33-28)", "1. 32-28 ( 1. 33-28 ) *"),
         ("1. 32-28 (1. 19-23)", "1. 32-28 ( 1. 19-23 ) *"),
+        ("(1. 32-28) 1. 19-23", "( 1. 32-28 ) 1. 19-23 *"),
+        ("32-28 (19-23) x", "1. 32-28 19-23 2. 28x19 *"),
         ("32-28 (19-23) 18-23", "1. 32-28 ( 1. 19-23 ) 18-23 *"),
         (
             "32-28 (33-28) (19-23!) (18-23) 28x19",
@@ -112,7 +114,10 @@ fn a_sentence_that_names_moves_is_a_comment() {
             assert!(read(&text)[0].plies()[2].comment.ends_with(last_word), "{text}");
         }
     }
-    assert_eq!(outline("1. 34-29 19-23\nAnd here is the second game 1. 31-26 19-23."), ["2", "2"]);
+    assert_eq!(
+        outline("1. 34-29 19-23\nAnd here is the second game 1. 31-26 19-23 2. 36-31."),
+        ["2", "3"]
+    );
 }
 
 #[test]

@@ -36,6 +36,7 @@ fn each_program_gets_the_forms_that_it_reads() {
     for (program, text, part) in [
         (Pydraughts, "32-28 {won 2-0 :) *}", "{won '2-0' :] '*'}"),
         (Pydraughts, "[GameType \"21\"] [FEN \"W:W23:B3\"] 1... 23-18 2. 3-8", "2. 23-18 3-8 *"),
+        (PyDraughts, "[GameType \"20\"] [FEN \"W:W32:B18,28\"] 32x23x12", "1. 32x12 *"),
         (PyDraughts, "[GameType \"21\"] 11-15", "[FEN \"B:W21,22,"),
         (PyDraughts, "[Variant \"Spanish\"] [P1 \"a\"] c3-d4", "[White \"a\"] 1. 10-14"),
         (Lidraughts, "[Event \"[a]\"] (31-26) 32-28(?)", "[Event \"(a)\"] [GameType \"20\"]"),

@@ -85,8 +85,10 @@ impl GameText {
         let outside =
             Vec::from_iter(written.iter().copied().filter(|it| it.kind != Kind::Bracketed));
         let mut plain = replayer(&outside).replay(start);
-        // If all of one side's moves are in brackets, the other side's second move is illegal.
-        if plain.error.is_some() || plain.steps.len() <= 1 {
+        // If all of one side's moves are in brackets, the other side's second move is illegal,
+        // unless it is a cross, which does not say whose it is.
+        let has_cross = || written.iter().any(|written| written.text == ONLY_CAPTURE);
+        if plain.error.is_some() || plain.steps.len() <= 1 || has_cross() {
             let with_replies = replayer(&written).replay(plain.start.clone());
             return if self.has_replies(&plain, &with_replies) { with_replies } else { plain };
         }
@@ -97,10 +99,9 @@ impl GameText {
     /// Whether a line is better read with moves in brackets as its own.
     fn has_replies(&self, plain: &Replay, with_replies: &Replay) -> bool {
         let Some(gained) = with_replies.steps.get(plain.steps.len()) else { return false };
-        // A variation has the number of the move that it replaces.
-        let number = |step: &Step| self.items[step.first_item].turns();
-        let is_variation = number(gained).is_some()
-            && plain.steps.first().is_none_or(|only| number(only) == number(gained));
+        // With no other move to compare its number with, a numbered move in brackets is plain PDN.
+        let is_variation =
+            plain.steps.is_empty() && self.items[gained.first_item].turns().is_some();
         plain.error.is_some() || with_replies.error.is_none() && !is_variation
     }
 }

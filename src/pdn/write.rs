@@ -10,7 +10,7 @@ use super::tree::{Content, Entry, MoveNumber, NodeData, NodeId, Tree, Unplayed};
 use crate::board::Color;
 use crate::error::{Result, refuse};
 use crate::notation::{Notation, SquareForm};
-use crate::rules::Game;
+use crate::rules::{Game, Move};
 
 impl Record {
     /// The game as PDN 3.0. The squares of an 8x8 board are written in `form`, or else as they were
@@ -91,7 +91,10 @@ impl Record {
         let needs_fen = program == Some(Program::PyDraughts) && opener == Color::Black;
         if old_fen.is_some() || needs_fen || start != usual_start(notation).position() {
             let mut fen = notation.write_fen(start);
-            if old_fen.is_some_and(|old| old.starts_with('?')) && main.ply_count == 0 {
+            if old_fen.is_some_and(|old| old.starts_with('?'))
+                && main.ply_count == 0
+                && program.is_none()
+            {
                 fen.replace_range(..1, "?");
             }
             tags.set("FEN", fen);
@@ -225,6 +228,14 @@ impl Writer<'_> {
         }
     }
 
+    /// py-draughts knows one route for each capture, and that need not be ours.
+    fn needs_only_ends(self, node: &NodeData, played: Move) -> bool {
+        let has_same_ends = |other: &&Move| (other.from, other.to) == (played.from, played.to);
+        self.program == Some(Program::PyDraughts)
+            && played.is_capture()
+            && self.game_before(node).legal_moves().iter().filter(has_same_ends).count() == 1
+    }
+
     fn game_before(self, node: &NodeData) -> Game {
         let before = node.previous.and_then(|previous| self.tree[previous].position);
         Game::starting_from(self.notation.variant, before.expect("a legal move follows a position"))
@@ -245,6 +256,10 @@ impl Writer<'_> {
         };
         match &node.content {
             Content::Start => {}
+            Content::Move { played, .. } if self.needs_only_ends(node, *played) => {
+                let [from, to] = [played.from, played.to].map(|end| self.notation.name(end));
+                write_move(page, &|text| *text += &format!("{from}x{to}"));
+            }
             Content::Move { played, .. } => {
                 write_move(page, &|text| {
                     self.notation.push_path(text, || self.game_before(node), *played)

@@ -22,12 +22,18 @@ pub(super) enum Kind {
 }
 
 impl GameText {
-    /// The line whose items start at `first`. Of its variations, it has those that are one move.
+    /// The line whose items start at `first`. Of its variations, it has those that are one move,
+    /// unless their number is that of a move next to them, which they then replace.
     pub(super) fn written_line(&self, first: usize) -> Vec<Written<'_>> {
         let mut line = Vec::with_capacity(self.items.len().min(256));
         // The first thing that the open variation plays, and whether it still is the only one. A
         // cross after it does not count, since that may mark a win.
         let (mut depth, mut bracketed, mut is_single) = (0, None, false);
+        // The number of the line's last move, as written or counted on.
+        let mut last_turns = None;
+        let is_numbered = |written: &Written, turns: Option<u32>| {
+            turns.is_some() && self.items[written.item].turns() == turns
+        };
         for (item, content) in self.items.iter().enumerate().skip(first) {
             let (text, number, kind) = match content {
                 Item::Move { text, line, .. } => (text.as_str(), *line, Kind::Move),
@@ -41,13 +47,19 @@ impl GameText {
                 Item::Close if depth == 0 => break,
                 Item::Close => {
                     depth -= 1;
-                    line.extend(bracketed.take_if(|_| depth == 0).filter(|_| is_single));
+                    let single = bracketed.take_if(|_| depth == 0).filter(|_| is_single);
+                    line.extend(single.filter(|single| !is_numbered(single, last_turns)));
                     continue;
                 }
                 Item::Mark(_) | Item::Comment(_) => continue,
             };
             let written = Written { text, line: number, item, kind };
             if depth == 0 {
+                let turns = content.turns();
+                let replaces =
+                    |it: &mut Written| it.kind == Kind::Bracketed && is_numbered(it, turns);
+                while line.pop_if(replaces).is_some() {}
+                last_turns = turns.or(last_turns.map(|last| last + 1));
                 line.push(written);
             } else if depth == 1 && !(text == ONLY_CAPTURE && bracketed.is_some()) {
                 is_single &= bracketed.is_none() && kind == Kind::Move;

@@ -4,8 +4,10 @@ import faulthandler
 import os
 import unittest
 
+import draughts
 from draughts import StandardBoard
 from draughts.engines.hub import HubEngine
+from written_games import annotated_games, last_positions, run
 
 ENGINE = os.environ["DAMENGINE"]
 
@@ -40,6 +42,25 @@ class Hub(unittest.TestCase):
                     move = engine.get_best_move(board)
                     self.assertIn(move, list(board.legal_moves))
                     board.push(move)
+
+
+class Pdn(unittest.TestCase):
+    def check(self, board_type: type, text: str) -> None:
+        games = text.split("*\n\n")[:-1]
+        for game, (_, fen) in zip(games, last_positions(text), strict=True):
+            self.assertEqual(board_type.from_pdn(game).fen, board_type.from_fen(fen).fen, game)
+
+    def test_annotated_games_open_whole(self) -> None:
+        for variant in ["standard", "russian", "brazilian", "frisian"]:
+            self.check(getattr(draughts, f"{variant.title()}Board"), annotated_games(variant))
+        english = run(
+            "pdn", "rewrite", "--for", "py-draughts", "-", text=annotated_games("english")
+        )
+        self.check(draughts.AmericanBoard, english)
+
+    def test_a_draw_with_a_move_that_looks_like_its_result(self) -> None:
+        game = '[GameType "20"] [FEN "W:WK1:B5"] 1. 1-12 5-10 1-1'
+        self.check(StandardBoard, run("pdn", "rewrite", "-", text=game))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pathlib import Path
 from draughts import Board, Move
 from draughts.engine import DXPEngine, HubEngine, Limit
 from draughts.PDN import PDNReader
+from written_games import annotated_games, last_positions, run
 
 ENGINE = os.environ["DAMENGINE"]
 ENGLISH = {"variant": "english", "numbering": "pydraughts"}
@@ -113,7 +114,7 @@ class Pdn(unittest.TestCase):
                 self.assertEqual(game.moves.pop(0), game.moves[0])
             for move in game.moves:
                 # Its Move knows only x, where PDN has a colon in Russian.
-                board.push(Move(board, pdn_move=move.replace(":", "x")))
+                board.push(Move(board, pdn_move=move))
             self.assertEqual(len(game.moves), checked["plies"])
             self.assertEqual(pieces(board.fen), pieces(checked["fen"]))
             self.assertEqual((game.game_ending, game.tags["Result"]), ("*", checked["result"]))
@@ -131,6 +132,25 @@ def pieces(fen):
 
     fen = re.sub("([a-h])([1-8])", number, fen)
     return [sorted(side[1:].split(",")) for side in fen.split(":")[1:]]
+
+
+class WrittenGames(unittest.TestCase):
+    def check(self, text: str) -> None:
+        games = PDNReader(pdn_text=text).games
+        for game, (plies, _) in zip(games, last_positions(text), strict=True):
+            board = Board(game.variant, game.tags.get("FEN", "startpos"))
+            for move in game.moves:
+                board.push(Move(board, pdn_move=move))
+            self.assertEqual(len(board.move_stack), plies, game.pdn_text)
+
+    def test_annotated_games_open_whole(self) -> None:
+        for variant in ["normal", "english", "italian", "russian", "brazilian", "frisian"]:
+            self.check(annotated_games(variant, count=2))
+
+    def test_any_comment_and_numbering_opens_when_written_for_it(self) -> None:
+        games = """[GameType "20"] 1. 32-28 {a 2-0 lead} (1. 33-28 {1) calm} 18-23) 19-23 2. 28x19 *
+            [GameType "21"] [FEN "W:W23:B3"] 1... 23-18 2. 3-8 18-14 3. 8-11 *"""
+        self.check(run("pdn", "rewrite", "--for", "pydraughts", "-", text=games))
 
 
 if __name__ == "__main__":

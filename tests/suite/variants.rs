@@ -37,7 +37,7 @@ fn the_net_beats_material_and_the_games_read_back() {
 #[test]
 fn each_game_is_written_in_its_own_way() {
     for (variant, moves, written) in [
-        ("russian", "22-18 9-14 18x9", "[GameType \"25\"]\n\n1. c3-d4 b6-c5 2. d4:b6 *"),
+        ("russian", "22-18 9-14 18x9", "[GameType \"25\"]\n\n1. c3-d4 b6-c5 2. d4xb6 *"),
         ("italian", "b3-a4", "[GameType \"22\"]\n\n1. 21-17 *"),
         ("spanish", "b3-a4", "[GameType \"24\"]\n\n1. 12-16 *"),
         ("pool", "c3-d4", "[GameType \"23\"]\n\n1. 11-15 *"),
@@ -68,14 +68,9 @@ fn tables_are_built_and_verified() {
         let built = folder.run(&format!("tables build --pieces 3 {options}"));
         let complaint = String::from_utf8(built.stderr).unwrap();
         // Up to three pieces there are 16 combinations of men and kings. `bt` needs only the three
-        // without a king, and the Frisian limit on king moves rules half of them out.
-        let tables = match *variant {
-            Variant::BREAKTHROUGH => 3,
-            Variant::FRISIAN | Variant::FRYSK => 8,
-            _ => 16,
-        };
-        assert!(built.status.success(), "{complaint}");
-        assert_eq!(complaint.contains("8 tables") && complaint.contains("refused"), tables == 8);
+        // without a king.
+        let tables = if *variant == Variant::BREAKTHROUGH { 3 } else { 16 };
+        assert!(built.status.success() && !complaint.contains("refused"), "{complaint}");
         let report = folder.json(&format!("tables verify {options}"));
         assert_eq!(report["tables"].as_array().unwrap().len(), tables, "{variant}");
     }

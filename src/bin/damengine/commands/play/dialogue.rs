@@ -6,20 +6,19 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use damengine::{Chances, Color, Game, Info, Limits, Mode, Notation, Options, Searcher};
+use damengine::{Chances, Color, Info, Limits, Mode, Notation, Options, Searcher};
 
 use super::clocks::Clocks;
 use super::game::{Ending, PlayState};
 use super::prompt::Prompt;
 use crate::diagram::diagram;
 use crate::output::{escaped, print_styled, printable};
+use damengine::analysis::draw_offer;
 use damengine::analysis::wording::{outcome_text, score_text};
 use damengine::pdn::typed_moves;
 use damengine::values::quote;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
-/// From this ply on, a draw is accepted in a level position. Earlier, the engine has to stand worse.
-const FIRST_LEVEL_DRAW: usize = 40;
 
 const COMMANDS: &[(&str, &str)] = &[
     ("moves", "list the legal moves"),
@@ -216,9 +215,7 @@ impl Dialogue {
     fn answer_draw_offer(&mut self) -> Result<()> {
         let score = self.search(Mode::Analyze)?.score;
         let game = &self.state.game;
-        let is_late = game.history().len() >= FIRST_LEVEL_DRAW
-            || game.start().position() != Game::new(game.variant()).position();
-        match Chances::of(game, score).points() >= if is_late { 0.47 } else { 0.55 } {
+        match draw_offer::accepts(game, Chances::of(game, score).points()) {
             true => self.end(Ending::Agreed, "damengine accepts the draw"),
             false => self.say("damengine declines the draw."),
         }
