@@ -23,7 +23,7 @@
 //! | look at the board | [`Position`], [`Piece`], [`Square`], [`SquareSet`], [`Move`] |
 //! | read and write FEN and moves | [`Game::from_fen`], [`Game::parse_move`], or [`Notation`] for other square names |
 //! | draw a board | [`Notation::diagram`] as text, [`Notation::svg`] as an image |
-//! | read, edit and write recorded games | [`pdn`] |
+//! | read, edit, write and search recorded games | [`pdn`] |
 //!
 //! # The engine
 //!
@@ -83,8 +83,6 @@ pub use board::{Color, Piece, Square, SquareIter, SquareSet};
 pub use engine::{Adjudicator, Domain, Engine, Event, Options, Parameter, Search, Searcher};
 pub use error::{Error, ErrorKind};
 pub use eval::{Chances, Net, Rating, Score, Terms};
-#[doc(hidden)]
-pub use notation::pasted_moves;
 pub use notation::{Notation, Numbering};
 #[doc(inline)]
 pub use protocol::hub;

@@ -17,5 +17,4 @@ pub(crate) mod text;
 mod tests;
 
 pub(crate) use layout::SquareForm;
-pub use moves::pasted_moves;
 pub use squares::{Notation, Numbering};

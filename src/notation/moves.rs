@@ -213,13 +213,3 @@ pub(crate) fn with_path(
     };
     legal.iter().copied().filter(fits)
 }
-
-/// Picks the moves out of text such as `1. 32-28 19-23! 2.28x19 *`, and drops move numbers, marks
-/// and results.
-pub fn pasted_moves(text: &str) -> impl Iterator<Item = &str> {
-    const RESULTS: [&str; 8] = ["*", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "1/2-1/2"];
-    let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));
-    let bare = words
-        .map(|word| word.rsplit(['.', '…']).next().unwrap_or(word).trim_end_matches(['!', '?']));
-    bare.filter(|word| !word.is_empty() && !RESULTS.contains(word))
-}

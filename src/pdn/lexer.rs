@@ -78,6 +78,12 @@ impl<R: Read> Lexer<R> {
         let (line_before, offset_before) = (self.line, self.offset);
         loop {
             let input = self.unread()?;
+            // Most gaps are one blank or one line end.
+            if let [blank @ (b' ' | b'\n'), b'[' | b'{', ..] = *input.as_bytes() {
+                (self.cursor, self.offset) = (self.cursor + 1, self.offset + 1);
+                self.line += u64::from(blank == b'\n');
+                break;
+            }
             let blanks = input.len() - skip_blanks(input).len();
             self.consume(blanks);
             if blanks < MAX_TOKEN_LEN / 2 {

@@ -304,7 +304,8 @@ impl Draft {
             Token::Mark(mark) => self.text.items.push(Item::Mark(mark)),
             Token::Comment(text) => {
                 let has_tag = || text.match_indices('[').any(|(at, _)| starts_tag(&text[at..]));
-                if text.contains('{') || has_tag() {
+                let has_bracket = memchr::memchr2(b'{', b'[', text.as_bytes()).is_some();
+                if has_bracket && (text.contains('{') || has_tag()) {
                     self.warn(line, "a comment holds a '{' or a tag, so it may have lost its '}'");
                 }
                 self.text.items.push(Item::Comment(text));

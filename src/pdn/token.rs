@@ -78,6 +78,12 @@ pub(super) fn read_token(input: &str) -> (Token, &str) {
 /// A comment that was never closed must not swallow the games after it. We take it for unclosed if a
 /// line inside it starts with a tag, and after that comes another opening brace or no closing one.
 fn comment(input: &str) -> (Token, &str) {
+    // Most comments end on the line on which they start.
+    if let Some(end) = memchr::memchr3(b'}', b'\n', b'\r', input.as_bytes())
+        && let Some(rest) = input[end..].strip_prefix('}')
+    {
+        return (Token::Comment(input[..end].into()), rest);
+    }
     let close = input.find('}');
     let body = &input[..close.unwrap_or(input.len())];
     let next_tag = (body.match_indices('[').map(|(at, _)| at))

@@ -5,8 +5,9 @@ use arrayvec::ArrayVec;
 use super::Conditions;
 use crate::board::{Bitboard, Board, Color};
 use crate::error::{Result, quote, refuse};
+use crate::notation::Notation;
 use crate::notation::fen::read_item;
-use crate::notation::{Notation, pasted_moves};
+use crate::pdn::pasted::after_pasted_moves;
 use crate::rules::{Game, Position, Variant};
 
 const MAX_TARGETS: usize = 3;
@@ -38,13 +39,9 @@ impl Target {
     }
 
     fn position(variant: Variant, fen: Option<&str>, moves: Option<&str>) -> Result<Self> {
-        let mut game = fen.map_or(Ok(Game::new(variant)), |fen| Game::from_fen(variant, fen))?;
-        for (text, ply) in pasted_moves(moves.unwrap_or_default()).zip(1..) {
-            let played = Notation::printed(variant).read_move(&game, text);
-            game.play(
-                played.map_err(|error| error.within(format_args!("ply {ply} of the moves")))?,
-            )?;
-        }
+        let start = fen.map_or(Ok(Game::new(variant)), |fen| Game::from_fen(variant, fen))?;
+        let pasted = after_pasted_moves(&start, moves.unwrap_or_default());
+        let (game, _) = pasted.map_err(|error| error.within("the moves"))?;
         let is_either_turn = moves.is_none() && fen.is_some_and(|fen| fen.trim().starts_with('?'));
         let empty = variant.board().squares & !game.position().occupied();
         let turn = (!is_either_turn).then_some(game.turn());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use any_ascii::any_ascii_char;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::decompose_canonical;
 
 /// The words of a text, to be looked for in others without regard to case, accents and punctuation.
 pub(crate) struct Words(String);
@@ -51,5 +51,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Decomposing first makes a letter and its accent read the same, whether they are one character or two.
 fn in_ascii(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.nfd().map(any_ascii_char).collect() }
+    if text.is_ascii() {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c.is_ascii() {
+            true => plain.push(c),
+            false => decompose_canonical(c, |part| plain += any_ascii_char(part)),
+        }
+    }
+    plain.into()
 }

@@ -47,7 +47,10 @@ impl Collection {
         for game in up_to_failure(file, reader) {
             let Some((result, status, offset)) = summary.unless_failed(game) else { break };
             summary.count(status);
-            bar.set_position(offset);
+            // The bar reads the clock, which takes too long to do for every game.
+            if summary.games.is_multiple_of(64) {
+                bar.set_position(offset);
+            }
             visit(summary.games, result)?;
         }
         Ok(summary)

@@ -157,8 +157,9 @@ pub(super) struct Setup {
 impl Setup {
     /// How far into a game the position may lie. A FEN does not tell, so it may be anywhere.
     pub(super) fn max_plies(&self) -> u16 {
-        let words = self.moves.as_deref().unwrap_or_default().split_whitespace().count();
-        if self.fen.is_some() { u16::MAX } else { words.try_into().unwrap_or(u16::MAX) }
+        // Each move takes several characters, however it is written.
+        let plies = self.moves.as_deref().unwrap_or_default().len() / 2;
+        if self.fen.is_some() { u16::MAX } else { plies.try_into().unwrap_or(u16::MAX) }
     }
 
     pub(super) fn game(&self, variant: Variant) -> Result<Game> {
