@@ -4,6 +4,9 @@
 Each round moves every number up or down by its step at random, plays that engine against its
 opposite, and shifts the numbers towards the winner. Confirm the result by SPRT.
 
+With --tactics, each combination that only one of the two solves counts as part of a game too. Games
+alone say little about deep combinations, which are rare in them.
+
 A game whose family has numbers of its own there, such as `english` or `italian`, tunes those of
 pruning for that family alone. Any other tunes the numbers that all share.
 """
@@ -22,7 +25,9 @@ from benchmark import ROOT, program, report
 NUMBER = re.compile(r"(\w+) = (-?\d+), step (\d+)((?:, \w+ -?\d+)*);")
 OWN_VALUE = re.compile(r", (\w+) (-?\d+)")
 # As in src/search/family.rs.
-FAMILY_OF = {"italian": "english"}
+FAMILY_OF = {"italian": "english"} | dict.fromkeys(
+    ["brazilian", "pool", "spanish", "czech"], "russian"
+)
 GAMES_PER_ROUND = 8
 # Games that are decided or dead say nothing more about the search.
 ADJUDICATION = ["--resign=score=2 movecount=3", "--draw=score=0.04 movecount=4 movenumber=35"]
@@ -56,11 +61,12 @@ class Tuning:
             if self.values.keys() != self.steps.keys():
                 sys.exit(f"tune.py: {state} belongs to other numbers; delete it or name another")
 
+    def moved(self, signs: dict[str, int], side: int) -> dict[str, int]:
+        steps = {name: side * sign * self.steps[name] for name, sign in signs.items()}
+        return {name: round(self.values[name] + step) for name, step in steps.items()}
+
     def engine(self, signs: dict[str, int], side: int) -> str:
-        return " ".join(
-            f"option.{name}={round(self.values[name] + side * sign * self.steps[name])}"
-            for name, sign in signs.items()
-        )
+        return " ".join(f"option.{name}={value}" for name, value in self.moved(signs, side).items())
 
     def learn(self, signs: dict[str, int], pull: float) -> None:
         for name, sign in signs.items():
@@ -92,6 +98,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--each", default="nodes=20000 option.tt-size=16", help="as in `match`")
     parser.add_argument("--variant", default="normal")
+    parser.add_argument("--tactics", type=Path, metavar="LIST", help="as in `tactics`")
+    parser.add_argument("--tactics-nodes", type=int, default=10_000, help="for each combination")
+    parser.add_argument("--tactics-weight", type=float, default=0.05, help="in games, for each")
     parser.add_argument("--rate", type=float, default=0.03, help="steps for a game's lead at first")
     parser.add_argument("--concurrency", type=int, default=2, choices=range(1, 257), metavar="N")
     options = parser.parse_args()
@@ -101,14 +110,23 @@ def main() -> None:
     tuning = Tuning(source, options.variant, options.only, has_clock, options.state)
     rounds = options.games // GAMES_PER_ROUND
 
-    def play(number: int) -> tuple[dict[str, int], int]:
+    def solved(numbers: dict[str, int]) -> int:
+        limits = [f"--variant={options.variant}", f"--nodes={options.tactics_nodes}"]
+        tuned = [word for name, value in numbers.items() for word in ("--tuned", name, str(value))]
+        return int(report(engine, "tactics", str(options.tactics), *limits, *tuned)["solved"])
+
+    def play(number: int) -> tuple[dict[str, int], float]:
         chance = random.Random(number)
         signs = {name: chance.choice([-1, 1]) for name in tuning.steps}
         match = [f"--variant={options.variant}", f"--games={GAMES_PER_ROUND}", f"--seed={number}"]
         sides = [f"--engine=name={side} {tuning.engine(signs, side)}" for side in (1, -1)]
         result = report(engine, "match", *match, *ADJUDICATION, *sides, f"--each={options.each}")
         raised = next(player for player in result["players"] if player["name"] == "1")
-        return signs, raised["wins"] - raised["losses"]
+        lead = raised["wins"] - raised["losses"]
+        if options.tactics:
+            more = solved(tuning.moved(signs, 1)) - solved(tuning.moved(signs, -1))
+            lead += options.tactics_weight * more
+        return signs, lead
 
     pool = ThreadPoolExecutor(options.concurrency)
     try:

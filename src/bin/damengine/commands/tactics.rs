@@ -14,7 +14,8 @@ use crate::output::{print, print_json, progress};
 /// Time how long the search takes to see combinations
 #[derive(clap::Args)]
 pub(super) struct Tactics {
-    /// A FEN and its winning move on each line [default: a built-in list for normal]
+    /// A FEN and its winning move on each line [default: a built-in list, for normal,
+    /// english and russian]
     list: Option<PathBuf>,
     /// Give up on a combination after this many nodes
     #[arg(long, value_name = "N", default_value_t = 10_000_000, value_parser = value_parser!(u64).range(1..))]
@@ -25,9 +26,16 @@ pub(super) struct Tactics {
     /// How many to find
     #[arg(long, value_name = "N", default_value_t = 100, requires = "find", value_parser = value_parser!(u64).range(1..))]
     count: u64,
+    /// How many sacrifices they should have at least
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "find", value_parser = value_parser!(u32).range(1..=6))]
+    sacrifices: u32,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Set one of the search's tuned numbers
+    #[cfg(feature = "tune")]
+    #[arg(long, num_args = 2, value_names = ["NAME", "VALUE"], allow_negative_numbers = true)]
+    tuned: Vec<String>,
     #[command(flatten)]
     presets: Presets,
 }
@@ -35,6 +43,10 @@ pub(super) struct Tactics {
 impl Tactics {
     pub(super) fn run(self) -> Result<()> {
         let options = self.presets.applied_to(Options::default())?;
+        #[cfg(feature = "tune")]
+        for [name, value] in self.tuned.as_chunks().0 {
+            options.clone().set(name, value)?;
+        }
         if self.find.is_empty() { self.solve_all(&options) } else { self.find_in_games(&options) }
     }
 
@@ -61,7 +73,7 @@ impl Tactics {
 
     fn find_in_games(&self, options: &Options) -> Result<()> {
         let bar = progress("Finding", self.count);
-        tactics::find(&self.find, options, self.count, |line| {
+        tactics::find(&self.find, options, self.count, self.sacrifices, |line| {
             bar.inc(1);
             bar.suspend(|| print(line))
         })
