@@ -31,16 +31,17 @@ fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
-/// Asks Linux to back `aligned`, which must start on a [`HUGE_PAGE`] boundary, with huge pages. It
-/// does nothing on other systems, where huge pages need a privilege.
+/// Asks Linux to back `memory` with huge pages, from its first [`HUGE_PAGE`] boundary on. It does
+/// nothing on other systems, where huge pages need a privilege.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub(crate) fn ask_for_huge_pages<T>(aligned: &[T]) {
+pub(crate) fn ask_for_huge_pages<T>(memory: &[T]) {
     #[cfg(target_os = "linux")]
     #[allow(unsafe_code)]
     // SAFETY: the range is ours, and this advice changes nothing that a program can observe.
     let _ = unsafe {
-        let start = aligned.as_ptr().cast_mut().cast();
-        rustix::mm::madvise(start, size_of_val(aligned), rustix::mm::Advice::LinuxHugepage)
+        let skipped = (memory.as_ptr().addr().wrapping_neg() % HUGE_PAGE).min(size_of_val(memory));
+        let start = memory.as_ptr().byte_add(skipped).cast_mut().cast();
+        rustix::mm::madvise(start, size_of_val(memory) - skipped, rustix::mm::Advice::LinuxHugepage)
     };
 }
 

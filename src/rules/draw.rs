@@ -56,6 +56,11 @@ impl DrawClocks {
     /// The counts after the move from `before` to `after`.
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn after<R: Ruleset>(self, rules: R, before: &Position, after: &Position) -> Self {
+        // Most of a game has no kings and too many pieces for any limit, and then nothing counts.
+        let has_many = after.occupied().len() > rules.max_limited_pieces();
+        if after.kings.is_empty() & has_many & !rules.table().men_move_backward {
+            return Self { reversible: 0, counts: [0; _] };
+        }
         let unchanged = |measure: fn(&Position) -> u64| measure(before) == measure(after);
         let keeps_pieces = unchanged(|position| position.occupied().len().into());
         let keeps_kings = unchanged(|position| position.kings.len().into());

@@ -161,7 +161,10 @@ impl Nnue {
 
 fn pattern_lines(weights: &Weights) -> Vec<Lanes> {
     let regions = patterns::regions(weights.variant.board());
-    let mut lines = vec![Lanes([128; LANES]); (regions + 1) * PATTERNS];
+    // The search reads these rows all over, which small pages would slow down.
+    let mut lines = Vec::with_capacity((regions + 1) * PATTERNS);
+    crate::memory::ask_for_huge_pages(lines.spare_capacity_mut());
+    lines.resize((regions + 1) * PATTERNS, Lanes([128; LANES]));
     for &(index, row) in &weights.patterns {
         let (region, pattern) = (index as usize / PATTERNS, index as usize % PATTERNS);
         let turned = (regions - 1 - region) * PATTERNS + patterns::turned(pattern);
