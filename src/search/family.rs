@@ -9,6 +9,7 @@ pub(super) enum Family {
     Normal,
     Losing,
     English,
+    Russian,
 }
 
 impl Family {
@@ -20,6 +21,7 @@ impl Family {
         match rules.goal {
             Goal::NoMove => Self::Losing,
             Goal::LastMove if is_small && rules.king_moves == Range::Short => Self::English,
+            Goal::LastMove if is_small => Self::Russian,
             Goal::LastMove | Goal::FirstKing => Self::Normal,
         }
     }
@@ -35,8 +37,8 @@ mod tests {
         let family = |name: &str| Family::of(name.parse::<Variant>().unwrap().rules());
         assert_eq!(["english", "italian"].map(family), [Family::English; 2]);
         assert_eq!(family("losing"), Family::Losing);
-        // `continental` has short kings but the large board. `pool` has the small board but flying
-        // kings.
-        assert_eq!(["continental", "pool", "bt"].map(family), [Family::Normal; 3]);
+        assert_eq!(["pool", "spanish"].map(family), [Family::Russian; 2]);
+        // `continental` has short kings but the large board.
+        assert_eq!(["continental", "bt"].map(family), [Family::Normal; 2]);
     }
 }

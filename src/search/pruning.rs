@@ -119,8 +119,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         Ok(sign * self.evaluate(&position).0 + family.futile_sacrifice_deficit() <= window.alpha.0)
     }
 
-    /// The part of the reduction that depends on the move itself. A sacrifice is reduced less. A
-    /// quiet move is reduced more the further it leaves the evaluation below alpha.
+    /// The part of the reduction that depends on the move itself. A sacrifice is reduced less, and
+    /// so is a move that threatens a capture. A quiet move is reduced more the further it leaves the
+    /// evaluation below alpha.
     #[inline(always)]
     pub(super) fn move_reduction(
         &mut self,
@@ -140,7 +141,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 let later_eval = flip_view(self.rules, child, self.evaluate(child));
                 let deficit = (window.alpha.0 - later_eval.0) * 256 / margin_scale(family, window);
                 let deficit = deficit.max(-family.lmr_max_surplus()).min(family.lmr_max_deficit());
+                let is_threat = capture::exists(self.rules, &child.passed());
                 family.lmr_per_later_deficit() * deficit / TENTH_OF_A_MAN
+                    - family.lmr_threat_relief() * i32::from(is_threat)
             }
         }
     }
@@ -176,8 +179,11 @@ pub(super) fn lmr(
     (reduction / PLY).clamp(0, depth - 1)
 }
 
-pub(super) fn root_lmr(family: Family, depth: i32, tried_before: usize) -> i32 {
-    ((base_lmr(family, depth, tried_before) - family.lmr_root_relief()) / PLY).clamp(0, depth - 1)
+/// The root has so few sacrifices that it can afford to search them almost in full.
+pub(super) fn root_lmr(family: Family, depth: i32, tried_before: usize, is_sacrifice: bool) -> i32 {
+    let relief =
+        if is_sacrifice { family.lmr_root_sacrifice_relief() } else { family.lmr_root_relief() };
+    ((base_lmr(family, depth, tried_before) - relief) / PLY).clamp(0, depth - 1)
 }
 
 #[inline(always)]

@@ -18,7 +18,7 @@ use super::tuning::{aspiration_depth, aspiration_margin};
 use super::window::Window;
 use super::{Info, Limits, Mode, Request, Technique};
 use crate::eval::Score;
-use crate::rules::{Move, with_rules};
+use crate::rules::{Move, capture, with_rules};
 
 /// A single legal move is searched only this deep, which is enough for a score and a ponder move.
 const FORCED_MOVE_DEPTH: u32 = 4;
@@ -305,7 +305,14 @@ impl<'a> Root<'a> {
         if tried_before > 0 && self.tree.worker().uses(Technique::NullWindows) {
             let asked = Window::above(window.alpha);
             let may_reduce = !next.is_capture() && self.tree.worker().uses(Technique::Reductions);
-            let reduction = if may_reduce { root_lmr(self.family, depth, tried_before) } else { 0 };
+            let is_sacrifice = with_rules!(self.request.game.variant(), |rules| {
+                capture::exists(rules, &self.node.position.after(rules, next))
+            });
+            let reduction = if may_reduce {
+                root_lmr(self.family, depth, tried_before, is_sacrifice)
+            } else {
+                0
+            };
             self.tree.worker().counts.reductions += u64::from(reduction > 0);
             for depth in (reduction > 0).then_some(depth - reduction).into_iter().chain([depth]) {
                 let score = self.tree.value(&self.node, next, asked, depth)?;

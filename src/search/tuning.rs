@@ -122,8 +122,13 @@ tuned! {
         lmr_root_relief = 958, step 350;
         lmr_pv_relief = 701, step 350;
         lmr_sacrifice_relief = 1050, step 300, English 350, Losing 1500;
-        /// Replaces `lmr_sacrifice_relief` for a sacrifice that directly follows a capture.
-        lmr_further_sacrifice_relief = 350, step 300, English -350, Losing 1500;
+        /// Replaces `lmr_sacrifice_relief` for a sacrifice that directly follows a capture. A
+        /// combination is a chain of those, so their reductions add up.
+        lmr_further_sacrifice_relief = 2850, step 300, English 1000, Russian 1500, Losing 1500;
+        /// Replaces `lmr_root_relief` for a sacrifice.
+        lmr_root_sacrifice_relief = 4000, step 500, English 2500, Russian 2500, Losing 958;
+        /// Subtracted for a quiet move that threatens a capture.
+        lmr_threat_relief = 700, step 300, Losing 0;
 
         /// The quiescence search expects a parry to score at most `parry_gain` above the
         /// evaluation, and at most `parry_loss` below it.
