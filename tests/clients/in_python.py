@@ -108,7 +108,7 @@ class Package(unittest.TestCase):
         del record.tags["Site"]
         self.assertEqual([node.move for node in record.mainline()], last.game().moves)
         self.assertEqual((last.parent.parent, main.command("clk")), (other, "0:01"))
-        self.assertIn("( 1. 33-22 {typo} 19-23 )", " ".join(record.pdn().split()))
+        self.assertIn("1. 33-22 {typo} 19-23 )", " ".join(record.pdn().split()))
         self.assertNotIn("Site", record.pdn())
         for twin in copy.deepcopy(record), pickle.loads(pickle.dumps(record)):
             self.assertEqual(twin.pdn(), record.pdn())

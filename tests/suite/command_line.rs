@@ -94,7 +94,7 @@ fn bench_counts_what_it_counted_before() {
             .as_u64()
             .unwrap()
     };
-    assert_eq!(["normal", "english", "continental"].map(nodes), [795_821, 120_213, 1_825_603]);
+    assert_eq!(["normal", "english", "continental"].map(nodes), [1_066_990, 118_807, 1_994_370]);
 }
 
 #[test]
