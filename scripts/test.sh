@@ -76,7 +76,7 @@ for file in report.js report.css; do
         exit 1
     fi
 done
-environment python maturin==1.9.6 numpy==2.2.6
+environment python maturin==1.17.3 numpy==2.2.6
 DAMENGINE_PROFILE=dev PATH=$target/venvs/python/bin:$PATH \
     pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall ./python
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the page as static files in target/web. Any web host can serve them, as in
 #   python3 -m http.server --bind 127.0.0.1 --directory target/web
-# With --debug the engine is not optimised, which is quicker to build.
+# With --debug the engine is optimised less, which is quicker to build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
@@ -39,7 +39,7 @@ cargo run --manifest-path web/bindgen/Cargo.toml --target-dir "$target/wasm" -- 
 
 rm -rf "$site"
 mkdir -p "$site"
-deflate() { python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(sys.stdin.buffer.read()))'; }
+deflate() { python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(sys.stdin.buffer.read(), 9))'; }
 deflate <web/bindings/engine_bg.wasm >"$site/engine.wasm.z"
 for file in "${files[@]}"; do deflate <"$file" >"$site/${file#*/}.z"; done
 cp web/index.html LICENSE "$site"

@@ -16,15 +16,7 @@ pub(crate) fn find(game: &Game, capture: Move, stops: &[Square]) -> Option<Vec<S
         return None;
     }
     let (rules, position) = (game.variant().rules(), game.position());
-    let mut finder = RouteFinder {
-        rules,
-        position,
-        capture,
-        crowning: game.variant().promotion_zone(position.turn).only_if(rules.crowns_in_passing),
-        route: Vec::new(),
-        best: None,
-        dead_ends: HashSet::new(),
-    };
+    let mut finder = RouteFinder::new(game, capture, Route::new());
     let flies = position.kings.contains(capture.from) && rules.king_captures == Range::Flying;
     finder.extend(Leg { at: capture.from, flies, taken: Bitboard::EMPTY }, stops);
     finder.best.map(|route| route.into_iter().map(|(landing, _)| landing).collect())
@@ -52,7 +44,15 @@ struct RouteFinder<'a> {
     dead_ends: HashSet<(Leg, usize)>,
 }
 
-impl RouteFinder<'_> {
+impl<'a> RouteFinder<'a> {
+    /// `route` is the part that has been made already.
+    fn new(game: &'a Game, capture: Move, route: Route) -> Self {
+        let (rules, position) = (game.variant().rules(), game.position());
+        let crowning =
+            game.variant().promotion_zone(position.turn).only_if(rules.crowns_in_passing);
+        Self { rules, position, capture, crowning, route, best: None, dead_ends: HashSet::new() }
+    }
+
     /// Tries every way to go on from `leg`, and returns whether the final route has been found.
     fn extend(&mut self, leg: Leg, stops: &[Square]) -> bool {
         // If the order of the captured kings matters, one route of a move can be legal and another

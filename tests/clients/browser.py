@@ -1,4 +1,4 @@
-"""What the tests in a real browser share: the browser, a plain web server, and the page's controls."""
+"""What the browser tests share: the browser, a plain web server, and the page's controls."""
 
 import contextlib
 import functools
@@ -21,7 +21,7 @@ expect.set_options(timeout=int(os.environ.get("DAMENGINE_PATIENCE", 120_000)))
 
 
 class Site(http.server.SimpleHTTPRequestHandler):
-    """Serves the page, and an empty one. A test may make files go missing, or give the site a policy."""
+    """Serves the page, and an empty one. A test may hide files, or give the site a policy."""
 
     missing: tuple[str, ...] = ()
     policy = ""
@@ -151,7 +151,7 @@ class Tab:
 
 
 SETTLE = """async () => {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const done = (asked) => new Promise((resolve) => (asked.onsuccess = () => resolve(asked.result)));
   const database = await done(indexedDB.open("damengine"));
   const tables = [...database.objectStoreNames];
   for (const table of tables) await done(database.transaction(tables).objectStore(table).count());

@@ -35,8 +35,6 @@ class Play(BrowserTest):
         expect(tab.main_line).to_have_count(1)
         expect(tab.find(".player").last).to_contain_text(re.compile(r"Zoë.*White.*12 men\d:\d\d"))
         expect(tab.find(".player").first).to_contain_text("Black, level 2")
-        tab.click("Offer a draw")
-        expect(tab.messages).to_contain_text("declines")
         tab.click("Hint")
         expect(tab.find(".arrow")).to_have_count(1)
         self.play(tab, tab.messages.inner_text().strip().removeprefix("Try ").rstrip("."))
@@ -61,7 +59,25 @@ class Play(BrowserTest):
         tab.click("Review")
         expect(tab.find(".performances")).to_be_visible()
 
-    def test_a_draw_is_agreed_in_a_drawn_ending(self) -> None:
+    def test_the_keyboard_alone_starts_plays_and_ends_a_game(self) -> None:
+        tab = self.open()
+        tab.press("n", "ArrowRight", "ArrowRight", "Enter")
+        expect(tab.find(".facts")).to_contain_text("Frysk!")
+        for _ in range(2):
+            tab.press("t", *"46-41", "Enter")
+            expect(tab.main_line).to_have_count(2)
+            expect(tab.find("[aria-live]")).to_contain_text(re.compile(r"^Black \d to \d+$"))
+            tab.press("Escape")
+        tab.press("r")
+        expect(tab.button("Yes, resign")).to_be_focused()
+        tab.press("Enter")
+        expect(tab.page.get_by_role("status")).to_contain_text("White resigned")
+
+    def test_a_draw_is_declined_in_a_lost_game_and_agreed_in_a_drawn_one(self) -> None:
+        tab = self.start_from("W:W46,47:B1,2,3,4,5,6,7,8,9,10")
+        self.play(tab, "46-41")
+        tab.click("Offer a draw")
+        expect(tab.messages).to_contain_text("damengine declines the draw")
         tab = self.start_from("W:WK50:BK5")
         self.play(tab, "50-45")
         tab.click("Offer a draw")

@@ -82,7 +82,7 @@ class Report(BrowserTest):
         tab = self.report()
         expect(tab.find("h1")).to_have_text(f"{NAME} – Zoë")
         expect(tab.comments).to_have_text([COMMENT, "Тоже"])
-        expect(tab.find("img, b")).to_have_count(0)
+        expect(tab.find("img, b, script:visible")).to_have_count(0)
         expect(tab.main_line.first).to_have_text("32-28!")
         expect(tab.find(".moves .clock")).to_have_text("09:58")
         expect(tab.find(".performances tr").last.locator("td").last).to_have_text("1")

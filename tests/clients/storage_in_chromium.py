@@ -14,7 +14,7 @@ CLUB = "".join(
     for n in range(1, 10)
 )
 BLOCKED = """for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
-  Object.defineProperty(window, name, { get() { throw new DOMException("denied", "SecurityError"); } });
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
 }"""
 
 

@@ -8,8 +8,8 @@ import unittest
 from browser import BrowserTest, Site, site
 from playwright.sync_api import Page
 
-# Each step sends some lines to one worker, and waits for an answer that starts with its second text.
-# Returns every answer.
+# Each step sends some lines to one worker, and waits for an answer that starts with its second
+# text. Returns every answer.
 TALK = """async (steps) => {
   const [worker, answers] = [new Worker("damengine.js"), []];
   for (const [lines, closing] of steps) {

@@ -1,7 +1,5 @@
 //! A move hop by hop, for a board that shows it or lets a person enter it that way.
 
-use std::collections::HashSet;
-
 use super::{Leg, Route, RouteFinder};
 use crate::board::{Bitboard, Square};
 use crate::rules::ruleset::{Priority, Range};
@@ -33,50 +31,49 @@ impl Game {
             let rest = [played.to].strip_prefix(landings)?.to_vec();
             return Some((Vec::new(), rest));
         }
-        let flies = self.position().kings.contains(played.from)
-            && self.variant().rules().king_captures == Range::Flying;
-        let mut leg = Leg { at: played.from, flies, taken: Bitboard::EMPTY };
-        let (mut route, mut victims) = (Route::new(), Vec::new());
+        let (rules, position) = (self.variant().rules(), self.position());
+        let finder = |route| RouteFinder::new(self, played, route);
+        let flies = position.kings.contains(played.from) && rules.king_captures == Range::Flying;
+        let start = Leg { at: played.from, flies, taken: Bitboard::EMPTY };
+        let (mut leg, mut route, mut victims) = (start, Route::new(), Vec::new());
+        let hops = |leg: Leg| finder(Route::new()).hops(leg);
         for &landing in landings {
-            let hops = self.hops(played, &route, leg);
-            let (next, victim) = hops.into_iter().find(|(next, _)| next.at == landing)?;
-            route.push((landing, self.position().kings.contains(victim)));
+            let (next, victim) = hops(leg).into_iter().find(|(next, _)| next.at == landing)?;
+            route.push((landing, position.kings.contains(victim)));
             victims.push(victim);
             leg = next;
         }
-        let next = self.hops(played, &route, leg).into_iter().map(|(next, _)| next.at);
-        Some((victims, next.collect()))
-    }
 
-    /// The hops from `leg` after which `capture` can still be completed, each with its victim.
-    fn hops(&self, capture: Move, route: &Route, leg: Leg) -> Vec<(Leg, Square)> {
-        let (rules, position) = (self.variant().rules(), self.position());
-        let finder = |route: Route| RouteFinder {
-            rules,
-            position,
-            capture,
-            crowning: self.variant().promotion_zone(position.turn).only_if(rules.crowns_in_passing),
-            route,
-            best: None,
-            dead_ends: HashSet::new(),
+        // Where the order of the captured kings matters, only a route with the best order is legal.
+        let order_after = |route: Route, leg: Leg| {
+            let mut ahead = finder(route);
+            ahead.extend(leg, &[]);
+            Some(Vec::from_iter(ahead.best?.into_iter().map(|(_, takes_king)| takes_king)))
         };
-        let (here, mut hops) = (finder(Route::new()), Vec::new());
-        for &direction in rules.capture_directions {
-            let victim = here.victim(leg, direction) & capture.captured;
-            for next in here.legs_behind(leg, victim, direction) {
-                let takes_king = (victim & position.kings).any();
-                let mut ahead = finder([route.as_slice(), &[(next.at, takes_king)]].concat());
-                ahead.extend(next, &[]);
-                // Where the order of the captured kings matters, only the best order is legal.
-                let order_matters = rules.priority == Priority::EarliestKings;
-                let order = |whole: Route| {
-                    Vec::from_iter(whole.iter().map(|&(_, king)| king && order_matters))
-                };
-                hops.extend(ahead.best.map(|whole| (order(whole), next, victim.first())));
-            }
+        let order_matters = rules.priority == Priority::EarliestKings;
+        let best = order_matters.then(|| order_after(Route::new(), start)).flatten();
+        let is_legal = |route: Route, leg: Leg| {
+            order_after(route, leg).is_some_and(|order| best.iter().all(|best| *best == order))
+        };
+        if leg.taken == played.captured {
+            return is_legal(route, leg).then_some((victims, Vec::new()));
         }
-        let best = hops.iter().map(|(order, ..)| order.clone()).max();
-        hops.retain(|(order, ..)| Some(order) == best.as_ref());
-        hops.into_iter().map(|(_, next, victim)| (next, victim)).collect()
+        let onward = hops(leg).into_iter().filter(|&(next, victim)| {
+            is_legal([&route[..], &[(next.at, position.kings.contains(victim))]].concat(), next)
+        });
+        let onward = Vec::from_iter(onward.map(|(next, _)| next.at));
+        (!onward.is_empty()).then_some((victims, onward))
+    }
+}
+
+impl RouteFinder<'_> {
+    /// Each way to jump one of the capture's victims from `leg`, with that victim.
+    fn hops(&self, leg: Leg) -> Vec<(Leg, Square)> {
+        let in_direction = |&direction| {
+            let victim = self.victim(leg, direction) & self.capture.captured;
+            let legs = self.legs_behind(leg, victim, direction);
+            legs.into_iter().map(move |next| (next, victim.first()))
+        };
+        self.rules.capture_directions.iter().flat_map(in_direction).collect()
     }
 }

@@ -14,15 +14,17 @@ import { followAddress } from "./model/address.ts";
 import { runAnalysis } from "./model/analysis.ts";
 import { hasUnwritten } from "./model/database.ts";
 import { bringEarlierGames } from "./model/earlier.ts";
+import { closeDraftWithTheEditor } from "./model/editor.ts";
 import { limitUndo } from "./model/edits.ts";
-import { engineTrouble, handOver } from "./model/engine.ts";
+import { handOver, retryEngine } from "./model/engine.ts";
 import { dropSelectionWithItsPosition } from "./model/entering.ts";
-import { keepView } from "./model/game.ts";
+import { keepView, visit } from "./model/game.ts";
 import { runMatches } from "./model/match.ts";
 import { passingMessage } from "./model/messages.ts";
 import { stopPracticeWithItsGame } from "./model/practice.ts";
 import { theme } from "./model/preferences.ts";
 import { stopReviewWithItsGame } from "./model/review.ts";
+import { watch } from "./model/watch.ts";
 import { App } from "./ui/app.tsx";
 import { watchDrops, watchKeys } from "./ui/keys.ts";
 
@@ -37,6 +39,10 @@ async function start(): Promise<void> {
   if (problem) passingMessage.value = { text: problem, kind: "error" };
   keepView();
   limitUndo();
+  closeDraftWithTheEditor();
+  // Another game may need other files, and a connection that is back may bring the missing ones.
+  watch([visit], retryEngine);
+  addEventListener("online", retryEngine);
   dropSelectionWithItsPosition();
   stopReviewWithItsGame();
   stopPracticeWithItsGame();
@@ -44,9 +50,7 @@ async function start(): Promise<void> {
   runAnalysis();
   watchKeys();
   watchDrops();
-  addEventListener("online", () => {
-    engineTrouble.value = undefined;
-  });
+
   addEventListener("beforeunload", (event) => hasUnwritten.value && event.preventDefault());
   root.replaceChildren();
   render(<App />, root);

@@ -112,7 +112,7 @@ function Game({ game: { header, players }, tree, node, onChoose }: GameProps) {
           )}
         </Navigation>
       </section>
-      <section class="card game">
+      <section class="card course">
         <div class="verdict" aria-live="polite">
           <Verdict step={entry.step} />
           {askedAt === node && <p class="good">No move of this game is marked as a mistake.</p>}

@@ -92,9 +92,9 @@ export function Board({ layout, scene, isFlipped, highlights = {}, arrows = [] }
           drawPiece,
         )}
       </g>
-      <g class="names">
+      <g class="names" style={{ "--columns": layout.columns }}>
         {corners.map(([x, y], square) => (
-          <text key={square} x={x + 0.04} y={y + 0.26}>
+          <text key={square} x={x + 0.04} y={y + 0.03} dy="0.85em">
             {layout.squares[square].name}
           </text>
         ))}

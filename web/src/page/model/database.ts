@@ -99,6 +99,11 @@ export async function readAll<T extends "games" | "files">(table: T): Promise<Ro
   return [...written, ...unwritten[table].values()].sort((one, other) => other.changed - one.changed);
 }
 
+export async function gameIds(): Promise<Set<string>> {
+  const stored = database().then((opened) => opened.getAllKeys("games"));
+  return new Set([...(await stored.catch(() => [])), ...unwritten.games.keys()]);
+}
+
 /** Returns whether the row has reached the database. */
 export async function write<T extends Table>(table: T, row: Rows[T]): Promise<boolean> {
   unwritten[table].set(row.id, row);
@@ -132,13 +137,12 @@ function flush(tables: Table[]): Promise<void> {
     let hasFailed = false;
     for (const table of tables) {
       for (const row of [...unwritten[table].values()]) {
-        hasFailed =
-          !(await put(table, row).then(
-            () => true,
-            () => false,
-          )) || hasFailed;
+        await put(table, row).catch(() => {
+          hasFailed = true;
+        });
       }
     }
+    // Views are written all the time, and no work is lost with one.
     if (tables !== TABLES) return;
     hasUnwritten.value = hasFailed;
     changes.value += 1;

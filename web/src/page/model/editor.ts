@@ -1,18 +1,20 @@
-// The position that is being set up.
+// The position that is being set up. Whenever it is a legal one, it is stored among the games.
 
 import { computed } from "@preact/signals";
 import { GameRecord, type GameTree, type Side, setUpFen } from "#bindings";
-import { begin, entry, isFlipped, screen, tree, usualStart } from "./game.ts";
+import { newId, onFork, remove, write } from "./database.ts";
+import { begin, entry, type Game, isFlipped, open, screen, storedForm, tree, usualStart } from "./game.ts";
 import { errorText } from "./messages.ts";
 import { remembered } from "./preferences.ts";
+import { watch } from "./watch.ts";
 
 interface Draft {
   variant: string;
   /** One of Hub's letters for each square. */
   pieces: string;
   turn: Side;
-  /** Whether it holds work that has not become a game yet. */
-  isTouched: boolean;
+  /** The id under which it is stored, once it has been touched. */
+  id?: string;
 }
 
 const stored = remembered<Draft | undefined>("draft", undefined, () => sessionStorage);
@@ -20,11 +22,18 @@ const stored = remembered<Draft | undefined>("draft", undefined, () => sessionSt
 /** Until it is touched, it is the position on the board. */
 export const draft = computed((): Draft => {
   const { pieces, turn } = entry.value.step;
-  return stored.value ?? { variant: tree.value.variant, pieces, turn, isTouched: false };
+  return stored.value ?? { variant: tree.value.variant, pieces, turn };
+});
+
+const draftGame = (): Game => ({
+  record: new GameRecord(draft.value.variant, checkedDraft.value.fen),
+  isClosed: false,
 });
 
 export function changeDraft(changes: Partial<Draft>): void {
-  stored.value = { ...draft.value, ...changes, isTouched: true };
+  const id = draft.value.id ?? newId();
+  stored.value = { ...draft.value, ...changes, id };
+  if (checkedDraft.value.fen) write("games", storedForm(id, draftGame()));
 }
 
 export const setDraftTo = ({ variant, start: { pieces, turn } }: GameTree): void =>
@@ -53,13 +62,24 @@ export const checkedDraft = computed((): { fen?: string; error?: string } => {
 });
 
 export function discardDraft(): void {
+  if (stored.value?.id) remove("games", stored.value.id);
   stored.value = undefined;
 }
 
 export function analyseDraft(): void {
-  const record = new GameRecord(draft.value.variant, checkedDraft.value.fen);
-  begin({ record, isClosed: false }, "analyse", { path: [], isFlipped: isFlipped.value });
-  discardDraft();
+  const [{ id }, view] = [draft.value, { path: [], isFlipped: isFlipped.value }];
+  if (id) open(id, draftGame(), "analyse", view);
+  else begin(draftGame(), "analyse", view);
+}
+
+/** A legal draft is among the games by then. One that is not legal waits for the user to come back. */
+export function closeDraftWithTheEditor(): void {
+  watch([screen], () => {
+    if (screen.value !== "editor" && checkedDraft.value.fen) stored.value = undefined;
+  });
+  onFork((old, id) => {
+    if (stored.value?.id === old) stored.value = { ...stored.value, id };
+  });
 }
 
 /** The position that a new game can start from: the draft in the editor, and elsewhere the board's. */

@@ -40,6 +40,10 @@ export function handOver(compiled: WebAssembly.Module): void {
   module = compiled;
 }
 
+export function retryEngine(): void {
+  engineTrouble.value = undefined;
+}
+
 function fieldsOf(line: string): Fields {
   const pairs = [...line.matchAll(/([\w-]+)=(?:"([^"]*)"|(\S*))/g)];
   return Object.fromEntries(pairs.map(([, name, quoted, bare]) => [name, quoted ?? bare]));

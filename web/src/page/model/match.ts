@@ -46,11 +46,14 @@ export const tip = computed(() => {
   const { mainLine } = entries.value;
   return mainLine[Math.min(match.value?.plies ?? 0, mainLine.length - 1)];
 });
+export const hasBegun = computed(() => (match.value?.plies ?? 0) > 0);
 export const isPlaying = computed(() => screen.value === "play" && isLive.value);
 export const isPersonsTurn = computed(() => isPlaying.value && tip.value.step.turn === match.value?.person);
 
 /** What the user has asked the engine about the present position. */
 export const question = signal<"hint" | "draw" | undefined>(undefined);
+/** Whether the user has asked to resign, and has yet to confirm it. */
+export const isResigning = signal(false);
 export const hint = signal<Route | undefined>(undefined);
 
 export function startMatch({ variant, colour, level, clock, name }: Terms, fen?: string): void {
@@ -118,11 +121,16 @@ export const takeBackPoint = computed(() => {
 /** The moves stay in the record, and become a variation when another is played. */
 export function takeBack(): void {
   const plies = takeBackPoint.value;
+  if (plies < 0 || !isPlaying.value) return;
   commit({ ...game.value, match: { ...(match.value as Match), plies } }, entries.value.mainLine[plies].step.node);
 }
 
 export function ask(what: "hint" | "draw"): void {
-  if (isPersonsTurn.value) question.value = what;
+  if (isPersonsTurn.value && (what === "hint" || hasBegun.value)) question.value = what;
+}
+
+export function askToResign(): void {
+  isResigning.value = isPlaying.value && hasBegun.value;
 }
 
 export const showTip = (): void => show(tip.value.step.node);
@@ -181,7 +189,7 @@ export function runMatches(): void {
     if (match.value?.level === FULL_LEVEL) prepareTables();
   });
   watch([tip, screen], () => {
-    [question.value, hint.value] = [undefined, undefined];
+    [question.value, hint.value, isResigning.value] = [undefined, undefined, false];
   });
   watch([canSearch, tip, question], () => {
     if (!canSearch.value) return undefined;
@@ -190,9 +198,7 @@ export function runMatches(): void {
   // The clocks start with the first move, and the engine is not charged for its download.
   const ticking = computed((): Side | undefined => {
     const isWaiting = !isPersonsTurn.value && isPreparing.value;
-    return canSearch.value && match.value?.clock && match.value.plies > 0 && !isWaiting
-      ? tip.value.step.turn
-      : undefined;
+    return canSearch.value && match.value?.clock && hasBegun.value && !isWaiting ? tip.value.step.turn : undefined;
   });
   runClock(ticking, (side) => end({ winner: opposite(side), reason: `${side} ran out of time.` }));
 }

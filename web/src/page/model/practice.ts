@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { AdviceText, Side } from "#bindings";
 import { Entries, type Entry, mistakesOf } from "../../view/entries.ts";
-import { engineTrouble, pointsOf, search } from "./engine.ts";
+import { pointsOf, retryEngine, search } from "./engine.ts";
 import { entries, entry, flip, nearSide, outlook, record, screen, show, tree } from "./game.ts";
 import { watch } from "./watch.ts";
 
@@ -64,7 +64,7 @@ export function tryMove(move: string): void {
   judge(text === best ? "best" : text === mistake.value?.step.text ? "repeated" : "checking", tried);
   if (exercise.value?.verdict !== "checking") return;
   const [own, better] = [text, best].map((each) => outlook.value.legal.find((legal) => legal.text === each)?.hub);
-  engineTrouble.value = undefined;
+  retryEngine();
   cancelCheck = search({
     variant: tree.value.variant,
     position: outlook.value.game,

@@ -2,8 +2,10 @@
 
 import { batch, signal } from "@preact/signals";
 import type { Direction } from "../../view/entries.ts";
+import { MARKS } from "../../view/move-list.tsx";
 import { openGame } from "../model/address.ts";
-import { importGames } from "../model/files.ts";
+import { setMark } from "../model/edits.ts";
+import { idInFile, importGames, source } from "../model/files.ts";
 import { dialogue, entries, entry, type Screen, screen, show } from "../model/game.ts";
 import { match, showTip, tip } from "../model/match.ts";
 import { exercise } from "../model/practice.ts";
@@ -58,6 +60,19 @@ export function step(direction: Direction): void {
 export function startCommenting(): void {
   if (isNarrow.value) chosenTab.value = "Moves";
   isCommenting.value = true;
+}
+
+/** After the last mark comes none. */
+export function nextMark(): void {
+  const [all, { route, marks }] = [Object.keys(MARKS), entry.value.step];
+  const now = Math.max(-1, ...marks.map(({ text }) => all.indexOf(text)));
+  if (route) setMark(all[now + 1] ?? "");
+}
+
+/** Opens the game that comes `offset` places after the one on the board in its file. */
+export async function turnPage(offset: number): Promise<void> {
+  const file = source.value;
+  if (file?.games[file.index + offset]) await openGame(idInFile(file.id, file.index + offset), "analyse");
 }
 
 export async function importAndShow(input: File | string, variant?: string): Promise<void> {

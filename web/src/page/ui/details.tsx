@@ -33,7 +33,7 @@ export function GameFacts({ isBrief }: { isBrief?: boolean }) {
       {!isBrief && (
         <p class="rules faint">
           {houseRules.length > 0
-            ? `The engine was not trained for these house rules, so it may play less well.`
+            ? "With house rules, the engine may play less well."
             : `${rules} Capturing is compulsory.`}
         </p>
       )}

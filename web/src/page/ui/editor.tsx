@@ -29,7 +29,7 @@ import { locate } from "./table.tsx";
 const PALETTE = { w: "White man", W: "White king", b: "Black man", B: "Black king", e: "Erase" };
 
 export function EditorScreen() {
-  const [{ variant, pieces, turn, isTouched }, { fen, error }] = [draft.value, checkedDraft.value];
+  const [{ variant, pieces, turn, id }, { fen, error }] = [draft.value, checkedDraft.value];
   const usual = usualStart(variant);
   const tool = useSignal("w");
   /** What a stroke puts on each square that it passes. */
@@ -90,7 +90,7 @@ export function EditorScreen() {
           <Button icon={Repeat2} onClick={flip}>
             Flip the board
           </Button>
-          <Button icon={Undo2} disabled={!isTouched} onClick={discardDraft}>
+          <Button icon={Undo2} disabled={!id} onClick={discardDraft}>
             Discard changes
           </Button>
         </div>

@@ -6,6 +6,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button, Icon } from "../../view/controls.tsx";
 import { counted, dateText, playersOf } from "../../view/wording.ts";
 import { openGame } from "../model/address.ts";
+import { gameIds } from "../model/database.ts";
 import { idInFile, source } from "../model/files.ts";
 import { attempt } from "../model/messages.ts";
 import { matcher, searchText, useStored } from "./lists.ts";
@@ -26,7 +27,7 @@ export function FilePanel() {
   const [chosenStart, setStart] = useState<number>();
   const start = chosenStart ?? PAGE * Math.floor(Math.max(0, found.indexOf(current)) / PAGE);
   const shown = found.slice(start, start + PAGE);
-  const edited = new Set(useStored("games")?.map((stored) => stored.id));
+  const edited = useStored(gameIds);
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
     const row = list.current?.querySelector<HTMLElement>("[aria-current=true]");
@@ -65,7 +66,7 @@ export function FilePanel() {
                   <strong>{playersOf(header)}</strong>
                   <span class="faint">{facts}</span>
                 </span>
-                {edited.has(idInFile(id, index)) && (
+                {edited?.has(idInFile(id, index)) && (
                   <span class="faint" role="img" title="Has your changes">
                     <Icon of={Pencil} />
                   </span>

@@ -6,7 +6,7 @@ import { Diagram } from "../../view/board.tsx";
 import { Button, Icon } from "../../view/controls.tsx";
 import { counted, dateText, playersOf, variantTitle } from "../../view/wording.ts";
 import { openGame } from "../model/address.ts";
-import { read, remove, type StoredFile, type StoredGame, write } from "../model/database.ts";
+import { read, readAll, remove, type StoredFile, type StoredGame, write } from "../model/database.ts";
 import { firstOf, saveAs } from "../model/files.ts";
 import { usualStart } from "../model/game.ts";
 import { attempt, say } from "../model/messages.ts";
@@ -20,7 +20,10 @@ const timeText = (time: number) => new Date(time).toLocaleString("en-GB", { date
 
 export function GamesScreen() {
   const [filter, limit] = [useSignal(""), useSignal(PAGE)];
-  const [games, files] = [useStored("games")?.filter(({ summary }) => !summary.isBlank), useStored("files")];
+  const [games, files] = [
+    useStored(() => readAll("games"))?.filter(({ summary }) => !summary.isBlank),
+    useStored(() => readAll("files")),
+  ];
   if (!games || !files) return <main class="library" />;
   const matches = matcher(filter.value);
   const found = games.filter(({ summary }) => matches(searchText(summary.header)));

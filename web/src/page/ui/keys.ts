@@ -3,12 +3,22 @@ import { lines } from "../model/analysis.ts";
 import { deleteFromHere, promote, redo, undo } from "../model/edits.ts";
 import { play, selection } from "../model/entering.ts";
 import { dialogue, flip, type Screen, screen } from "../model/game.ts";
-import { ask } from "../model/match.ts";
+import { ask, askToResign, takeBack } from "../model/match.ts";
 import { attempt } from "../model/messages.ts";
 import { exercise, stopPractice } from "../model/practice.ts";
 import { isEngineOn } from "../model/preferences.ts";
 
-import { goToScreen, importAndShow, openDialogue, review, startCommenting, step } from "./commands.ts";
+import {
+  chosenTab,
+  goToScreen,
+  importAndShow,
+  nextMark,
+  openDialogue,
+  review,
+  startCommenting,
+  step,
+  turnPage,
+} from "./commands.ts";
 
 const focusMoveField = () => document.getElementById("move")?.focus();
 
@@ -33,6 +43,9 @@ export const SHORTCUTS: Shortcut[] = [
   { key: "i", meaning: "Import", run: () => openDialogue("import") },
   { key: "e", meaning: "Export", run: () => openDialogue("export") },
   { key: "h", meaning: "Ask for a hint", on: "play", run: () => ask("hint") },
+  { key: "t", meaning: "Take back", on: "play", run: takeBack },
+  { key: "d", meaning: "Offer a draw", on: "play", run: () => ask("draw") },
+  { key: "r", meaning: "Resign, while playing", on: "play", run: askToResign },
   {
     key: "l",
     meaning: "Switch the engine's lines on or off",
@@ -46,7 +59,11 @@ export const SHORTCUTS: Shortcut[] = [
     on: "analyse",
     run: () => lines.value[0] && play(lines.value[0].moves[0].text),
   },
-  { key: "r", meaning: "Review the game", on: "analyse", run: review },
+  { key: "r", meaning: "Review, while analysing", on: "analyse", run: review },
+  { key: "o", meaning: "Show the opening book", on: "analyse", run: () => (chosenTab.value = "Book") },
+  { key: "[", meaning: "The file's previous game", on: "analyse", run: () => turnPage(-1) },
+  { key: "]", meaning: "The file's next game", on: "analyse", run: () => turnPage(1) },
+  { key: "!", meaning: "Give the move the next mark", on: "analyse", run: nextMark },
   {
     key: "c",
     meaning: "Write a comment",

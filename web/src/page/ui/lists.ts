@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Header } from "#bindings";
 import { variantTitle } from "../../view/wording.ts";
-import { changes, readAll } from "../model/database.ts";
+import { changes } from "../model/database.ts";
 
 /** Case and accents do not matter in a filter. */
 const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -18,9 +18,9 @@ export function matcher(filter: string): (text: string) => boolean {
   return (text) => words.every((word) => text.includes(word));
 }
 
-/** The rows of a table of the database, which are read again when it changes. */
-export function useStored<T extends "games" | "files">(table: T) {
-  const rows = useSignal<Awaited<ReturnType<typeof readAll<T>>> | undefined>(undefined);
-  useEffect(() => changes.subscribe(async () => (rows.value = await readAll(table))), [rows, table]);
-  return rows.value;
+/** What `load` reads from the database. It is read again after each change there. */
+export function useStored<T>(load: () => Promise<T>): T | undefined {
+  const found = useSignal<T | undefined>(undefined);
+  useEffect(() => changes.subscribe(async () => (found.value = await load())), []);
+  return found.value;
 }

@@ -7,8 +7,9 @@ import { Button, Icon } from "../../view/controls.tsx";
 import { PieceIcon } from "../../view/piece.tsx";
 import { inUsualOrder, SIDES, variantParts } from "../../view/wording.ts";
 import { openGame } from "../model/address.ts";
-import { discardDraft, positionAtHand } from "../model/editor.ts";
-import { begin, gameId, screen, usualStart } from "../model/game.ts";
+import { readAll } from "../model/database.ts";
+import { positionAtHand } from "../model/editor.ts";
+import { begin, gameId, usualStart } from "../model/game.ts";
 import { startMatch } from "../model/match.ts";
 import { attempt } from "../model/messages.ts";
 import { lastTerms, type Terms } from "../model/preferences.ts";
@@ -41,13 +42,11 @@ export function NewGameDialogue() {
   const variant = isFromPosition.value ? atHand.variant : terms.value.variant;
   const [parts, { layout }] = [variantParts(variant), usualStart(variant)];
   const fen = isFromPosition.value ? atHand.fen : undefined;
-  const unfinished = useStored("games")?.find(
+  const unfinished = useStored(() => readAll("games"))?.find(
     ({ id, match, summary }) => match && !match.ending && !summary.isBlank && id !== gameId.value,
   );
-  const start = (action: () => unknown) => async () => {
-    const usesDraft = screen.value === "editor" && isFromPosition.value;
-    await action();
-    if (usesDraft) discardDraft();
+  const start = (action: () => unknown) => () => {
+    action();
     lastTerms.value = terms.value;
     closeDialogue();
   };

@@ -1,8 +1,7 @@
 // The screen of a game against the engine.
 
-import { useSignal } from "@preact/signals";
 import { ChartLine, Flag, Handshake, Lightbulb, RotateCw, Undo2 } from "lucide";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Ending, Step } from "#bindings";
 import { Button } from "../../view/controls.tsx";
 import { pathTo } from "../../view/entries.ts";
@@ -13,9 +12,12 @@ import { legalMoves } from "../model/entering.ts";
 import { entry, flip, show, tree } from "../model/game.ts";
 import {
   ask,
+  askToResign,
   ENGINE_NAME,
+  hasBegun,
   hint,
   isPersonsTurn,
+  isResigning,
   match,
   question,
   rematch,
@@ -50,7 +52,7 @@ export function PlayScreen() {
         >
           Click or drag a piece to move it.
         </MoveList>
-        {ending ? <Afterwards /> : <Actions />}
+        {ending ? <Afterwards /> : isResigning.value ? <Resigning /> : <Actions />}
         <Navigation onStep={step} onFlip={flip} />
       </section>
       <aside class="card">
@@ -90,35 +92,38 @@ function Afterwards() {
   );
 }
 
-function Actions() {
-  const isResigning = useSignal(false);
-  const [hasBegun, canAsk] = [(match.value?.plies ?? 0) > 0, isPersonsTurn.value && !engineTrouble.value];
-  useEffect(() => {
-    isResigning.value = false;
-  }, [isResigning, isPersonsTurn.value]);
+function Resigning() {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => box.current?.querySelector("button")?.focus(), []);
+  return (
+    <div class="actions" ref={box}>
+      <Button kind="danger" icon={Flag} onClick={() => attempt(resign)}>
+        Yes, resign
+      </Button>
+      <Button onClick={() => (isResigning.value = false)}>Play on</Button>
+    </div>
+  );
+}
 
-  if (isResigning.value) {
-    return (
-      <div class="actions">
-        <Button kind="danger" icon={Flag} onClick={() => attempt(resign)}>
-          Yes, resign
-        </Button>
-        <Button onClick={() => (isResigning.value = false)}>Play on</Button>
-      </div>
-    );
-  }
+function Actions() {
+  const canAsk = isPersonsTurn.value && !engineTrouble.value;
   return (
     <div class="actions">
-      <Button icon={Undo2} disabled={takeBackPoint.value < 0} onClick={() => attempt(takeBack)}>
+      <Button icon={Undo2} shortcut="T" disabled={takeBackPoint.value < 0} onClick={() => attempt(takeBack)}>
         Take back
       </Button>
       <Button icon={Lightbulb} shortcut="H" disabled={!canAsk} onClick={() => attempt(() => ask("hint"))}>
         Hint
       </Button>
-      <Button icon={Handshake} disabled={!canAsk || !hasBegun} onClick={() => attempt(() => ask("draw"))}>
+      <Button
+        icon={Handshake}
+        shortcut="D"
+        disabled={!canAsk || !hasBegun.value}
+        onClick={() => attempt(() => ask("draw"))}
+      >
         Offer a draw
       </Button>
-      <Button icon={Flag} disabled={!hasBegun} onClick={() => (isResigning.value = true)}>
+      <Button icon={Flag} shortcut="R" disabled={!hasBegun.value} onClick={askToResign}>
         Resign
       </Button>
     </div>

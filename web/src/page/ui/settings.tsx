@@ -30,7 +30,7 @@ export function SettingsDialogue() {
       <h3>Keys</h3>
       <dl class="keys">
         {KEYS.map(([keys, meaning]) => (
-          <div key={keys}>
+          <div key={meaning}>
             <dt>
               {keys.split(" ").map((key) => (
                 <kbd key={key}>{key}</kbd>

@@ -6,10 +6,12 @@ import type { ComponentChildren } from "preact";
 import { Button, classes, Icon } from "../../view/controls.tsx";
 import { sentence } from "../../view/wording.ts";
 import { hasUnwritten } from "../model/database.ts";
-import { engineTrouble, troubleText } from "../model/engine.ts";
+import { engineTrouble, retryEngine, troubleText } from "../model/engine.ts";
 import { choices, legalMoves, play } from "../model/entering.ts";
 import { dialogue, record, screen, visit } from "../model/game.ts";
+import { isPlaying } from "../model/match.ts";
 import { attempt, type Message, passingMessage } from "../model/messages.ts";
+import { isEngineOn } from "../model/preferences.ts";
 
 export function Status({ isOver, children }: { isOver?: boolean; children: ComponentChildren }) {
   return (
@@ -67,8 +69,8 @@ const lastingMessages = computed((): Message[] => {
       "The browser's storage is blocked or full, so the page cannot keep anything. Export what you want to keep.";
     messages.push({ text, kind: "error" });
   }
-  if (hasBoard && engineTrouble.value) {
-    const actions = [{ label: "Try again", run: () => (engineTrouble.value = undefined) }];
+  if (engineTrouble.value && (isPlaying.value || (screen.value === "analyse" && isEngineOn.value))) {
+    const actions = [{ label: "Try again", run: retryEngine }];
     messages.push({ text: troubleText(engineTrouble.value), kind: "error", actions });
   }
   const { error, number } = record.value.problems();
