@@ -143,7 +143,9 @@ impl OpenLine {
         let problem = replay.filter(|_| is_first).and_then(|replay| replay.error.clone());
         let content =
             Content::Unplayed(Unplayed { text: written.into(), is_setup, problem }.into());
-        let as_written = text.items[index].turns().filter(|_| self.follows_setup);
+        // A threat such as `(2... 23x32)` after White's move keeps its side.
+        let is_kept = |&turns: &u32| self.follows_setup || is_first && turns == self.turns + 1;
+        let as_written = text.items[index].turns().filter(is_kept);
         let turns = as_written.unwrap_or(self.turns);
         (self.turns, self.follows_setup) = (turns + u32::from(!is_setup), false);
         Some(NodeData::new(content, None, MoveNumber { turns, is_mid_turn: false }))

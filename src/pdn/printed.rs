@@ -61,7 +61,8 @@ fn is_sign_apart(so_far: &str, input: &str) -> bool {
     let Some(after_sign) = after_some(at_sign, is_sign) else { return false };
     let (sign, next) = (before(at_sign, after_sign), skip_blanks(after_sign));
     let (is_first, is_detached) = (so_far.is_empty(), at_sign.len() < input.len());
-    if next.len() == after_sign.len() || is_first && !is_detached {
+    // With no blank before it, only the sign of a number such as `1- 32-28` can be apart from the first square.
+    if next.len() == after_sign.len() || is_first && !is_detached && sign.starts_with(is_cross) {
         return false;
     }
     let may_be_a_word = sign.starts_with(is_cross) || after_pass(at_sign).is_some();
@@ -70,7 +71,7 @@ fn is_sign_apart(so_far: &str, input: &str) -> bool {
         let text = before(next, rest);
         !text.contains(char::is_whitespace) || sign.starts_with(is_cross) && text.contains(is_dash)
     });
-    if may_be_a_word && is_dotted_number || is_detached && is_whole_move {
+    if may_be_a_word && is_dotted_number || (is_first || is_detached) && is_whole_move {
         return true;
     }
     let is_numeric = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
@@ -83,9 +84,15 @@ fn is_sign_apart(so_far: &str, input: &str) -> bool {
             || is_detached && !so_far.contains(char::is_whitespace) && is_other_number())
 }
 
-/// Whether a move comes next, perhaps after dots or in brackets.
+/// Whether a move comes next, perhaps after a short comment or dots, or in brackets.
 fn leads_to_move(input: &str) -> bool {
-    let input = skip_blanks(input);
+    const MAX_COMMENT_LEN: usize = 200;
+    let mut input = skip_blanks(input);
+    if input.starts_with('{')
+        && let Some(close) = input.bytes().take(MAX_COMMENT_LEN).position(|byte| byte == b'}')
+    {
+        input = skip_blanks(&input[close + 1..]);
+    }
     let input = skip_blanks(after_ellipsis(input).unwrap_or(input));
     let input = skip_blanks(input.strip_prefix('(').unwrap_or(input));
     let is_move = after_first_square(input).and_then(after_step).is_some();
@@ -102,17 +109,18 @@ pub(super) fn after_ellipsis(input: &str) -> Option<&str> {
 
 /// What follows the digits of `1)`, `1.)` or `1º`, if a move comes next.
 pub(super) fn after_number_bracket(input: &str) -> Option<&str> {
-    let signs = [")", ".)", "º)", "°)", "º", "°"];
+    let signs = [")", " )", ".)", "º)", "°)", "º", "°"];
     signs.iter().find_map(|sign| input.strip_prefix(sign)).filter(|rest| leads_to_move(rest))
 }
 
-/// The number in `1 14-17` or `1 - 14-17`.
+/// The number in `1 14-17`, `1 - 14-17` or `1: 14-17`.
 pub(super) fn after_bare_number(input: &str) -> Option<&str> {
     let rest = after_digits(input).filter(|rest| input.len() - rest.len() <= MAX_NUMBER_DIGITS)?;
-    let next = Some(skip_blanks(rest)).filter(|next| next.len() < rest.len())?;
-    let after_dash = next.strip_prefix(is_dash).filter(|it| it.starts_with(is_space));
-    let rest = after_dash.filter(|_| after_pass(next).is_none()).unwrap_or(rest);
-    leads_to_move(rest).then_some(rest)
+    let next = skip_blanks(rest);
+    let after_sign =
+        next.strip_prefix(|c| is_dash(c) || c == ':').filter(|_| after_pass(next).is_none());
+    let rest = after_sign.unwrap_or(rest);
+    (skip_blanks(rest).len() < rest.len() && leads_to_move(rest)).then_some(rest)
 }
 
 pub(super) fn after_cross(input: &str) -> Option<&str> {

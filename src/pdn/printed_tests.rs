@@ -21,6 +21,8 @@ fn each_printed_style_is_the_same_game_and_needs_no_warning() {
         "1)32-28 1)... 19-23 2.) 28x19 14x23",
         "1º 32 - 28, 19 - 23; 2º 28 x 19, 14 x 23",
         "1 32-28 19-23 2 28x19 14x23",
+        "1- 32-28 19-23 2: 28x19 14x23",
+        "1 ) 32-28 19-23 2 ) 28x19 14x23",
         "1 - 32-28 19-23\n2 - 28x19 14x23",
         "1. 32-28 19-23 2. x 14x23",
         "1 32-28 19-23 2 X 14x23",
@@ -38,6 +40,11 @@ fn each_printed_style_is_the_same_game_and_needs_no_warning() {
 fn a_move_in_brackets_is_a_variation_wherever_it_can_be_one() {
     for (text, written) in [
         ("32-28 (19-23)", "1. 32-28 19-23 *"),
+        ("1 {a} 32-28 (19-23)* 2 {b} 28x19", "{a} 1. 32-28 19-23 $7 {b} 2. 28x19 *"),
+        (
+            "32-28 18-23 38-32 (2. ... 23x32) 12-18",
+            "1. 32-28 18-23 2. 38-32 ( 2... 23x32 ) 12-18 *",
+        ),
         ("32-28 (33-28)", "1. 32-28 ( 1. 33-28 ) *"),
         ("1. 32-28 (1. 19-23)", "1. 32-28 ( 1. 19-23 ) *"),
         ("(1. 32-28) 1. 19-23", "( 1. 32-28 ) 1. 19-23 *"),
@@ -124,6 +131,8 @@ fn a_sentence_that_names_moves_is_a_comment() {
 fn a_dash_is_a_pass_only_if_the_next_move_needs_one() {
     let threat = movetext("1. 32-28 18-23 2. 38-32 (2. -- 23x32 3. 37x28) 12-18");
     assert!(threat.contains("( /FEN \"B:W28,31,33") && threat.contains("/ 2... 23x32 3. 37x28 )"));
+    assert_eq!(movetext("1. 32-28 18-23 2. 38-32 (2. - 23x32 3. 37x28) 12-18"), threat);
+    assert_eq!(movetext("1. 32-28 18-23 2. 38-32 (2. pass 23x32 3. 37x28) 12-18"), threat);
     assert!(movetext("32-28 19-23 (-- 33-29)").ends_with("/ 2. 33-29 ) *"));
     assert_eq!(warnings("1. 32-28 -- 2. 33-29"), ["'--' is read as a pass"]);
     for (text, written) in [

@@ -89,6 +89,15 @@ impl<R: Read> TextReader<R> {
             }
             Token::Cross if self.is_cross_a_move(*gap) => Some(Token::Move(ONLY_CAPTURE.into())),
             Token::Pass(text) if !self.game.is_among_moves() => Some(Token::Noise(text.clone())),
+            Token::Unknown(word)
+                if self.game.is_among_moves() && matches!(&**word, "pass" | "null") =>
+            {
+                Some(Token::Pass(word.clone()))
+            }
+            // In the main line, one dash after a number is a move that nobody knows.
+            Token::Noise(dash) if matches!(&**dash, "-" | "–") && self.game.number.is_some() => {
+                (!self.game.open.is_empty()).then(|| Token::Pass(dash.clone()))
+            }
             Token::Result("*") if self.marks_forced_move(*gap) => Some(Token::Mark(FORCED.into())),
             Token::Tag(TagPair { name, value, has_quotes: false, .. }) if self.game.has_moves => {
                 let leads_a_game = || {
@@ -122,8 +131,11 @@ impl<R: Read> TextReader<R> {
     /// A `*` after a move ends the game, unless the moves go on.
     fn marks_forced_move(&self, gap: Gap) -> bool {
         let game = &self.game;
-        let follows_move =
-            matches!(game.text.items.last(), Some(Item::Move { .. } | Item::Mark(_)));
+        let follows_move = match game.text.items[..] {
+            [.., Item::Open, Item::Move { .. }, Item::Close] => gap == Gap::Nothing,
+            [.., Item::Move { .. } | Item::Mark(_)] => true,
+            _ => false,
+        };
         if !follows_move || game.has_ended() {
             return false;
         }
