@@ -128,7 +128,7 @@ fn with_zero_mean(seen: Distribution, values: [f64; 5]) -> Distribution {
 fn with_lead(seen: Distribution, lead: f64) -> Distribution {
     const MAX_ROUNDS: usize = 100;
     // The first estimate meets the condition with only the two extreme results.
-    let mut deviation = 0.5 / lead.hypot(1.0);
+    let mut deviation = 0.5 / (1.0 + lead * lead).sqrt();
     let (mut centre, mut estimate) = (0.5 + lead * deviation, seen);
     for _ in 0..MAX_ROUNDS {
         let spread = |share: f64| (deviation + (share - centre).powi(2) / deviation) / 2.0;

@@ -46,6 +46,7 @@ fn each_program_gets_the_forms_that_it_reads() {
             "11-15! {\"a\"} (9-14 (9-13)) {b}",
             "11-15 {! 'a' ( 1. 9-14 ( 1. 9-13 ) ) b} *",
         ),
+        (CheckerBoard, "[GameType \"25\"] [FEN \"W:WK10:B4\"] 10-1", "1. 10-01 *"),
         (CheckerBoard, "[GameType \"26\"] c3-d4 1-0", "[Result \"0-1\"] 1. 22-18 *"),
         (CheckerBoard, "[GameType \"26\"] c3-d4 1-0", "[FEN \"W:W21,22,"),
     ] {

@@ -252,6 +252,10 @@ impl Writer<'_> {
                     text.push(' ');
                 }
                 write(text);
+                // CheckerBoard takes the end of `10-1` for a result.
+                if self.program == Some(Program::CheckerBoard) && text.ends_with("0-1") {
+                    text.insert(text.len() - 1, '0');
+                }
             });
         };
         match &node.content {
