@@ -90,7 +90,9 @@ impl Folder {
 pub fn stdout_of_success(output: Output) -> String {
     let [out, error] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(output.status.success() && error.is_empty(), "{:?}\n{out}\n{error}", output.status);
+    // On a slow machine, even a short analysis lasts long enough to report its progress.
+    let is_quiet = error.lines().all(|line| line.starts_with("depth "));
+    assert!(output.status.success() && is_quiet, "{:?}\n{out}\n{error}", output.status);
     out
 }
 

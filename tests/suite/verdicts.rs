@@ -83,11 +83,7 @@ fn a_win_that_comes_too_late_for_a_move_count_is_a_draw() {
         assert!(solved.len() == 3 && solved.iter().all(|row| row["verdict"] == "draw"));
         let analyze =
             format!("analyze --variant frisian --fen W:WK36,K38:BK24,K7 --nodes 100000 {tables}");
-        // On a slow machine this search lasts long enough to report its progress on stderr.
-        let output = folder.run(&format!("{analyze} --json"));
-        assert!(output.status.success(), "{output:?}");
-        let analysis: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(analysis["lines"][0]["score"], 0.0);
+        assert_eq!(folder.json(&analyze)["lines"][0]["score"], 0.0);
         let review = folder.json(&format!("analyze a.pdn --nodes 20000 {tables}"));
         assert_eq!(review["games"][0]["moves"][0]["wdl"], json!([0, 1000, 0]));
     }
