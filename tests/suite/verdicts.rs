@@ -2,7 +2,7 @@
 
 use damengine::tablebase::Tablebase;
 use damengine::{Color, Game, Limits, Options, Searcher, Variant};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::problems::{objects, winner};
 use crate::support::*;
