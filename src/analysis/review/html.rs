@@ -4,10 +4,8 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use super::Review;
-use super::steps::{Evaluation, GameTree, Header, Performance};
+use super::steps::{Evaluation, GameTree, Header, Performance, ReportedGame};
 use crate::error::Result;
 use crate::pdn::NodeId;
 
@@ -20,21 +18,6 @@ pub const PAGE: &str = concat!(
     include_str!("../../../web/report/report.js"),
     "</script>\n",
 );
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-struct ReportedGame {
-    file: String,
-    /// Its number in that file.
-    number: u64,
-    header: Header,
-    /// White's and Black's, or none if no game was judged.
-    players: Vec<Performance>,
-    /// The node at which the report opens.
-    opening: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tree: Option<GameTree>,
-}
 
 /// What is appended to [`PAGE`] for one game. A game that has no start is listed with its error.
 pub fn game(file: &Path, number: u64, review: &Review) -> Result<String> {

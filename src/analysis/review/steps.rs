@@ -40,6 +40,23 @@ pub struct GameTree {
     steps: Vec<Step>,
 }
 
+/// A game of the HTML report. The linker keeps a type's declaration only if the page calls code from
+/// the same module, and it never calls the report's.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub(super) struct ReportedGame {
+    pub(super) file: String,
+    /// Its number in that file.
+    pub(super) number: u64,
+    pub(super) header: Header,
+    /// White's and Black's, or none if no game was judged.
+    pub(super) players: Vec<Performance>,
+    /// The node at which the report opens.
+    pub(super) opening: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tree: Option<GameTree>,
+}
+
 /// A position, and the move that has led to it. The start of the game and a position that is set up
 /// have no route, and the move's texts are empty.
 #[derive(Serialize)]
