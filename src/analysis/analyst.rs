@@ -28,7 +28,7 @@ impl Analyst {
     /// Its [`Options::tt_size`]. A larger table only takes longer to clear.
     pub const REVIEW_TT_SIZE: u32 = 20;
     /// The node limit of `damengine solve` for each search.
-    pub const SOLVE_NODES: u64 = 4_000_000;
+    pub const SOLVE_NODES: u64 = 8_000_000;
     /// Its [`Options::tt_size`].
     pub const SOLVE_TT_SIZE: u32 = 21;
 

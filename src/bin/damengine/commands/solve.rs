@@ -21,7 +21,7 @@ const KEPT_TAGS: [&str; 7] = ["Event", "Site", "Date", "White", "Black", "Source
 /// Solve problems: a verdict, whether it is proven, and the whole solution
 #[derive(clap::Args)]
 #[command(
-    after_help = "Unless a limit is named, each search gets 4,000,000 nodes. A problem takes up to four."
+    after_help = "Unless a limit is named, each search gets 8,000,000 nodes. A problem takes up to four."
 )]
 pub(super) struct Solve {
     /// PDN problems, or one FEN a line; - is the standard input
