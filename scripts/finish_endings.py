@@ -3,6 +3,7 @@
 
 import argparse
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,9 @@ from benchmark import Engine, find, program, this_build
 
 
 def board_squares(engine: Engine) -> int:
-    return sum("row=" in line for line in engine.ask("board\nping", "pong")) ** 2 // 2
+    """Each square's name stands once in the diagram, and every name has a number."""
+    rows = [line for line in engine.ask("board\nping", "pong") if "row=" in line]
+    return len(re.findall(r"\d+", " ".join(rows)))
 
 
 def random_fens(pieces: int, squares: int, seed: int) -> Iterator[str]:

@@ -16,9 +16,8 @@ SOURCE = ROOT / "src/eval/chances.rs"
 ROW = r'\("({})", \[.*\]\),'
 MOVE = re.compile(r"(\w+(?:[-x:]\w+)+)(?:\s+\{([-+][\d.]+)/[^}]*\})?")
 LARGEST_LEAD = 3.0
-MEN_AT_START = {"frysk": 10} | dict.fromkeys(
-    ["normal", "continental", "killer", "bt", "losing", "frisian"], 40
-)
+MEN_AT_START = {"frysk": 10, "thai": 16, "spantsiretti": 30, "turkish": 32, "canadian": 60}
+MEN_AT_START |= dict.fromkeys(["normal", "continental", "killer", "bt", "losing", "frisian"], 40)
 
 # The mover's score, how full the board is, and 0, 1 or 2 for the mover's win, draw or loss.
 Samples = Counter[tuple[float, float, int]]

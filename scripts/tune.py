@@ -25,8 +25,8 @@ from benchmark import ROOT, program, report
 NUMBER = re.compile(r"(\w+) = (-?\d+), step (\d+)((?:, \w+ -?\d+)*);")
 OWN_VALUE = re.compile(r", (\w+) (-?\d+)")
 # As in src/search/family.rs.
-FAMILY_OF = {"italian": "english"} | dict.fromkeys(
-    ["brazilian", "pool", "spanish", "czech"], "russian"
+FAMILY_OF = {"italian": "english", "poddavki": "losing"} | dict.fromkeys(
+    ["brazilian", "pool", "spanish", "czech", "thai"], "russian"
 )
 GAMES_PER_ROUND = 8
 # Games that are decided or dead say nothing more about the search.

@@ -135,9 +135,8 @@ macro_rules! with_isa {
 }
 pub(crate) use with_isa;
 
-/// Like [`with_isa`], but only chooses between AVX2 and portable code. It is for code that is
-/// compiled once for each variant, which gains from the bit instructions that come with AVX2 but
-/// not from wider vectors.
+/// Like [`with_isa`], but only chooses between AVX2 and portable code. It is for code that gains
+/// from the bit instructions that come with AVX2, but not from wider vectors.
 macro_rules! with_bit_isa {
     ($cpu:expr, |$isa:ident| $body:expr) => {
         match $cpu.without_wide_vectors() {

@@ -1,4 +1,4 @@
-//! A draughts engine: international draughts, English checkers and twelve more games.
+//! A draughts engine: international draughts, English checkers and seventeen more games.
 //!
 //! ```
 //! use damengine::{Game, Limits, Options, Searcher, Variant};

@@ -27,7 +27,7 @@ pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
 /// Any game with a few house rules. Those that the game refuses are skipped.
 pub(crate) fn with_house_rules() -> impl Strategy<Value = Variant> {
     let changes = "goal=last-move goal=first-king goal=no-move men-rows=2 men-move=both men-move=forward \
-        men-capture=both men-capture=forward kings=short kings=flying kings=continental capture-choice=free \
+        men-capture=both men-capture=forward kings=short kings=flying kings=continental kings=thai capture-choice=free \
         capture-choice=most capture-choice=czech capture-choice=spanish capture-choice=italian \
         capture-choice=frisian draw-moves=0 draw-moves=4 hill=14,19 promotion-rows=2";
     let changes = prop::collection::vec(select(changes.split(' ').collect::<Vec<_>>()), 1..6);

@@ -1,4 +1,4 @@
-"""A fast draughts and checkers engine, with rules and PDN for 14 games.
+"""A fast draughts and checkers engine, with rules and PDN for 19 games.
 
 >>> game = Game("english")
 >>> game.play("11-15")

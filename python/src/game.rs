@@ -72,14 +72,17 @@ impl Game {
 
     /// Making a string costs more than finding a move, so the string of each quiet move is cached.
     fn text(&self, py: Python, played: Move) -> Py<PyString> {
-        static QUIET: [PyOnceLock<Py<PyString>>; 64 * 64] = [const { PyOnceLock::new() }; _];
+        /// No board has a square with so high a number.
+        const NUMBERS: usize = 80;
+        static QUIET: [PyOnceLock<Py<PyString>>; NUMBERS * NUMBERS] =
+            [const { PyOnceLock::new() }; _];
         let make = || PyString::new(py, &self.game.move_text(played)).unbind();
         if played.is_capture() {
             return make();
         }
         let [from, to] =
             [played.from(), played.to()].map(|end| self.notation().number(end) as usize);
-        QUIET[64 * from + to].get_or_init(py, make).clone_ref(py)
+        QUIET[NUMBERS * from + to].get_or_init(py, make).clone_ref(py)
     }
 }
 

@@ -55,6 +55,7 @@ pub fn outcome_text(Outcome { winner, reason, .. }: Outcome) -> String {
         Reason::Repetition => "the position has arisen three times",
         Reason::MoveCount => "the moves that the rules allow are used up",
         Reason::Promotion => "a man has been crowned",
+        Reason::OnePieceEach => "each side has one piece left",
         _ => "it has been adjudicated",
     };
     winner.map_or(format!("A draw: {why}."), |winner| format!("A win for {winner}: {why}."))

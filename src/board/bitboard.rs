@@ -2,43 +2,39 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
 
-use super::{Color, SquareIter};
+use super::{Direction, Word};
 
-/// A playable square. Games number their squares differently, so it takes a
-/// [`Notation`](crate::Notation) to name one.
-///
-/// Rows count from 0 at the top and columns from 0 at the left, with White at the bottom and a
-/// playable square in White's left corner. That is the same in every game. Some games are drawn
-/// turned or mirrored, for which see [`Notation::drawn_at`](crate::Notation::drawn_at).
-///
-/// ```
-/// use damengine::{Notation, Square, Variant};
-///
-/// let corner = Notation::standard(Variant::NORMAL).square("46")?;
-/// assert_eq!((corner.row(), corner.column()), (9, 0));
-/// assert_eq!((Square::at(9, 0), Square::at(9, 1)), (Some(corner), None));
-/// assert!(!Variant::ENGLISH.squares().contains(corner));
-/// # Ok::<(), damengine::Error>(())
-/// ```
+/// A playable square. Its place depends on the board, so ask
+/// [`Variant::coordinates`](crate::Variant::coordinates) for that. Games also number their squares
+/// differently, so it takes a [`Notation`](crate::Notation) to name one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
 impl Square {
+    /// Every square's [`Self::index`] is below this.
+    pub(crate) const INDICES: usize = 128;
+
     #[inline(always)]
     pub(crate) const fn new(bit: u32) -> Self {
-        Self(bit as u8 & 63)
+        Self(bit as u8 % Self::INDICES as u8)
     }
 
-    /// The number of its bit. Masking it lets the compiler drop the bounds checks of arrays with 64
-    /// elements.
+    /// The number of its bit. The remainder lets the compiler drop the bounds checks of arrays with
+    /// [`Self::INDICES`] elements.
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
-        (self.0 & 63) as usize
+        self.0 as usize % Self::INDICES
     }
 
     #[inline(always)]
-    pub(crate) const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
+    pub(crate) fn bit<W: Word>(self) -> Bitboard<W> {
+        Bitboard(W::ONE.wrapping_shl(self.0.into()))
+    }
+
+    /// All bits below its own.
+    #[inline(always)]
+    pub(crate) fn earlier<W: Word>(self) -> Bitboard<W> {
+        Bitboard(self.bit::<W>().0.wrapping_sub(W::ONE))
     }
 
     /// The square that a short jump from here to `landing` passes over.
@@ -50,134 +46,115 @@ impl Square {
     /// The neighbour from which a step in `direction` arrives here.
     #[inline(always)]
     pub(crate) const fn behind(self, direction: Direction) -> Self {
-        Self(self.0.wrapping_sub(direction.0 as u8))
+        Self(self.0.wrapping_sub(direction.stride as u8))
     }
 
     /// The run of `empty` squares that starts next to this one.
     #[inline(always)]
-    pub(crate) fn slide(self, direction: Direction, empty: Bitboard) -> Bitboard {
-        let line = direction.line();
-        if direction.0 > 0 {
-            let ray = line << self.index();
-            let blockers = ray & !empty.0;
-            Bitboard(ray & !blockers & blockers.wrapping_sub(1))
+    pub(crate) fn slide<W: Word>(self, direction: Direction, empty: Bitboard<W>) -> Bitboard<W> {
+        let (line, blocked) = (direction.line::<W>(), !(empty.0 & direction.arrivals()));
+        let index = u32::from(self.0) % W::BITS;
+        if direction.stride > 0 {
+            let ray = line << index;
+            let blockers = ray & blocked;
+            Bitboard(ray & !blockers & blockers.wrapping_sub(W::ONE))
         } else {
-            let ray = line.reverse_bits() >> (63 - self.index());
-            let blockers = ray & !empty.0;
-            Bitboard(ray & !u64::MAX.unbounded_shr(blockers.leading_zeros()))
+            let ray = line.reverse_bits() >> (W::BITS - 1 - index);
+            let blockers = ray & blocked;
+            Bitboard(ray & !(!W::ZERO).unbounded_shr(blockers.leading_zeros()))
         }
-    }
-}
-
-/// A direction on the board, stored as the distance between the bits of two neighbouring squares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Direction(i8);
-
-impl Direction {
-    pub(crate) const DIAGONAL: [Self; 4] = [Self(-7), Self(-6), Self(6), Self(7)];
-    /// Along a row or a column, a neighbour is the next square that is played on.
-    pub(crate) const DIAGONAL_AND_STRAIGHT: [Self; 8] =
-        [Self(-13), Self(-7), Self(-6), Self(-1), Self(1), Self(6), Self(7), Self(13)];
-
-    /// The two directions towards the row on which `color` is crowned.
-    #[inline(always)]
-    pub(crate) const fn forward(color: Color) -> [Self; 2] {
-        match color {
-            Color::White => [Self(-7), Self(-6)],
-            Color::Black => [Self(7), Self(6)],
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) const fn is_forward_for(self, color: Color) -> bool {
-        (self.0 < 0) == matches!(color, Color::White)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn reversed(self) -> Self {
-        Self(-self.0)
-    }
-
-    /// The bits that lie one to nine steps from bit 0 in this direction.
-    #[inline(always)]
-    const fn line(self) -> u64 {
-        let stride = self.0.unsigned_abs() as u32;
-        let three_steps: u64 = 1 << stride | 1 << (2 * stride) | 1 << (3 * stride);
-        three_steps | three_steps << (3 * stride) | three_steps.unbounded_shl(6 * stride)
     }
 }
 
 /// A set of bits of the padded board. Some operations leave ghost bits in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Bitboard(pub(crate) u64);
+// The usual alignment of a `u128` would add padding to every move and position.
+#[repr(C, packed(8))]
+pub(crate) struct Bitboard<W: Word = u128>(pub(crate) W);
 
-impl Bitboard {
-    pub(crate) const EMPTY: Self = Self(0);
+impl<W: Word> Bitboard<W> {
+    pub(crate) const EMPTY: Self = Self(W::ZERO);
 
+    /// The same set in another word, which has to be wide enough.
     #[inline(always)]
-    pub(crate) const fn any(self) -> bool {
-        self.0 != 0
+    pub(crate) fn cast<To: Word>(self) -> Bitboard<To> {
+        Bitboard(To::truncated(self.0.widened()))
     }
 
     #[inline(always)]
-    pub(crate) const fn is_empty(self) -> bool {
-        self.0 == 0
+    pub(crate) fn any(self) -> bool {
+        !self.is_empty()
     }
 
     #[inline(always)]
-    pub(crate) const fn len(self) -> u32 {
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> u32 {
         self.0.count_ones()
     }
 
     #[inline(always)]
-    pub(crate) const fn contains(self, square: Square) -> bool {
-        self.0 >> square.index() & 1 != 0
+    pub(crate) fn contains(self, square: Square) -> bool {
+        self.0.wrapping_shr(square.0.into()) & W::ONE != W::ZERO
     }
 
     /// The lowest square. The set must not be empty.
     #[inline(always)]
-    pub(crate) const fn first(self) -> Square {
+    pub(crate) fn first(self) -> Square {
         Square(self.0.trailing_zeros() as u8)
     }
 
     #[inline(always)]
-    pub(crate) const fn without_first(self) -> Self {
-        Self(self.0 & self.0.wrapping_sub(1))
+    pub(crate) fn without_first(self) -> Self {
+        Self(self.0 & self.0.wrapping_sub(W::ONE))
     }
 
     /// This set if `condition` holds, and otherwise the empty one.
     #[inline(always)]
-    pub(crate) const fn only_if(self, condition: bool) -> Self {
-        Self(self.0 & (condition as u64).wrapping_neg())
+    pub(crate) fn only_if(self, condition: bool) -> Self {
+        Self(self.0 & W::from(condition).wrapping_neg())
     }
 
     /// Every square moved one step. Some may land on ghost bits, so mask the result.
     #[inline(always)]
-    pub(crate) const fn step(self, direction: Direction) -> Self {
-        Self(if direction.0 > 0 { self.0 << direction.0 } else { self.0 >> -direction.0 })
-    }
-
-    /// Every square that is one diagonal step away. The result may include ghost bits.
-    #[inline(always)]
-    pub(crate) fn neighbours(self) -> Self {
-        let [a, b, c, d] = Direction::DIAGONAL;
-        self.step(a) | self.step(b) | self.step(c) | self.step(d)
+    pub(crate) fn step(self, direction: Direction) -> Self {
+        let bits = u32::from(direction.stride.unsigned_abs());
+        let shifted = if direction.stride > 0 { self.0 << bits } else { self.0 >> bits };
+        Self(shifted & direction.arrivals())
     }
 
     /// [`Self::step`] for men that move forward. A rotation serves both colours without a branch,
     /// and it cannot wrap onto the board because no man stands on its last row.
     #[inline(always)]
-    pub(crate) const fn advance(self, direction: Direction) -> Self {
-        Self(self.0.rotate_left(direction.0 as u32))
+    pub(crate) fn advance(self, direction: Direction) -> Self {
+        Self(self.0.rotate_left(direction.stride as u32))
     }
 
     #[inline(always)]
-    pub(crate) fn squares(self) -> SquareIter {
+    pub(crate) fn squares(self) -> SquareIter<W> {
         SquareIter(self)
     }
 }
 
-impl FromIterator<Square> for Bitboard {
+/// The squares of a [`SquareSet`](super::SquareSet).
+#[derive(Clone, Debug)]
+pub struct SquareIter<W: Word = u128>(Bitboard<W>);
+
+impl<W: Word> Iterator for SquareIter<W> {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let rest = self.0;
+        self.0 = rest.without_first();
+        rest.any().then_some(rest.first())
+    }
+}
+
+impl<W: Word> FromIterator<Square> for Bitboard<W> {
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
         squares.into_iter().fold(Self::EMPTY, |set, square| set | square.bit())
     }
@@ -185,7 +162,7 @@ impl FromIterator<Square> for Bitboard {
 
 macro_rules! set_operator {
     ($operator:ident, $method:ident) => {
-        impl $operator for Bitboard {
+        impl<W: Word> $operator for Bitboard<W> {
             type Output = Self;
 
             #[inline(always)]
@@ -200,14 +177,14 @@ set_operator!(BitAnd, bitand);
 set_operator!(BitOr, bitor);
 set_operator!(BitXor, bitxor);
 
-impl BitOrAssign for Bitboard {
+impl<W: Word> BitOrAssign for Bitboard<W> {
     #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+        *self = *self | other;
     }
 }
 
-impl Not for Bitboard {
+impl<W: Word> Not for Bitboard<W> {
     type Output = Self;
 
     #[inline(always)]

@@ -1,34 +1,42 @@
 //! Squares, sets of squares and the geometry of the board.
 //!
-//! Both boards use the same padded `u64`. The dots below are ghost bits: they count as neither
+//! The diagonal boards share one padded layout. The dots below are ghost bits: they count as neither
 //! empty nor occupied. So a step in any direction is one shift, and the edges need no masks.
 //!
 //! ```text
-//!      0   1   2   3   4   .
-//!    6   7   8   9  10   .   .
-//!     13  14  15  16  17   .
-//!   19  20  21  22  23   .   .
+//!      0   1   2   3   4   5
+//!    6   7   8   9  10  11   .
+//!     13  14  15  16  17  18
+//!   19  20  21  22  23  24   .
 //!     ...
-//!   58  59  60  61  62
+//!   71  72  73  74  75  76
 //! ```
 //!
-//! The 8x8 board is the top left corner of the 10x10 one. White starts at the bottom.
+//! That is 12x12. Each smaller board is its top left corner, and fits in a `u64`. The orthogonal
+//! board of Turkish draughts fills a `u64` row by row, so its sideways steps do need masks. White
+//! starts at the bottom.
 
 mod bitboard;
+mod direction;
 mod geometry;
+pub(crate) mod shape;
 mod square_set;
+mod word;
 
-pub use bitboard::Square;
-pub(crate) use bitboard::{Bitboard, Direction};
+pub(crate) use bitboard::Bitboard;
+pub use bitboard::{Square, SquareIter};
+pub(crate) use direction::Direction;
 pub(crate) use geometry::Board;
-pub use square_set::{SquareIter, SquareSet};
+pub(crate) use shape::Shape;
+pub use square_set::SquareSet;
+pub(crate) use word::Word;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
-    /// Starts on the high square numbers, except in `spanish`.
+    /// Starts on the high square numbers, except in `spanish` and `thai`.
     White,
-    /// Starts on the low square numbers, except in `spanish`.
+    /// Starts on the low square numbers, except in `spanish` and `thai`.
     Black,
 }
 

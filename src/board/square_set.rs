@@ -2,9 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
-use super::{Bitboard, Square};
+use super::{Bitboard, Square, SquareIter};
 
-/// A set of squares, in one machine word. `&`, `|`, `^` and `-` are intersection, union, symmetric
+/// A set of squares. `&`, `|`, `^` and `-` are intersection, union, symmetric
 /// difference and difference.
 ///
 /// ```
@@ -12,9 +12,9 @@ use super::{Bitboard, Square};
 ///
 /// let start = Variant::NORMAL.start_position();
 /// let empty = Variant::NORMAL.squares() - start.all_pieces();
-/// assert!(empty.len() == 10 && empty.iter().all(|square| matches!(square.row(), 4 | 5)));
+/// assert!(empty.len() == 10 && empty.iter().all(|it| matches!(Variant::NORMAL.coordinates(it), (4 | 5, _))));
 ///
-/// let left_edge: SquareSet = Variant::NORMAL.squares().iter().filter(|it| it.column() == 0).collect();
+/// let left_edge: SquareSet = (0..10).filter_map(|row| Variant::NORMAL.square_at(row, 0)).collect();
 /// assert_eq!((start.men(Color::White) & left_edge).len(), 2);
 /// assert!(start.kings(Color::White).is_empty());
 /// ```
@@ -26,38 +26,23 @@ impl SquareSet {
     pub const EMPTY: Self = Self(Bitboard::EMPTY);
 
     /// The number of squares.
-    pub const fn len(self) -> usize {
+    pub fn len(self) -> usize {
         self.0.len() as usize
     }
 
     /// Whether it has no square.
-    pub const fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.0.is_empty()
     }
 
     /// Whether it has this square.
-    pub const fn contains(self, square: Square) -> bool {
+    pub fn contains(self, square: Square) -> bool {
         self.0.contains(square)
     }
 
     /// Its squares, row by row from the top left as White sees the board.
     pub fn iter(self) -> SquareIter {
         self.0.squares()
-    }
-}
-
-/// The squares of a [`SquareSet`].
-#[derive(Clone, Debug)]
-pub struct SquareIter(pub(super) Bitboard);
-
-impl Iterator for SquareIter {
-    type Item = Square;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Square> {
-        let rest = self.0;
-        self.0 = rest.without_first();
-        rest.any().then_some(rest.first())
     }
 }
 

@@ -24,7 +24,9 @@ impl<'a> GameHasher<'a> {
         for (_, played) in game.history() {
             let (from, to, captured) = move_order(played);
             moves.update(&[from as u8, to as u8]);
-            moves.update(&captured.to_le_bytes());
+            // Books store these hashes, and those of the narrow boards were taken over eight bytes.
+            let width = if game.variant().board().is_wide() { 16 } else { 8 };
+            moves.update(&captured.to_le_bytes()[..width]);
         }
         Self { record, game, moves: moves.finalize() }
     }

@@ -47,9 +47,13 @@ pub(crate) use grow::SearchAmong;
 #[cfg(feature = "build")]
 pub use {grow::Grower, import::DEFAULT_PLIES, import::Importer, merge::LockedFile};
 
-const BUILT_IN: [(Variant, &[u8]); 2] = [
+const BUILT_IN: [(Variant, &[u8]); 6] = [
     (Variant::NORMAL, include_bytes!("../../books/normal.book")),
     (Variant::ENGLISH, include_bytes!("../../books/english.book")),
+    (Variant::RUSSIAN, include_bytes!("../../books/russian.book")),
+    (Variant::BRAZILIAN, include_bytes!("../../books/brazilian.book")),
+    (Variant::FRISIAN, include_bytes!("../../books/frisian.book")),
+    (Variant::TURKISH, include_bytes!("../../books/turkish.book")),
 ];
 
 /// A book keeps its scores in hundredths of a man.
@@ -124,7 +128,7 @@ impl Entry {
 
 /// A sort key for moves that does not depend on the move generator's order, so that files can rely
 /// on it.
-fn move_order(played: Move) -> (usize, usize, u64) {
+fn move_order(played: Move) -> (usize, usize, u128) {
     (played.from.index(), played.to.index(), played.captured.0)
 }
 

@@ -63,10 +63,10 @@ impl Options {
         })
     }
 
-    /// The default margin is wider on 8x8. The scores of opening moves differ more there, so a
+    /// The default margin is wider on eight rows. The scores of opening moves differ more there, so a
     /// narrow margin would leave no choice.
     pub(crate) fn book_margin_or_default(&self) -> u32 {
-        self.book_margin.unwrap_or(if self.variant.size() == 8 { 16 } else { 4 })
+        self.book_margin.unwrap_or(if self.variant.rows() == 8 { 16 } else { 4 })
     }
 
     pub(crate) fn book_for(&self, variant: Variant) -> Option<Arc<Book>> {

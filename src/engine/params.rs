@@ -100,7 +100,7 @@ const PARAMETERS: &[Parameter] = &[
         },
     },
     house_rule!("goal", "What wins", Domain::Enum(|| names(house::GOALS))),
-    house_rule!("men-rows", "The rows of men at the start", Domain::Int(1..=4)),
+    house_rule!("men-rows", "The rows of men at the start", Domain::Int(1..=5)),
     house_rule!("men-move", "Which way men move", Domain::Enum(|| names(house::WAYS))),
     house_rule!("men-capture", "Which way men capture", Domain::Enum(|| names(house::WAYS))),
     house_rule!("kings", "How far kings reach", Domain::Enum(|| names(house::KINGS))),

@@ -8,6 +8,7 @@ use crate::rules::{Game, Variant};
 /// half of the games, and the second is the width of the curve. Each pair has the value for an
 /// empty board and that for a full one.
 #[rustfmt::skip]
+#[allow(clippy::approx_constant, reason = "a fitted number may come near one by chance")]
 const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
     ("normal", [1.671, 0.186], [0.390, 0.116]),
     ("english", [2.876, 0.303], [0.567, 0.158]),
@@ -23,6 +24,11 @@ const FITTED: &[(&str, [f64; 2], [f64; 2])] = &[
     ("italian", [3.246, 0.257], [0.471, 0.148]),
     ("spanish", [3.364, 0.338], [0.538, 0.123]),
     ("czech", [4.061, 0.300], [0.709, 0.111]),
+    ("turkish", [0.863, 0.256], [0.211, 0.144]),
+    ("canadian", [0.812, 0.401], [0.200, 0.485]),
+    ("thai", [1.246, 0.254], [0.135, 0.294]),
+    ("spantsiretti", [1.962, 0.186], [0.316, 0.191]),
+    ("poddavki", [0.580, 0.005], [0.112, 0.318]),
 ];
 
 /// The highest chance of a win that has not been proved.

@@ -72,7 +72,7 @@ impl Net {
 
     pub(crate) fn may_play(&self, variant: Variant) -> bool {
         self.variant().shares_nets_with(variant)
-            || self.is_supplied && self.variant().size() == variant.size()
+            || self.is_supplied && self.variant().board() == variant.board()
     }
 
     /// The variant that the net was trained for.
@@ -103,7 +103,7 @@ impl Evaluation {
     /// incrementally.
     pub(crate) fn of(&self, game: &Game, cpu: Cpu) -> Score {
         let mut evaluator = Evaluator::new(self, cpu);
-        with_rules!(game.variant(), |rules| evaluator.evaluate(rules, game.position()))
+        with_rules!(game.variant(), |rules| evaluator.evaluate(rules, &game.position().cast()))
     }
 }
 
@@ -123,14 +123,12 @@ impl Evaluator {
 
     /// The score for the side to move.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn evaluate<R: Ruleset>(&mut self, rules: R, position: &Position) -> Score {
+    pub(crate) fn evaluate<R: Ruleset>(&mut self, rules: R, position: &Position<R::Word>) -> Score {
         Score::estimate(match self {
-            // The net's code depends only on the board's size, so variants on the same board share
-            // one copy.
-            Self::Nnue(net, cpu) => with_isa!(*cpu, |isa| match R::RULES.board.size {
-                10 => net.evaluate::<_, 10>(isa, position),
-                _ => net.evaluate::<_, 8>(isa, position),
-            }),
+            // The net's code depends only on the board, so variants on the same board share one copy.
+            Self::Nnue(net, cpu) => {
+                with_isa!(*cpu, |isa| net.evaluate::<_, R::Shape>(isa, position))
+            }
             Self::Rating(rating) => rating.rate(rules, position),
         })
     }

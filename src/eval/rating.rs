@@ -106,16 +106,16 @@ impl Rating {
     }
 
     #[inline(always)]
-    pub(super) fn rate<R: Ruleset>(self, rules: R, position: &Position) -> i32 {
-        let lead = |squares: Bitboard| {
+    pub(super) fn rate<R: Ruleset>(self, rules: R, position: &Position<R::Word>) -> i32 {
+        let lead = |squares: Bitboard<R::Word>| {
             (position.own & squares).len() as i32 - (position.enemy & squares).len() as i32
         };
         let men = position.occupied() ^ position.kings;
         let basic = MAN * lead(men) + KING * lead(position.kings);
         // A man never stands on the opponent's back rank, so one mask serves both sides.
-        let back_ranks = const { back_ranks(R::RULES.board) };
+        let back_ranks = const { back_ranks(R::RULES.board) }.cast();
         let defensive = || basic + BACK_RANK_BONUS * lead(men & back_ranks);
-        let central = || lead(const { centre(R::RULES.board) });
+        let central = || lead(const { centre(R::RULES.board) }.cast());
         let scaled = |rating| {
             rating * rules.table().start_pieces() as i32 / position.occupied().len().max(1) as i32
         };
@@ -140,13 +140,13 @@ const fn back_ranks(board: Board) -> Bitboard {
     Bitboard(board.home_rows(Color::White, 1).0 | board.home_rows(Color::Black, 1).0)
 }
 
-/// The eight playable squares of the middle four rows and columns.
+/// The playable squares of the middle four rows and columns.
 const fn centre(board: Board) -> Bitboard {
-    let corner = board.size / 2 - 2;
+    let (top, left) = (board.rows() / 2 - 2, board.columns() / 2 - 2);
     let (mut bits, mut cell) = (0, 0);
     while cell < 16 {
-        if let Some(square) = board.square_at(corner + cell / 4, corner + cell % 4) {
-            bits |= square.bit().0;
+        if let Some(square) = board.square_at(top + cell / 4, left + cell % 4) {
+            bits |= 1 << square.index();
         }
         cell += 1;
     }
@@ -160,7 +160,7 @@ mod tests {
     use crate::rules::{Game, Variant};
 
     fn rate(rating: Rating, fen: &str) -> i32 {
-        rating.rate(English, Game::from_fen(Variant::ENGLISH, fen).unwrap().position())
+        rating.rate(English, &Game::from_fen(Variant::ENGLISH, fen).unwrap().position().cast())
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::board::Board;
 use crate::files::frames::Frames;
 use crate::files::unreadable;
 use crate::pdn::{Encoding, decoded};
@@ -92,7 +93,7 @@ fn only_fen(row: &str) -> Option<&str> {
     let is_square = |cell: &&str| {
         cell.trim_start_matches(char::is_alphabetic)
             .parse()
-            .is_ok_and(|n: u8| (1..=50).contains(&n))
+            .is_ok_and(|n: usize| (1..=Board::MAX_SQUARES).contains(&n))
     };
     let is_cut_up = !cells[index].contains(',') && cells.get(index + 1).is_some_and(is_square);
     (!is_cut_up).then_some(cells[index])

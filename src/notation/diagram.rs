@@ -19,8 +19,8 @@ impl Piece {
 impl Notation {
     /// The squares with their rows and columns as they are drawn, with the opener at the bottom.
     pub fn drawn_squares(self) -> impl Iterator<Item = (u32, u32, Square)> {
-        let size = self.variant().size();
-        let cells = (0..size * size).map(move |index| (index / size, index % size));
+        let (rows, columns) = (self.variant.rows(), self.variant.size());
+        let cells = (0..rows * columns).map(move |index| (index / columns, index % columns));
         cells.filter_map(move |(row, column)| Some((row, column, self.drawn_at(row, column)?)))
     }
 
@@ -41,18 +41,20 @@ impl Notation {
         near: Color,
         cell: impl Fn(Option<Square>, char) -> String,
     ) -> Vec<String> {
-        let size = self.variant.size();
-        let turned = |index| if near == self.variant.opener() { index } else { size - 1 - index };
+        let (rows, columns) = (self.variant.rows(), self.variant.size());
+        let turned =
+            |index, count| if near == self.variant.opener() { index } else { count - 1 - index };
         let letter = |square| position.piece(square).map_or('.', Piece::letter);
         let name =
             |square: Option<Square>| square.map(|square| self.name(square)).unwrap_or_default();
         let row = |row| {
-            let squares = (0..size).map(|column| self.drawn_at(turned(row), turned(column)));
+            let squares = (0..columns)
+                .map(|column| self.drawn_at(turned(row, rows), turned(column, columns)));
             let cells: String =
                 squares.clone().map(|square| cell(square, square.map_or(' ', letter))).collect();
             let names: String = squares.map(|square| format!("{:>3}", name(square))).collect();
             format!("{cells}   {}", names.trim_end())
         };
-        (0..size).map(row).collect()
+        (0..rows).map(row).collect()
     }
 }

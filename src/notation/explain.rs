@@ -2,7 +2,7 @@
 
 use super::Notation;
 use super::moves::named_by;
-use crate::board::{Direction, Square};
+use crate::board::{Board, Direction, Square};
 use crate::error::{Result, refuse};
 use crate::rules::ruleset::{Priority, Range};
 use crate::rules::{Game, Move, route};
@@ -47,12 +47,12 @@ impl Notation {
             format!("the piece on {name} is {}'s", !game.turn())
         } else if !position.own.contains(from) {
             format!("there is no piece on {name}")
-        } else if position.moved.piece().contains(from) {
+        } else if position.moved.piece::<u128>().contains(from) {
             format!("the piece on {name} has already moved in this turn")
         } else if legal.first().is_some_and(|any| any.is_capture()) {
             let captures = self.write_paths(game, legal).join(" or ");
             format!("{}: {captures}", capture_rule(game, legal, squares))
-        } else if position.streaks[0].resting_king().contains(from) {
+        } else if position.streaks[0].resting_king::<u128>().contains(from) {
             format!("the king on {name} has moved three times in a row, and has to rest")
         } else if let [_, .., to] = *squares {
             self.step_rule(game, from, to)
@@ -67,9 +67,10 @@ impl Notation {
         let leads_there = |way: &Direction| from.slide(*way, board.squares).contains(to);
         if position.occupied().contains(to) {
             format!("{} is occupied", self.name(to))
-        } else if !Direction::DIAGONAL.iter().any(leads_there) {
-            format!("{} and {} are not on one diagonal", self.name(from), self.name(to))
-        } else if from.bit().neighbours().contains(to) {
+        } else if !board.directions().iter().any(leads_there) {
+            let line = if board.is_diagonal() { "on one diagonal" } else { "in one row or column" };
+            format!("{} and {} are not {line}", self.name(from), self.name(to))
+        } else if are_neighbours(board, from, to) {
             let is_legal = game.allows_step(Move::quiet(from, to));
             if is_legal { "a plain move names two squares" } else { "a man cannot move backward" }
                 .into()
@@ -82,6 +83,10 @@ impl Notation {
     }
 }
 
+fn are_neighbours(board: Board, one: Square, other: Square) -> bool {
+    board.neighbours(one.bit::<u128>()).contains(other)
+}
+
 fn capture_rule(game: &Game, legal: &[Move], squares: &[Square]) -> &'static str {
     let passes_there = |capture: &Move| {
         let landings = route::find(game, *capture, &[]).unwrap_or_default();
@@ -91,7 +96,7 @@ fn capture_rule(game: &Game, legal: &[Move], squares: &[Square]) -> &'static str
         return "a capture has to go on while it can";
     }
     let may_be_a_capture =
-        squares.get(1).is_some_and(|to| !squares[0].bit().neighbours().contains(*to));
+        squares.get(1).is_some_and(|&to| !are_neighbours(game.variant().board(), squares[0], to));
     match game.variant().rules().priority {
         _ if !may_be_a_capture => "you have to capture",
         Priority::FreeChoice => "you have to capture",
@@ -149,5 +154,8 @@ mod tests {
         let walk = "47-42 1-6 42-47 6-11 47-42 11-16";
         assert!(read("frisian", "W:WK47,50:B1", walk, "42-47").contains("has to rest"));
         assert_eq!(read("russian", "W:Wc3:Bh8", "", "c3-b2"), "a man cannot move backward");
+        assert_eq!(read("turkish", "W:Wc3,a2:Bh7", "", "c3-c2"), "a man cannot move backward");
+        let slant = read("turkish", "W:Wc3,a2:Bh7", "", "c3-d4");
+        assert_eq!(slant, "c3 and d4 are not in one row or column");
     }
 }

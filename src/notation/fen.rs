@@ -18,8 +18,8 @@ impl Game {
     /// Starts a game from a FEN such as `W:W31-50:B1-20`.
     ///
     /// It may use ranges, `K` for kings and a1-style squares. A `?` for the side to move is White,
-    /// and counters such as `:H0:F1` are passed over. Any placement of up to 20 pieces a side is
-    /// accepted, except a man on a row that would have crowned it.
+    /// and counters such as `:H0:F1` are passed over. The placement is checked as by
+    /// [`Self::from_position`].
     pub fn from_fen(variant: Variant, fen: &str) -> std::result::Result<Self, Error> {
         Notation::standard(variant).read_fen(fen)
     }
@@ -67,7 +67,7 @@ impl Notation {
                 push_name(&mut text, square);
             }
         }
-        for square in position.moved.piece().squares() {
+        for square in position.moved.piece::<u128>().squares() {
             text += ":S";
             push_name(&mut text, square);
         }
@@ -140,6 +140,13 @@ pub(crate) fn read_item(notation: Notation, item: &str) -> Result<(bool, Bitboar
     let Ok((_, (crown, first, last))) = item_tokens(item) else {
         refuse!(Position, "{} is not a square or a range; {EXAMPLE}", quote(item));
     };
+    if crown == Some('k') && notation.square(&format!("k{first}")).is_ok() {
+        refuse!(
+            Position,
+            "{} could be a king or a square; write K{first} or a number",
+            quote(item)
+        );
+    }
     let first = notation.number(notation.square(first)?);
     let last =
         last.map_or(Ok(first), |last| notation.square(last).map(|to| notation.number(to)))?;

@@ -13,8 +13,12 @@ pub(crate) const PROMOTION_ROWS: &str = "promotion-rows";
 pub(crate) const GOALS: &[(&str, Goal)] =
     &[("last-move", Goal::LastMove), ("first-king", Goal::FirstKing), ("no-move", Goal::NoMove)];
 pub(crate) const WAYS: &[(&str, bool)] = &[("forward", false), ("both", true)];
-pub(crate) const KINGS: &[(&str, Kings)] =
-    &[("short", Kings::Short), ("flying", Kings::Flying), ("continental", Kings::Continental)];
+pub(crate) const KINGS: &[(&str, Kings)] = &[
+    ("short", Kings::Short),
+    ("flying", Kings::Flying),
+    ("continental", Kings::Continental),
+    ("thai", Kings::Thai),
+];
 pub(crate) const CHOICES: &[(&str, Priority)] = &[
     ("free", Priority::FreeChoice),
     ("most", Priority::MostPieces),

@@ -53,8 +53,9 @@ impl Layout {
 
     /// The same view of the board with the variant's usual numbers, or with a1 at the near left.
     pub(crate) fn in_form(self, variant: Variant, form: SquareForm) -> Self {
-        let is_first_near =
-            (variant.rules().naming == Naming::MirroredFromWhite) == (self.opener == Color::White);
+        let is_from_white =
+            matches!(variant.rules().naming, Naming::MirroredFromWhite | Naming::FromWhite);
+        let is_first_near = is_from_white == (self.opener == Color::White);
         let corner = match form {
             SquareForm::Algebraic => 0,
             SquareForm::Numeric if is_first_near => 1,
@@ -81,14 +82,14 @@ impl Layout {
         };
         let is_mirrored =
             rest.first().map_or(Self::usual(variant).is_mirrored, |&flag| flag == "1");
-        let fits = [width, height].iter().all(|side| side.parse() == Ok(variant.board().size));
+        let fits = [width, height].map(str::parse) == [Ok(variant.size()), Ok(variant.rows())];
         fits.then_some(Self { opener: split_color(opener)?.0, form, corner, is_mirrored })
     }
 
     /// The inverse of [`Self::read`].
     pub(crate) fn write(self, variant: Variant) -> String {
-        let (opener, size) = (letter(self.opener), variant.board().size);
+        let (opener, width, height) = (letter(self.opener), variant.size(), variant.rows());
         let form = if self.form == SquareForm::Numeric { 'N' } else { 'A' };
-        format!("{opener},{size},{size},{form}{},{}", self.corner, u8::from(self.is_mirrored))
+        format!("{opener},{width},{height},{form}{},{}", self.corner, u8::from(self.is_mirrored))
     }
 }

@@ -11,8 +11,8 @@ use crate::board::{Bitboard, Direction, Square};
 use crate::error::{Error, ErrorKind, Result, error, quote, refuse};
 use crate::rules::{Game, Move, route};
 
-/// Room for both ends of a move and 20 captured pieces.
-pub(crate) type Squares = arrayvec::ArrayVec<Square, 22>;
+/// Room for both ends of a move and 30 captured pieces.
+pub(crate) type Squares = arrayvec::ArrayVec<Square, 32>;
 
 impl Game {
     /// Reads a legal move: `32-28`, Hub's `28x19x23`, or a PDN form that names one move, such as

@@ -7,18 +7,18 @@ use crate::rules::{Game, Position, Variant};
 
 impl Game {
     /// Starts a game from any placement of up to 20 pieces a side, except a man on a row that would
-    /// have crowned it.
+    /// have crowned it. The limit is 24 in `turkish` and 30 in `canadian`.
     pub fn from_position(variant: Variant, mut position: Position) -> Result<Self, Error> {
-        const MAX_PIECES: u32 = 20;
+        let max_pieces = variant.rules().max_pieces();
         if (position.occupied() & !variant.board().squares).any() {
             refuse!(Position, "a piece is off the board of {}", variant.name());
         }
         for color in [Color::White, Color::Black] {
             let pieces = position.pieces(color);
-            if pieces.len() > MAX_PIECES {
+            if pieces.len() > max_pieces {
                 refuse!(
                     Position,
-                    "{color} has {} pieces, and the most is {MAX_PIECES}",
+                    "{color} has {} pieces, and the most is {max_pieces}",
                     pieces.len()
                 );
             }

@@ -72,16 +72,21 @@ impl SquareOrder {
 
     /// The square at these coordinates, if it is played on.
     fn square_at(self, row: u32, column: u32) -> Option<Square> {
-        let last = self.board.size.checked_sub(1).filter(|&last| row.max(column) <= last)?;
-        let flip = |flips, value| if flips { last - value } else { value };
-        self.board.square_at(flip(self.flips_rows, row), flip(self.flips_columns, column))
+        let is_inside = row < self.board.rows() && column < self.board.columns();
+        let (row, column) =
+            is_inside.then(|| self.flipped_at((row, column), self.board.columns()))?;
+        self.board.square_at(row, column)
     }
 
     /// The inverse of [`Self::square_at`].
     fn coordinates(self, square: Square) -> (u32, u32) {
-        let (row, column) = self.board.coordinates(square);
-        let flip = |flips, value| if flips { self.board.size - 1 - value } else { value };
-        (flip(self.flips_rows, row), flip(self.flips_columns, column))
+        self.flipped_at(self.board.coordinates(square), self.board.columns())
+    }
+
+    /// Flips a row and a place in it, where a row has `width` places.
+    fn flipped_at(self, (row, place): (u32, u32), width: u32) -> (u32, u32) {
+        let flip = |flips, value, count| if flips { count - 1 - value } else { value };
+        (flip(self.flips_rows, row, self.board.rows()), flip(self.flips_columns, place, width))
     }
 
     fn mirrored(self, rows: bool, columns: bool) -> Self {
@@ -93,10 +98,9 @@ impl SquareOrder {
         if !self.flips_rows && !self.flips_columns {
             return index;
         }
-        let (rows, per_row) = (self.board.size, self.board.size / 2);
-        let flip = |flips, value, count| if flips { count - 1 - value } else { value };
-        flip(self.flips_rows, index / per_row, rows) * per_row
-            + flip(self.flips_columns, index % per_row, per_row)
+        let per_row = self.board.squares_per_row();
+        let (row, place) = self.flipped_at((index / per_row, index % per_row), per_row);
+        row * per_row + place
     }
 }
 
@@ -196,6 +200,7 @@ impl Notation {
                 (true, false)
             }
             (_, Naming::Mirrored) => (false, true),
+            (_, Naming::FromWhite) => (true, true),
             (_, Naming::Numbers | Naming::Letters) => (false, false),
         };
         SquareOrder { board: self.board(), flips_rows, flips_columns }
@@ -232,7 +237,7 @@ impl Notation {
             true if has_letters => {
                 let (row, column) = order.coordinates(square);
                 text.push(char::from(b'a' + column as u8));
-                push_number(text, order.board.size - row);
+                push_number(text, order.board.rows() - row);
             }
             true => push_number(text, order.index_of(square) + 1),
         }
@@ -249,7 +254,7 @@ impl Notation {
         let board = self.board();
         if let Some(rank) = text.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
             let column = u32::from(text.as_bytes()[0].to_ascii_lowercase() - b'a');
-            let row = rank.parse().ok().and_then(|rank| board.size.checked_sub(rank));
+            let row = rank.parse().ok().and_then(|rank| board.rows().checked_sub(rank));
             return match row.and_then(|row| self.letter_order().square_at(row, column)) {
                 Some(square) => Ok(square),
                 None => {
@@ -313,6 +318,6 @@ pub(crate) fn square_token(input: &str) -> nom::IResult<&str, &str> {
     use nom::character::complete::{digit1, satisfy};
     use nom::combinator::{opt, recognize};
 
-    let file = satisfy(|c| ('a'..='j').contains(&c.to_ascii_lowercase()));
+    let file = satisfy(|c| ('a'..='l').contains(&c.to_ascii_lowercase()));
     recognize((opt(file), digit1)).parse(input)
 }

@@ -1,13 +1,14 @@
 //! A board as an SVG image.
 
 use super::Notation;
-use crate::board::{Color, Piece, Square, SquareSet};
+use crate::board::{Color, Piece, SquareSet};
 use crate::rules::Position;
 
 /// The width and height of a square, in pixels.
 const CELL: u32 = 40;
 const LIGHT: &str = "#f0dcb8";
 const DARK: &str = "#a87c54";
+const MEDIUM: &str = "#bf9870";
 const HIGHLIGHTED: &str = "#8f9a45";
 
 impl Notation {
@@ -27,24 +28,30 @@ impl Notation {
     /// # Ok::<(), damengine::Error>(())
     /// ```
     pub fn svg(self, position: &Position, near: Color, highlighted: SquareSet) -> String {
-        let size = self.variant.size();
+        let (rows, columns) = (self.variant.rows(), self.variant.size());
         let is_turned = near != self.variant.opener();
-        let pixels = |index| CELL * if is_turned { size - 1 - index } else { index };
+        let pixels = |index, count| CELL * if is_turned { count - 1 - index } else { index };
         let cells: String = self
             .drawn_squares()
             .map(|(row, column, square)| {
-                let (x, y, name) = (pixels(column), pixels(row), self.name(square));
-                let ground = if highlighted.contains(square) { HIGHLIGHTED } else { DARK };
+                let (x, y, name) = (pixels(column, columns), pixels(row, rows), self.name(square));
+                let usual = if self.is_shaded(row, column) { DARK } else { MEDIUM };
+                let ground = if highlighted.contains(square) { HIGHLIGHTED } else { usual };
                 let piece = position.piece(square).map(circles).unwrap_or_default();
                 format!(
                     r##"<g transform="translate({x} {y})"><rect width="{CELL}" height="{CELL}" fill="{ground}"/><text x="1" y="8" font-size="8" font-family="sans-serif" fill="#fff">{name}</text>{piece}</g>"##
                 )
             })
             .collect();
-        let side = CELL * size;
+        let (width, height) = (CELL * columns, CELL * rows);
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" viewBox="0 0 {side} {side}"><rect width="{side}" height="{side}" fill="{LIGHT}"/>{cells}</svg>"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"><rect width="{width}" height="{height}" fill="{LIGHT}"/>{cells}</svg>"#
         )
+    }
+
+    /// Whether a playable square is dark. Where all are played on, every other one is, to guide the eye.
+    fn is_shaded(self, row: u32, column: u32) -> bool {
+        self.board().is_diagonal() || (row + column) % 2 == 1
     }
 
     /// Draws a position in black and white, with the opener at the bottom. The squares are named in
@@ -52,13 +59,15 @@ impl Notation {
     pub(crate) fn svg_to_print(self, position: &Position) -> String {
         const MARGIN: u32 = 28;
         let (mut ground, mut pieces, mut names) = (String::new(), String::new(), String::new());
-        let last = |index: fn((u32, u32, Square)) -> u32| self.drawn_squares().map(index).max();
-        let (last_row, last_column) = (last(|it| it.0).unwrap_or(0), last(|it| it.1).unwrap_or(0));
+        let (last_row, last_column) = (self.variant.rows() - 1, self.variant.size() - 1);
+        let lines = if self.board().is_diagonal() { 2 } else { 1 };
         let (width, height) = (CELL * (last_column + 1), CELL * (last_row + 1));
         for (row, column, square) in self.drawn_squares() {
             let (left, top) = (MARGIN + CELL * column, MARGIN + CELL * row);
             let (x, y) = (left + CELL / 2, top + CELL / 2);
-            ground += &format!("M{left} {top}h{CELL}v{CELL}h-{CELL}z");
+            if self.is_shaded(row, column) {
+                ground += &format!("M{left} {top}h{CELL}v{CELL}h-{CELL}z");
+            }
             pieces += &position.piece(square).map(|it| printed_piece(it, x, y)).unwrap_or_default();
             let name = self.name(square);
             let mut label = |x, y, text: &str| {
@@ -72,12 +81,12 @@ impl Notation {
                 ("", _) if column == last_column => label(width + far + 1, y, &name),
                 ("", _) => {}
                 (file, rank) => {
-                    // Every file has a square in one of the last two rows, and every rank in one of
-                    // the first two columns.
-                    if row + 1 >= last_row {
+                    // On a diagonal board it takes two rows to meet every file, and two columns to
+                    // meet every rank.
+                    if row + lines > last_row {
                         label(x, height + far, file);
                     }
-                    if column <= 1 {
+                    if column < lines {
                         label(near, y, rank);
                     }
                 }

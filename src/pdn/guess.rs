@@ -9,6 +9,10 @@ use crate::rules::ruleset::Naming;
 /// A variant in which this many more plies are legal fits better by more than chance.
 const CONVINCING_PLIES: usize = 10;
 
+/// Small numbers and names fit these games too, so they are guessed only from moves that fit no other.
+const RARE: [Variant; 5] =
+    [Variant::TURKISH, Variant::CANADIAN, Variant::THAI, Variant::SPANTSIRETTI, Variant::PODDAVKI];
+
 /// How well the games fit one variant.
 #[derive(Clone, Copy)]
 struct Fit {
@@ -34,8 +38,8 @@ impl Fit {
     /// On the same board it has to do clearly better, so that one typo in a file does not turn it
     /// into a rarer game. Positions that fit both boards go to the smaller one.
     fn beats(self, earlier: Self, has_positions: bool) -> bool {
-        let [size, earlier_size] = [self, earlier].map(|fit| fit.variant.board().size);
-        if size == earlier_size {
+        let [size, earlier_size] = [self, earlier].map(|fit| fit.variant.size());
+        if size == earlier_size || RARE.contains(&self.variant) {
             let plays_far_more = self.bad <= earlier.bad && self.plies > 2 * earlier.plies;
             let least_gain = if earlier.legal == 0 { 2 } else { CONVINCING_PLIES };
             self.plies >= earlier.plies + least_gain
@@ -58,11 +62,21 @@ pub(super) fn best_fit(records: &[&GameText]) -> Variant {
     let has_positions = records
         .iter()
         .any(|record| record.tags.fen().is_some() || record.items.iter().any(is_setup));
+    let has_letters =
+        records.iter().find_map(|record| record.square_form()) == Some(SquareForm::Algebraic);
     let mut variants = Variant::ALL.to_vec();
-    if records.iter().find_map(|record| record.square_form()) == Some(SquareForm::Algebraic) {
-        variants.sort_by_key(|variant| variant.rules().naming != Naming::Letters);
+    variants.sort_by_key(|variant| {
+        (RARE.contains(variant), has_letters && variant.rules().naming != Naming::Letters)
+    });
+    let mut best = Fit::of(variants[0], records);
+    for &variant in &variants[1..] {
+        if best.bad == 0 && RARE.contains(&variant) {
+            break;
+        }
+        let fit = Fit::of(variant, records);
+        if fit.beats(best, has_positions) {
+            best = fit;
+        }
     }
-    let fits = variants.into_iter().map(|variant| Fit::of(variant, records));
-    let best = fits.reduce(|best, fit| if fit.beats(best, has_positions) { fit } else { best });
-    best.expect("there are variants").variant
+    best.variant
 }

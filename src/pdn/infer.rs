@@ -9,6 +9,14 @@ use crate::rules::Variant;
 /// The `GameType` that lidraughts gives to `normal` from a set-up position.
 const FROM_POSITION: u32 = 99;
 
+/// The `GameType` of Portuguese draughts, which has the rules and the board of `spanish`.
+const PORTUGUESE: u32 = 28;
+
+fn has_type(variant: Variant, number: u32) -> bool {
+    variant.rules().game_type == Some(number)
+        || (variant.base(), number) == (Variant::SPANISH, PORTUGUESE)
+}
+
 /// Whether PDN itself has a `GameType` for the game. The numbers from 90 on are lidraughts's own.
 pub(super) fn has_standard_type(variant: Variant) -> bool {
     variant.rules().game_type.is_some_and(|number| number < 90)
@@ -57,9 +65,8 @@ fn named_variant(tags: &Tags) -> Result<Option<Variant>> {
         (Some(text), named) => match game_type(tags) {
             Some((FROM_POSITION, _)) => Ok(named.or(Some(Variant::NORMAL))),
             found => {
-                let by_number = |(number, _)| {
-                    Variant::ALL.iter().find(|variant| variant.rules().game_type == Some(number))
-                };
+                let by_number =
+                    |(number, _)| Variant::ALL.iter().find(|&&variant| has_type(variant, number));
                 let variant = found.and_then(by_number).copied().or_else(|| by_name(text));
                 variant.map_or_else(|| unknown("GameType", text), |variant| Ok(Some(variant)))
             }
@@ -69,7 +76,7 @@ fn named_variant(tags: &Tags) -> Result<Option<Variant>> {
 
 /// Takes names such as `Russian draughts` and `American/English` too.
 pub(super) fn by_name(name: &str) -> Option<Variant> {
-    const FILLERS: [&str; 5] = ["draughts", "checkers", "dammen", "8x8", "10x10"];
+    const FILLERS: [&str; 7] = ["draughts", "checkers", "dammen", "8x8", "10x8", "10x10", "12x12"];
     let parse = |part: &str| {
         let is_telling =
             |word: &&str| !FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word));
@@ -97,7 +104,7 @@ pub(super) fn disagreement(tags: &Tags, line: u64, variant: Variant) -> Option<P
 /// The layout that the `GameType` tag declares, unless that is the usual one.
 pub(super) fn declared_layout(tags: &Tags, variant: Variant) -> Option<Layout> {
     game_type(tags)
-        .filter(|&(number, _)| variant.rules().game_type == Some(number))
+        .filter(|&(number, _)| has_type(variant, number))
         .and_then(|(_, attributes)| Layout::read(variant, attributes))
         .filter(|&layout| layout != Layout::usual(variant))
 }

@@ -408,6 +408,6 @@ impl Replayer<'_> {
         let (file, rest) = text.split_at_checked(1)?;
         let path = |rank| self.notation.squares_of_move(&format!("{file}{rank}{rest}")).ok();
         (!file.starts_with(is_digit) && !rest.starts_with(is_digit))
-            .then(|| (1..=self.notation.board().size).filter_map(path).collect())
+            .then(|| (1..=self.notation.board().rows()).filter_map(path).collect())
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn winner_by(opener: Color, text: &str) -> Option<Winner> {
 /// The results in which the opener has 0, 1 and 2 points out of two.
 pub(super) fn results(variant: Variant) -> [&'static str; 3] {
     let is_frisian = [Variant::FRISIAN, Variant::FRYSK].contains(&variant);
-    if variant.board().size == 10 && !is_frisian {
+    if variant.rows() >= 10 && !is_frisian {
         ["0-2", "1-1", "2-0"]
     } else {
         ["0-1", "1/2-1/2", "1-0"]

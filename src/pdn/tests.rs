@@ -123,7 +123,7 @@ fn a_bad_game_names_its_line_and_spares_the_next() {
         );
         assert_eq!(found[1], "1");
     }
-    assert!(outline("[GameType \"30\"] *")[0].contains("GameType '30' is not one of our games"));
+    assert!(outline("[GameType \"50\"] *")[0].contains("GameType '50' is not one of our games"));
 }
 
 #[test]

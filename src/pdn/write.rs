@@ -13,8 +13,8 @@ use crate::notation::{Notation, SquareForm};
 use crate::rules::{Game, Move};
 
 impl Record {
-    /// The game as PDN 3.0. The squares of an 8x8 board are written in `form`, or else as they were
-    /// read; PDN has only numbers for 10x10. An illegal move and what follows it are written too.
+    /// The game as PDN 3.0. The squares of a board of eight rows are written in `form`, or else as they were
+    /// read; PDN has only numbers for the others. An illegal move and what follows it are written too.
     ///
     /// It fails unless the record [is readable](Self::is_readable), since text would be lost.
     pub fn to_pdn(&self, form: Option<SquareForm>) -> Result<String> {
@@ -22,7 +22,7 @@ impl Record {
         let (variant, layout) = (main.notation.variant, main.notation.layout());
         // A guessed variant gets no tag, so its squares have to lead the next reader to the same guess.
         let form = form.or(self.written_form.filter(|&form| self.is_guess && form != layout.form));
-        let form = if variant.board().size > 8 { Some(SquareForm::Numeric) } else { form };
+        let form = if variant.rows() > 8 { Some(SquareForm::Numeric) } else { form };
         let layout = form.map_or(layout, |form| layout.in_form(variant, form));
         Ok(self.write(main, Notation::laid_out(variant, layout), None))
     }

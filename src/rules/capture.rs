@@ -5,18 +5,22 @@ use super::jump::{men_may_capture, victims};
 use super::ruleset::{Priority, Range};
 use super::walk::Walk;
 use super::{Move, Position, Ruleset};
-use crate::board::{Bitboard, Direction};
+use crate::board::{Bitboard, Direction, Word};
 
 /// Whether the side to move has to capture.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position) -> bool {
+pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position<R::Word>) -> bool {
     FirstJumps::of(rules, position).jumpers.any() || flying_capturers(rules, position).any()
 }
 
 /// Appends the legal captures to `moves` and returns how many there are. The list is a `Vec`
 /// because a position with many kings has no useful bound on its number of captures.
 #[inline(always)]
-pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, moves: &mut Vec<Move>) -> usize {
+pub(crate) fn generate<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    moves: &mut Vec<Move<R::Word>>,
+) -> usize {
     generate_unless(rules, position, moves, &mut || false).unwrap_or(0)
 }
 
@@ -25,8 +29,8 @@ pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, moves: &mut Ve
 #[inline(always)]
 pub(crate) fn generate_unless<R: Ruleset>(
     rules: R,
-    position: &Position,
-    moves: &mut Vec<Move>,
+    position: &Position<R::Word>,
+    moves: &mut Vec<Move<R::Word>>,
     gives_up: &mut dyn FnMut() -> bool,
 ) -> Option<usize> {
     match find(rules, position) {
@@ -40,23 +44,23 @@ pub(crate) fn generate_unless<R: Ruleset>(
 }
 
 /// What can be told about the captures without following any route.
-pub(crate) enum Captures {
+pub(crate) enum Captures<W: Word> {
     None,
     /// One piece can take one piece: by far the commonest capture.
-    Single(Move),
-    Several(Capturers),
+    Single(Move<W>),
+    Several(Capturers<W>),
 }
 
 /// The pieces that can start a capture.
-pub(crate) struct Capturers {
-    jumpers: Bitboard,
-    flyers: Bitboard,
+pub(crate) struct Capturers<W: Word> {
+    jumpers: Bitboard<W>,
+    flyers: Bitboard<W>,
     /// Whether every capture is one short jump, so that there is no route to follow.
     are_simple: bool,
 }
 
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
+pub(crate) fn find<R: Ruleset>(rules: R, position: &Position<R::Word>) -> Captures<R::Word> {
     let FirstJumps { jumpers, landings, jump_origins } = FirstJumps::of(rules, position);
     let flyers = flying_capturers(rules, position);
     if (jumpers | flyers).is_empty() {
@@ -71,14 +75,14 @@ pub(crate) fn find<R: Ruleset>(rules: R, position: &Position) -> Captures {
     Captures::Single(Move { captured: from.midway_to(to).bit(), from, to })
 }
 
-impl Capturers {
+impl<W: Word> Capturers<W> {
     /// How many captures there are. `scratch` is left as it was.
     #[inline(always)]
-    pub(crate) fn count<R: Ruleset>(
+    pub(crate) fn count<R: Ruleset<Word = W>>(
         self,
         rules: R,
-        position: &Position,
-        scratch: &mut Vec<Move>,
+        position: &Position<R::Word>,
+        scratch: &mut Vec<Move<R::Word>>,
     ) -> usize {
         if self.are_simple
             && matches!(rules.table().priority, Priority::FreeChoice | Priority::MostPieces)
@@ -96,11 +100,11 @@ impl Capturers {
 
     /// Follows every route, as [`generate`] does.
     #[inline(never)]
-    fn walk<R: Ruleset>(
+    fn walk<R: Ruleset<Word = W>>(
         self,
         rules: R,
-        position: &Position,
-        moves: &mut Vec<Move>,
+        position: &Position<R::Word>,
+        moves: &mut Vec<Move<R::Word>>,
         gives_up: &mut dyn FnMut() -> bool,
     ) -> Option<usize> {
         Walk::new(rules, position, moves).run(self.jumpers, self.flyers, gives_up)
@@ -108,17 +112,17 @@ impl Capturers {
 }
 
 /// The first jumps of the pieces that capture only adjacent pieces, which are men and short kings.
-struct FirstJumps {
-    jumpers: Bitboard,
-    landings: Bitboard,
+struct FirstJumps<W: Word> {
+    jumpers: Bitboard<W>,
+    landings: Bitboard<W>,
     /// Every square, occupied or not, from which a jump would be possible. A capture that lands on
     /// none of them cannot go on.
-    jump_origins: Bitboard,
+    jump_origins: Bitboard<W>,
 }
 
-impl FirstJumps {
+impl<W: Word> FirstJumps<W> {
     #[inline(always)]
-    fn of<R: Ruleset>(rules: R, position: &Position) -> Self {
+    fn of<R: Ruleset<Word = W>>(rules: R, position: &Position<R::Word>) -> Self {
         let short = position.movable(rules) ^ flying_kings(rules, position);
         let [mut jumpers, mut landings, mut jump_origins] = [Bitboard::EMPTY; 3];
         for &direction in R::RULES.capture_directions {
@@ -134,10 +138,10 @@ impl FirstJumps {
 /// The squares with one of `targets` next to them in `direction`, and an empty square behind that.
 #[inline(always)]
 fn jump_starts<R: Ruleset>(
-    position: &Position,
-    targets: Bitboard,
+    position: &Position<R::Word>,
+    targets: Bitboard<R::Word>,
     direction: Direction,
-) -> Bitboard {
+) -> Bitboard<R::Word> {
     let back = direction.reversed();
     (position.empty::<R>().step(back) & targets).step(back)
 }
@@ -146,10 +150,10 @@ fn jump_starts<R: Ruleset>(
 #[inline(always)]
 fn able_to_jump<R: Ruleset>(
     rules: R,
-    position: &Position,
-    pieces: Bitboard,
+    position: &Position<R::Word>,
+    pieces: Bitboard<R::Word>,
     direction: Direction,
-) -> Bitboard {
+) -> Bitboard<R::Word> {
     let kings = position.kings;
     let allowed = pieces & kings | pieces.only_if(men_may_capture(rules, position, direction));
     let able = allowed & jump_starts::<R>(position, position.enemy, direction);
@@ -158,16 +162,16 @@ fn able_to_jump<R: Ruleset>(
 }
 
 #[inline(always)]
-fn flying_kings<R: Ruleset>(rules: R, position: &Position) -> Bitboard {
+fn flying_kings<R: Ruleset>(rules: R, position: &Position<R::Word>) -> Bitboard<R::Word> {
     (position.movable(rules) & position.kings).only_if(rules.table().king_captures == Range::Flying)
 }
 
 #[inline(always)]
-fn flying_capturers<R: Ruleset>(rules: R, position: &Position) -> Bitboard {
+fn flying_capturers<R: Ruleset>(rules: R, position: &Position<R::Word>) -> Bitboard<R::Word> {
     let empty = position.empty::<R>();
     let mut capturers = Bitboard::EMPTY;
     for king in flying_kings(rules, position).squares() {
-        capturers |= king.bit().only_if(victims::<R>(king, position.enemy, empty).any());
+        capturers |= king.bit().only_if(victims::<R>(king, position.enemy, empty, None).any());
     }
     capturers
 }

@@ -11,13 +11,19 @@ impl MoveLimit {
     /// How many positions in a row, up to this one, have met the condition. `earlier` is that count
     /// one ply ago.
     #[inline(always)]
-    fn count<R: Ruleset>(&self, earlier: u8, position: &Position, is_new_material: bool) -> u8 {
+    fn count<R: Ruleset>(
+        &self,
+        earlier: u8,
+        position: &Position<R::Word>,
+        is_new_material: bool,
+    ) -> u8 {
         let Position { own, enemy, kings, .. } = *position;
         let (applies, earlier) = match &self.condition {
             Condition::LoneKing { attackers, min_kings, diagonal } => {
                 let (lone, others) = if own.len() == 1 { (own, enemy) } else { (enemy, own) };
-                let is_on_it =
-                    |side: Bitboard| (side & const { R::RULES.board.long_diagonal() }).any();
+                let is_on_it = |side: Bitboard<R::Word>| {
+                    (side & const { R::RULES.board.long_diagonal() }.cast()).any()
+                };
                 let applies = lone.len() == 1
                     && (lone & kings).any()
                     && attackers.contains(&others.len())
@@ -49,24 +55,30 @@ pub(crate) struct DrawClocks {
 
 impl DrawClocks {
     /// The counts of a game that starts from `position`.
-    pub(crate) fn start<R: Ruleset>(rules: R, position: &Position) -> Self {
+    pub(crate) fn start<R: Ruleset>(rules: R, position: &Position<R::Word>) -> Self {
         Self { reversible: 0, counts: counts(rules, [0; _], position, true) }
     }
 
     /// The counts after the move from `before` to `after`.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn after<R: Ruleset>(self, rules: R, before: &Position, after: &Position) -> Self {
+    pub(crate) fn after<R: Ruleset>(
+        self,
+        rules: R,
+        before: &Position<R::Word>,
+        after: &Position<R::Word>,
+    ) -> Self {
         // Most of a game has no kings and too many pieces for any limit, and then nothing counts.
         let has_many = after.occupied().len() > rules.max_limited_pieces();
-        if after.kings.is_empty() & has_many & !rules.table().men_move_backward {
+        if after.kings.is_empty() & has_many & !rules.table().men_can_return() {
             return Self { reversible: 0, counts: [0; _] };
         }
-        let unchanged = |measure: fn(&Position) -> u64| measure(before) == measure(after);
-        let keeps_pieces = unchanged(|position| position.occupied().len().into());
-        let keeps_kings = unchanged(|position| position.kings.len().into());
-        let keeps_men = unchanged(|position| (position.occupied() ^ position.kings).0);
+        let keeps_pieces = before.occupied().len() == after.occupied().len();
+        let keeps_kings = before.kings.len() == after.kings.len();
+        let moved_men = before.occupied() ^ before.kings ^ after.occupied() ^ after.kings;
+        let is_along = |&direction| (moved_men.step(direction) & moved_men).any();
+        let keeps_rows = moved_men.is_empty() | R::RULES.board.sideways().iter().any(is_along);
         let can_be_undone =
-            keeps_pieces & if rules.table().men_move_backward { keeps_kings } else { keeps_men };
+            keeps_pieces & if rules.table().men_move_backward { keeps_kings } else { keeps_rows };
         Self {
             reversible: self.reversible.saturating_add(1) * u16::from(can_be_undone),
             counts: counts(rules, self.counts, after, !(keeps_pieces & keeps_kings)),
@@ -129,7 +141,7 @@ impl DrawClocks {
 fn counts<R: Ruleset>(
     rules: R,
     earlier: [u8; MAX_LIMITS],
-    position: &Position,
+    position: &Position<R::Word>,
     is_new_material: bool,
 ) -> [u8; MAX_LIMITS] {
     let mut counts = [0; _];

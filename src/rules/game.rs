@@ -18,6 +18,8 @@ pub enum Reason {
     MoveCount,
     /// A man has been crowned, which wins in `bt`.
     Promotion,
+    /// Each side has one piece left, which is a draw in `turkish`.
+    OnePieceEach,
     /// An [`Adjudicator`](crate::Adjudicator) has seen 50 moves without a capture or a man's move.
     NoProgress,
     /// An adjudicator has found the result in the endgame tables.
@@ -33,6 +35,7 @@ impl std::fmt::Display for Reason {
             Self::Repetition => "repetition",
             Self::MoveCount => "move-count",
             Self::Promotion => "promotion",
+            Self::OnePieceEach => "one-piece-each",
             Self::NoProgress => "adjudication: no progress",
             Self::Tablebase => "adjudication by tables",
             Self::Scores => "adjudication",
@@ -84,7 +87,7 @@ impl Game {
 
     /// A game that starts from a position known to be valid.
     pub(crate) fn starting_from(variant: Variant, position: Position) -> Self {
-        let clocks = with_rules!(variant, |rules| DrawClocks::start(rules, &position));
+        let clocks = with_rules!(variant, |rules| DrawClocks::start(rules, &position.cast()));
         Self { variant, position, clocks, history: Vec::new() }
     }
 
@@ -113,8 +116,10 @@ impl Game {
 
     /// Whether this move, which captures nothing, is legal.
     pub(crate) fn allows_step(&self, step: Move) -> bool {
-        with_rules!(self.variant, |rules| quiet::allows(rules, &self.position, step)
-            && !capture::exists(rules, &self.position))
+        with_rules!(self.variant, |rules| {
+            let position = &self.position.cast();
+            quiet::allows(rules, position, step.cast()) && !capture::exists(rules, position)
+        })
     }
 
     /// Plays one of the [`Self::legal_moves`], without generating them again. Any other move leaves
@@ -123,8 +128,10 @@ impl Game {
         let before = self.position;
         self.history.push((before, self.clocks, played));
         with_rules!(self.variant, |rules| {
-            self.position = before.after(rules, played);
-            self.clocks = self.clocks.after(rules, &before, &self.position);
+            let (before, played) = (before.cast(), played.cast());
+            let after = before.after(rules, played);
+            (self.position, self.clocks) =
+                (after.cast(), self.clocks.after(rules, &before, &after));
         });
     }
 
@@ -184,7 +191,7 @@ impl Game {
     /// The result by the variant's full rules, or `None` while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;
-        let can_move = with_rules!(self.variant, |rules| position.has_move(rules));
+        let can_move = with_rules!(self.variant, |rules| position.cast().has_move(rules));
         let (goal, turn) = (self.variant.rules().goal, position.turn);
         if goal == Goal::FirstKing && position.kings.any() {
             // Only a position that was set up can give the side to move a king.
@@ -193,6 +200,8 @@ impl Game {
         } else if !can_move {
             let winner = if goal == Goal::NoMove { turn } else { !turn };
             Some(Outcome { winner: Some(winner), reason: Reason::NoMove })
+        } else if self.variant.rules().draws_one_against_one && position.is_one_against_one() {
+            Some(Outcome { winner: None, reason: Reason::OnePieceEach })
         } else if self.earlier_positions().filter(|earlier| *earlier == position).count() >= 2 {
             Some(Outcome { winner: None, reason: Reason::Repetition })
         } else {

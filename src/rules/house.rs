@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{LazyLock, Mutex};
 
 use super::ruleset::Priority;
-use super::{Goal, Kind, Range, Removal, Rules, Variant, Zones};
+use super::{Code, Goal, Landing, Range, Removal, Rules, Variant, Zones};
 use crate::error::{Result, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,9 @@ pub(crate) enum Kings {
     /// A king moves one step, but captures from any distance. Each captured piece leaves the board
     /// at once.
     Continental,
+    /// A king flies, but lands right behind each piece that it takes. Each of those leaves the board
+    /// at once.
+    Thai,
 }
 
 /// The value of every rule that a user can change.
@@ -40,6 +43,7 @@ impl Variant {
             kings: match (rules.king_moves, rules.king_captures) {
                 // The kings of `bt` never move. Its `Rules` call them short only to save code.
                 _ if self == Self::BREAKTHROUGH => Kings::Flying,
+                _ if rules.lands_short() => Kings::Thai,
                 (Range::Flying, _) => Kings::Flying,
                 (_, Range::Flying) => Kings::Continental,
                 _ => Kings::Short,
@@ -52,12 +56,12 @@ impl Variant {
 
     pub(crate) fn with_rule_values(self, new: HouseRules) -> Result<Self> {
         let (base, usual) = (self.base(), self.base().rule_values());
-        let zones = if self.kind == Kind::Continental { new.zones } else { usual.zones };
+        let zones = if base == Self::CONTINENTAL { new.zones } else { usual.zones };
         if new == (HouseRules { zones, ..usual }) {
             return Ok(Self { zones: new.zones, ..base });
         }
-        let (rules, max_rows) = (base.rules(), self.size() / 2 - 1);
-        if rules.limits_streaks {
+        let (rules, max_rows) = (base.rules(), self.rows() / 2 - 1);
+        if rules.limits_streaks || !rules.board.is_diagonal() {
             refuse!(Value, "{} takes no house rules", self.name());
         }
         if !(1..=max_rows).contains(&new.men_rows) {
@@ -81,9 +85,14 @@ impl Variant {
             start_rows: new.men_rows,
             men_move_backward: new.men_move_backward,
             men_capture_backward: new.men_capture_backward,
-            king_moves: range(new.kings == Kings::Flying),
+            king_moves: range(matches!(new.kings, Kings::Flying | Kings::Thai)),
             king_captures: range(new.kings != Kings::Short),
-            removal: if new.kings == Kings::Continental {
+            king_landing: match (new.kings, rules.king_landing) {
+                (Kings::Thai, _) => Landing::BehindEachVictim,
+                (_, Landing::BehindEachVictim) => Landing::Anywhere,
+                (_, usual) => usual,
+            },
+            removal: if matches!(new.kings, Kings::Continental | Kings::Thai) {
                 Removal::AtOnce
             } else {
                 Removal::AfterMove
@@ -96,7 +105,12 @@ impl Variant {
             move_limits: if keeps_endings { rules.move_limits } else { &[] },
             ..*rules
         };
-        Ok(Self { zones: new.zones, custom: Some(interned(custom)), ..base })
+        Ok(Self {
+            zones: new.zones,
+            code: Code::custom(rules.board),
+            custom: Some(interned(custom)),
+            ..base
+        })
     }
 
     /// How differently another game plays, as a sum of weights for the rules that differ. It is
@@ -113,7 +127,7 @@ impl Variant {
             (2, own.priority != their.priority),
             (1, self.kind != other.kind),
         ];
-        let is_comparable = self.size() == other.size()
+        let is_comparable = self.board() == other.board()
             && (own.goal == Goal::NoMove) == (their.goal == Goal::NoMove);
         is_comparable
             .then(|| differences.iter().map(|&(weight, differs)| weight * u32::from(differs)).sum())

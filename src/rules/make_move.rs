@@ -3,7 +3,7 @@
 
 use super::streak::Streak;
 use super::{Move, MovedPiece, Position, Ruleset, Variant, capture, quiet};
-use crate::board::Bitboard;
+use crate::board::{Bitboard, Word};
 use crate::error::{Result, refuse};
 
 impl Position {
@@ -57,20 +57,22 @@ impl Position {
         }
         Ok(())
     }
+}
 
+impl<W: Word> Position<W> {
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn has_move<R: Ruleset>(&self, rules: R) -> bool {
+    pub(crate) fn has_move<R: Ruleset<Word = W>>(&self, rules: R) -> bool {
         quiet::exists(rules, self) || capture::exists(rules, self)
     }
 
     /// The position after a legal move. A capture may end on its own starting square, or on the
     /// square of a piece that it took.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn after<R: Ruleset>(&self, rules: R, played: Move) -> Self {
+    pub(crate) fn after<R: Ruleset<Word = W>>(&self, rules: R, played: Move<W>) -> Self {
         let (from, to) = (played.from.bit(), played.to.bit());
         let zone = rules.promotion_zone(self.turn);
         let is_king = (self.kings & from).any()
-            || rules.table().crowns_in_passing && passes_through(zone, played);
+            || rules.table().crowns_in_passing && passes_through::<R>(zone, played);
         let crowned = to.only_if(is_king) | to & zone;
         let mut next = Self {
             own: self.enemy ^ played.captured,
@@ -96,15 +98,19 @@ impl Position {
 /// Whether a man's capture touches the last row. To take a piece next to that row, it has to start
 /// or land there.
 #[inline(always)]
-fn passes_through(last_row: Bitboard, played: Move) -> bool {
-    (played.captured.neighbours() & last_row).any()
+fn passes_through<R: Ruleset>(last_row: Bitboard<R::Word>, played: Move<R::Word>) -> bool {
+    (R::RULES.board.neighbours(played.captured) & last_row).any()
 }
 
 /// The king streaks of `after`, which is the position that `played` leads to from `before`.
 #[inline(always)]
-fn streaks_after(before: &Position, played: Move, after: &Position) -> [Streak; 2] {
+fn streaks_after<W: Word>(
+    before: &Position<W>,
+    played: Move<W>,
+    after: &Position<W>,
+) -> [Streak; 2] {
     let [mover, waiter] = before.streaks;
-    let has_men = |side: Bitboard| (side & !after.kings).any();
+    let has_men = |side: Bitboard<W>| (side & !after.kings).any();
     let extends =
         !played.is_capture() && before.kings.contains(played.from) && has_men(after.enemy);
     let lasts = after.own.contains(waiter.king()) && has_men(after.own);

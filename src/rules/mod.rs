@@ -2,6 +2,7 @@
 //! over [`Ruleset`], so the tests of rules that a game does not have are compiled away.
 
 pub(crate) mod capture;
+mod dispatch;
 mod draw;
 mod game;
 pub(crate) mod games;
@@ -25,12 +26,12 @@ mod reference;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use dispatch::{Code, with_rules, with_rules_and_isa};
 pub(crate) use draw::DrawClocks;
 pub use game::{Game, Outcome, Reason};
 pub(crate) use house::Kings;
 pub(crate) use position::MovedPiece;
 pub use position::{Move, Position};
-pub(crate) use ruleset::{Goal, Range, Removal, Rules, Ruleset, Zones};
+pub(crate) use ruleset::{Goal, Landing, Range, Removal, Rules, Ruleset, Zones};
 pub(crate) use streak::Streak;
 pub use variant::Variant;
-pub(crate) use variant::{Kind, with_rules};

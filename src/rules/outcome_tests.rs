@@ -106,11 +106,8 @@ fn those_counts_start_when_the_material_arises() {
 #[test]
 fn the_third_occurrence_is_a_draw_in_every_game_with_kings() {
     for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::BREAKTHROUGH) {
-        let mut game = match variant.board().size {
-            10 => game_after(Variant::NORMAL, "W:WK49,K50:BK1,K2", ""),
-            _ => game_after(Variant::ENGLISH, "W:WK31,K32:BK1,K2", ""),
-        };
-        game = Game::starting_from(variant, *game.position());
+        let last = variant.board().square_count();
+        let mut game = game_after(variant, &format!("W:WK{},K{last}:BK1,K2", last - 1), "");
         let keeps_calm = |game: &Game, step: &Move| {
             let mut next = game.clone();
             next.play_unchecked(*step);
@@ -129,6 +126,31 @@ fn the_third_occurrence_is_a_draw_in_every_game_with_kings() {
         }
         assert_eq!(game.outcome(), Some(Outcome { winner: None, reason: Reason::Repetition }));
     }
+}
+
+#[test]
+fn the_games_on_other_boards_count_as_their_relatives_do() {
+    assert_drawn_after(50, Variant::CANADIAN, "W:WK69,K70:BK2,K3", "");
+    assert_drawn_after(32, Variant::CANADIAN, "W:WK69,K70,K71:BK2", "");
+    assert_drawn_after(30, Variant::SPANTSIRETTI, "W:WK38,K39:BK2,K3", "");
+    assert_drawn_after(10, Variant::SPANTSIRETTI, "W:WK38:BK2", "");
+    assert_drawn_after(32, Variant::THAI, "W:WK31,K32:BK2", "");
+    assert_drawn_after(30, Variant::PODDAVKI, "W:WK31:BK2", "");
+}
+
+#[test]
+fn turkish_is_drawn_with_one_piece_each() {
+    let outcome = |moves| game_after(Variant::TURKISH, "W:WKa1:Ba4,h7", moves).outcome();
+    assert_eq!(outcome(""), None);
+    assert_eq!(outcome("a1xa5"), Some(Outcome { winner: None, reason: Reason::OnePieceEach }));
+}
+
+#[test]
+fn a_turkish_man_repeats_positions_by_stepping_sideways() {
+    let after = |moves: &str| game_after(Variant::TURKISH, "W:Wa2,c2:Bf7,h7", moves);
+    let repeated = after(&"a2-b2 h7-g7 b2-a2 g7-h7 ".repeat(2)).outcome();
+    assert_eq!(repeated, Some(Outcome { winner: None, reason: Reason::Repetition }));
+    assert_eq!(after("a2-b2 h7-h6").clocks().reversible, 0);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Counting move sequences, to check the generator and to time it.
 
 use super::capture::{self, Captures};
-use super::{Game, Move, Position, Ruleset, quiet, with_rules};
-use crate::cpu::{Cpu, Isa, with_bit_isa};
+use super::{Game, Move, Position, Ruleset, quiet, with_rules_and_isa};
+use crate::cpu::{Cpu, Isa};
 use crate::error::{Result, error, refuse};
 
 impl Game {
@@ -32,35 +32,35 @@ impl Game {
         if depth > Self::DEEPEST_PERFT {
             refuse!(Value, "the deepest perft is {}, not {depth}", Self::DEEPEST_PERFT);
         }
-        with_rules!(self.variant(), |rules| with_bit_isa!(cpu, |isa| {
+        with_rules_and_isa!(self.variant(), cpu, |rules, isa| {
             let mut perft = Perft { rules, isa, captures: Vec::new(), must_stop, stopped: false };
-            let nodes = if depth == 0 { 1 } else { perft.count(self.position(), depth) };
+            let nodes = if depth == 0 { 1 } else { perft.count(&self.position().cast(), depth) };
             if perft.stopped {
                 Err(error!(Value, "perft of depth {depth} was stopped"))
             } else {
                 Ok(nodes)
             }
-        }))
+        })
     }
 }
 
-struct Perft<'a, R, I> {
+struct Perft<'a, R: Ruleset, I> {
     rules: R,
     isa: I,
     /// The captures of every position on the present path.
-    captures: Vec<Move>,
+    captures: Vec<Move<R::Word>>,
     must_stop: &'a mut dyn FnMut() -> bool,
     stopped: bool,
 }
 
 impl<R: Ruleset, I: Isa> Perft<'_, R, I> {
     #[inline(always)]
-    fn count(&mut self, position: &Position, depth: u32) -> u64 {
+    fn count(&mut self, position: &Position<R::Word>, depth: u32) -> u64 {
         if depth == 1 { self.count_moves(position) } else { self.count_deeper(position, depth) }
     }
 
     #[inline(always)]
-    fn count_moves(&mut self, position: &Position) -> u64 {
+    fn count_moves(&mut self, position: &Position<R::Word>) -> u64 {
         match capture::find(self.rules, position) {
             Captures::None => quiet::count(self.rules, position).into(),
             Captures::Single(_) => 1,
@@ -70,7 +70,7 @@ impl<R: Ruleset, I: Isa> Perft<'_, R, I> {
         }
     }
 
-    fn count_deeper(&mut self, position: &Position, depth: u32) -> u64 {
+    fn count_deeper(&mut self, position: &Position<R::Word>, depth: u32) -> u64 {
         self.isa.run(
             #[inline(always)]
             || self.expand(position, depth),
@@ -78,7 +78,7 @@ impl<R: Ruleset, I: Isa> Perft<'_, R, I> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, position: &Position, depth: u32) -> u64 {
+    fn expand(&mut self, position: &Position<R::Word>, depth: u32) -> u64 {
         // Shallow counts take no time, so they are never cut short.
         if depth > 4 && (self.must_stop)() {
             self.stopped = true;

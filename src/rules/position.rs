@@ -2,7 +2,7 @@
 
 use super::streak::Streak;
 use super::{Goal, Ruleset};
-use crate::board::{Bitboard, Color, Piece, Square, SquareSet};
+use crate::board::{Bitboard, Color, Piece, Square, SquareSet, Word};
 
 /// A move, identified by its effect on the board. Routes with the same start, end and captured
 /// pieces are one move.
@@ -19,16 +19,22 @@ use crate::board::{Bitboard, Color, Piece, Square, SquareSet};
 /// # Ok::<(), damengine::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    pub(crate) captured: Bitboard,
+pub struct Move<W: Word = u128> {
+    pub(crate) captured: Bitboard<W>,
     pub(crate) from: Square,
     pub(crate) to: Square,
 }
 
-impl Move {
+impl<W: Word> Move<W> {
     #[inline(always)]
     pub(crate) const fn quiet(from: Square, to: Square) -> Self {
         Self { captured: Bitboard::EMPTY, from, to }
+    }
+
+    /// The same move in another word.
+    #[inline(always)]
+    pub(crate) fn cast<To: Word>(self) -> Move<To> {
+        Move { captured: self.captured.cast(), from: self.from, to: self.to }
     }
 
     /// Where the piece stood.
@@ -47,13 +53,13 @@ impl Move {
     }
 
     /// The same squares as a set.
-    pub const fn capture_set(self) -> SquareSet {
-        SquareSet(self.captured)
+    pub fn capture_set(self) -> SquareSet {
+        SquareSet(self.captured.cast())
     }
 
     /// Whether the move takes at least one piece.
     #[inline(always)]
-    pub const fn is_capture(self) -> bool {
+    pub fn is_capture(self) -> bool {
         self.captured.any()
     }
 }
@@ -75,12 +81,12 @@ impl Move {
 /// # Ok::<(), damengine::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
+pub struct Position<W: Word = u128> {
     /// The pieces of the side to move.
-    pub(crate) own: Bitboard,
-    pub(crate) enemy: Bitboard,
+    pub(crate) own: Bitboard<W>,
+    pub(crate) enemy: Bitboard<W>,
     /// The kings of both sides.
-    pub(crate) kings: Bitboard,
+    pub(crate) kings: Bitboard<W>,
     pub(crate) turn: Color,
     /// Between the halves of a hill turn, the piece that has moved.
     pub(crate) moved: MovedPiece,
@@ -103,17 +109,12 @@ impl MovedPiece {
 
     /// The piece, or the empty set.
     #[inline(always)]
-    pub(crate) const fn piece(self) -> Bitboard {
-        Bitboard(1 << self.0 >> 1)
+    pub(crate) fn piece<W: Word>(self) -> Bitboard<W> {
+        Bitboard(W::ONE << self.0.into() >> 1)
     }
 }
 
 impl Position {
-    pub(crate) fn new(white: Bitboard, black: Bitboard, kings: Bitboard, turn: Color) -> Self {
-        let (own, enemy) = if turn == Color::White { (white, black) } else { (black, white) };
-        Self { own, enemy, kings, turn, moved: MovedPiece::NONE, streaks: [Streak::NONE; 2] }
-    }
-
     /// A position with these pieces. If a square is named twice, the later piece counts. Nothing is
     /// checked until [`Game::from_position`](super::Game::from_position).
     pub fn from_pieces(turn: Color, pieces: impl IntoIterator<Item = (Square, Piece)>) -> Self {
@@ -159,6 +160,31 @@ impl Position {
     pub fn all_pieces(&self) -> SquareSet {
         SquareSet(self.occupied())
     }
+}
+
+impl<W: Word> Position<W> {
+    pub(crate) fn new(
+        white: Bitboard<W>,
+        black: Bitboard<W>,
+        kings: Bitboard<W>,
+        turn: Color,
+    ) -> Self {
+        let (own, enemy) = if turn == Color::White { (white, black) } else { (black, white) };
+        Self { own, enemy, kings, turn, moved: MovedPiece::NONE, streaks: [Streak::NONE; 2] }
+    }
+
+    /// The same position in another word.
+    #[inline(always)]
+    pub(crate) fn cast<To: Word>(&self) -> Position<To> {
+        let Self { own, enemy, kings, turn, moved, streaks } = *self;
+        Position { own: own.cast(), enemy: enemy.cast(), kings: kings.cast(), turn, moved, streaks }
+    }
+
+    /// Whether each side has exactly one piece.
+    #[inline(always)]
+    pub(crate) fn is_one_against_one(&self) -> bool {
+        self.occupied().len() == 2 && self.own.len() == 1
+    }
 
     /// Whether the pieces and the side to move describe it fully, with no half-finished hill turn
     /// and no king streak.
@@ -167,18 +193,18 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn pieces(&self, color: Color) -> Bitboard {
+    pub(crate) fn pieces(&self, color: Color) -> Bitboard<W> {
         if color == self.turn { self.own } else { self.enemy }
     }
 
     #[inline(always)]
-    pub(crate) fn occupied(&self) -> Bitboard {
+    pub(crate) fn occupied(&self) -> Bitboard<W> {
         self.own | self.enemy
     }
 
     #[inline(always)]
-    pub(crate) fn empty<R: Ruleset>(&self) -> Bitboard {
-        R::RULES.board.squares ^ self.occupied()
+    pub(crate) fn empty<R: Ruleset<Word = W>>(&self) -> Bitboard<W> {
+        R::squares() ^ self.occupied()
     }
 
     /// Whether the side to move is also the side that has just moved, as under the hill rule.
@@ -189,7 +215,7 @@ impl Position {
 
     /// The pieces that may move.
     #[inline(always)]
-    pub(super) fn movable<R: Ruleset>(&self, rules: R) -> Bitboard {
+    pub(super) fn movable<R: Ruleset<Word = W>>(&self, rules: R) -> Bitboard<W> {
         let is_over = rules.table().goal == Goal::FirstKing && self.kings.any();
         (self.own ^ self.moved.piece().only_if(R::RULES.has_zones)).only_if(!is_over)
     }
@@ -207,14 +233,20 @@ impl Position {
         }
     }
 
-    /// A 64-bit hash. Two multiplications are cheaper than keeping a Zobrist key up to date.
+    /// A 64-bit hash, which is the same in either word. Two multiplications are cheaper than keeping
+    /// a Zobrist key up to date.
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn key(&self) -> u64 {
-        // Each constant has a ghost bit set, so no factor made from a board is ever zero.
-        let sides = fold(self.own.0 ^ 0x9e37_79b9_7f4a_7c15, self.enemy.0 ^ 0xc2b2_ae3d_27d4_eb4f);
-        let kings = self.kings.0 ^ 0xd6e8_feb8_6659_fd93;
+        let low = |set: Bitboard<W>| set.cast::<u64>().0;
+        let high = |set: Bitboard<W>| (set.0.widened() >> 64) as u64;
+        // Each constant has more bits set than a side has pieces, so no factor is ever zero.
+        let sides =
+            fold(low(self.own) ^ 0x9e37_79b9_7f4a_7c15, low(self.enemy) ^ 0xc2b2_ae3d_27d4_eb4f);
+        let kings = low(self.kings) ^ 0xd6e8_feb8_6659_fd93;
         let streaks = u64::from(u16::from_le_bytes([self.streaks[0].0, self.streaks[1].0]));
-        let state = self.turn as u64 + 2 * u64::from(self.moved.0) + (streaks << 8);
+        // The widest board reaches 13 bits into the upper half of its word.
+        let upper = high(self.own) | high(self.enemy) << 13 | high(self.kings) << 26;
+        let state = self.turn as u64 + 2 * u64::from(self.moved.0) + (streaks << 8) + (upper << 24);
         fold(sides.wrapping_add(state), kings)
     }
 }

@@ -2,31 +2,41 @@
 
 use super::ruleset::Range;
 use super::{Move, Position, Ruleset};
-use crate::board::{Bitboard, Direction, Square};
+use crate::board::{Bitboard, Board, Square, Word};
 
-/// An upper bound on the quiet moves of a position: each of at most 49 empty squares can be reached
-/// from four directions.
-pub(crate) const MAX_MOVES: usize = 4 * 49;
+/// An upper bound on the quiet moves of a position: each empty square can be reached from four
+/// directions.
+pub(crate) const MAX_MOVES: usize = 4 * Board::MAX_SQUARES;
 
 /// Calls `add` with every quiet move.
 #[inline(always)]
-pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
+pub(crate) fn generate<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    mut add: impl FnMut(Move<R::Word>),
+) {
     let empty = position.empty::<R>();
     let movers = Movers::of(rules, position);
-    for direction in Direction::forward(position.turn) {
+    for direction in R::RULES.board.forward() {
+        let direction = direction.seen_by(position.turn);
         for to in (movers.forward.advance(direction) & empty).squares() {
             add(Move::quiet(to.behind(direction), to));
         }
     }
+    for &direction in R::RULES.board.sideways() {
+        for to in (movers.forward.step(direction) & empty).squares() {
+            add(Move::quiet(to.behind(direction), to));
+        }
+    }
     if movers.any_way.any() {
-        for direction in Direction::DIAGONAL {
+        for direction in R::RULES.board.directions() {
             for to in (movers.any_way.step(direction) & empty).squares() {
                 add(Move::quiet(to.behind(direction), to));
             }
         }
     }
     for from in movers.flying.squares() {
-        for to in flight(from, empty).squares() {
+        for to in flight::<R>(from, empty).squares() {
             add(Move::quiet(from, to));
         }
     }
@@ -34,66 +44,102 @@ pub(crate) fn generate<R: Ruleset>(rules: R, position: &Position, mut add: impl 
 
 /// How many moves [`generate`] would give.
 #[inline(always)]
-pub(crate) fn count<R: Ruleset>(rules: R, position: &Position) -> u32 {
+pub(crate) fn count<R: Ruleset>(rules: R, position: &Position<R::Word>) -> u32 {
     let empty = position.empty::<R>();
     let movers = Movers::of(rules, position);
     let mut count = 0;
-    for direction in Direction::forward(position.turn) {
+    for direction in R::RULES.board.forward() {
+        let direction = direction.seen_by(position.turn);
         count += (movers.forward.advance(direction) & empty).len();
     }
-    for direction in Direction::DIAGONAL {
+    for &direction in R::RULES.board.sideways() {
+        count += (movers.forward.step(direction) & empty).len();
+    }
+    for direction in R::RULES.board.directions() {
         count += (movers.any_way.step(direction) & empty).len();
     }
     for from in movers.flying.squares() {
-        count += flight(from, empty).len();
+        count += flight::<R>(from, empty).len();
     }
     count
 }
 
 /// Whether [`generate`] would give any move.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position) -> bool {
+pub(crate) fn exists<R: Ruleset>(rules: R, position: &Position<R::Word>) -> bool {
     let empty = position.empty::<R>();
     let movers = Movers::of(rules, position);
-    let [left, right] = Direction::forward(position.turn);
-    ((movers.forward.advance(left) | movers.forward.advance(right)) & empty).any()
-        || ((movers.any_way | movers.flying).neighbours() & empty).any()
+    (steps_of_men::<R>(position, movers.forward) & empty).any()
+        || (R::RULES.board.neighbours(movers.any_way | movers.flying) & empty).any()
 }
 
 /// Whether [`generate`] would give this move. Its squares may be any bits, even ghost bits.
 #[inline(always)]
-pub(crate) fn allows<R: Ruleset>(rules: R, position: &Position, step: Move) -> bool {
+pub(crate) fn allows<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    step: Move<R::Word>,
+) -> bool {
     let empty = position.empty::<R>();
     let movers = Movers::of(rules, position);
-    let [left, right] = Direction::forward(position.turn);
     let man = movers.forward & step.from.bit();
     let reach = if man.any() {
-        man.advance(left) | man.advance(right)
+        steps_of_men::<R>(position, man)
     } else if movers.flying.contains(step.from) {
-        flight(step.from, empty)
+        flight::<R>(step.from, empty)
     } else {
-        (movers.any_way & step.from.bit()).neighbours()
+        R::RULES.board.neighbours(movers.any_way & step.from.bit())
     };
     (reach & empty).contains(step.to)
 }
 
+/// Where `men` of the side to move can step without going backward, whether it is empty or not.
+#[inline(always)]
+fn steps_of_men<R: Ruleset>(
+    position: &Position<R::Word>,
+    men: Bitboard<R::Word>,
+) -> Bitboard<R::Word> {
+    let mut reach = Bitboard::EMPTY;
+    for direction in R::RULES.board.forward() {
+        reach |= men.advance(direction.seen_by(position.turn));
+    }
+    for &direction in R::RULES.board.sideways() {
+        reach |= men.step(direction);
+    }
+    reach
+}
+
 /// Calls `add` with those quiet moves that crown a man.
 #[inline(always)]
-pub(crate) fn promotions<R: Ruleset>(rules: R, position: &Position, add: impl FnMut(Move)) {
+pub(crate) fn promotions<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    add: impl FnMut(Move<R::Word>),
+) {
     men_to(rules, position, rules.promotion_zone(position.turn), add);
 }
 
 /// Calls `add` with the forward steps of men.
 #[inline(always)]
-pub(crate) fn of_men<R: Ruleset>(rules: R, position: &Position, add: impl FnMut(Move)) {
-    men_to(rules, position, R::RULES.board.squares, add);
+pub(crate) fn of_men<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    add: impl FnMut(Move<R::Word>),
+) {
+    men_to(rules, position, R::squares(), add);
 }
 
 #[inline(always)]
-fn men_to<R: Ruleset>(rules: R, position: &Position, zone: Bitboard, mut add: impl FnMut(Move)) {
+fn men_to<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    zone: Bitboard<R::Word>,
+    mut add: impl FnMut(Move<R::Word>),
+) {
     let men = position.movable(rules) & !position.kings;
     let targets = position.empty::<R>() & zone;
-    for direction in Direction::forward(position.turn) {
+    for direction in R::RULES.board.forward() {
+        let direction = direction.seen_by(position.turn);
         for to in (men.advance(direction) & targets).squares() {
             add(Move::quiet(to.behind(direction), to));
         }
@@ -103,11 +149,15 @@ fn men_to<R: Ruleset>(rules: R, position: &Position, zone: Bitboard, mut add: im
 /// Calls `add` with each quiet move that the side to move could have just made, reversed.
 /// Promotions are left out.
 #[inline(always)]
-pub(crate) fn origins<R: Ruleset>(rules: R, position: &Position, mut add: impl FnMut(Move)) {
+pub(crate) fn origins<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    mut add: impl FnMut(Move<R::Word>),
+) {
     let (empty, movers) = (position.empty::<R>(), Movers::of(rules, position));
-    for direction in Direction::DIAGONAL {
-        let going_back =
-            movers.any_way | movers.forward.only_if(!direction.is_forward_for(position.turn));
+    for direction in R::RULES.board.directions() {
+        let going_back = movers.any_way
+            | movers.forward.only_if(!direction.reversed().is_backward_for(position.turn));
         let too_far =
             (going_back & !position.kings).step(direction) & rules.promotion_zone(position.turn);
         for to in (going_back.step(direction) & empty & !too_far).squares() {
@@ -115,22 +165,23 @@ pub(crate) fn origins<R: Ruleset>(rules: R, position: &Position, mut add: impl F
         }
     }
     for from in movers.flying.squares() {
-        for to in flight(from, empty).squares() {
+        for to in flight::<R>(from, empty).squares() {
             add(Move::quiet(from, to));
         }
     }
 }
 
 /// The pieces of the side to move, by how they move.
-struct Movers {
-    forward: Bitboard,
-    any_way: Bitboard,
-    flying: Bitboard,
+struct Movers<W: Word> {
+    /// These also move sideways, on a board that allows it.
+    forward: Bitboard<W>,
+    any_way: Bitboard<W>,
+    flying: Bitboard<W>,
 }
 
-impl Movers {
+impl<W: Word> Movers<W> {
     #[inline(always)]
-    fn of<R: Ruleset>(rules: R, position: &Position) -> Self {
+    fn of<R: Ruleset<Word = W>>(rules: R, position: &Position<R::Word>) -> Self {
         let resting = position.streaks[0].resting_king().only_if(R::RULES.limits_streaks);
         let own = position.movable(rules) ^ resting;
         let forward = (own & !position.kings).only_if(!rules.table().men_move_backward);
@@ -143,7 +194,7 @@ impl Movers {
 }
 
 #[inline(always)]
-fn flight(from: Square, empty: Bitboard) -> Bitboard {
-    let [a, b, c, d] = Direction::DIAGONAL;
+fn flight<R: Ruleset>(from: Square, empty: Bitboard<R::Word>) -> Bitboard<R::Word> {
+    let [a, b, c, d] = R::RULES.board.directions();
     from.slide(a, empty) | from.slide(b, empty) | from.slide(c, empty) | from.slide(d, empty)
 }

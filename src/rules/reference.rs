@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ruleset::{Goal, Priority, Range, Removal, Rules};
+use super::ruleset::{Goal, Landing, Priority, Range, Removal, Rules};
 use crate::board::Color;
 
 /// Row and column.
@@ -14,6 +14,7 @@ pub(super) type Effect = (ReferenceCell, ReferenceCell, Vec<ReferenceCell>);
 
 const DIAGONALS: [ReferenceCell; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 const STRAIGHTS: [ReferenceCell; 4] = [(-2, 0), (2, 0), (0, -2), (0, 2)];
+const ORTHOGONALS: [ReferenceCell; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct State {
@@ -59,6 +60,10 @@ impl ReferenceGenerator<'_> {
         moves
     }
 
+    fn ways(&self) -> [ReferenceCell; 4] {
+        if self.rules.board.is_diagonal() { DIAGONALS } else { ORTHOGONALS }
+    }
+
     fn routes(&self, state: &State) -> Vec<GridRoute> {
         let State { grid, turn, .. } = state;
         if self.rules.goal == Goal::FirstKing && grid.values().any(|&(_, is_king)| is_king) {
@@ -74,8 +79,8 @@ impl ReferenceGenerator<'_> {
             rest.remove(&from);
             captures.extend(self.captures(&rest, *turn, &start));
             let flies = is_king && self.rules.king_moves == Range::Flying;
-            for way in DIAGONALS.into_iter().filter(|_| state.streaks.get(&from) != Some(&3)) {
-                if is_king || self.rules.men_move_backward || is_forward(way, *turn) {
+            for way in self.ways().into_iter().filter(|_| state.streaks.get(&from) != Some(&3)) {
+                if is_king || self.rules.men_move_backward || !is_backward(way, *turn) {
                     let step = |to| GridRoute { path: vec![from, to], ..start.clone() };
                     steps.extend(self.free_run(&rest, from, way, flies).into_iter().map(step));
                 }
@@ -107,12 +112,17 @@ impl ReferenceGenerator<'_> {
         let (rules, at) = (self.rules, *route.path.last().unwrap());
         let flies = route.is_king && rules.king_captures == Range::Flying;
         let mut all = Vec::new();
-        for way in DIAGONALS.into_iter().chain(STRAIGHTS).take(rules.capture_directions.len()) {
+        for way in self.ways().into_iter().chain(STRAIGHTS).take(rules.capture_directions.len()) {
+            let leads_back =
+                |last: &ReferenceCell| ((last.0 - at.0).signum(), (last.1 - at.1).signum()) == way;
+            if !rules.kings_turn_back && route.taken.last().is_some_and(leads_back) {
+                continue;
+            }
             let run_up = if flies { self.free_run(grid, at, way, true) } else { Vec::new() };
             let before = run_up.last().unwrap_or(&at);
             let victim = (before.0 + way.0, before.1 + way.1);
             let Some(&(owner, takes_king)) = grid.get(&victim) else { continue };
-            let man_may = (rules.men_capture_backward || is_forward(way, turn))
+            let man_may = (rules.men_capture_backward || !is_backward(way, turn))
                 && (rules.men_capture_kings || !takes_king);
             if owner == turn || route.taken.contains(&victim) || !route.is_king && !man_may {
                 continue;
@@ -126,11 +136,12 @@ impl ReferenceGenerator<'_> {
                 taken: [&route.taken[..], &[victim]].concat(),
                 is_king: route.is_king || rules.crowns_in_passing && self.crowns(landing, turn),
             };
+            let lands_far = flies && rules.king_landing != Landing::BehindEachVictim;
             let mut ends: Vec<_> =
-                self.free_run(&grid, victim, way, flies).into_iter().map(land).collect();
+                self.free_run(&grid, victim, way, lands_far).into_iter().map(land).collect();
             let longer: Vec<_> =
                 ends.iter().flat_map(|end| self.captures(&grid, turn, end)).collect();
-            if rules.halts_behind_king && takes_king {
+            if rules.king_landing == Landing::BehindLastKing && takes_king {
                 ends.truncate(1);
             }
             all.extend(if longer.is_empty() { ends } else { longer });
@@ -145,16 +156,16 @@ impl ReferenceGenerator<'_> {
         way: ReferenceCell,
         flies: bool,
     ) -> Vec<ReferenceCell> {
-        let size = self.rules.board.size as i32;
-        (1..=if flies { size } else { 1 })
+        let (rows, columns) = (self.rules.board.rows() as i32, self.rules.board.columns() as i32);
+        (1..=if flies { columns } else { 1 })
             .map(|step| (start.0 + step * way.0, start.1 + step * way.1))
-            .take_while(|(row, column)| (0..size).contains(row) && (0..size).contains(column))
+            .take_while(|(row, column)| (0..rows).contains(row) && (0..columns).contains(column))
             .take_while(|cell| !grid.contains_key(cell))
             .collect()
     }
 
     fn crowns(&self, (row, _): ReferenceCell, turn: Color) -> bool {
-        let last_row = if turn == Color::White { 0 } else { self.rules.board.size as i32 - 1 };
+        let last_row = if turn == Color::White { 0 } else { self.rules.board.rows() as i32 - 1 };
         (row - last_row).abs() < self.promotion_rows
     }
 
@@ -181,6 +192,6 @@ impl ReferenceGenerator<'_> {
     }
 }
 
-fn is_forward((rows, _): ReferenceCell, turn: Color) -> bool {
-    (rows < 0) == (turn == Color::White)
+fn is_backward((rows, _): ReferenceCell, turn: Color) -> bool {
+    if turn == Color::White { rows > 0 } else { rows < 0 }
 }

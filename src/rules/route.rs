@@ -5,7 +5,7 @@ mod hops;
 
 use std::collections::HashSet;
 
-use super::ruleset::{Priority, Range, Removal};
+use super::ruleset::{Landing, Priority, Range, Removal};
 use super::{Game, Move, Position, Rules};
 use crate::board::{Bitboard, Direction, Square};
 
@@ -18,7 +18,7 @@ pub(crate) fn find(game: &Game, capture: Move, stops: &[Square]) -> Option<Vec<S
     let (rules, position) = (game.variant().rules(), game.position());
     let mut finder = RouteFinder::new(game, capture, Route::new());
     let flies = position.kings.contains(capture.from) && rules.king_captures == Range::Flying;
-    finder.extend(Leg { at: capture.from, flies, taken: Bitboard::EMPTY }, stops);
+    finder.extend(Leg { at: capture.from, flies, taken: Bitboard::EMPTY, barred: None }, stops);
     finder.best.map(|route| route.into_iter().map(|(landing, _)| landing).collect())
 }
 
@@ -31,6 +31,8 @@ struct Leg {
     at: Square,
     flies: bool,
     taken: Bitboard,
+    /// The direction in which it may not jump next.
+    barred: Option<Direction>,
 }
 
 struct RouteFinder<'a> {
@@ -91,20 +93,23 @@ impl<'a> RouteFinder<'a> {
     fn victim(&self, leg: Leg, direction: Direction) -> Bitboard {
         let run_up = leg.at.bit() | leg.at.slide(direction, self.empty(leg)).only_if(leg.flies);
         let has_room = self.empty(leg).step(direction.reversed());
-        run_up.step(direction) & (self.position.enemy ^ leg.taken) & has_room
+        let targets = (self.position.enemy ^ leg.taken).only_if(leg.barred != Some(direction));
+        run_up.step(direction) & targets & has_room
     }
 
     /// The ways to land behind `victim`.
     fn legs_behind(&self, leg: Leg, victim: Bitboard, direction: Direction) -> Vec<Leg> {
         let taken = leg.taken | victim;
-        let halts = self.rules.halts_behind_king
-            && taken == self.capture.captured
-            && (victim & self.position.kings).any();
+        let halts = self.rules.lands_short()
+            || self.rules.king_landing == Landing::BehindLastKing
+                && taken == self.capture.captured
+                && (victim & self.position.kings).any();
         let landings = match victim.squares().next() {
             Some(victim) if leg.flies && !halts => victim.slide(direction, self.empty(leg)),
             _ => victim.step(direction),
         };
-        let land = |at| Leg { at, flies: leg.flies || self.crowning.contains(at), taken };
+        let barred = self.rules.barred_after(direction);
+        let land = |at| Leg { at, flies: leg.flies || self.crowning.contains(at), taken, barred };
         let mut legs: Vec<_> = landings.squares().map(land).collect();
         let goes_on = |leg: &Leg| {
             self.rules.capture_directions.iter().any(|&next| self.victim(*leg, next).any())

@@ -2,7 +2,7 @@
 
 use super::Variant;
 use super::move_limit::MoveLimit;
-use crate::board::{Bitboard, Board, Color, Direction};
+use crate::board::{Bitboard, Board, Color, Direction, Shape, Word};
 
 /// What wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +25,8 @@ pub(crate) enum Naming {
     Mirrored,
     /// The board is mirrored, and White starts on the low numbers.
     MirroredFromWhite,
+    /// White starts on the low numbers.
+    FromWhite,
 }
 
 /// How far a king reaches.
@@ -32,6 +34,15 @@ pub(crate) enum Naming {
 pub(crate) enum Range {
     Short,
     Flying,
+}
+
+/// Where a flying king may land behind a piece that it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Landing {
+    Anywhere,
+    /// Anywhere, but a king whose last victim is a king stops right behind it.
+    BehindLastKing,
+    BehindEachVictim,
 }
 
 /// Which of several captures may be played.
@@ -88,7 +99,9 @@ pub(crate) struct Rules {
     pub(crate) game_type: Option<u32>,
     pub(crate) board: Board,
     pub(crate) naming: Naming,
+    /// The rows of men at the start, and the empty rows behind them.
     pub(crate) start_rows: u32,
+    pub(crate) empty_back_rows: u32,
     pub(crate) opener: Color,
     pub(crate) goal: Goal,
     pub(crate) men_move_backward: bool,
@@ -98,8 +111,10 @@ pub(crate) struct Rules {
     pub(crate) crowns_in_passing: bool,
     pub(crate) king_moves: Range,
     pub(crate) king_captures: Range,
-    /// A king whose last victim is a king stops right behind it.
-    pub(crate) halts_behind_king: bool,
+    pub(crate) king_landing: Landing,
+    /// Whether a king may follow a jump with one in the opposite direction. It can do so only if
+    /// the first victim has left the board at once.
+    pub(crate) kings_turn_back: bool,
     /// Whether a king has to rest after a [`Streak`](super::streak::Streak).
     pub(crate) limits_streaks: bool,
     pub(crate) capture_directions: &'static [Direction],
@@ -108,6 +123,8 @@ pub(crate) struct Rules {
     /// The game is drawn after this many reversible moves by each side.
     pub(crate) reversible_moves: Option<u16>,
     pub(crate) move_limits: &'static [MoveLimit],
+    /// Whether the game is drawn as soon as each side has one piece.
+    pub(crate) draws_one_against_one: bool,
     /// Whether the [`Ruleset`] type stores [`Zones`] that can differ from the usual ones.
     pub(crate) has_zones: bool,
 }
@@ -115,7 +132,29 @@ pub(crate) struct Rules {
 impl Rules {
     /// How many pieces the two sides start with together.
     pub(crate) const fn start_pieces(&self) -> u32 {
-        self.start_rows * self.board.size
+        2 * self.start_rows * self.board.squares_per_row()
+    }
+
+    /// The most pieces that a side may have in a position that is set up.
+    pub(crate) fn max_pieces(&self) -> u32 {
+        (self.board.squares_per_row() * (self.board.rows() / 2 - 1)).max(20)
+    }
+
+    /// Whether a man can return to a square that it has left.
+    pub(crate) const fn men_can_return(&self) -> bool {
+        self.men_move_backward || !self.board.sideways().is_empty()
+    }
+
+    /// Whether a flying king has to land on the first square behind a victim even if it goes on.
+    #[inline(always)]
+    pub(crate) fn lands_short(&self) -> bool {
+        self.king_landing == Landing::BehindEachVictim
+    }
+
+    /// The direction in which a king may not jump after a jump in `direction`.
+    #[inline(always)]
+    pub(crate) fn barred_after(&self, direction: Direction) -> Option<Direction> {
+        (!self.kings_turn_back).then_some(direction.reversed())
     }
 }
 
@@ -135,6 +174,9 @@ impl Zones {
 /// A game whose rules are known at compile time. It is passed by value, so a game with house rules
 /// can store them while the other games are zero-sized.
 pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
+    /// The board of [`Self::RULES`], and its word.
+    type Shape: Shape<Word = Self::Word>;
+    type Word: Word;
     const RULES: Rules;
 
     fn new(variant: Variant) -> Self;
@@ -152,17 +194,23 @@ pub(crate) trait Ruleset: Copy + Send + Sync + 'static {
         const { MoveLimit::max_pieces(Self::RULES.move_limits) }
     }
 
+    /// The playable squares.
+    #[inline(always)]
+    fn squares() -> Bitboard<Self::Word> {
+        Self::RULES.board.squares.cast()
+    }
+
     /// The squares on which a man of `color` is crowned.
     #[inline(always)]
-    fn promotion_zone(self, color: Color) -> Bitboard {
+    fn promotion_zone(self, color: Color) -> Bitboard<Self::Word> {
         match color {
-            Color::White => const { Self::RULES.board.home_rows(Color::Black, 1) },
-            Color::Black => const { Self::RULES.board.home_rows(Color::White, 1) },
+            Color::White => const { Self::RULES.board.home_rows(Color::Black, 1) }.cast(),
+            Color::Black => const { Self::RULES.board.home_rows(Color::White, 1) }.cast(),
         }
     }
 
     #[inline(always)]
-    fn hill(self) -> Bitboard {
+    fn hill(self) -> Bitboard<Self::Word> {
         Bitboard::EMPTY
     }
 }

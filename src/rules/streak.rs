@@ -2,7 +2,7 @@
 //! in a row with the same king.
 
 use super::{Move, Position, Rules};
-use crate::board::{Bitboard, Board, Color, Square};
+use crate::board::{Bitboard, Board, Color, Square, Word};
 
 const MAX_LENGTH: u8 = 3;
 
@@ -21,7 +21,7 @@ impl Streak {
 
     #[inline(always)]
     pub(crate) fn king(self) -> Square {
-        Square::new(self.0.into())
+        Square::new((self.0 & 63).into())
     }
 
     #[inline(always)]
@@ -31,13 +31,13 @@ impl Streak {
 
     /// The king that may now only capture, or the empty set.
     #[inline(always)]
-    pub(crate) fn resting_king(self) -> Bitboard {
+    pub(crate) fn resting_king<W: Word>(self) -> Bitboard<W> {
         self.king().bit().only_if(self.length() == MAX_LENGTH)
     }
 
     /// The streak after a quiet move of a king whose side has a man.
     #[inline(always)]
-    pub(crate) fn after(self, played: Move) -> Self {
+    pub(crate) fn after<W: Word>(self, played: Move<W>) -> Self {
         Self::new(played.to, if self.king() == played.from { self.length() + 1 } else { 1 })
     }
 
@@ -56,7 +56,11 @@ impl Streak {
 
     /// Every streak that a side with these pieces can have, in the order of [`Self::number`].
     #[inline(always)]
-    pub(crate) fn all(rules: &Rules, men: Bitboard, kings: Bitboard) -> impl Iterator<Item = Self> {
+    pub(crate) fn all<W: Word>(
+        rules: &Rules,
+        men: Bitboard<W>,
+        kings: Bitboard<W>,
+    ) -> impl Iterator<Item = Self> {
         let of_king = |king| (1..=MAX_LENGTH).map(move |length| Self::new(king, length));
         let limited = kings.only_if(rules.limits_streaks && men.any());
         std::iter::once(Self::NONE).chain(limited.squares().flat_map(of_king))
@@ -64,8 +68,8 @@ impl Streak {
 
     /// Its index among the streaks of a side with these kings.
     #[inline(always)]
-    pub(crate) fn number(self, kings: Bitboard) -> usize {
-        let earlier_kings = (kings & Bitboard(self.king().bit().0 - 1)).len() as usize;
+    pub(crate) fn number<W: Word>(self, kings: Bitboard<W>) -> usize {
+        let earlier_kings = (kings & self.king().earlier()).len() as usize;
         earlier_kings * usize::from(MAX_LENGTH) + usize::from(self.length())
     }
 }

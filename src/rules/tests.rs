@@ -21,7 +21,7 @@ fn state(game: &Game) -> reference::State {
     reference::State {
         grid: position.occupied().squares().map(piece).collect(),
         turn: game.turn(),
-        moved: position.moved.piece().squares().next().map(|square| cell(game, square)),
+        moved: position.moved.piece::<u128>().squares().next().map(|square| cell(game, square)),
         streaks: streaks.map(|streak| (cell(game, streak.king()), streak.length())).collect(),
     }
 }
@@ -109,6 +109,19 @@ fn crowded_game() -> impl Strategy<Value = Game> {
             12,
         ),
         (Variant::RUSSIAN, "K4", vec![7, 8, 9, 10, 12, 16, 17, 18, 19, 21, 25, 26, 27], 12),
+        (Variant::THAI, "K4", vec![6, 7, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 22, 23, 24], 9),
+        (
+            Variant::TURKISH,
+            "K1",
+            vec![3, 11, 13, 15, 18, 20, 22, 27, 29, 31, 34, 36, 38, 43, 45, 47, 50, 52],
+            9,
+        ),
+        (
+            Variant::CANADIAN,
+            "K67",
+            vec![8, 9, 10, 11, 20, 21, 22, 23, 32, 33, 34, 35, 44, 45, 46, 47, 56, 57, 58, 59],
+            16,
+        ),
     ]);
     crowds.prop_flat_map(|(variant, own, crowd, size)| {
         (subsequence(crowd, size), any::<u32>()).prop_map(move |(crowd, kings)| {
@@ -125,14 +138,14 @@ proptest! {
 
     #[test]
     fn the_shortcuts_agree_with_the_generators(game in scattered_game(20)) {
-        let position = game.position();
+        let squares = || game.variant().squares().into_iter();
         with_rules!(game.variant(), |rules| {
+            let position = &game.position().cast();
             let mut steps = Vec::new();
             quiet::generate(rules, position, |step| steps.push(step));
             prop_assert_eq!(quiet::count(rules, position) as usize, steps.len());
             prop_assert_eq!(quiet::exists(rules, position), !steps.is_empty());
-            for bits in 0..64 * 64 {
-                let step = Move::quiet(Square::new(bits / 64), Square::new(bits));
+            for step in squares().flat_map(|from| squares().map(move |to| Move::quiet(from, to))) {
                 prop_assert_eq!(quiet::allows(rules, position, step), steps.contains(&step));
             }
             let captures = capture::generate(rules, position, &mut Vec::new());

@@ -1,48 +1,8 @@
-//! A game chosen at run time, and the macro that turns it into a compile-time [`Ruleset`].
+//! A game chosen at run time.
 
-use super::{Move, Position, Rules, Ruleset, Zones, capture, quiet};
-use crate::board::{Bitboard, Board, Color, SquareSet};
+use super::{Code, Move, Position, Rules, Ruleset, Zones, capture, games, quiet, with_rules};
+use crate::board::{Bitboard, Board, Color, Square, SquareSet};
 use crate::error::{Error, quote, refuse};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    Normal,
-    English,
-    Continental,
-    Killer,
-    Breakthrough,
-    Losing,
-    Frisian,
-    Frysk,
-    Russian,
-    Brazilian,
-    Pool,
-    Italian,
-    Spanish,
-    Czech,
-    /// These two are not games. They select the code that plays a variant with house rules.
-    CustomOnEight,
-    CustomOnTen,
-}
-
-/// Evaluates `$body` with `$rules` bound to the [`Ruleset`] of a [`Variant`].
-macro_rules! with_rules {
-    ($variant:expr, |$rules:ident| $body:expr) => {
-        with_rules!($variant, |$rules| $body, for
-            Normal English Continental Killer Breakthrough Losing Frisian Frysk
-            Russian Brazilian Pool Italian Spanish Czech CustomOnEight CustomOnTen)
-    };
-    ($variant:expr, |$rules:ident| $body:expr, for $($game:ident)*) => {{
-        use $crate::rules::{Kind, Ruleset, games};
-        match $variant.played_as() {
-            $(Kind::$game => {
-                let $rules = <games::$game as Ruleset>::new($variant);
-                $body
-            })*
-        }
-    }};
-}
-pub(crate) use with_rules;
 
 /// A game of the draughts family, with its house rules. It prints as its name followed by any
 /// house rules, and that text parses back to the same variant.
@@ -60,41 +20,76 @@ pub(crate) use with_rules;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
-    pub(crate) kind: Kind,
+    /// The place of its [base](Self::base) in [`GAMES`].
+    pub(crate) kind: u8,
+    pub(crate) code: Code,
     pub(crate) zones: Zones,
-    /// The rules in force, if house rules make them differ from the compiled rules of `kind`.
+    /// The rules in force, if house rules make them differ from those of its base.
     pub(super) custom: Option<&'static Rules>,
 }
 
+/// The rules of each game, and the code that plays it.
+static GAMES: [(Rules, Code); 19] = [
+    (games::Normal::RULES, Code::Normal),
+    (games::English::RULES, Code::English),
+    (games::Continental::RULES, Code::Continental),
+    (games::Killer::RULES, Code::Killer),
+    (games::Breakthrough::RULES, Code::Breakthrough),
+    (games::Losing::RULES, Code::Losing),
+    (games::Frisian::RULES, Code::Frisian),
+    (games::FRYSK, Code::Frisian),
+    (games::Russian::RULES, Code::Russian),
+    (games::Brazilian::RULES, Code::Brazilian),
+    (games::Pool::RULES, Code::Pool),
+    (games::Italian::RULES, Code::Italian),
+    (games::Spanish::RULES, Code::Spanish),
+    (games::Czech::RULES, Code::Czech),
+    (games::Turkish::RULES, Code::Turkish),
+    (games::CANADIAN, Code::CustomOnTwelve),
+    (games::THAI, Code::CustomOnEight),
+    (games::SPANTSIRETTI, Code::CustomOnTenByEight),
+    (games::PODDAVKI, Code::CustomOnEight),
+];
+
 impl Variant {
     /// International draughts, on 10x10.
-    pub const NORMAL: Self = Self::plain(Kind::Normal);
+    pub const NORMAL: Self = Self::plain(0);
     /// English checkers, on 8x8.
-    pub const ENGLISH: Self = Self::plain(Kind::English);
+    pub const ENGLISH: Self = Self::plain(1);
     /// Continental checkers, on 10x10, where men also move backward.
-    pub const CONTINENTAL: Self = Self::plain(Kind::Continental);
+    pub const CONTINENTAL: Self = Self::plain(2);
     /// International draughts in which a king stops right behind the last king that it takes.
-    pub const KILLER: Self = Self::plain(Kind::Killer);
+    pub const KILLER: Self = Self::plain(3);
     /// International draughts in which the first king wins. Its name is `bt`.
-    pub const BREAKTHROUGH: Self = Self::plain(Kind::Breakthrough);
+    pub const BREAKTHROUGH: Self = Self::plain(4);
     /// International draughts in which the side without a move wins.
-    pub const LOSING: Self = Self::plain(Kind::Losing);
+    pub const LOSING: Self = Self::plain(5);
     /// Frisian draughts, on 10x10, where pieces also capture along rows and columns.
-    pub const FRISIAN: Self = Self::plain(Kind::Frisian);
+    pub const FRISIAN: Self = Self::plain(6);
     /// Frisian draughts with five men a side.
-    pub const FRYSK: Self = Self::plain(Kind::Frysk);
+    pub const FRYSK: Self = Self::plain(7);
     /// Russian draughts, on 8x8.
-    pub const RUSSIAN: Self = Self::plain(Kind::Russian);
+    pub const RUSSIAN: Self = Self::plain(8);
     /// Brazilian draughts: the international rules on 8x8.
-    pub const BRAZILIAN: Self = Self::plain(Kind::Brazilian);
+    pub const BRAZILIAN: Self = Self::plain(9);
     /// American pool checkers, on 8x8.
-    pub const POOL: Self = Self::plain(Kind::Pool);
+    pub const POOL: Self = Self::plain(10);
     /// Italian draughts, on 8x8.
-    pub const ITALIAN: Self = Self::plain(Kind::Italian);
+    pub const ITALIAN: Self = Self::plain(11);
     /// Spanish draughts, on 8x8.
-    pub const SPANISH: Self = Self::plain(Kind::Spanish);
+    pub const SPANISH: Self = Self::plain(12);
     /// Czech draughts, on 8x8.
-    pub const CZECH: Self = Self::plain(Kind::Czech);
+    pub const CZECH: Self = Self::plain(13);
+    /// Turkish draughts, along the rows and columns of all 64 squares.
+    pub const TURKISH: Self = Self::plain(14);
+    /// Canadian draughts: the international rules on 12x12.
+    pub const CANADIAN: Self = Self::plain(15);
+    /// Thai draughts, on 8x8 with eight men a side.
+    pub const THAI: Self = Self::plain(16);
+    /// The Russian rules on a board of ten columns and eight rows.
+    pub const SPANTSIRETTI: Self = Self::plain(17);
+    /// Russian draughts in which the side without a move wins.
+    pub const PODDAVKI: Self = Self::plain(18);
 
     /// Every game that the engine plays. Later releases may add to the list.
     pub const ALL: &[Self] = &[
@@ -112,24 +107,20 @@ impl Variant {
         Self::ITALIAN,
         Self::SPANISH,
         Self::CZECH,
+        Self::TURKISH,
+        Self::CANADIAN,
+        Self::THAI,
+        Self::SPANTSIRETTI,
+        Self::PODDAVKI,
     ];
 
-    const fn plain(kind: Kind) -> Self {
-        Self { kind, zones: Zones::NONE, custom: None }
+    const fn plain(kind: u8) -> Self {
+        Self { kind, code: GAMES[kind as usize].1, zones: Zones::NONE, custom: None }
     }
 
     /// The same game with no rule changed.
     pub fn base(self) -> Self {
         Self::plain(self.kind)
-    }
-
-    #[inline(always)]
-    pub(crate) fn played_as(self) -> Kind {
-        match self.custom {
-            None => self.kind,
-            Some(rules) if rules.board.size == 8 => Kind::CustomOnEight,
-            Some(_) => Kind::CustomOnTen,
-        }
     }
 
     /// Whether a net or self-play games made for one also serve the other. That holds for equal
@@ -138,11 +129,9 @@ impl Variant {
         self == other || self.kind == other.kind && self.custom.or(other.custom).is_none()
     }
 
+    #[inline(always)]
     pub(crate) fn rules(self) -> &'static Rules {
-        fn constants<R: Ruleset>(_: R) -> &'static Rules {
-            &R::RULES
-        }
-        self.custom.unwrap_or_else(|| with_rules!(self.base(), |rules| constants(rules)))
+        self.custom.unwrap_or(&GAMES[usize::from(self.kind)].0)
     }
 
     /// The name of the game, without its house rules.
@@ -169,9 +158,39 @@ impl Variant {
         Self::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(" ")
     }
 
-    /// The number of rows, and of columns.
+    /// The number of columns. There are as many [rows](Self::rows), except in `spantsiretti`.
     pub fn size(self) -> u32 {
-        self.board().size
+        self.board().columns()
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> u32 {
+        self.board().rows()
+    }
+
+    /// The row and the column of one of its [squares](Self::squares).
+    ///
+    /// Rows count from 0 at the top and columns from 0 at the left, with White at the bottom and a
+    /// playable square in White's left corner. That is the same in every game. Some games are drawn
+    /// turned or mirrored, for which see [`Notation::drawn_at`](crate::Notation::drawn_at).
+    ///
+    /// ```
+    /// use damengine::{Notation, Variant};
+    ///
+    /// let corner = Notation::standard(Variant::NORMAL).square("46")?;
+    /// assert_eq!(Variant::NORMAL.coordinates(corner), (9, 0));
+    /// assert_eq!([0, 1].map(|column| Variant::NORMAL.square_at(9, column)), [Some(corner), None]);
+    /// assert!(!Variant::ENGLISH.squares().contains(corner));
+    /// assert_eq!((Variant::SPANTSIRETTI.rows(), Variant::SPANTSIRETTI.size()), (8, 10));
+    /// # Ok::<(), damengine::Error>(())
+    /// ```
+    pub fn coordinates(self, square: Square) -> (u32, u32) {
+        self.board().coordinates(square)
+    }
+
+    /// The square at these [coordinates](Self::coordinates), if it is played on.
+    pub fn square_at(self, row: u32, column: u32) -> Option<Square> {
+        self.board().square_at(row, column)
     }
 
     /// The playable squares of its board.
@@ -189,18 +208,26 @@ impl Variant {
     }
 
     pub(crate) fn promotion_zone(self, color: Color) -> Bitboard {
-        with_rules!(self, |rules| rules.promotion_zone(color))
+        self.board().home_rows(!color, self.zones.promotion_rows)
     }
 
     /// The position in which a game starts.
     pub fn start_position(self) -> Position {
         let rules = self.rules();
-        let men = |color| rules.board.home_rows(color, rules.start_rows);
+        let men = |color| {
+            let rows = |count| rules.board.home_rows(color, count);
+            rows(rules.empty_back_rows + rules.start_rows) ^ rows(rules.empty_back_rows)
+        };
         Position::new(men(Color::White), men(Color::Black), Bitboard::EMPTY, rules.opener)
     }
 
     pub(crate) fn after(self, position: &Position, played: Move) -> Position {
-        with_rules!(self, |rules| position.after(rules, played))
+        with_rules!(self, |rules| position.cast().after(rules, played.cast()).cast())
+    }
+
+    /// Whether the side to move has to capture.
+    pub(crate) fn must_capture(self, position: &Position) -> bool {
+        with_rules!(self, |rules| capture::exists(rules, &position.cast()))
     }
 
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<Move> {
@@ -216,9 +243,11 @@ impl Variant {
     ) -> Option<Vec<Move>> {
         let mut moves = Vec::with_capacity(16);
         with_rules!(self, |rules| {
-            if capture::generate_unless(rules, position, &mut moves, gives_up)? == 0 {
-                quiet::generate(rules, position, |step| moves.push(step));
+            let (position, mut captures) = (&position.cast(), Vec::new());
+            if capture::generate_unless(rules, position, &mut captures, gives_up)? == 0 {
+                quiet::generate(rules, position, |step| moves.push(step.cast()));
             }
+            moves.extend(captures.into_iter().map(Move::cast));
         });
         Some(moves)
     }

@@ -3,6 +3,7 @@
 
 use super::node::{MAX_PLY, Node};
 use super::tt::FAR_FROM_A_DRAW;
+use crate::board::Word;
 use crate::eval::Score;
 use crate::rules::{Game, Position, Reason, Ruleset};
 
@@ -67,7 +68,7 @@ impl Draws {
     /// Records `node` on the search path, and returns whether it repeats a position of the path or
     /// of the game.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn enter(&mut self, node: &Node, key: u64) -> Repetition {
+    pub(super) fn enter<W: Word>(&mut self, node: &Node<W>, key: u64) -> Repetition {
         let index = self.root + node.ply;
         self.keys[index] = key;
         let reach = usize::from(node.clocks.reversible);
@@ -84,14 +85,14 @@ impl Draws {
     }
 
     #[inline(never)]
-    pub(super) fn is_third_occurrence(&self, node: &Node) -> bool {
-        self.repeated.contains(&node.position)
+    pub(super) fn is_third_occurrence<W: Word>(&self, node: &Node<W>) -> bool {
+        self.repeated.contains(&node.position.cast())
     }
 
     /// The plies until a move count draws the game, capped at what a transposition table entry can
     /// store.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn plies_left<R: Ruleset>(&self, rules: R, node: &Node) -> i32 {
+    pub(super) fn plies_left<R: Ruleset>(&self, rules: R, node: &Node<R::Word>) -> i32 {
         let left = if self.obeys_counts { node.clocks.plies_left(rules) } else { u16::MAX };
         left.min(FAR_FROM_A_DRAW).into()
     }
@@ -99,7 +100,7 @@ impl Draws {
     /// Whether a move count draws the game at `node`. A move that wins the game still wins if it is
     /// the last one that the count allows.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn is_drawn_by_count<R: Ruleset>(&mut self, rules: R, node: &Node) -> bool {
+    pub(super) fn is_drawn_by_count<R: Ruleset>(&mut self, rules: R, node: &Node<R::Word>) -> bool {
         let is_drawn =
             node.clocks.have_run_out(rules) && self.obeys_counts && node.position.has_move(rules);
         self.count_ended_a_line |= is_drawn;
@@ -113,7 +114,7 @@ impl Draws {
     pub(super) fn ends_in_time<R: Ruleset>(
         &self,
         rules: R,
-        node: &Node,
+        node: &Node<R::Word>,
         score: Score,
         found_with: i32,
     ) -> bool {

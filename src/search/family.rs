@@ -17,7 +17,7 @@ impl Family {
     /// rules has one too.
     #[inline(always)]
     pub(super) fn of(rules: &Rules) -> Self {
-        let is_small = rules.board.size == Board::EIGHT.size;
+        let is_small = rules.board == Board::EIGHT;
         match rules.goal {
             Goal::NoMove => Self::Losing,
             Goal::LastMove if is_small && rules.king_moves == Range::Short => Self::English,

@@ -4,17 +4,17 @@
 use arrayvec::ArrayVec;
 
 use super::tuning::*;
-use crate::board::{Color, Square};
+use crate::board::{Board, Color, Square, Word};
 
 use crate::rules::{Move, Position, Ruleset, quiet};
 
-const SQUARE_PAIRS: usize = 64 * 64;
+const SQUARE_PAIRS: usize = Square::INDICES * Square::INDICES;
 /// Few of the possible pairs of moves ever occur, so the continuation history is a small hash table
 /// with this many index bits.
 const REPLY_BITS: u32 = 14;
 
-/// Identifies a move within its position in 12 bits. A quiet move is coded by its two squares. Two
-/// captures can have the same squares, so a capture is coded by its index in the move generator's
+/// Identifies a move within its position in 14 bits. A quiet move is coded by its two squares, with
+/// as many bits for each as the board needs. Two captures can have the same squares, so a capture is coded by its index in the move generator's
 /// list, counted from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct MoveCode(pub(super) u16);
@@ -23,21 +23,23 @@ impl MoveCode {
     pub(super) const NONE: Self = Self(0);
 
     #[inline(always)]
-    pub(super) fn of_quiet(step: Move) -> Self {
-        Self((step.from.index() << 6 | step.to.index()) as u16)
+    pub(super) fn of_quiet<W: Word>(step: Move<W>) -> Self {
+        Self((step.from.index() << W::BITS.ilog2() | step.to.index()) as u16)
     }
 
     #[inline(always)]
-    fn to_quiet(self) -> Move {
-        Move::quiet(Square::new(u32::from(self.0) >> 6), Square::new(self.0.into()))
+    fn to_quiet<W: Word>(self) -> Move<W> {
+        let square = |bits: u32| Square::new(bits % W::BITS);
+        Move::quiet(square(u32::from(self.0) / W::BITS), square(self.0.into()))
     }
 
     /// Decodes the move, given the legal `moves` of its position.
-    pub(super) fn among(self, moves: &[Move]) -> Option<Move> {
+    pub(super) fn among(self, board: Board, moves: &[Move]) -> Option<Move> {
         match moves {
             [only] => Some(*only),
             [first, ..] if first.is_capture() => moves.get(self.index().checked_sub(1)?).copied(),
-            _ => Some(self.to_quiet()).filter(|step| moves.contains(step)),
+            _ if board.is_wide() => Some(self.to_quiet()).filter(|step| moves.contains(step)),
+            _ => Some(self.to_quiet::<u64>().cast()).filter(|step| moves.contains(step)),
         }
     }
 
@@ -59,23 +61,23 @@ impl Default for HistoryTable {
 
 impl HistoryTable {
     #[inline(always)]
-    fn indices(turn: Color, last: MoveCode, code: MoveCode) -> [usize; 2] {
-        let butterfly = turn as usize * SQUARE_PAIRS + code.index();
+    fn indices<W: Word>(turn: Color, last: MoveCode, code: MoveCode) -> [usize; 2] {
+        let butterfly = turn as usize * W::BITS.pow(2) as usize + code.index();
         let hash = (u32::from(last.0) << 16 | butterfly as u32).wrapping_mul(0x9e37_79b1);
         [butterfly, 2 * SQUARE_PAIRS + (hash >> (32 - REPLY_BITS)) as usize]
     }
 
     #[inline(always)]
-    fn score(&self, turn: Color, last: MoveCode, code: MoveCode) -> i32 {
-        let [butterfly, reply] = Self::indices(turn, last, code);
+    fn score<W: Word>(&self, turn: Color, last: MoveCode, code: MoveCode) -> i32 {
+        let [butterfly, reply] = Self::indices::<W>(turn, last, code);
         (16 * i32::from(self.0[butterfly]) + reply_weight() * i32::from(self.0[reply])) >> 6
     }
 
     /// Adds `bonus` to both of the move's scores. The step shrinks as a score nears
     /// [`HISTORY_LIMIT`], so recent results count most.
     #[inline(always)]
-    fn add(&mut self, turn: Color, last: MoveCode, code: MoveCode, bonus: i32) {
-        for index in Self::indices(turn, last, code) {
+    fn add<W: Word>(&mut self, turn: Color, last: MoveCode, code: MoveCode, bonus: i32) {
+        for index in Self::indices::<W>(turn, last, code) {
             let score = &mut self.0[index];
             *score += (bonus - i32::from(*score) * bonus.abs() / HISTORY_LIMIT) as i16;
         }
@@ -127,10 +129,10 @@ impl MovePicker {
     pub(super) fn next<R: Ruleset>(
         &mut self,
         rules: R,
-        position: &Position,
-        captures: &[Move],
+        position: &Position<R::Word>,
+        captures: &[Move<R::Word>],
         history: &HistoryTable,
-    ) -> Option<Move> {
+    ) -> Option<Move<R::Word>> {
         let picked = if self.captures > 0 {
             self.next_capture(captures)?
         } else {
@@ -143,7 +145,7 @@ impl MovePicker {
 
     /// Captures come in the generator's order, except that `tt_move` is swapped with the first.
     #[inline(always)]
-    fn next_capture(&mut self, captures: &[Move]) -> Option<Move> {
+    fn next_capture<W: Word>(&mut self, captures: &[Move<W>]) -> Option<Move<W>> {
         if self.picked == self.captures {
             return None;
         }
@@ -162,13 +164,13 @@ impl MovePicker {
     fn next_quiet<R: Ruleset>(
         &mut self,
         rules: R,
-        position: &Position,
+        position: &Position<R::Word>,
         history: &HistoryTable,
     ) -> Option<MoveCode> {
         if !self.has_generated {
             let has_tt_move = self.picked == 0 && self.tt_move != MoveCode::NONE;
             if has_tt_move && quiet::allows(rules, position, self.tt_move.to_quiet()) {
-                self.tt_move = MoveCode::of_quiet(self.tt_move.to_quiet());
+                self.tt_move = MoveCode::of_quiet(self.tt_move.to_quiet::<R::Word>());
                 return Some(self.tt_move);
             }
             self.generate(rules, position, history);
@@ -177,7 +179,12 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn generate<R: Ruleset>(&mut self, rules: R, position: &Position, history: &HistoryTable) {
+    fn generate<R: Ruleset>(
+        &mut self,
+        rules: R,
+        position: &Position<R::Word>,
+        history: &HistoryTable,
+    ) {
         self.has_generated = true;
         quiet::generate(
             rules,
@@ -185,7 +192,7 @@ impl MovePicker {
             #[inline(always)]
             |step| {
                 let code = MoveCode::of_quiet(step);
-                let score = history.score(position.turn, self.last, code);
+                let score = history.score::<R::Word>(position.turn, self.last, code);
                 let score =
                     std::hint::select_unpredictable(code == self.tt_move, i16::MAX.into(), score);
                 self.quiets.push(score << 16 | i32::from(code.0));
@@ -222,7 +229,7 @@ impl MovePicker {
 
     /// The quiet moves that have been generated but not yet picked.
     #[inline(always)]
-    pub(super) fn untried_quiets(&self) -> impl Iterator<Item = Move> {
+    pub(super) fn untried_quiets<W: Word>(&self) -> impl Iterator<Item = Move<W>> {
         self.quiets.iter().skip(self.picked).map(|&scored| MoveCode(scored as u16).to_quiet())
     }
 
@@ -247,14 +254,19 @@ impl MovePicker {
     /// Updates the history after a cutoff: the latest move gets a bonus, and the moves tried before
     /// it get a penalty.
     #[inline(always)]
-    pub(super) fn update_history(&self, history: &mut HistoryTable, turn: Color, depth: i32) {
+    pub(super) fn update_history<W: Word>(
+        &self,
+        history: &mut HistoryTable,
+        turn: Color,
+        depth: i32,
+    ) {
         if self.captures > 0 || self.tried_before() == 0 && depth <= history_silent_depth() {
             return;
         }
         let bonus = (history_per_ply() * depth).min(history_max_bonus());
-        history.add(turn, self.last, self.latest, bonus);
+        history.add::<W>(turn, self.last, self.latest, bonus);
         for &earlier in &self.quiets[..self.tried_before()] {
-            history.add(turn, self.last, MoveCode(earlier as u16), -bonus);
+            history.add::<W>(turn, self.last, MoveCode(earlier as u16), -bonus);
         }
     }
 }

@@ -50,7 +50,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn futility_floor(
         &self,
-        position: &Position,
+        position: &Position<R::Word>,
         static_eval: Score,
         window: Window,
         depth: i32,
@@ -67,7 +67,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
-        node: &Node,
+        node: &Node<R::Word>,
         key: u64,
         window: Window,
         depth: i32,
@@ -101,7 +101,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn is_futile_sacrifice(
         &mut self,
-        child: &Position,
+        child: &Position<R::Word>,
         window: Window,
         depth: i32,
     ) -> Result<bool, Stopped> {
@@ -110,11 +110,11 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             return Ok(false);
         }
         let (mut position, mut sign) = (*child, flip_view(self.rules, child, 1));
-        let first_capture = self.worker.captures.len();
+        let first_capture = self.captures.len();
         while self.generate_captures(&position)? > 0 {
-            position = position.after(self.rules, self.worker.captures[first_capture]);
+            position = position.after(self.rules, self.captures[first_capture]);
             sign = flip_view(self.rules, &position, sign);
-            self.worker.captures.truncate(first_capture);
+            self.captures.truncate(first_capture);
         }
         Ok(sign * self.evaluate(&position).0 + family.futile_sacrifice_deficit() <= window.alpha.0)
     }
@@ -125,8 +125,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn move_reduction(
         &mut self,
-        node: &Node,
-        child: &Position,
+        node: &Node<R::Word>,
+        child: &Position<R::Word>,
         is_sacrifice: bool,
         window: Window,
     ) -> i32 {

@@ -16,7 +16,12 @@ use crate::rules::{Goal, Ruleset, capture, quiet};
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// Searches `child`, and returns its score for the side that has just moved.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn child_score(&mut self, child: &Node, window: Window, depth: i32) -> SearchResult {
+    pub(super) fn child_score(
+        &mut self,
+        child: &Node<R::Word>,
+        window: Window,
+        depth: i32,
+    ) -> SearchResult {
         let key = child.position.key();
         self.worker.state.eval_cache.prefetch(key);
         if depth > 0 {
@@ -26,7 +31,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             self.worker.clear_pv(child.ply);
         }
         let repetition = self.worker.draws.enter(child, key);
-        if repetition == Repetition::Draw || self.worker.draws.is_drawn_by_count(self.rules, child)
+        if repetition == Repetition::Draw
+            || R::RULES.draws_one_against_one && child.position.is_one_against_one()
+            || self.worker.draws.is_drawn_by_count(self.rules, child)
         {
             self.worker.visit()?;
             self.worker.counts.count_leaf(child.ply);
@@ -45,7 +52,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     fn search_or_quiesce(
         &mut self,
-        node: &Node,
+        node: &Node<R::Word>,
         key: u64,
         window: Window,
         depth: i32,
@@ -68,7 +75,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     pub(super) fn search(
         &mut self,
-        node: &Node,
+        node: &Node<R::Word>,
         key: u64,
         window: Window,
         depth: i32,
@@ -76,16 +83,22 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         self.isa.run(
             #[inline(always)]
             || {
-                let first_capture = self.worker.captures.len();
+                let first_capture = self.captures.len();
                 let score = self.search_node(node, key, window, depth);
-                self.worker.captures.truncate(first_capture);
+                self.captures.truncate(first_capture);
                 score
             },
         )
     }
 
     #[inline(always)]
-    fn search_node(&mut self, node: &Node, key: u64, window: Window, depth: i32) -> SearchResult {
+    fn search_node(
+        &mut self,
+        node: &Node<R::Word>,
+        key: u64,
+        window: Window,
+        depth: i32,
+    ) -> SearchResult {
         let Node { ref position, ply, .. } = *node;
         self.worker.visit()?;
         if ply >= MAX_PLY {
@@ -104,10 +117,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         }
 
         // A single legal capture does not use up depth, and gets no transposition table entry.
-        let first_capture = self.worker.captures.len();
+        let first_capture = self.captures.len();
         let captures = self.generate_captures(position)?;
         if captures == 1 {
-            let forced = self.worker.captures[first_capture];
+            let forced = self.captures[first_capture];
             let score = self.child_score(&node.child(self.rules, forced), window, depth)?;
             if window.is_pv() {
                 self.worker.update_pv(ply, forced);
@@ -177,7 +190,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     fn best_score(
         &mut self,
-        node: &Node,
+        node: &Node<R::Word>,
         picker: &mut MovePicker,
         mut window: Window,
         depth: i32,
@@ -253,7 +266,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     fn move_score(
         &mut self,
-        child: &Node,
+        child: &Node<R::Word>,
         is_first: bool,
         window: Window,
         depth: i32,

@@ -25,7 +25,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn quiesce(
         &mut self,
-        mut position: Position,
+        mut position: Position<R::Word>,
         mut window: Window,
         mut ply: usize,
         may_parry: bool,
@@ -33,6 +33,10 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let (rules, mut sign) = (self.rules, 1);
         let score = loop {
             self.worker.visit()?;
+            if R::RULES.draws_one_against_one && position.is_one_against_one() {
+                self.worker.counts.count_leaf(ply);
+                break Score::DRAW;
+            }
             if let Some(score) = self.worker.probe_tablebase(&position, None, ply, window, 0) {
                 break score;
             }
@@ -65,7 +69,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     fn quiesce_moves(
         &mut self,
-        position: &Position,
+        position: &Position<R::Word>,
         window: Window,
         ply: usize,
         may_parry: bool,
@@ -79,7 +83,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(always)]
     fn quiesce_moves_inlined(
         &mut self,
-        position: &Position,
+        position: &Position<R::Word>,
         mut window: Window,
         ply: usize,
         may_parry: bool,
@@ -87,7 +91,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         if ply >= MAX_PLY || self.worker.counts.nodes > self.worker.quiescence_limit {
             return Ok(self.evaluate_leaf(position, ply));
         }
-        let first_capture = self.worker.captures.len();
+        let first_capture = self.captures.len();
         let captures = self.generate_captures(position)?;
         let may_parry = may_parry && captures > 0;
         let mut picker = MovePicker::new(MoveCode::NONE, MoveCode::NONE, first_capture, captures);
@@ -112,7 +116,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 self.worker.update_pv(ply, next);
             }
         }
-        self.worker.captures.truncate(first_capture);
+        self.captures.truncate(first_capture);
         // Store forced wins, because the search for a later move of the game may need this part of
         // the win and have no time to find it again.
         if best > asked.alpha.max(Score::DRAW) && best.is_forced() {

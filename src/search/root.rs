@@ -18,7 +18,7 @@ use super::tuning::{aspiration_depth, aspiration_margin};
 use super::window::Window;
 use super::{Info, Limits, Mode, Request, Technique};
 use crate::eval::Score;
-use crate::rules::{Move, capture, with_rules};
+use crate::rules::{Move, with_rules};
 
 /// A single legal move is searched only this deep, which is enough for a score and a ponder move.
 const FORCED_MOVE_DEPTH: u32 = 4;
@@ -178,7 +178,8 @@ impl<'a> Root<'a> {
     /// Whether the best move scores a draw that may be due to a move count.
     fn is_drawn_by_count(&mut self, depth: u32) -> bool {
         let (variant, worker) = (self.request.game.variant(), self.tree.worker());
-        let plies_left = with_rules!(variant, |rules| worker.draws.plies_left(rules, &self.node));
+        let plies_left =
+            with_rules!(variant, |rules| worker.draws.plies_left(rules, &self.node.cast()));
         self.moves[0].score == Score::DRAW
             && (worker.draws.count_ended_a_line || plies_left <= depth as i32)
     }
@@ -305,9 +306,8 @@ impl<'a> Root<'a> {
         if tried_before > 0 && self.tree.worker().uses(Technique::NullWindows) {
             let asked = Window::above(window.alpha);
             let may_reduce = !next.is_capture() && self.tree.worker().uses(Technique::Reductions);
-            let is_sacrifice = with_rules!(self.request.game.variant(), |rules| {
-                capture::exists(rules, &self.node.position.after(rules, next))
-            });
+            let variant = self.request.game.variant();
+            let is_sacrifice = variant.must_capture(&variant.after(&self.node.position, next));
             let reduction = if may_reduce {
                 root_lmr(self.family, depth, tried_before, is_sacrifice)
             } else {

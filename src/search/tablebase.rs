@@ -11,6 +11,7 @@ use super::ordering::MoveCode;
 use super::tree::{SearchResult, Worker};
 use super::tt::TtEntry;
 use super::window::Window;
+use crate::board::Word;
 use crate::eval::Score;
 use crate::rules::{DrawClocks, Move, Position, with_rules};
 use crate::tablebase::{Distance, TableSet, Wdl};
@@ -66,9 +67,9 @@ impl Worker<'_> {
     /// The position's score, if the tables have it. `clocks` is `None` when the move counts are not
     /// known, and they are then taken to start from zero.
     #[inline(always)]
-    pub(super) fn probe_tablebase(
+    pub(super) fn probe_tablebase<W: Word>(
         &mut self,
-        position: &Position,
+        position: &Position<W>,
         clocks: Option<DrawClocks>,
         ply: usize,
         window: Window,
@@ -77,7 +78,7 @@ impl Worker<'_> {
         if position.occupied().len() > self.table_pieces {
             None
         } else {
-            self.probe_within_tablebase(position, clocks, ply, window, depth)
+            self.probe_within_tablebase(&position.cast(), clocks, ply, window, depth)
         }
     }
 
@@ -115,7 +116,8 @@ impl Worker<'_> {
             Wdl::Loss if is_cheap && -win <= window.alpha => return Some(-win),
             _ => {}
         }
-        let fresh = || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position));
+        let fresh =
+            || with_rules!(self.variant, |rules| DrawClocks::start(rules, &position.cast()));
         let node = Node::without_last_move(position, clocks.unwrap_or_else(fresh), ply);
         let Some(distance) = tables.distance(&position) else {
             return Some(match self.kings_are_too_slow(&node, u16::MAX) {
@@ -204,13 +206,13 @@ impl Worker<'_> {
 
     #[inline(never)]
     pub(super) fn child(&self, node: &Node, played: Move) -> Node {
-        with_rules!(self.variant, |rules| node.child(rules, played))
+        with_rules!(self.variant, |rules| node.cast().child(rules, played.cast()).cast())
     }
 
     #[inline(never)]
     pub(super) fn is_drawn(&mut self, node: &Node) -> bool {
         self.draws.is_third_occurrence(node)
-            || with_rules!(self.variant, |rules| self.draws.is_drawn_by_count(rules, node))
+            || with_rules!(self.variant, |rules| self.draws.is_drawn_by_count(rules, &node.cast()))
     }
 
     /// The winning side's score if no draw rule interferes after `node`.

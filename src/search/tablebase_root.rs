@@ -81,9 +81,10 @@ impl Worker<'_> {
         let is_wanted = request.options.multi_pv == 1 && self.algorithm == Algorithm::Full;
         let entry = self.tt.probe(root.position.key(), 0)?;
         let is_win = is_wanted && entry.is_proof() && entry.score > Score::DRAW;
-        let first = is_win.then(|| entry.best.among(&request.game.legal_moves()))??;
+        let first = is_win
+            .then(|| entry.best.among(self.variant.board(), &request.game.legal_moves()))??;
         let is_in_time = with_rules!(self.variant, |rules| {
-            self.draws.ends_in_time(rules, root, entry.score, entry.plies_left)
+            self.draws.ends_in_time(rules, &root.cast(), entry.score, entry.plies_left)
         });
         (is_in_time && request.allows(first)).then_some((first, entry.score))
     }
@@ -99,6 +100,7 @@ impl Worker<'_> {
         while line.len() < length
             && (line.len() < 2 || !self.control.is_late())
             && (score == Score::DRAW || !self.is_drawn(&node))
+            && !(self.variant.rules().draws_one_against_one && node.position.is_one_against_one())
             && let Some(next) = self.expected_move(&node, score)
         {
             line.push(next);
@@ -111,7 +113,10 @@ impl Worker<'_> {
             let moves =
                 self.variant.legal_moves_unless(&node.position, &mut || self.control.is_late())?;
             let entry = self.tt.probe(node.position.key(), node.ply);
-            return entry.map(|entry| entry.best).unwrap_or_default().among(&moves);
+            return entry
+                .map(|entry| entry.best)
+                .unwrap_or_default()
+                .among(self.variant.board(), &moves);
         };
         let must_win = score.is_forced() && own.value() == Wdl::Win;
         let mut moves = self.ranked_moves(node)?.into_iter();

@@ -136,7 +136,8 @@ impl Worker<'_> {
     /// The evaluation for the winning side, squeezed so that it stays above a draw.
     #[inline(never)]
     pub(super) fn progress(&mut self, position: &Position, value: Wdl) -> Score {
-        let own = with_rules!(self.variant, |rules| self.evaluator.evaluate(rules, position));
+        let own =
+            with_rules!(self.variant, |rules| self.evaluator.evaluate(rules, &position.cast()));
         let Score(lead) = if value == Wdl::Win { own } else { -own };
         Score(if lead >= Score::MAN { lead } else { Score::MAN.pow(2) / (2 * Score::MAN - lead) })
     }
@@ -161,7 +162,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     #[inline(never)]
     pub(super) fn search_past_table(
         &mut self,
-        node: &Node,
+        node: &Node<R::Word>,
         key: u64,
         window: Window,
         depth: i32,
@@ -170,7 +171,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let is_winner = score > Score::DRAW;
         let for_winner = |window: Window| if is_winner { window } else { -window };
         let asked = for_winner(window);
-        let has_distance = |tables: &TableSet| tables.distance(&node.position).is_some();
+        let has_distance = |tables: &TableSet| tables.distance(&node.position.cast()).is_some();
         if !score.is_decided()
             || score.is_forced()
             || asked.beta <= score.max(-score)

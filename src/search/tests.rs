@@ -104,13 +104,14 @@ proptest! {
     }
 
     #[test]
-    fn postponed_moves_come_last_and_only_once(game in played_game(), postponed: u64) {
+    fn postponed_moves_come_last_and_only_once(game in played_game(), postponed: u128) {
         let legal = game.legal_moves();
         prop_assume!(legal.first().is_some_and(|first| !first.is_capture()));
-        let (history, first) = (HistoryTable::default(), MoveCode::of_quiet(legal[0]));
+        let history = HistoryTable::default();
+        let first = if game.variant().board().is_wide() { MoveCode::of_quiet(legal[0]) } else { MoveCode::of_quiet(legal[0].cast::<u64>()) };
         let mut picker = MovePicker::new(first, MoveCode::NONE, 0, 0);
         let (mut early, mut put_off, mut late) = (Vec::new(), HashSet::new(), HashSet::new());
-        while let Some(next) = with_rules!(game.variant(), |rules| picker.next(rules, game.position(), &[], &history)) {
+        while let Some(next) = with_rules!(game.variant(), |rules| picker.next(rules, &game.position().cast(), &[], &history).map(|next| next.cast::<u128>())) {
             if put_off.contains(&next) {
                 prop_assert!(!picker.postpone() && late.insert(next));
             } else if picker.tried_before() > 0 && postponed >> next.to().index() & 1 != 0 {

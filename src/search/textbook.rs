@@ -16,14 +16,14 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// The score of `child` for the side that has just moved.
     pub(super) fn textbook_child_score(
         &mut self,
-        child: &Position,
+        child: &Position<R::Word>,
         window: Window,
         depth: i32,
         ply: usize,
     ) -> SearchResult {
         self.worker.visit()?;
         self.worker.clear_pv(ply);
-        let first_move = self.worker.captures.len();
+        let first_move = self.captures.len();
         let window = flip_view(self.rules, child, window);
         let score = if !child.has_move(self.rules) {
             self.game_over(ply)
@@ -34,26 +34,26 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         } else {
             self.alpha_beta(child, window, depth, ply)?
         };
-        self.worker.captures.truncate(first_move);
+        self.captures.truncate(first_move);
         Ok(flip_view(self.rules, child, score))
     }
 
     /// Plain alpha-beta. It also serves as minimax, by never taking the cutoff.
     fn alpha_beta(
         &mut self,
-        position: &Position,
+        position: &Position<R::Word>,
         mut window: Window,
         depth: i32,
         ply: usize,
     ) -> SearchResult {
-        let first = self.worker.captures.len();
+        let first = self.captures.len();
         if self.generate_captures(position)? == 0 {
-            quiet::generate(self.rules, position, |step| self.worker.captures.push(step));
+            quiet::generate(self.rules, position, |step| self.captures.push(step));
         }
-        let end = self.worker.captures.len();
+        let end = self.captures.len();
         let mut best = -Score::INFINITE;
         for index in first..end {
-            let next = self.worker.captures[index];
+            let next = self.captures[index];
             let child = position.after(self.rules, next);
             let score = self.textbook_child_score(&child, window, depth - 1, ply + 1)?;
             best = best.max(score);
@@ -73,7 +73,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
     /// ordering and null windows.
     fn exact(
         &mut self,
-        position: &Position,
+        position: &Position<R::Word>,
         window: Window,
         depth: i32,
         ply: usize,
@@ -95,7 +95,7 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
             }
         }
 
-        let first_capture = self.worker.captures.len();
+        let first_capture = self.captures.len();
         let captures = self.generate_captures(position)?;
         let mut picker = MovePicker::new(tt_move, MoveCode::NONE, first_capture, captures);
         let (mut best, mut rest) = (-Score::INFINITE, window);

@@ -10,9 +10,10 @@ use super::team::Team;
 use super::tt::TtView;
 use super::window::Window;
 use super::{Algorithm, Request, Statistics, Technique};
-use crate::cpu::{Isa, with_bit_isa};
+use crate::board::Word;
+use crate::cpu::Isa;
 use crate::eval::{Evaluator, Score};
-use crate::rules::{Goal, Move, Position, Ruleset, Variant, capture, with_rules};
+use crate::rules::{Goal, Move, Position, Ruleset, Variant, capture, with_rules_and_isa};
 use crate::tablebase::TableSet;
 
 /// The nodes between two checks of the clock. They take well under a millisecond.
@@ -52,8 +53,6 @@ pub(super) struct Worker<'a> {
     pub(super) tt: TtView<'a>,
     pub(super) state: &'a mut ThreadState,
     pub(super) counts: Statistics,
-    /// A stack with the captures of every position on the current path.
-    pub(super) captures: Vec<Move>,
     pub(super) variant: Variant,
     pub(super) draws: Draws,
     /// The node count at which the current quiescence search has to stop going deeper.
@@ -94,7 +93,6 @@ impl<'a> Worker<'a> {
             tt,
             state,
             counts: Statistics::default(),
-            captures: Vec::with_capacity(64),
             variant: request.game.variant(),
             draws,
             quiescence_limit: 0,
@@ -172,10 +170,10 @@ impl<'a> Worker<'a> {
 
     /// Sets the principal variation from `ply` to `best`, followed by the line from the next ply.
     #[inline(never)]
-    pub(super) fn update_pv(&mut self, ply: usize, best: Move) {
+    pub(super) fn update_pv<W: Word>(&mut self, ply: usize, best: Move<W>) {
         let [line, rest] = self.state.lines.get_disjoint_mut([ply, ply + 1]).expect("two plies");
         line.clear();
-        line.push(best);
+        line.push(best.cast());
         line.extend_from_slice(rest);
     }
 
@@ -185,43 +183,57 @@ impl<'a> Worker<'a> {
 }
 
 /// A [`Worker`] specialised for one game and one instruction set.
-pub(super) struct Tree<'a, R, I> {
+pub(super) struct Tree<'a, R: Ruleset, I> {
     pub(super) rules: R,
     pub(super) isa: I,
     pub(super) worker: Worker<'a>,
+    /// A stack with the captures of every position on the current path.
+    pub(super) captures: Vec<Move<R::Word>>,
 }
 
 impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
-    /// Appends the captures to the worker's list, and returns how many there are.
+    /// Appends the captures to the stack, and returns how many there are.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn generate_captures(&mut self, position: &Position) -> Result<usize, Stopped> {
-        let Worker { captures, control, .. } = &mut self.worker;
+    pub(super) fn generate_captures(
+        &mut self,
+        position: &Position<R::Word>,
+    ) -> Result<usize, Stopped> {
+        let Self { captures, worker: Worker { control, .. }, .. } = self;
         capture::generate_unless(self.rules, position, captures, &mut || control.is_late())
             .ok_or(Stopped)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn pick(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
-        picker.next(self.rules, position, &self.worker.captures, &self.worker.state.history)
+    pub(super) fn pick(
+        &self,
+        picker: &mut MovePicker,
+        position: &Position<R::Word>,
+    ) -> Option<Move<R::Word>> {
+        picker.next(self.rules, position, &self.captures, &self.worker.state.history)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn note_cutoff(&mut self, picker: &MovePicker, position: &Position, depth: i32) {
+    pub(super) fn note_cutoff(
+        &mut self,
+        picker: &MovePicker,
+        position: &Position<R::Word>,
+        depth: i32,
+    ) {
         self.worker.counts.count_cutoff(picker.tried_before(), picker.untried());
         if self.worker.uses(Technique::History) {
-            picker.update_history(&mut self.worker.state.history, position.turn, depth);
+            picker.update_history::<R::Word>(&mut self.worker.state.history, position.turn, depth);
         }
     }
 
     /// Ends a line with a static evaluation that bypasses the cache.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn evaluate_leaf(&mut self, position: &Position, ply: usize) -> Score {
+    pub(super) fn evaluate_leaf(&mut self, position: &Position<R::Word>, ply: usize) -> Score {
         self.worker.counts.count_leaf(ply);
         self.worker.evaluator.evaluate(self.rules, position)
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
+    pub(super) fn evaluate(&mut self, position: &Position<R::Word>) -> Score {
         let Worker { state, evaluator, .. } = &mut self.worker;
         state.eval_cache.get_or(
             position.key(),
@@ -264,8 +276,8 @@ impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
 
     fn value(&mut self, root: &Node, of: Move, window: Window, depth: i32) -> SearchResult {
         // An interrupted search may have left its captures on the stack.
-        self.worker.captures.clear();
-        self.child_score(&root.child(self.rules, of), window, depth - 1)
+        self.captures.clear();
+        self.child_score(&root.cast().child(self.rules, of.cast()), window, depth - 1)
     }
 
     fn textbook_value(
@@ -275,17 +287,22 @@ impl<'a, R: Ruleset, I: Isa> DynTree<'a> for Tree<'a, R, I> {
         window: Window,
         depth: i32,
     ) -> SearchResult {
-        self.textbook_child_score(&root.position.after(self.rules, of), window, depth - 1, 1)
+        self.textbook_child_score(
+            &root.position.cast().after(self.rules, of.cast()),
+            window,
+            depth - 1,
+            1,
+        )
     }
 
     fn static_score(&mut self, root: &Node, of: Move) -> Score {
-        let child = root.position.after(self.rules, of);
+        let child = root.position.cast().after(self.rules, of.cast());
         flip_view(self.rules, &child, self.evaluate(&child))
     }
 }
 
 pub(super) fn specialise<'a>(request: &Request, worker: Worker<'a>) -> Box<dyn DynTree<'a> + 'a> {
-    with_rules!(request.game.variant(), |rules| with_bit_isa!(request.options.cpu, |isa| {
-        Box::new(Tree { rules, isa, worker })
-    }))
+    with_rules_and_isa!(request.game.variant(), request.options.cpu, |rules, isa| {
+        Box::new(Tree { rules, isa, worker, captures: Vec::with_capacity(64) })
+    })
 }

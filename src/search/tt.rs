@@ -11,7 +11,7 @@ use crate::eval::Score;
 use crate::{cpu, memory};
 
 /// Searches are numbered, and an entry stores the number of its search, its age, in this many bits.
-const AGE_BITS: u32 = 20;
+const AGE_BITS: u32 = 18;
 /// The largest `plies_left` that an entry can store. It exceeds every search depth.
 pub(super) const FAR_FROM_A_DRAW: u16 = 127;
 
@@ -83,10 +83,10 @@ impl TtEntry {
     fn pack(self, age: u32) -> u64 {
         u64::from(self.score.0 as u16)
             | u64::from(self.best.0) << 16
-            | (self.depth as u64) << 28
-            | (self.plies_left as u64) << 35
-            | u64::from(self.is_lower_bound) << 42
-            | u64::from(self.is_upper_bound) << 43
+            | (self.depth as u64) << 30
+            | (self.plies_left as u64) << 37
+            | u64::from(self.is_lower_bound) << 44
+            | u64::from(self.is_upper_bound) << 45
             | u64::from(age) << (64 - AGE_BITS)
     }
 
@@ -94,11 +94,11 @@ impl TtEntry {
     fn unpack(data: u64) -> (Self, u32) {
         let entry = Self {
             score: Score((data as i16).into()),
-            best: MoveCode((data >> 16) as u16 & 0xfff),
-            depth: (data >> 28) as i32 & 0x7f,
-            plies_left: (data >> 35) as i32 & 0x7f,
-            is_lower_bound: data >> 42 & 1 != 0,
-            is_upper_bound: data >> 43 & 1 != 0,
+            best: MoveCode((data >> 16) as u16 & 0x3fff),
+            depth: (data >> 30) as i32 & 0x7f,
+            plies_left: (data >> 37) as i32 & 0x7f,
+            is_lower_bound: data >> 44 & 1 != 0,
+            is_upper_bound: data >> 45 & 1 != 0,
         };
         (entry, (data >> (64 - AGE_BITS)) as u32)
     }
@@ -146,15 +146,24 @@ impl TranspositionTable {
     /// behave exactly like empty slots.
     pub(super) fn clear(&mut self) {
         self.cleared_age = self.age;
+        // Starting the ages again here keeps that from happening in the middle of a game, whose
+        // moves would then depend on how many games this table has seen.
+        if self.age >= 1 << (AGE_BITS - 1) {
+            self.wipe();
+        }
+    }
+
+    fn wipe(&mut self) {
+        self.storage.lines().iter().flatten().for_each(|word| word.store(0, Relaxed));
+        (self.age, self.cleared_age) = (0, 0);
     }
 
     /// Starts a new search, whose entries replace those of earlier searches first.
     pub(super) fn start_search(&mut self) {
-        self.age += 1;
-        if self.age == 1 << AGE_BITS {
-            self.storage.lines().iter().flatten().for_each(|word| word.store(0, Relaxed));
-            (self.age, self.cleared_age) = (1, 0);
+        if self.age + 1 == 1 << AGE_BITS {
+            self.wipe();
         }
+        self.age += 1;
     }
 
     /// A repeatable search uses the whole table from its first node. Any other search starts with

@@ -119,7 +119,7 @@ fn is_man(position: &Position, square: Square) -> bool {
 /// How many rows a square lies ahead of a side's back row.
 fn rank(variant: Variant, side: Color, square: Square) -> u32 {
     let (row, _) = variant.board().coordinates(square);
-    if side == Color::White { variant.size() - 1 - row } else { row }
+    if side == Color::White { variant.rows() - 1 - row } else { row }
 }
 
 /// The number of moves that capture at least this many pieces.

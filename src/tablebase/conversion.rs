@@ -6,7 +6,8 @@
 //! gives each placement its distance to a conversion (DTC) that keeps the win.
 //!
 //! In a variant where men can move backward, a man's step can be undone. Men are then treated like
-//! kings here, and only captures and promotions are conversions.
+//! kings here, and only captures and promotions are conversions. A step sideways is no conversion
+//! either.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,13 +15,17 @@ use std::sync::{Arc, Mutex};
 
 use super::distance::retrograde::{Finished, SliceSolution, solver};
 use super::index::SliceIndex;
+use super::slice::Slice;
 use super::{Distance, Wdl};
 use crate::rules::{Position, Variant};
 
 /// The largest number of placements that is solved, for each side to move. It allows for four kings
-/// on the large board and five on the small one.
-const MAX_PLACEMENTS: u64 = 2_200_000;
-/// How many solutions are kept. Each takes at most 9 MB.
+/// on every board, and five on 8x8.
+fn max_placements(variant: Variant) -> u64 {
+    SliceIndex::new(variant, Slice([0, 2, 0, 2])).len().max(2_200_000)
+}
+
+/// How many solutions are kept. Each takes at most 9 MB, or 25 MB on 12x12.
 const MAX_SOLUTIONS: usize = 8;
 
 /// The most recent solutions, some of which may be unfinished.
@@ -55,19 +60,19 @@ impl Conversions {
     ) -> Option<Vec<Distance>> {
         let first = positions.first()?;
         let wanted = [*first, first.passed()].map(|side| SliceIndex::around(variant, &side));
-        let solution = self.solution_for(wanted)?;
+        let solution = self.solution_for(variant, wanted)?;
         let mut solution = solution.lock().expect("no thread panics");
         solution.finish(variant, value_of, may_go_on)?;
         let side = solution.sides.iter().find(|side| side.index == wanted[0])?;
         Some(positions.iter().map(|position| side.distance(position)).collect())
     }
 
-    fn solution_for(&self, wanted: [SliceIndex; 2]) -> Option<SharedSolution> {
+    fn solution_for(&self, variant: Variant, wanted: [SliceIndex; 2]) -> Option<SharedSolution> {
         let mut kept = self.0.lock().expect("no thread panics");
         if let Some((_, found)) = kept.iter().find(|(sides, _)| sides.contains(&wanted[0])) {
             return Some(found.clone());
         }
-        if wanted[0].len() > MAX_PLACEMENTS {
+        if wanted[0].len() > max_placements(variant) {
             return None;
         }
         let sides = [SliceSolution::new(wanted[0]).ok()?, SliceSolution::new(wanted[1]).ok()?];

@@ -8,16 +8,16 @@
 //! sides' king streaks are part of a position, and they are the lowest digits of its number.
 
 use super::slice::{MOST_PIECES, Slice};
-use crate::board::{Bitboard, Board, Color, Square};
+use crate::board::{Bitboard, Board, Color, Square, Word};
 use crate::rules::{Position, Streak, Variant};
 
 /// `CHOOSE[k][n]` is the number of ways to choose `k` of `n`.
-pub(super) const CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
-    let mut table = [[0; 64]; MOST_PIECES as usize];
-    table[0] = [1; 64];
-    let mut cell = 64;
-    while cell < 64 * table.len() {
-        let (k, n) = (cell / 64, cell % 64);
+pub(super) const CHOOSE: [[u64; Square::INDICES]; MOST_PIECES as usize] = {
+    let mut table = [[0; _]; MOST_PIECES as usize];
+    table[0] = [1; _];
+    let mut cell = Square::INDICES;
+    while cell < Square::INDICES * table.len() {
+        let (k, n) = (cell / Square::INDICES, cell % Square::INDICES);
         table[k][n] = if n == 0 { 0 } else { table[k - 1][n - 1] + table[k][n - 1] };
         cell += 1;
     }
@@ -39,7 +39,7 @@ pub(super) struct SliceIndex {
 
 /// The same position as the side to move sees it, playing White.
 #[inline(always)]
-pub(super) fn as_white(board: Board, position: &Position) -> Position {
+pub(super) fn as_white<W: Word>(board: Board, position: &Position<W>) -> Position<W> {
     if position.turn == Color::White {
         return *position;
     }
@@ -64,13 +64,15 @@ impl SliceIndex {
     }
 
     /// An index of just the positions that reversible moves could reach from `position`: the men
-    /// are fixed, unless they can move backward.
+    /// are fixed, unless they can move backward. Men that can move sideways keep to their rows.
     pub(super) fn around(variant: Variant, position: &Position) -> Self {
         if variant.rules().men_move_backward {
             return Self::new(variant, Slice::of(position));
         }
         let Position { own, enemy, kings, .. } = as_white(variant.board(), position);
-        Self::with_men_on(variant, Slice::of(position), [own & !kings, enemy & !kings])
+        let (board, men) = (variant.board(), [own & !kings, enemy & !kings]);
+        let reach = |men| if board.sideways().is_empty() { men } else { board.rows_of(men) };
+        Self::with_men_on(variant, Slice::of(position), men.map(reach))
     }
 
     fn with_men_on(variant: Variant, slice: Slice, men_squares: [Bitboard; 2]) -> Self {
@@ -86,7 +88,7 @@ impl SliceIndex {
             (kings, free),
             (enemy_kings, free - kings),
         ];
-        let sizes = sizes.map(|(k, n)| CHOOSE[k][n].into());
+        let sizes = sizes.map(|(k, n)| CHOOSE[k][n]);
         Self { slice, variant, board, men_squares, sizes, streaks }
     }
 
@@ -97,11 +99,11 @@ impl SliceIndex {
 
     /// The number of a position, which must belong to this slice.
     #[inline(always)]
-    pub(super) fn number(&self, position: &Position) -> u64 {
+    pub(super) fn number<W: Word>(&self, position: &Position<W>) -> u64 {
         let Position { own, enemy, kings, streaks, .. } = as_white(self.board, position);
-        let free = self.board.squares & !((own | enemy) ^ kings);
-        let men = rank(own & !kings, self.men_squares[0]) * self.sizes[1]
-            + rank(enemy & !kings, self.men_squares[1]);
+        let free = self.board.squares.cast() & !((own | enemy) ^ kings);
+        let men = rank(own & !kings, self.men_squares[0].cast()) * self.sizes[1]
+            + rank(enemy & !kings, self.men_squares[1].cast());
         let with_kings = men * self.sizes[2] + rank(own & kings, free);
         let placement = with_kings * self.sizes[3] + rank(enemy & kings, free & !own);
         if self.streaks == [1; 2] {
@@ -115,11 +117,11 @@ impl SliceIndex {
 /// The rank of `set` among all subsets of `among` that have its size, in the order of their values
 /// as integers (the combinatorial number system).
 #[inline(always)]
-pub(super) fn rank(set: Bitboard, among: Bitboard) -> u64 {
-    let index_of = |square: Square| (among.0 & (square.bit().0 - 1)).count_ones() as usize;
+pub(super) fn rank<W: Word>(set: Bitboard<W>, among: Bitboard<W>) -> u64 {
+    let index_of = |square: Square| (among & square.earlier()).len() as usize;
     set.squares()
         .zip(&CHOOSE[1..])
-        .map(|(square, choose)| u64::from(choose[index_of(square) % 64]))
+        .map(|(square, choose)| choose[index_of(square) % Square::INDICES])
         .sum()
 }
 
@@ -128,7 +130,7 @@ pub(super) struct InverseIndex {
     index: SliceIndex,
     /// For each group of pieces, every combination in the order of [`rank`]. For men a bit stands
     /// for a square, and for kings it stands for an index among the free squares.
-    combinations: [Vec<u64>; 4],
+    combinations: [Vec<Bitboard>; 4],
     squares: Vec<Square>,
 }
 
@@ -140,13 +142,13 @@ impl InverseIndex {
             let all = std::iter::successors(Some((1 << counts[group]) - 1), |&set| {
                 Some(next_combination(set))
             });
-            let on_squares = |indices: u64| match index.men_squares.get(group) {
+            let on_squares = |indices: u128| match index.men_squares.get(group) {
                 Some(allowed) => {
                     let chosen =
                         allowed.squares().zip(0_u32..).filter(|&(_, bit)| indices >> bit & 1 != 0);
-                    chosen.map(|(square, _)| square).collect::<Bitboard>().0
+                    chosen.map(|(square, _)| square).collect()
                 }
-                None => indices,
+                None => Bitboard(indices),
             };
             all.take(index.sizes[group] as usize).map(on_squares).collect()
         });
@@ -155,13 +157,13 @@ impl InverseIndex {
 
     /// The position with this number, or `None` for a gap.
     #[inline(always)]
-    pub(super) fn get(&self, number: u64) -> Option<Position> {
+    pub(super) fn get<W: Word>(&self, number: u64) -> Option<Position<W>> {
         let [own, enemy] = self.index.streaks;
         if own * enemy == 1 {
             return self.placement(number);
         }
         let position = self.placement(number / enemy / own)?;
-        let streak = |side: Bitboard, digit: u64| {
+        let streak = |side: Bitboard<W>, digit: u64| {
             let (rules, kings) = (self.index.variant.rules(), position.kings);
             Streak::all(rules, side & !kings, side & kings).nth(digit as usize)
         };
@@ -171,13 +173,14 @@ impl InverseIndex {
     }
 
     #[inline(always)]
-    fn placement(&self, mut number: u64) -> Option<Position> {
-        let mut sets = [0; 4];
+    fn placement<W: Word>(&self, mut number: u64) -> Option<Position<W>> {
+        let mut sets = [Bitboard::EMPTY; 4];
         for group in (0..4).rev() {
-            sets[group] = self.combinations[group][(number % self.index.sizes[group]) as usize];
+            sets[group] =
+                self.combinations[group][(number % self.index.sizes[group]) as usize].cast();
             number /= self.index.sizes[group];
         }
-        let (men, enemy_men) = (Bitboard(sets[0]), Bitboard(sets[1]));
+        let (men, enemy_men) = (sets[0], sets[1]);
         if (men & enemy_men).any() {
             return None;
         }
@@ -188,18 +191,22 @@ impl InverseIndex {
 
     /// Converts a set of indices among the squares that are not `taken` into a set of squares.
     #[inline(always)]
-    fn spread(&self, mut indices: u64, taken: Bitboard) -> Bitboard {
+    fn spread<W: Word>(
+        &self,
+        Bitboard(mut indices): Bitboard<W>,
+        taken: Bitboard<W>,
+    ) -> Bitboard<W> {
         for square in taken.squares() {
             // Insert a zero bit for the taken square: adding the bits above it to themselves shifts
             // them up by one.
-            indices += indices & u64::MAX << self.index.board.index_of(square);
+            indices = indices.wrapping_add(indices & !W::ZERO << self.index.board.index_of(square));
         }
         Bitboard(indices).squares().map(|bit| self.squares[bit.index()]).collect()
     }
 }
 
 /// The next larger number with as many bits set (Gosper's hack).
-fn next_combination(set: u64) -> u64 {
+fn next_combination(set: u128) -> u128 {
     let carried = set + (set & set.wrapping_neg());
     carried | (set ^ carried).unbounded_shr(set.trailing_zeros() + 2)
 }
@@ -216,11 +223,6 @@ pub(super) fn for_each_placement(
         return visit(placed);
     }
     for square in free.squares() {
-        for_each_placement(
-            count - 1,
-            free & Bitboard(square.bit().0 - 1),
-            placed | square.bit(),
-            visit,
-        );
+        for_each_placement(count - 1, free & square.earlier(), placed | square.bit(), visit);
     }
 }

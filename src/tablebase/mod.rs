@@ -42,7 +42,8 @@ mod verify;
 #[cfg(all(test, feature = "build"))]
 mod tests;
 
-use crate::rules::{Goal, Position, Variant};
+use crate::board::Word;
+use crate::rules::{Goal, Position, Rules, Variant};
 pub(crate) use built_in::BUILT_IN_PIECES;
 pub use handle::{Probe, Tablebase};
 pub(crate) use probe::TableSet;
@@ -89,10 +90,15 @@ impl Distance {
         Self((goal == Goal::NoMove).into())
     }
 
-    /// The distance of a finished game that no table covers: the side to move has no pieces, or the
-    /// opponent has won by crowning a king. Returns `None` for any other position.
+    /// The distance of a finished game that no table covers: the side to move has no pieces, the
+    /// opponent has won by crowning a king, or one piece each is a draw. Returns `None` for any other
+    /// position.
     #[inline(always)]
-    pub(super) fn outside_tables(goal: Goal, position: &Position) -> Option<Self> {
+    pub(super) fn outside_tables<W: Word>(rules: &Rules, position: &Position<W>) -> Option<Self> {
+        if rules.draws_one_against_one && position.is_one_against_one() {
+            return Some(Self::DRAW);
+        }
+        let goal = rules.goal;
         let is_beaten = goal == Goal::FirstKing && (position.enemy & position.kings).any();
         (position.own.is_empty() || is_beaten).then(|| Self::at_the_end(goal))
     }

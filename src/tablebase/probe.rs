@@ -12,7 +12,7 @@ use super::table::Table;
 use super::{Distance, Wdl};
 use crate::cpu::{Cpu, Isa, with_bit_isa};
 use crate::error::{Error, Result};
-use crate::rules::{Game, Goal, Position, Variant, capture, with_rules};
+use crate::rules::{Game, Position, Variant};
 
 /// The smallest tables are read into memory and checked in full, up to this many bytes in all.
 const HELD_BYTES: usize = 32 << 20;
@@ -30,7 +30,6 @@ pub(crate) struct TableSet {
     built_in: Option<&'static BuiltIn>,
     conversions: Conversions,
     variant: Variant,
-    goal: Goal,
     cpu: Cpu,
     problems: Mutex<Vec<Error>>,
 }
@@ -43,7 +42,6 @@ impl TableSet {
             own: CachedTables::new([VALUE_BLOCKS, DISTANCE_BLOCKS]),
             pieces: 0,
             variant,
-            goal: variant.rules().goal,
             cpu: Cpu::fastest(),
             problems: Mutex::default(),
         }
@@ -139,7 +137,7 @@ impl TableSet {
                 |owner, table| match table {
                     Table::WithDistances(table) =>
                         table.value(table.index.number(position), &owner.values).map(Some),
-                    Table::Compact(_) if self.must_capture(position) => Ok(None),
+                    Table::Compact(_) if self.variant.must_capture(position) => Ok(None),
                     Table::Compact(table) => table.value(position, &owner.values).map(Some),
                 }
             )
@@ -153,20 +151,16 @@ impl TableSet {
             #[inline(always)]
             || {
                 matches!(self.table_of(position), Some((_, (Table::Compact(_), _))))
-                    && self.must_capture(position)
+                    && self.variant.must_capture(position)
             }
         ))
     }
 
-    #[inline(never)]
-    fn must_capture(&self, position: &Position) -> bool {
-        with_rules!(self.variant, |rules| capture::exists(rules, position))
-    }
-
     pub(crate) fn value(&self, position: &Position) -> Option<Wdl> {
-        let finished = Distance::outside_tables(self.goal, position).map(Distance::value);
+        let finished =
+            Distance::outside_tables(self.variant.rules(), position).map(Distance::value);
         finished.or_else(|| self.stored_value(position)).or_else(|| {
-            self.read(position, |_, _| Ok(self.must_capture(position).then_some(())))?;
+            self.read(position, |_, _| Ok(self.variant.must_capture(position).then_some(())))?;
             self.best_of_moves(position)
         })
     }
@@ -174,8 +168,11 @@ impl TableSet {
     /// The value that follows from the values after each move.
     pub(super) fn best_of_moves(&self, position: &Position) -> Option<Wdl> {
         let moves = self.variant.legal_moves(position);
-        let mut best =
-            if moves.is_empty() { Distance::at_the_end(self.goal).value() } else { Wdl::Loss };
+        let mut best = if moves.is_empty() {
+            Distance::at_the_end(self.variant.rules().goal).value()
+        } else {
+            Wdl::Loss
+        };
         for played in moves {
             match self.value(&self.variant.after(position, played))? {
                 Wdl::Loss => return Some(Wdl::Win),
@@ -188,7 +185,7 @@ impl TableSet {
 
     /// The position's distance. Returns `None` if it has no table or only a compact one.
     pub(crate) fn distance(&self, position: &Position) -> Option<Distance> {
-        Distance::outside_tables(self.goal, position).or_else(|| {
+        Distance::outside_tables(self.variant.rules(), position).or_else(|| {
             self.read(position, |owner, table| {
                 let Table::WithDistances(table) = table else { return Ok(None) };
                 let number = table.index.number(position);

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use crate::board::Word;
 use crate::rules::{Goal, Position, Variant};
 
 /// The maximum number of pieces that the file formats and the index have room for.
@@ -17,7 +18,7 @@ pub(crate) struct Slice(pub(super) [u8; 4]);
 impl Slice {
     /// The position must have at most [`MOST_PIECES`] pieces.
     #[inline(always)]
-    pub(super) fn of(position: &Position) -> Self {
+    pub(super) fn of<W: Word>(position: &Position<W>) -> Self {
         let Position { own, enemy, kings, .. } = *position;
         Self([own & !kings, own & kings, enemy & !kings, enemy & kings].map(|set| set.len() as u8))
     }
@@ -47,7 +48,12 @@ impl Slice {
     /// Whether `variant` can have a table for this slice.
     pub(super) fn has_table(self, variant: Variant) -> bool {
         let is_over = variant.rules().goal == Goal::FirstKing && self.0[1] + self.0[3] > 0;
-        self.is_valid() && variant == variant.base() && !is_over
+        self.is_valid() && variant == variant.base() && !is_over && !self.is_drawn_outright(variant)
+    }
+
+    /// Whether the rules call every position of this slice a draw.
+    pub(super) fn is_drawn_outright(self, variant: Variant) -> bool {
+        variant.rules().draws_one_against_one && self.pieces() == 2
     }
 
     pub(super) fn is_valid(self) -> bool {

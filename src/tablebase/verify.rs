@@ -19,10 +19,10 @@ use super::index::{InverseIndex, SliceIndex, for_each_placement};
 use super::slice::Slice;
 use super::{Distance, TableSet, Wdl};
 use crate::board::{Bitboard, Color};
-use crate::cpu::{Cpu, Isa, with_bit_isa};
+use crate::cpu::{Cpu, Isa};
 use crate::error::{Error, Result, error};
 use crate::rules::{
-    Game, Goal, Move, Position, Ruleset, Streak, Variant, capture, quiet, with_rules,
+    Game, Goal, Position, Ruleset, Streak, Variant, capture, quiet, with_rules_and_isa,
 };
 use crate::work::random_stream;
 
@@ -205,10 +205,10 @@ impl<'a> Verifier<'a> {
                     );
                 },
             );
-            with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| isa.run(
+            with_rules_and_isa!(variant, Cpu::fastest(), |rules, isa| isa.run(
                 #[inline(always)]
                 || count(rules, loaded, &positions)
-            )))
+            ))
         };
         let census =
             whites.par_iter().map(check_all).try_reduce(Census::default, |a, b| Ok(a.with(b)));
@@ -224,15 +224,16 @@ fn count<R: Ruleset>(
     loaded: &LoadedSlices,
     positions: &[Position],
 ) -> std::result::Result<Census, Position> {
-    let (mut census, mut moves) = (Census::default(), Vec::<Move>::new());
-    let last_step = Distance::at_the_end(R::RULES.goal).0;
-    for position in positions {
+    let (mut census, mut moves) = (Census::default(), Vec::new());
+    let last_step = Distance::at_the_end(rules.table().goal).0;
+    for wide in positions {
+        let position = &wide.cast();
         moves.clear();
         if capture::generate(rules, position, &mut moves) == 0 {
             quiet::generate(rules, position, |step| moves.push(step));
         }
         let (mut fastest_win, mut slowest_loss, mut can_draw) = (u16::MAX, 0, false);
-        if moves.is_empty() && R::RULES.goal == Goal::NoMove {
+        if moves.is_empty() && rules.table().goal == Goal::NoMove {
             fastest_win = last_step;
         }
         for &played in &moves {
@@ -252,7 +253,7 @@ fn count<R: Ruleset>(
             _ => (Distance(slowest_loss), &mut census.losses),
         };
         if loaded.distance(rules, position) != expected {
-            return Err(*position);
+            return Err(*wide);
         }
         *tally += 1;
     }

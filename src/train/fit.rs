@@ -82,7 +82,7 @@ impl Trainer {
             refuse!(Value, "hindsight must be from 0 to 1, and a batch cannot be empty");
         }
         match self.start.as_ref().map(Net::variant) {
-            Some(own) if own.size() != variant.size() => {
+            Some(own) if own.board() != variant.board() => {
                 refuse!(Mismatch, "the start is a net for {own}, not {variant}")
             }
             _ => Ok(()),

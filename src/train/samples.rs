@@ -10,7 +10,7 @@ use super::games::{GamesFile, ScoredGame};
 use crate::board::{Bitboard, Color};
 use crate::error::{Result, refuse};
 use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
-use crate::rules::{Game, Variant, capture, with_rules};
+use crate::rules::{Game, Variant};
 use crate::work::Random;
 
 /// One game in this many is kept out of training, to show how well the net generalises.
@@ -190,7 +190,7 @@ impl FileSamples {
 /// cannot see the count and the score would mislead it.
 fn is_worth_learning(game: &Game) -> bool {
     game.variant().rules().reversible_moves.is_none_or(|moves| game.clocks().reversible <= moves)
-        && with_rules!(game.variant(), |rules| !capture::exists(rules, game.position()))
+        && !game.variant().must_capture(game.position())
 }
 
 pub(super) fn sample(game: &Game, target: f32) -> Sample {

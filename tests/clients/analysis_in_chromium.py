@@ -138,7 +138,10 @@ class Analysis(BrowserTest):
     def test_text_that_is_no_game_is_refused_in_the_dialogue_and_names_no_flag(self) -> None:
         tab = self.analyse()
         tab.click("Import")
-        for text, cause in ("W:W99:B1", "'99'"), ('[Variant "Turkish"] *', "'Turkish' is not one"):
+        for text, cause in (
+            ("W:W99:B1", "'99'"),
+            ('[Variant "Malaysian"] *', "'Malaysian' is not one"),
+        ):
             tab.page.fill("dialog textarea", text)
             expect(tab.messages).to_have_count(0)
             tab.click("Open the text")

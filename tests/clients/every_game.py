@@ -20,6 +20,7 @@ VARIANTS = [
     "frysk!",
     "antidraughts",
     "breakthrough",
+    "turkish",
 ]
 
 

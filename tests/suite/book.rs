@@ -155,7 +155,7 @@ fn a_book_that_cannot_be_used_is_named_and_play_goes_on() {
 /// A book is of use only if it lasts for some moves, and does not play the same game every time.
 #[test]
 fn the_built_in_books_give_varied_and_long_lines() {
-    for variant in ["normal", "english"] {
+    for variant in ["normal", "english", "russian", "brazilian", "frisian", "turkish"] {
         let mut engine = Dialogue::start(command(&format!("--variant {variant} --book true")));
         let mut line = |seed| {
             let mut moves = Vec::new();

@@ -114,6 +114,8 @@ fn house_rules_that_amount_to_a_known_game_give_its_perft_counts() {
         ("pool capture-choice=most", "brazilian", eight),
         ("brazilian men-capture=forward capture-choice=czech", "czech", eight),
         ("czech capture-choice=spanish", "spanish", eight),
+        ("russian goal=no-move", "poddavki", eight),
+        ("english men-rows=2 kings=thai", "thai", eight),
     ] {
         let [spelt, known] = [spelt, known].map(|label| Variant::from_label(label).unwrap());
         let position = *Game::from_fen(known, fen).unwrap().position();
@@ -161,10 +163,13 @@ fn nothing_made_for_other_rules_is_used_silently() {
 }
 
 #[test]
-fn giveaway_on_the_small_board_has_no_net_and_says_what_plays() {
-    let lines =
-        script("set-param name=variant value=russian\nset-param name=goal value=no-move\ninit");
-    assert!(lines[0].contains("eval basic plays"), "{lines:?}");
+fn giveaway_says_what_plays() {
+    for (variant, player) in [("english", "poddavki"), ("spantsiretti", "eval basic plays")] {
+        let lines = script(format!(
+            "set-param name=variant value={variant}\nset-param name=goal value=no-move\ninit"
+        ));
+        assert!(lines[0].contains(player), "{lines:?}");
+    }
 }
 
 #[test]

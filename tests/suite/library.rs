@@ -2,7 +2,7 @@
 
 use damengine::{
     Adjudicator, Color, Engine, Error, ErrorKind, Event, Game, Limits, Mode, Notation, Options,
-    Rating, Searcher, Square, Variant,
+    Rating, Searcher, Variant,
 };
 
 #[test]
@@ -73,12 +73,18 @@ fn a_move_from_another_position_cannot_be_searched() {
 }
 
 #[test]
-fn a_square_has_the_same_coordinates_on_both_boards() {
-    for variant in [Variant::NORMAL, Variant::RUSSIAN] {
+fn a_square_has_the_same_coordinates_on_every_board() {
+    for variant in [
+        Variant::NORMAL,
+        Variant::RUSSIAN,
+        Variant::TURKISH,
+        Variant::CANADIAN,
+        Variant::SPANTSIRETTI,
+    ] {
         // In these games White is drawn at the bottom, and the board is not mirrored.
         for (row, column, square) in Notation::printed(variant).drawn_squares() {
-            assert_eq!((square.row(), square.column()), (row, column));
-            assert_eq!(Square::at(row, column), Some(square));
+            assert_eq!(variant.coordinates(square), (row, column));
+            assert_eq!(variant.square_at(row, column), Some(square));
         }
     }
 }
@@ -93,7 +99,10 @@ fn a_net_for_another_game_is_an_error() {
 
 #[test]
 fn each_built_in_net_values_a_man_at_about_one() {
-    for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::LOSING) {
+    for &variant in Variant::ALL
+        .iter()
+        .filter(|&&variant| ![Variant::LOSING, Variant::PODDAVKI].contains(&variant))
+    {
         // The start without Black's last man.
         let start = Game::new(variant).fen();
         let (fen, _) = start.rsplit_once(',').unwrap();

@@ -39,7 +39,8 @@ fn every_variant_is_saved_and_resumed_with_its_side_and_skill() {
     let variants = damengine::Variant::ALL.iter().map(ToString::to_string);
     for rules in variants.chain(["continental --hill 23,28".into()]) {
         let folder = Folder::new();
-        let engine_opens = ["white", "black"][usize::from(!["english", "pool"].contains(&&*rules))];
+        let engine_opens =
+            ["white", "black"][usize::from(!["english", "pool", "thai"].contains(&&*rules))];
         let options = format!("--variant {rules} --color {engine_opens}");
         let (_, saved) = play(&folder, &options, "skill 2\nsave my game.pdn\n");
         assert_eq!(saved["moves"].as_array().unwrap().len(), 1, "{rules}");

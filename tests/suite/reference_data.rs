@@ -1,5 +1,7 @@
 //! Other programs' move lists and counts.
 
+use std::ops::RangeBounds;
+
 use rayon::prelude::*;
 
 use crate::support::{field, script};
@@ -28,7 +30,20 @@ fn every_move_list_holds() {
 
 #[test]
 fn every_perft_count_holds() {
-    let rows: Vec<_> = rows(include_str!("../data/perft.tsv")).collect();
+    check_perft(..MANY_NODES);
+}
+
+#[test]
+#[ignore = "it takes a minute on two cores"]
+fn the_deepest_perft_counts_hold() {
+    check_perft(MANY_NODES..);
+}
+
+const MANY_NODES: u64 = 150_000_000;
+
+fn check_perft(nodes: impl RangeBounds<u64>) {
+    let rows = rows(include_str!("../data/perft.tsv"));
+    let rows: Vec<_> = rows.filter(|(_, row)| nodes.contains(&row[3].parse().unwrap())).collect();
     rows.par_iter().for_each(|(question, row)| {
         let answers = script(format!("{question}\nperft depth={}", row[2]));
         assert_eq!(field(&answers[0], "nodes"), row[3], "{row:?}");

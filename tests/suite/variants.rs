@@ -25,8 +25,8 @@ fn the_net_beats_material_and_the_games_read_back() {
         let games = checked(&folder, "a.pdn");
         assert!(games.iter().all(|game| game["variant"] == variant && game["guessed"] == false));
 
-        // No move tells these from `normal`, or `brazilian` from `russian` with free choice.
-        if !["killer", "bt", "losing", "brazilian"].contains(&variant.as_str()) {
+        // No move tells these from `normal`, or from `russian` with its free choice.
+        if !["killer", "bt", "losing", "poddavki", "brazilian"].contains(&variant.as_str()) {
             let moves: Vec<_> = text.lines().filter(|line| !line.starts_with('[')).collect();
             folder.write("bare.pdn", moves.join("\n"));
             assert_eq!(checked(&folder, "bare.pdn")[0]["variant"], variant);
@@ -41,6 +41,12 @@ fn each_game_is_written_in_its_own_way() {
         ("italian", "b3-a4", "[GameType \"22\"]\n\n1. 21-17 *"),
         ("spanish", "b3-a4", "[GameType \"24\"]\n\n1. 12-16 *"),
         ("pool", "c3-d4", "[GameType \"23\"]\n\n1. 11-15 *"),
+        ("portuguese", "b3-a4", "[GameType \"24\"]\n\n1. 12-16 *"),
+        ("turkish", "41-33", "[GameType \"30\"]\n\n1. a3-a4 *"),
+        ("canadian", "c5-d6 30-36", "[GameType \"27\"]\n\n1. 44-38 30-36 *"),
+        ("thai", "b2-c3", "[GameType \"31\"]\n\n1. 25-22 *"),
+        ("spantsiretti", "27-22 j6-i5", "[GameType \"41\"]\n\n1. c3-d4 j6-i5 *"),
+        ("poddavki", "22-18", "[Variant \"poddavki\"]\n\n1. c3-d4 *"),
         ("killer", "32-28", "[Variant \"killer\"]\n\n1. 32-28 *"),
         ("antidraughts", "32-28", "[GameType \"98\"]\n[Variant \"losing\"]\n\n1. 32-28 *"),
     ] {
@@ -68,8 +74,12 @@ fn tables_are_built_and_verified() {
         let built = folder.run(&format!("tables build --pieces 3 {options}"));
         let complaint = String::from_utf8(built.stderr).unwrap();
         // Up to three pieces there are 16 combinations of men and kings. `bt` needs only the three
-        // without a king.
-        let tables = if *variant == Variant::BREAKTHROUGH { 3 } else { 16 };
+        // without a king, and `turkish` none of the four with one piece each.
+        let tables = match *variant {
+            Variant::BREAKTHROUGH => 3,
+            Variant::TURKISH => 12,
+            _ => 16,
+        };
         assert!(built.status.success() && !complaint.contains("refused"), "{complaint}");
         let report = folder.json(&format!("tables verify {options}"));
         assert_eq!(report["tables"].as_array().unwrap().len(), tables, "{variant}");

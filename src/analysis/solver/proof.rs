@@ -54,8 +54,9 @@ fn stuck_pieces(game: &Game) -> u32 {
     let mut position = game.position().passed();
     loop {
         let mut free = Bitboard::EMPTY;
-        with_rules!(game.variant(), |rules| quiet::generate(rules, &position, |step| free |=
-            step.from.bit()));
+        with_rules!(game.variant(), |rules| {
+            quiet::generate(rules, &position.cast(), |step| free |= step.from.bit());
+        });
         if free.is_empty() {
             return position.own.len();
         }

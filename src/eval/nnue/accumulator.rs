@@ -7,22 +7,30 @@
 use std::sync::Arc;
 
 use super::{Kernel, Nnue, Part, Views, lines, piece_kind};
-use crate::board::{Bitboard, Board, Color, Square};
+use crate::board::{Bitboard, Color, Shape, Word};
 use crate::rules::Position;
 
-/// A bit that is not a square of the board. Its row of weights is zero in both views.
-const NO_PIECE: Bitboard = Bitboard(1 << 63);
-
 #[derive(Clone, Copy, Default)]
-struct Pieces {
-    occupied: Bitboard,
-    black: Bitboard,
-    kings: Bitboard,
+struct Pieces<W: Word> {
+    occupied: Bitboard<W>,
+    black: Bitboard<W>,
+    kings: Bitboard<W>,
+}
+
+impl<W: Word> Pieces<W> {
+    #[inline(always)]
+    fn cast<To: Word>(self) -> Pieces<To> {
+        Pieces {
+            occupied: self.occupied.cast(),
+            black: self.black.cast(),
+            kings: self.kings.cast(),
+        }
+    }
 }
 
 pub(crate) struct Accumulator {
     views: Views,
-    last_pieces: Pieces,
+    last_pieces: Pieces<u128>,
     net: Arc<Nnue>,
 }
 
@@ -32,19 +40,18 @@ impl Accumulator {
         Self { views: [bias; 2], last_pieces: Pieces::default(), net }
     }
 
-    /// The net's output for the side to move, in score units. `SIZE` is the board's size.
+    /// The net's output for the side to move, in score units.
     #[inline(always)]
-    pub(crate) fn evaluate<I: Kernel, const SIZE: u32>(
+    pub(crate) fn evaluate<I: Kernel, S: Shape>(
         &mut self,
         isa: I,
-        position: &Position,
+        position: &Position<S::Word>,
     ) -> i32 {
         isa.run(
             #[inline(always)]
             || {
-                let board = if SIZE == Board::TEN.size { Board::TEN } else { Board::EIGHT };
                 // The patterns come first, so that their cache misses overlap with the update.
-                let patterns = self.net.pattern_sums(isa, board, position);
+                let patterns = self.net.pattern_sums(isa, S::BOARD, position);
                 let pieces = self.update(isa, position);
                 let views = [isa.add(pieces[0], patterns[0]), isa.add(pieces[1], patterns[1])];
                 self.net.output(isa, position, &views)
@@ -54,13 +61,15 @@ impl Accumulator {
 
     /// Updates both views to `position`.
     #[inline(always)]
-    fn update<I: Kernel>(&mut self, isa: I, position: &Position) -> Views {
-        let row = |pieces: &Pieces, square: Square| {
+    fn update<I: Kernel, W: Word>(&mut self, isa: I, position: &Position<W>) -> Views {
+        // The first piece of an empty set lies just past the word, where the rows are zero.
+        let first_row = |pieces: &Pieces<W>, set: Bitboard<W>| {
+            let square = set.first();
             let kind = piece_kind(pieces.black.contains(square), pieces.kings.contains(square));
-            &self.net.pieces[kind * 64 + square.index()]
+            &self.net.pieces[set.0.trailing_zeros() as usize][kind]
         };
 
-        let old = self.last_pieces;
+        let old = self.last_pieces.cast();
         let black = position.pieces(Color::Black);
         let new = Pieces { occupied: position.occupied(), black, kings: position.kings };
         let changed =
@@ -71,14 +80,14 @@ impl Accumulator {
         // One loop both adds and removes pieces, because the end of each loop costs a mispredicted
         // branch.
         while (arrived | left).any() {
-            let added = row(&new, (arrived | NO_PIECE).first());
-            let removed = row(&old, (left | NO_PIECE).first());
+            let added = first_row(&new, arrived);
+            let removed = first_row(&old, left);
             for (view, line) in views.iter_mut().enumerate() {
                 *line = isa.add(*line, isa.subtract(added[view], removed[view]));
             }
             (arrived, left) = (arrived.without_first(), left.without_first());
         }
-        (self.views, self.last_pieces) = (views, new);
+        (self.views, self.last_pieces) = (views, new.cast());
         views
     }
 }

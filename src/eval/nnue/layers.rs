@@ -5,7 +5,7 @@ use bytemuck::{Zeroable, cast, cast_slice};
 use super::kernel::{LANES, Lanes, Sums};
 use super::patterns::{self, PATTERNS};
 use super::{Kernel, Nnue, ONE, PATTERN_ONE, Part, SCORE_PER_LOGIT, SECOND_UNITS, Views};
-use crate::board::{Bitboard, Board, Color};
+use crate::board::{Bitboard, Board, Color, Word};
 use crate::rules::Position;
 
 /// The value of 1.0 after the squared activation. It is a quarter of the true square, which would
@@ -21,11 +21,11 @@ impl Nnue {
     /// The patterns' contribution to each view. It is not updated incrementally, because two or
     /// three moves change nearly every region.
     #[inline(always)]
-    pub(super) fn pattern_sums<I: Kernel>(
+    pub(super) fn pattern_sums<I: Kernel, W: Word>(
         &self,
         isa: I,
         board: Board,
-        position: &Position,
+        position: &Position<W>,
     ) -> Views {
         let regions = patterns::regions(board);
         let lines = &self.patterns[..(regions + 1) * PATTERNS];
@@ -49,7 +49,12 @@ impl Nnue {
 
     /// The score for the side to move.
     #[inline(always)]
-    pub(super) fn output<I: Kernel>(&self, isa: I, position: &Position, views: &Views) -> i32 {
+    pub(super) fn output<I: Kernel, W: Word>(
+        &self,
+        isa: I,
+        position: &Position<W>,
+        views: &Views,
+    ) -> i32 {
         let phase = usize::from(self.phase_by_pieces[position.occupied().len() as usize]);
         let outputs = &self.first_outputs[2 * phase..][..2];
         let (mut first, mut direct) = (*views, Lanes::zeroed());
@@ -93,8 +98,8 @@ impl Nnue {
     }
 
     #[inline(always)]
-    fn material(&self, position: &Position, phase: usize) -> i32 {
-        let lead = |squares: Bitboard| {
+    fn material<W: Word>(&self, position: &Position<W>, phase: usize) -> i32 {
+        let lead = |squares: Bitboard<W>| {
             (position.own & squares).len() as i32 - (position.enemy & squares).len() as i32
         };
         let values = &self.weights.part(Part::Material)[3 * phase..][..3];

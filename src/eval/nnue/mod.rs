@@ -20,8 +20,7 @@ mod tests;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use bytemuck::Zeroable;
-
+use crate::board::Square;
 use crate::rules::Variant;
 pub(crate) use accumulator::Accumulator;
 pub(crate) use file::{FORMAT, PARTS, Part, Weights, part_lengths, pattern_rows};
@@ -42,7 +41,8 @@ macro_rules! built_in {
 
 built_in!(
     "normal", "english", "continental", "killer", "bt", "losing", "frisian", "frysk",
-    "russian", "brazilian", "pool", "italian", "spanish", "czech";
+    "russian", "brazilian", "pool", "italian", "spanish", "czech",
+    "turkish", "canadian", "thai", "spantsiretti", "poddavki";
     "continental hill=28" in "continental-hill-28",
     "continental hill=23,28" in "continental-hill-23-28"
 );
@@ -53,9 +53,9 @@ static WITH_NETS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
 
 impl Variant {
     /// This variant if it has a built-in net, or else the one with a net that plays most like it.
-    /// There is none for `goal=no-move` on 8x8.
+    /// There is none for `goal=no-move` on the boards of `canadian` and `spantsiretti`.
     pub fn nearest_with_net(self) -> Option<Self> {
-        if self == self.base() || WITH_NETS.contains(&self) {
+        if WITH_NETS.contains(&self) {
             return Some(self);
         }
         let others = WITH_NETS.iter().filter(|other| other.base() == **other);
@@ -106,9 +106,9 @@ type Views = [Lanes; 2];
 /// A net whose [`Weights`] are rearranged for fast evaluation.
 pub(crate) struct Nnue {
     weights: Weights,
-    /// The rows for both views, indexed by the kind of piece as White sees it and then by its bit.
+    /// The rows for both views, indexed by the piece's bit and then by its kind as White sees it.
     /// The rows of bits that are not squares are zero.
-    pieces: Box<[Views; PIECE_KINDS * 64]>,
+    pieces: Box<[[Views; PIECE_KINDS]; Square::INDICES + 1]>,
     /// Indexed by region and then by pattern. Each value packs both views: White's weight plus 128
     /// in the lower byte, and Black's in the upper byte. A spare region at the end lets the
     /// compiler drop the bounds checks.
@@ -117,18 +117,18 @@ pub(crate) struct Nnue {
     /// The second layer's weights, interleaved for [`Kernel::add_products`]: by pair of first-layer
     /// units, then by second-layer unit, then by unit within the pair.
     second: Vec<Lanes>,
-    phase_by_pieces: [u8; 65],
+    phase_by_pieces: [u8; Square::INDICES + 1],
 }
 
 impl Nnue {
     pub(crate) fn new(weights: Weights) -> Self {
         let (variant, board) = (weights.variant, weights.variant.board());
-        let mut pieces = Box::new([Views::zeroed(); _]);
+        let mut pieces = bytemuck::zeroed_box::<[[Views; PIECE_KINDS]; Square::INDICES + 1]>();
         let mut stored = lines(weights.part(Part::Pieces)).into_iter();
         for kind in 0..PIECE_KINDS {
             for (square, row) in board.squares.squares().zip(&mut stored) {
                 for (view, square) in [square, board.turned(square)].into_iter().enumerate() {
-                    pieces[(kind ^ view) * 64 + square.index()][view] = row;
+                    pieces[square.index()][kind ^ view][view] = row;
                 }
             }
         }

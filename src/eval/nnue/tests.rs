@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::*;
 use crate::board::{Color, Square};
 use crate::cpu::{Cpu, with_isa};
-use crate::rules::Game;
+use crate::rules::{Game, Ruleset, with_rules};
 use crate::testing::{scattered_game, seeded};
 
 /// Random weights. Only the patterns that occur in `games` get rows, which keeps the tests quick.
@@ -36,14 +36,16 @@ fn seen_kind(game: &Game, viewer: Color, seen: Square) -> Option<usize> {
 
 fn pattern_indices(game: &Game, viewer: Color) -> Vec<u32> {
     let board = game.variant().board();
-    let across = board.size / 2 - 1;
+    let width = if board.is_diagonal() { 4 } else { 2 };
+    let (down, across) = (board.rows() / 2 - 1, board.squares_per_row() - 1);
     let index = |region: u32| {
-        let (top, left) = (region / across * 2, region % across * 2);
-        let squares = (0..16).filter_map(|cell| board.square_at(top + cell / 4, left + cell % 4));
+        let (top, left) = (region / across * 2, region % across * width / 2);
+        let squares = (0..4 * width)
+            .filter_map(|cell| board.square_at(top + cell / width, left + cell % width));
         let digit = |square| seen_kind(game, viewer, square).map_or(0, |kind| [1, 2, 0, 0][kind]);
         squares.rev().fold(region, |number, square| 3 * number + digit(square))
     };
-    (0..across * across).map(index).collect()
+    (0..down * across).map(index).collect()
 }
 
 /// The first layer as `viewer` sees the board.
@@ -89,16 +91,17 @@ fn plain_output(weights: &Weights, game: &Game) -> i32 {
     ((total * 150 + 32_768) >> 16) as i32
 }
 
+fn output_on_board<R: Ruleset>(_: R, accumulator: &mut Accumulator, cpu: Cpu, game: &Game) -> i32 {
+    with_isa!(cpu, |isa| accumulator.evaluate::<_, R::Shape>(isa, &game.position().cast()))
+}
+
 /// The outputs along a sequence of positions, for each instruction set of this CPU.
 fn outputs(weights: &Weights, games: &[Game]) -> Vec<Vec<i32>> {
     let net = Arc::new(Nnue::new(weights.clone()));
     let along = |(_, cpu)| {
         let mut accumulator = Accumulator::new(net.clone());
         let output = |game: &Game| {
-            with_isa!(cpu, |isa| match game.variant().board().size {
-                8 => accumulator.evaluate::<_, 8>(isa, game.position()),
-                _ => accumulator.evaluate::<_, 10>(isa, game.position()),
-            })
+            with_rules!(game.variant(), |rules| output_on_board(rules, &mut accumulator, cpu, game))
         };
         games.iter().map(output).collect()
     };

@@ -49,20 +49,22 @@ fn walk_from<R: Ruleset>(
             _ => continue,
         };
         captures.clear();
-        capture::generate(rules, &position, &mut captures);
+        let narrow = &position.cast();
+        capture::generate(rules, narrow, &mut captures);
         let played = match order.two_numbers(text) {
-            Some(ends) => between(rules, &position, &captures, ends),
+            Some(ends) => between(rules, narrow, &captures, ends),
             None => match notation.squares_of_move(text).as_deref() {
-                Ok(&[from, to]) => between(rules, &position, &captures, [from, to]),
+                Ok(&[from, to]) => between(rules, narrow, &captures, [from, to]),
                 Ok(path) => {
                     let game = Game::starting_from(notation.variant, position);
-                    only(with_path(&game, &captures, path))
+                    let captures: Vec<_> = captures.iter().map(|capture| capture.cast()).collect();
+                    only(with_path(&game, &captures, path)).map(Move::cast)
                 }
                 Err(_) => None,
             },
         };
         let Some(played) = played else { return Walked::Unclear };
-        (position, plies) = (position.after(rules, played), plies + 1);
+        (position, plies) = (narrow.after(rules, played).cast(), plies + 1);
         if progress.is_complete_at(&position) {
             return Walked::Found(plies);
         }
@@ -78,16 +80,16 @@ fn walk_from<R: Ruleset>(
 #[inline]
 fn between<R: Ruleset>(
     rules: R,
-    position: &Position,
-    captures: &[Move],
+    position: &Position<R::Word>,
+    captures: &[Move<R::Word>],
     [from, to]: [Square; 2],
-) -> Option<Move> {
+) -> Option<Move<R::Word>> {
     if captures.is_empty() {
         return Some(Move::quiet(from, to)).filter(|&step| quiet::allows(rules, position, step));
     }
     only(captures.iter().copied().filter(|capture| (capture.from, capture.to) == (from, to)))
 }
 
-fn only(mut moves: impl Iterator<Item = Move>) -> Option<Move> {
+fn only<T>(mut moves: impl Iterator<Item = T>) -> Option<T> {
     moves.next().filter(|_| moves.next().is_none())
 }

@@ -34,7 +34,7 @@ impl Game {
         let (rules, position) = (self.variant().rules(), self.position());
         let finder = |route| RouteFinder::new(self, played, route);
         let flies = position.kings.contains(played.from) && rules.king_captures == Range::Flying;
-        let start = Leg { at: played.from, flies, taken: Bitboard::EMPTY };
+        let start = Leg { at: played.from, flies, taken: Bitboard::EMPTY, barred: None };
         let (mut leg, mut route, mut victims) = (start, Route::new(), Vec::new());
         let hops = |leg: Leg| finder(Route::new()).hops(leg);
         for &landing in landings {

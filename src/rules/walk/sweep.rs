@@ -3,8 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{Taken, Walk};
-use crate::board::{Bitboard, Square};
+use crate::board::{Bitboard, Direction, Square, Word};
 use crate::rules::ruleset::Removal;
 use crate::rules::{Move, Position, Ruleset};
 
@@ -14,8 +16,20 @@ const SETS_PER_CHECK: usize = 1024;
 /// One bit for each enemy piece, in the order of their squares.
 type Victims = u32;
 
+/// The squares from which a victim can be taken in one direction, and those behind it.
+type JumpEnds<W> = (Bitboard<W>, Bitboard<W>);
+
+/// A set that the piece can take, and where it may then stand.
+#[derive(Clone, Copy)]
+struct Reached<W: Word> {
+    set: Victims,
+    /// The direction in which it may not go on. In a game that has one, a set is listed once for each.
+    barred: Option<Direction>,
+    standing: Bitboard<W>,
+}
+
 fn members(set: Victims) -> impl Iterator<Item = usize> {
-    Bitboard(set.into()).squares().map(Square::index)
+    Bitboard::<u64>(set.into()).squares().map(Square::index)
 }
 
 impl<R: Ruleset> Walk<'_, R> {
@@ -33,19 +47,19 @@ impl<R: Ruleset> Walk<'_, R> {
         Some(())
     }
 
-    /// Each set that the piece can take, with where it may then stand. Smaller sets come first.
+    /// Everything that the piece can reach. Smaller sets come first.
     fn reachable_sets(
         &self,
         victims: &[Square],
         flies: bool,
         gives_up: &mut dyn FnMut() -> bool,
-    ) -> Option<Vec<(Victims, Bitboard)>> {
-        const UNSEEN: u32 = u32::MAX;
+    ) -> Option<Vec<Reached<R::Word>>> {
         let jumps_over = |&victim: &Square| self.jumps_over(victim, self.empty, flies);
         let mut jumps: Vec<_> = victims.iter().map(jumps_over).collect();
-        let (mut sets, mut visited) = (vec![(0, self.from.bit())], 0);
-        let (mut indices, all) = (vec![UNSEEN; 1 << victims.len()], (1 << victims.len()) - 1);
-        while let Some(&(set, standing)) = sets.get(visited) {
+        let (mut sets, mut visited) =
+            (vec![Reached { set: 0, barred: None, standing: self.from.bit() }], 0);
+        let (mut indices, all) = (FxHashMap::default(), (1 << victims.len()) - 1);
+        while let Some(&Reached { set, barred, standing }) = sets.get(visited) {
             if visited % SETS_PER_CHECK == 0 && gives_up() {
                 return None;
             }
@@ -57,17 +71,17 @@ impl<R: Ruleset> Walk<'_, R> {
                 }
             }
             for victim in members(all ^ set) {
-                let mut landings = Bitboard::EMPTY;
-                for &(starts, behind) in &jumps[victim][..R::RULES.capture_directions.len()] {
-                    landings |= behind.only_if((starts & standing).any());
-                }
-                if landings.any() {
-                    let index = &mut indices[(set | 1 << victim) as usize];
-                    if *index == UNSEEN {
-                        *index = sets.len() as u32;
-                        sets.push((set | 1 << victim, Bitboard::EMPTY));
+                for (&(starts, behind), &way) in
+                    jumps[victim].iter().zip(R::RULES.capture_directions)
+                {
+                    if (starts & standing).any() && barred != Some(way) {
+                        let (set, barred) = (set | 1 << victim, R::RULES.barred_after(way));
+                        let index = *indices.entry((set, barred)).or_insert_with(|| {
+                            sets.push(Reached { set, barred, standing: Bitboard::EMPTY });
+                            sets.len() as u32 - 1
+                        });
+                        sets[index as usize].standing |= behind;
                     }
-                    sets[*index as usize].1 |= landings;
                 }
             }
         }
@@ -79,17 +93,17 @@ impl<R: Ruleset> Walk<'_, R> {
     fn best_ends(
         &mut self,
         victims: &[Square],
-        sets: &[(Victims, Bitboard)],
+        sets: &[Reached<R::Word>],
         flies: bool,
-    ) -> BTreeMap<Bitboard, Bitboard> {
+    ) -> BTreeMap<Bitboard<R::Word>, Bitboard<R::Word>> {
         let Position { enemy, kings, .. } = *self.position;
         let is_ranked_king = |victim: &Square| self.ranks_kings() && kings.contains(*victim);
         let ranked_kings: Victims = victims
             .iter()
             .rev()
             .fold(0, |set, victim| set << 1 | u32::from(is_ranked_king(victim)));
-        let mut ends = BTreeMap::<_, Bitboard>::new();
-        for &(set, standing) in sets.iter().rev() {
+        let mut ends = BTreeMap::<_, Bitboard<_>>::new();
+        for &Reached { set, barred, standing } in sets.iter().rev() {
             let kinds = 1 << set.count_ones() | ((1 << (set & ranked_kings).count_ones()) - 1);
             let with_a_king = self.take(Taken { kinds, ..Taken::EMPTY }, kings);
             if self.rules.table().priority.rank(with_a_king.kinds, self.is_king()) < self.best_rank
@@ -104,8 +118,11 @@ impl<R: Ruleset> Walk<'_, R> {
                 for ((starts, landings), &way) in jumps.into_iter().zip(R::RULES.capture_directions)
                 {
                     let best_rank = self.best_rank;
+                    let can_go_on =
+                        |at| flies && self.can_fly_on(at, taken, R::RULES.barred_after(way));
                     if (starts & standing).any()
-                        && !landings.squares().any(|at| flies && self.can_fly_on(at, taken))
+                        && barred != Some(way)
+                        && !landings.squares().any(can_go_on)
                         && self.ranks_highest(taken)
                     {
                         if self.best_rank > best_rank {
@@ -120,19 +137,20 @@ impl<R: Ruleset> Walk<'_, R> {
         ends
     }
 
-    /// For each direction, the squares from which `victim` can be taken, and those behind it.
+    /// The jumps over `victim`, by direction.
     #[inline(always)]
     fn jumps_over(
         &self,
         victim: Square,
-        empty: Bitboard,
+        empty: Bitboard<R::Word>,
         flies: bool,
-    ) -> [(Bitboard, Bitboard); 8] {
+    ) -> [JumpEnds<R::Word>; 8] {
         let run =
             |way| if flies { victim.slide(way, empty) } else { victim.bit().step(way) & empty };
         let mut jumps = [Default::default(); _];
         for (jump, &way) in jumps.iter_mut().zip(R::RULES.capture_directions) {
-            *jump = (run(way.reversed()).only_if(run(way).any()), run(way));
+            let landings = if flies { self.behind(victim, way, empty) } else { run(way) };
+            *jump = (run(way.reversed()).only_if(landings.any()), landings);
         }
         jumps
     }

@@ -107,27 +107,29 @@ pub(super) fn shortest_gain(game: &Game, max_sacrifices: u32) -> Option<(Move, u
     with_rules!(game.variant(), |rules| {
         let mut lines = ForcingLines { rules, attacker: position.turn, moves: Vec::new() };
         (1..=max_sacrifices).find_map(|count| {
-            let gains = |&&first: &&Move| lines.gain(&position.after(rules, first), count - 1);
+            let gains = |&&first: &&Move| {
+                lines.gain(&position.cast().after(rules, first.cast()), count - 1)
+            };
             Some((*moves.iter().find(gains)?, count))
         })
     })
 }
 
 /// The lines in which the defender never has anything but captures to play.
-struct ForcingLines<R> {
+struct ForcingLines<R: Ruleset> {
     rules: R,
     attacker: Color,
     /// A stack with the moves of every position on the present line.
-    moves: Vec<Move>,
+    moves: Vec<Move<R::Word>>,
 }
 
 impl<R: Ruleset> ForcingLines<R> {
     /// Whether the attacker can force a lead with at most so many more sacrifices.
-    fn gain(&mut self, position: &Position, mut sacrifices: u32) -> bool {
+    fn gain(&mut self, position: &Position<R::Word>, mut sacrifices: u32) -> bool {
         let (rules, first, is_attacker) =
             (self.rules, self.moves.len(), position.turn == self.attacker);
         if capture::generate(rules, position, &mut self.moves) == 0 {
-            let is_ahead = lead(position, self.attacker) > 0;
+            let is_ahead = lead(&position.cast(), self.attacker) > 0;
             if is_ahead || !is_attacker || sacrifices == 0 {
                 return is_ahead;
             }

@@ -12,7 +12,7 @@ use super::grid::{Bits, Cell, Grid, LANES, Strip, transpose};
 use super::placements::Placements;
 use crate::board::{Bitboard, Color, Direction, Square};
 use crate::cpu::Isa;
-use crate::rules::{Goal, Range, Removal, Rules};
+use crate::rules::{Goal, Landing, Range, Removal, Rules};
 
 /// A capture's priority under the rules in the upper bits, and its value in the lowest two: 1
 /// loses, 2 draws and 3 wins. The highest score is therefore that of the best legal capture. Zero
@@ -56,6 +56,8 @@ struct PartialCapture {
     open: Bitboard,
     /// A leading 1, followed by one bit for each victim, which is set if the victim is a king.
     kinds: u8,
+    /// The direction in which it may not jump next.
+    barred: Option<Direction>,
 }
 
 /// Two buffers for each jump of a route: the scores of capturing further, and of stopping.
@@ -150,6 +152,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
                 is_king,
                 open: board.squares ^ men ^ kings,
                 kinds: 1,
+                barred: None,
             };
             self.capture(&partial, &self.waiting, scores, scratch);
         }
@@ -189,9 +192,9 @@ impl<I: Isa> CaptureSolver<'_, I> {
             || {
                 let Rules { men_capture_backward, men_capture_kings, .. } = *self.rules;
                 for &direction in self.rules.capture_directions {
-                    if !(partial.is_king
-                        || men_capture_backward
-                        || direction.is_forward_for(Color::White))
+                    let may_go_back = partial.is_king || men_capture_backward;
+                    if partial.barred == Some(direction)
+                        || !may_go_back && direction.is_backward_for(Color::White)
                     {
                         continue;
                     }
@@ -213,6 +216,7 @@ impl<I: Isa> CaptureSolver<'_, I> {
                                 at: victim.first(),
                                 open: partial.open ^ stays,
                                 kinds: partial.kinds << 1 | u8::from(is_king),
+                                barred: self.rules.barred_after(direction),
                                 ..*partial
                             };
                             if rest.placements.len() == 1 {
@@ -268,12 +272,15 @@ impl<I: Isa> CaptureSolver<'_, I> {
             scores.resize(length, 0);
         }
         let (rank, far_row) = (self.rank(taken), self.rules.board.home_rows(Color::Black, 1));
-        let halts = self.rules.halts_behind_king && taken.kinds & 1 == 1;
+        let halts = self.rules.king_landing == Landing::BehindLastKing && taken.kinds & 1 == 1;
         let first = taken.at.bit().step(direction);
-        let landings =
-            if self.flies(taken) { taken.at.slide(direction, taken.open) } else { first };
+        let landings = if self.flies(taken) && !self.rules.lands_short() {
+            taken.at.slide(direction, taken.open)
+        } else {
+            first
+        };
         // Start at the far end, so that a piece on a landing square cancels the squares behind it.
-        let mut order: arrayvec::ArrayVec<_, 9> = landings.squares().collect();
+        let mut order: arrayvec::ArrayVec<_, 10> = landings.squares().collect();
         if order[0].bit() == first {
             order.reverse();
         }

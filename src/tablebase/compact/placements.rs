@@ -9,8 +9,10 @@ use crate::board::{Bitboard, Color};
 use crate::rules::{Range, Rules, Streak, Variant};
 use crate::tablebase::index::for_each_placement;
 
+/// The bits of the largest board, and one more.
+const BITS: usize = 78;
 /// No square uses this bit, so it marks the lanes past the last placement.
-const PADDING: usize = 63;
+const PADDING: usize = BITS - 1;
 
 pub(super) struct Placements {
     pub(super) index: SideIndex,
@@ -20,7 +22,7 @@ pub(super) struct Placements {
     rules: &'static Rules,
     /// For each strip and square: the lanes that have a piece on the square, and those that have a
     /// king on it.
-    on_square: Vec<[[Bits; 2]; 64]>,
+    on_square: Vec<[[Bits; 2]; BITS]>,
     /// `joined[is_king][square][n]` is the number of the placement that results from adding a man
     /// or a king on `square` to placement `n` of the other pieces.
     pub(super) joined: [Vec<Vec<u32>>; 2],
@@ -43,7 +45,7 @@ impl Placements {
             });
         });
         let by_square = |(strip, lanes): (usize, &[Bitboard])| {
-            let mut on_square = [[Bits::NONE; 2]; 64];
+            let mut on_square = [[Bits::NONE; 2]; BITS];
             (lanes.len()..LANES).for_each(|lane| on_square[PADDING][0].set(lane));
             for (lane, &pieces) in lanes.iter().enumerate() {
                 let kings = pieces ^ men[(strip * LANES + lane) / index.king_ways];
@@ -60,7 +62,7 @@ impl Placements {
                 let others = smaller[usize::from(is_king)].filter(|_| new.any());
                 others.map(|others| others.joined_by(new, is_king, index)).unwrap_or_default()
             };
-            (0..64).into_par_iter().map(with).unzip()
+            (0..BITS).into_par_iter().map(with).unzip()
         });
         let (joined, also_joined) = ([men_joined, kings_joined], [men_also, kings_also]);
         let far_row = variant.promotion_zone(Color::White);
@@ -161,7 +163,7 @@ impl Placements {
         for &direction in self.rules.capture_directions {
             let (back, men_go) = (
                 direction.reversed(),
-                men_capture_backward || direction.is_forward_for(Color::White),
+                men_capture_backward || !direction.is_backward_for(Color::White),
             );
             for victim in (victims & open.step(direction) & open.step(back)).squares() {
                 let (mut from, mut is_clear) =

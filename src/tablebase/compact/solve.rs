@@ -6,7 +6,7 @@
 //! This step is repeated wherever something has changed, and a position that is never settled is a
 //! draw.
 //!
-//! Men only move forward, so the placements can be solved in blocks, starting with those whose men
+//! Where men only move forward, the placements can be solved in blocks, starting with those whose men
 //! are most advanced.
 
 use std::ops::Range as Span;
@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::grid::{Bits, Cell, Grid, LANES, Strip, Tile, transpose};
 use super::placements::Placements;
-use crate::board::{Bitboard, Color, Direction};
+use crate::board::{Bitboard, Color};
 use crate::cpu::Isa;
 use crate::rules::{Goal, Move, Range, Rules};
 
@@ -37,7 +37,7 @@ pub(super) struct Mover<'a> {
 /// The quiet moves of each placement in one strip, ignoring the enemy's pieces.
 struct StripMoves {
     /// For each move, twice the row that it leads to. One is added if the move extends the previous
-    /// move along the same diagonal.
+    /// move along the same line.
     rows: Vec<u32>,
     /// The index in `rows` of each lane's first move.
     starts: Vec<u32>,
@@ -123,7 +123,7 @@ impl<I: Isa> QuietSolver<I> {
     /// Divides the strips into blocks, so that every move stays in its block or leads to an earlier
     /// one. Neighbouring blocks may share a strip.
     fn blocks(self, side: &Placements, size: usize) -> impl Iterator<Item = Span<usize>> {
-        let size = if self.rules.men_move_backward {
+        let size = if self.rules.men_can_return() {
             side.len()
         } else {
             size.next_multiple_of(side.index.king_ways)
@@ -159,8 +159,8 @@ impl<I: Isa> QuietSolver<I> {
     ) {
         let ([men, kings], index) = (placements.get(number), placements.index);
         let (empty, streak) = (index.board.squares ^ men ^ kings, placements.streak(number));
-        for direction in Direction::DIAGONAL {
-            let may_step = self.rules.men_move_backward || direction.is_forward_for(Color::White);
+        for direction in index.board.directions() {
+            let may_step = self.rules.men_move_backward || !direction.is_backward_for(Color::White);
             for to in (men.step(direction) & empty).only_if(may_step).squares() {
                 let others = men ^ to.behind(direction).bit();
                 let row = match crowned.filter(|_| !index.men_squares.contains(to)) {
@@ -179,7 +179,7 @@ impl<I: Isa> QuietSolver<I> {
                     let moved = kings ^ from.bit() | to;
                     let mut row = index.number(men, moved);
                     if index.streaks > 1 {
-                        row += streak.after(Move::quiet(from, to.first())).number(moved);
+                        row += streak.after(Move::<u128>::quiet(from, to.first())).number(moved);
                     }
                     rows.push(2 * row as u32 + u32::from(goes_on));
                     (to, goes_on) = (

@@ -61,7 +61,12 @@ fn in_every_game_both_kinds_of_table_agree_on_every_position() {
 fn in_every_game_captures_of_several_pieces_follow_the_rules() {
     for &variant in Variant::ALL {
         let folder = tempfile::tempdir().unwrap();
-        let pieces = if [Variant::ITALIAN, Variant::RUSSIAN].contains(&variant) { 5 } else { 4 };
+        let pieces = match variant {
+            Variant::ITALIAN | Variant::RUSSIAN => 5,
+            // They capture as `normal`, `frisian` and `russian` do.
+            Variant::CANADIAN | Variant::FRYSK | Variant::PODDAVKI | Variant::SPANTSIRETTI => 3,
+            _ => 4,
+        };
         build(folder.path(), variant, pieces, 2);
         let checked =
             Verifier::new(folder.path(), variant, pieces).collect::<Result<Vec<_>, _>>().unwrap();

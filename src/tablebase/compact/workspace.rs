@@ -87,7 +87,7 @@ impl<'a> Workspace<'a> {
             slices.into_iter().map(|slice| grid_bytes(variant, slice)).sum::<u64>()
         };
         let crowned = |next: Slice| {
-            grid_bytes(variant, next) * u64::from(next.0[3]) / u64::from(variant.size())
+            grid_bytes(variant, next) * u64::from(next.0[3]) / u64::from(variant.rows())
         };
         let own = bytes(slice.pair().collect())
             + slice.pair().filter_map(after_promotion).map(crowned).sum::<u64>();
@@ -258,7 +258,7 @@ impl<'a> Workspace<'a> {
         let grids = if self.whole.contains_key(&slice) {
             Vec::new()
         } else if !slice.has_table(self.variant) {
-            vec![(slice, self.lost_grid(slice))]
+            vec![(slice, self.finished_grid(slice))]
         } else if crate::tablebase::distance::file::path(self.folder, self.variant, slice).exists()
         {
             self.solve(slice)?
@@ -292,14 +292,15 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    /// The grid of a slice that is lost outright, because the first king wins and the waiting side
-    /// has one.
-    fn lost_grid(&mut self, slice: Slice) -> Grid {
+    /// The grid of a slice in which the game is over. It is drawn if one piece each is a draw.
+    /// Otherwise it is lost, because the first king wins and the waiting side has one.
+    fn finished_grid(&mut self, slice: Slice) -> Grid {
         Material::of(slice).into_iter().for_each(|side| self.list_placements(side));
         let [mover, waiting] = self.sides(slice);
+        let all_lost = Bits::all_if(!slice.is_drawn_outright(self.variant));
         let strip = |strip| {
-            let cell = |&pieces| Cell { won: mover.gaps(strip, pieces), lost: !Bits::NONE };
-            waiting.occupied.iter().map(cell).collect()
+            let cell = |gaps| Cell { won: gaps, lost: gaps | all_lost };
+            waiting.occupied.iter().map(|&pieces| cell(mover.gaps(strip, pieces))).collect()
         };
         Grid { strips: (0..mover.strips()).map(strip).collect() }
     }

@@ -50,8 +50,12 @@ impl<'a> LoadedSlices<'a> {
 
     /// Looks up a position, whose slice must be loaded.
     #[inline(always)]
-    pub(in crate::tablebase) fn distance<R: Ruleset>(&self, _: R, position: &Position) -> Distance {
-        if let Some(finished) = Distance::outside_tables(R::RULES.goal, position) {
+    pub(in crate::tablebase) fn distance<R: Ruleset>(
+        &self,
+        rules: R,
+        position: &Position<R::Word>,
+    ) -> Distance {
+        if let Some(finished) = Distance::outside_tables(rules.table(), position) {
             return finished;
         }
         let (index, entries) =

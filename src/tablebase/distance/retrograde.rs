@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use super::file::{self, BLOCK};
 use super::loaded::{LoadedSlices, try_filled_vec};
 use crate::board::Color;
-use crate::cpu::{Cpu, Isa, with_bit_isa};
+use crate::cpu::{Cpu, Isa};
 use crate::error::Result;
-use crate::rules::{Move, Position, Ruleset, Streak, Variant, capture, quiet, with_rules};
+use crate::rules::{Move, Position, Ruleset, Streak, Variant, capture, quiet, with_rules_and_isa};
 use crate::tablebase::Distance;
 use crate::tablebase::index::{InverseIndex, SliceIndex, as_white};
 use crate::tablebase::slice::Slice;
@@ -124,9 +124,9 @@ pub(in crate::tablebase) fn solver<'a>(
     variant: Variant,
     finished: Finished<'a>,
 ) -> Box<dyn RetrogradeSteps + 'a> {
-    with_rules!(variant, |rules| with_bit_isa!(Cpu::fastest(), |isa| {
+    with_rules_and_isa!(variant, Cpu::fastest(), |rules, isa| {
         Box::new(Retrograde { rules, isa, finished }) as Box<dyn RetrogradeSteps>
-    }))
+    })
 }
 
 /// The steps on one group of cells. They are the only part of the solver that is compiled once for
@@ -168,7 +168,7 @@ impl<R: Ruleset, I: Isa> RetrogradeSteps for Retrograde<'_, R, I> {
 impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
     /// The value of a position's cell before any other position of the two slices is solved.
     #[inline(always)]
-    fn initial_cell(&self, position: &Position, captures: &mut Vec<Move>) -> u16 {
+    fn initial_cell(&self, position: &Position<R::Word>, captures: &mut Vec<Move<R::Word>>) -> u16 {
         captures.clear();
         if capture::generate(self.rules, position, captures) > 0 {
             let mut best = Distance::LOST;
@@ -180,7 +180,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
         let (exits, best) = self.quiet_exits(position);
         let others = quiet::count(self.rules, position) as u16 - exits;
         if exits + others == 0 {
-            return Distance::at_the_end(R::RULES.goal).0;
+            return Distance::at_the_end(self.rules.table().goal).0;
         }
         match best.steps() {
             // A win is not final yet, because another quiet move may turn out to win sooner.
@@ -192,11 +192,16 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
 
     /// `best`, or the distance of a move to a finished slice if that is better.
     #[inline(always)]
-    fn better(&self, best: Distance, position: &Position, played: Move) -> Distance {
+    fn better(
+        &self,
+        best: Distance,
+        position: &Position<R::Word>,
+        played: Move<R::Word>,
+    ) -> Distance {
         let next = position.after(self.rules, played);
         let distance = match self.finished {
             Finished::Slices(slices) => slices.distance(self.rules, &next),
-            Finished::Conversions(distance_of) => distance_of(&next),
+            Finished::Conversions(distance_of) => distance_of(&next.cast()),
         };
         let distance = distance.one_earlier();
         if distance.preference() > best.preference() { distance } else { best }
@@ -209,7 +214,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
 
     /// How many quiet moves lead to a [`Finished`] position, and the best distance among them.
     #[inline(always)]
-    fn quiet_exits(&self, position: &Position) -> (u16, Distance) {
+    fn quiet_exits(&self, position: &Position<R::Word>) -> (u16, Distance) {
         let (mut count, mut best) = (0, Distance::LOST);
         let mut exit = |step| (count, best) = (count + 1, self.better(best, position, step));
         match self.men_stay() {
@@ -237,7 +242,12 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
                     &Position { streaks: Default::default(), ..moved },
                     #[inline(always)]
                     |back| {
-                        if !self.men_stay() || moved.kings.contains(back.from) {
+                        let is_sideways = R::RULES
+                            .board
+                            .sideways()
+                            .iter()
+                            .any(|&it| back.from.behind(it) == back.to);
+                        if !self.men_stay() || moved.kings.contains(back.from) || is_sideways {
                             self.take_back(mirror, &moved, back, plies);
                         }
                     },
@@ -250,7 +260,13 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
     /// Updates the positions from which the reverse of `back` leads to `moved`. Under Frisian rules
     /// there is one for each earlier streak that allows the move and results in the present streak.
     #[inline(always)]
-    fn take_back(&self, work: &SliceSolution, moved: &Position, back: Move, plies: u16) {
+    fn take_back(
+        &self,
+        work: &SliceSolution,
+        moved: &Position<R::Word>,
+        back: Move<R::Word>,
+        plies: u16,
+    ) {
         let earlier =
             Position { streaks: Default::default(), ..*moved }.after(self.rules, back).passed();
         if capture::exists(self.rules, &earlier) {
@@ -262,7 +278,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
         let (played, kings) = (Move::quiet(back.to, back.from), earlier.own & earlier.kings);
         for streak in Streak::all(&R::RULES, earlier.own ^ kings, kings) {
             let earlier = Position { streaks: [streak, moved.streaks[1]], ..earlier };
-            if !streak.resting_king().contains(played.from)
+            if !streak.resting_king::<R::Word>().contains(played.from)
                 && earlier.after(self.rules, played).streaks[1] == moved.streaks[0]
             {
                 self.update_predecessor(work, &earlier, plies);
@@ -273,7 +289,7 @@ impl<R: Ruleset, I: Isa> Retrograde<'_, R, I> {
     /// Updates `earlier`, which has a quiet move to a position at distance `plies`. A round
     /// propagates either only wins or only losses, so threads cannot disagree about a cell.
     #[inline(always)]
-    fn update_predecessor(&self, work: &SliceSolution, earlier: &Position, plies: u16) {
+    fn update_predecessor(&self, work: &SliceSolution, earlier: &Position<R::Word>, plies: u16) {
         debug_assert_eq!(earlier.turn, Color::White);
         let number = work.index.number(earlier) as usize;
         let (cell, is_loss) = (&work.cells[number], plies.is_multiple_of(2));

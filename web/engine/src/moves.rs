@@ -134,6 +134,7 @@ fn ending(game: &Game, Outcome { winner, reason, .. }: Outcome) -> Ending {
         Reason::NoMove => format!("{stuck} has no pieces left."),
         Reason::Repetition => "The same position has arisen three times.".into(),
         Reason::Promotion => format!("{} has made the first king.", side_name(!game.turn())),
+        Reason::OnePieceEach => "Each side has one piece left.".into(),
         _ => "The moves that the rules allow without progress are used up.".into(),
     };
     Ending { winner: winner.map_or("draw", side_name), reason }

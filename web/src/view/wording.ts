@@ -34,6 +34,11 @@ const VARIANTS: Record<string, [string, string]> = {
   italian: ["Italian", "Men cannot take kings, kings move one step, and you must take the most pieces."],
   spanish: ["Spanish", "Men capture only forward, kings fly, and you must take the most pieces."],
   czech: ["Czech", "Men capture only forward, kings fly, and a capture by a king comes first."],
+  turkish: ["Turkish", "All squares are used. Men move and capture forward or sideways, and you must take the most."],
+  thai: ["Thai", "Black opens. Men capture only forward, and a flying king lands right behind its victim."],
+  poddavki: ["Poddavki", "Russian rules, but you win by losing all your pieces or having no move."],
+  spantsiretti: ["Spantsiretti", "The Russian rules on a wider board."],
+  canadian: ["Canadian", "The international rules with thirty men a side."],
 };
 
 /** Splits a label such as `normal kings=short`. */

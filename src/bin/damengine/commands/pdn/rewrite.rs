@@ -14,7 +14,7 @@ use crate::input::FileSummary;
 /// Print the games as PDN 3.0, with their tags, comments and variations
 #[derive(clap::Args)]
 pub(in crate::commands) struct Rewrite {
-    /// The form of the squares on 8x8; 10x10 always has numbers [default: the game's own]
+    /// The form of the squares on boards of eight rows; the others always have numbers [default: the game's own]
     #[arg(long, value_name = "FORM", value_parser = square_form())]
     notation: Option<SquareForm>,
     /// Write the squares and the notes as this program needs them
