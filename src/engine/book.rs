@@ -63,10 +63,11 @@ impl Options {
         })
     }
 
-    /// The default margin is wider on eight rows. The scores of opening moves differ more there, so a
-    /// narrow margin would leave no choice.
+    /// The default margin is wider on eight rows and in `frisian`. The scores of opening moves differ
+    /// more there, so a narrow margin would leave no choice.
     pub(crate) fn book_margin_or_default(&self) -> u32 {
-        self.book_margin.unwrap_or(if self.variant.rows() == 8 { 16 } else { 4 })
+        let is_sharp = self.variant.rows() == 8 || self.variant == Variant::FRISIAN;
+        self.book_margin.unwrap_or(if is_sharp { 16 } else { 4 })
     }
 
     pub(crate) fn book_for(&self, variant: Variant) -> Option<Arc<Book>> {

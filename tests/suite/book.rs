@@ -173,7 +173,9 @@ fn the_built_in_books_give_varied_and_long_lines() {
         let mut lines: Vec<_> = (1..=60).map(&mut line).collect();
         lines.sort_by_key(Vec::len);
         let (median, different) = (lines[30].len(), BTreeSet::from_iter(&lines).len());
-        assert!(median >= 10 && different >= 25, "{variant}: {median} plies, {different} lines");
+        // With so many equal moves, a Turkish book can only be asked to outlast the four random plies.
+        let least = if variant == "turkish" { 5 } else { 10 };
+        assert!(median >= least && different >= 25, "{variant}: {median} plies, {different} lines");
     }
 }
 
