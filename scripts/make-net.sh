@@ -10,11 +10,12 @@
 #                   many as the last generation's
 #   --polish=N      does so N times with the net itself
 #   --long-polish   does so once, with twice the games and larger steps
+#   --branched=N    polishes N times with two thirds of the games, and with branches off them
 #   --rounds=N      N times plays as many games as that generation, and adjusts the net a little
 # The result is FOLDER/VARIANT.net.
 set -euo pipefail
 
-usage="usage: make-net.sh [--relative=NET] [--polish=N] [--long-polish] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
+usage="usage: make-net.sh [--relative=NET] [--polish=N] [--long-polish] [--branched=N] [--rounds=N] VARIANT FOLDER [GENERATIONS [GAMES [PARAMETER...]]]"
 refuse() {
     echo "make-net.sh: $1" >&2
     exit 2
@@ -23,7 +24,7 @@ refuse() {
 steps=()
 while [[ ${1:-} == --* ]]; do
     case $1 in
-    --polish=* | --rounds=*) [[ ${1#*=} =~ ^(0|[1-9][0-9]*)$ ]] || refuse "${1%%=*} must be a whole number" ;;
+    --polish=* | --branched=* | --rounds=*) [[ ${1#*=} =~ ^(0|[1-9][0-9]*)$ ]] || refuse "${1%%=*} must be a whole number" ;;
     --relative=*) [[ -f ${1#*=} ]] || refuse "--relative must name a net's file" ;;
     --long-polish) ;;
     *) refuse "$usage" ;;
@@ -91,6 +92,11 @@ for step in ${steps[@]+"${steps[@]}"}; do
     --polish=*)
         for ((pass = 1; pass <= value; pass++)); do
             refit "$net" "$stem-polished-$pass.net" 3 $((seed++)) 200 "${gently[@]}"
+        done
+        ;;
+    --branched=*)
+        for ((pass = 1; pass <= value; pass++)); do
+            refit "$net" "$stem-branched-$pass.net" 2 $((seed++)) 200 "${gently[@]}" --branches 50
         done
         ;;
     --rounds=*)

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::branches::Branches;
 use super::checkpoint::Checkpoint;
 use super::games::GamesFile;
 use super::gradient::Gradient;
 use super::model::Model;
-use super::samples::Samples;
+use super::samples::{Samples, Sampling};
 use crate::error::{Result, refuse};
 use crate::eval::Net;
 use crate::rules::Variant;
@@ -39,7 +40,9 @@ pub struct Trainer {
     pub rate: f32,
     /// The lambda of TD(lambda): from 0 to learn each position's own score, to 1 to learn the result.
     pub hindsight: f32,
-    /// The seed for the initial weights and for the order of the positions.
+    /// How many positions off each game to add, labelled by searches with the net `start`.
+    pub branches: u32,
+    /// The seed for the initial weights, the branches and the order of the positions.
     pub seed: u64,
     /// The approximate memory limit for the positions. If they need more, they are read and
     /// shuffled one part at a time.
@@ -55,6 +58,7 @@ impl Default for Trainer {
             batch: 4096,
             rate: 0.01,
             hindsight: 0.85,
+            branches: 0,
             seed: 0,
             memory_bytes: 2 << 30,
         }
@@ -82,6 +86,9 @@ impl Trainer {
             refuse!(Value, "hindsight must be from 0 to 1, and a batch cannot be empty");
         }
         match self.start.as_ref().map(Net::variant) {
+            None if self.branches > 0 => {
+                refuse!(Value, "branches need a net to start from, whose searches label them")
+            }
             Some(own) if own.board() != variant.board() => {
                 refuse!(Mismatch, "the start is a net for {own}, not {variant}")
             }
@@ -95,7 +102,11 @@ impl Trainer {
         let played = GamesFile::load(first)?.variant;
         let variant = self.variant.filter(|named| named.kind != played.kind).unwrap_or(played);
         self.check(variant)?;
-        Samples::read(files, variant, self.hindsight, self.memory_bytes, advance)
+        let teacher = self.start.clone().filter(|_| self.branches > 0);
+        let branches =
+            teacher.map(|teacher| Branches { teacher, per_game: self.branches, seed: self.seed });
+        let sampling = Sampling { hindsight: self.hindsight, branches };
+        Samples::read(files, variant, &sampling, self.memory_bytes, advance)
     }
 
     /// Trains a net and writes it to `out`. It calls `advance` with the number of samples in each

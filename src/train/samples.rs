@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::branches::Branches;
 use super::games::{GamesFile, ScoredGame};
 use crate::board::{Bitboard, Color};
 use crate::error::{Result, refuse};
+use crate::eval::Score;
 use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
 use crate::rules::{Game, Variant};
 use crate::work::Random;
@@ -19,9 +21,26 @@ const HELD_OUT_EVERY: usize = 50;
 /// held-out samples.
 const BYTES_PER_POSITION: u64 = size_of::<Sample>() as u64 + 5;
 
+fn is_held_out(game_number: usize) -> bool {
+    game_number.is_multiple_of(HELD_OUT_EVERY)
+}
+
 /// Converts the log-odds of winning into the expected result, from 0 to 1.
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
+}
+
+/// The result that a search's score predicts, from 0 to 1.
+pub(super) fn expected_result(score: Score) -> f32 {
+    sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32)
+}
+
+/// How games become samples.
+#[derive(Clone)]
+pub(super) struct Sampling {
+    /// The lambda of TD(lambda).
+    pub(super) hindsight: f32,
+    pub(super) branches: Option<Branches>,
 }
 
 /// A position, turned so that the side to move plays up the board.
@@ -40,7 +59,7 @@ pub(super) struct Sample {
 pub struct Samples {
     /// Each file with its number of training positions.
     files: Vec<(PathBuf, usize)>,
-    hindsight: f32,
+    sampling: Sampling,
     max_kept: usize,
     /// All the training positions, or none if they do not fit in memory.
     kept: Vec<Sample>,
@@ -58,14 +77,14 @@ impl Samples {
     pub(super) fn read(
         files: &[PathBuf],
         variant: Variant,
-        hindsight: f32,
+        sampling: &Sampling,
         memory_bytes: u64,
         advance: &(dyn Fn(u64) + Sync),
     ) -> Result<Self> {
         let max_kept = (memory_bytes / BYTES_PER_POSITION).clamp(1, u32::MAX.into()) as usize;
         let mut all = Self {
             files: Vec::new(),
-            hindsight,
+            sampling: sampling.clone(),
             max_kept,
             kept: Vec::new(),
             checksum: 0,
@@ -74,7 +93,7 @@ impl Samples {
             games: 0,
         };
         let (mut targets, mut positions) = (crc32fast::Hasher::new(), 0);
-        for_each_file(files, variant, hindsight, |file, mut part| {
+        for_each_file(files, variant, sampling, |file, mut part| {
             part.training.iter().for_each(|sample| targets.update(&sample.target.to_le_bytes()));
             all.files.push((file.into(), part.training.len()));
             all.games += part.games;
@@ -119,7 +138,7 @@ impl Samples {
         let mut part = Vec::new();
         for group in files.chunks(files.len().div_ceil(self.positions().div_ceil(self.max_kept))) {
             part.clear();
-            for_each_file(group, self.variant, self.hindsight, |_, mut read| {
+            for_each_file(group, self.variant, &self.sampling, |_, mut read| {
                 part.append(&mut read.training);
             })?;
             visit_part(&part, random);
@@ -132,11 +151,11 @@ impl Samples {
 fn for_each_file(
     files: &[PathBuf],
     variant: Variant,
-    hindsight: f32,
+    sampling: &Sampling,
     mut visit: impl FnMut(&Path, FileSamples),
 ) -> Result<()> {
     for group in files.chunks(4 * rayon::current_num_threads()) {
-        let parts = group.par_iter().map(|file| FileSamples::read(file, variant, hindsight));
+        let parts = group.par_iter().map(|file| FileSamples::read(file, variant, sampling));
         for (file, part) in group.iter().zip(parts.collect::<Vec<_>>()) {
             visit(file, part?);
         }
@@ -155,8 +174,8 @@ impl FileSamples {
     /// Reads a file and computes its targets by TD(lambda). A position's target is the next ply's
     /// target with the weight `hindsight`, plus the search's score with the remaining weight. The
     /// target after the last ply is the game's result.
-    fn read(file: &Path, variant: Variant, hindsight: f32) -> Result<Self> {
-        let games_file = GamesFile::load(file)?;
+    fn read(file: &Path, variant: Variant, sampling: &Sampling) -> Result<Self> {
+        let (games_file, hindsight) = (GamesFile::load(file)?, sampling.hindsight);
         if !games_file.variant.shares_nets_with(variant) {
             refuse!(
                 Mismatch,
@@ -167,15 +186,21 @@ impl FileSamples {
             );
         }
         let mut samples = Self { games: games_file.games.len(), ..Self::default() };
+        if let Some(branches) = &sampling.branches {
+            let numbered = games_file.games.iter().zip(1..);
+            let trunks = numbered.filter(|(_, number)| !is_held_out(*number));
+            let trunks: Vec<_> = trunks.map(|(scored, _)| &scored.game).collect();
+            samples.training = branches.grow(variant, &trunks)?;
+        }
         for (ScoredGame { mut game, scores, winner }, number) in
             games_file.games.into_iter().zip(1..)
         {
-            let is_held_out = number % HELD_OUT_EVERY == 0;
-            let list = if is_held_out { &mut samples.held_out } else { &mut samples.training };
+            let list =
+                if is_held_out(number) { &mut samples.held_out } else { &mut samples.training };
             let (mut side, mut later) = winner.map_or((Color::White, 0.5), |side| (side, 1.0));
             for score in scores.iter().rev() {
                 game.undo();
-                let expected = sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32);
+                let expected = expected_result(*score);
                 let seen_by_mover = if game.turn() == side { later } else { 1.0 - later };
                 (side, later) = (game.turn(), expected + hindsight * (seen_by_mover - expected));
                 list.extend(is_worth_learning(&game).then(|| sample(&game, later)));
@@ -188,7 +213,7 @@ impl FileSamples {
 /// Whether to train on this position. One with a pending capture is left out, because the search
 /// never evaluates it. So is one that is over halfway to a draw by a move count, because the net
 /// cannot see the count and the score would mislead it.
-fn is_worth_learning(game: &Game) -> bool {
+pub(super) fn is_worth_learning(game: &Game) -> bool {
     game.variant().rules().reversible_moves.is_none_or(|moves| game.clocks().reversible <= moves)
         && !game.variant().must_capture(game.position())
 }

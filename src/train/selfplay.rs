@@ -33,6 +33,11 @@ const FINISHED_SHARE: f64 = 0.125;
 /// limit.
 const OVERRUN: u64 = 4;
 
+/// The limits of a search that starts no new iteration after `nodes` nodes.
+pub(super) fn limits(nodes: u64) -> Limits {
+    Limits { enough_nodes: Some(nodes), ..Limits::new().nodes(nodes.saturating_mul(OVERRUN)) }
+}
+
 /// Fills a folder with self-play games of [`Options::variant`]. [`Options::seed`] determines the
 /// games.
 pub struct SelfPlay<'a> {
@@ -161,9 +166,7 @@ impl<'a> SelfPlay<'a> {
             strict = strict.resign(DECISIVE_MEN, DECISIVE_MOVES, 0);
         }
 
-        let hard_limit = Limits::new().nodes(self.nodes.saturating_mul(OVERRUN));
-        let (limits, mut scores) =
-            (Limits { enough_nodes: Some(self.nodes), ..hard_limit }, Vec::new());
+        let (limits, mut scores) = (limits(self.nodes), Vec::new());
         let adjudicator = if random.random_bool(FINISHED_SHARE) { &lenient } else { &strict };
         let outcome = adjudicator.play(&mut game, |game| {
             let line = searcher.search(game, limits)?.info;

@@ -65,8 +65,12 @@ fn polishing_starts_from_the_last_generation() {
 fn the_steps_follow_in_the_order_given() {
     let folder = Folder::new();
     let relative = format!("--relative={}", project_file("nets/italian.net").display());
-    run_script("make-net.sh", &["--long-polish", &relative, "english", "nets", "1", "10"], &folder);
-    assert!(folder.bytes("nets/english.net") == folder.bytes("nets/english-1-long-adopted.net"));
+    let arguments = ["--long-polish", &relative, "--branched=1", "english", "nets", "1", "10"];
+    run_script("make-net.sh", &arguments, &folder);
+    assert!(
+        folder.bytes("nets/english.net")
+            == folder.bytes("nets/english-1-long-adopted-branched-1.net")
+    );
     // The long polish plays six times the 10 games of a generation.
     assert_eq!(
         folder.json("train nets/english-1-long-games --epochs 1 --out a.net")["games"],

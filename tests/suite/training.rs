@@ -62,6 +62,23 @@ fn killed_runs_resume_to_the_same_net() {
 }
 
 #[test]
+fn branches_add_positions_that_depend_only_on_the_seed() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("{SELFPLAY} --games 210 --out games"));
+    folder.fails("train games --branches 6 --out a.net", "--from");
+    // The net of a related game may label them.
+    std::fs::copy(project_file("nets/italian.net"), folder.path("start.net")).unwrap();
+    let positions = |more: &str| {
+        let fit = folder.json(&format!("train games --from start.net --epochs 1 {more}"));
+        fit["positions"].as_u64().unwrap()
+    };
+    let added = positions("--branches 6 --threads 1 --out one.net") - positions("--out plain.net");
+    assert!((3 * 210..=6 * 210).contains(&added), "{added}");
+    positions("--branches 6 --threads 3 --out three.net");
+    assert!(folder.bytes("one.net") == folder.bytes("three.net"));
+}
+
+#[test]
 fn nothing_is_mixed_or_overwritten_unasked() {
     let folder = Folder::new();
     folder.succeeds(&format!("{SELFPLAY} --games 5 --out games"));

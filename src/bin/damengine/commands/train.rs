@@ -44,7 +44,10 @@ pub(super) struct Train {
     /// From 0 to learn each position's own score, to 1 to learn only the game's result
     #[arg(long, value_name = "NUMBER", default_value_t = 0.85)]
     hindsight: f32,
-    /// Decides the first weights and the order of the positions
+    /// Also learn from this many positions off each game, which searches with the --from net label
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "from", value_parser = value_parser!(u32).range(..=10_000))]
+    branches: u32,
+    /// Decides the first weights, the branches and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The memory for positions. If they need more, the files are read again in each epoch
@@ -98,7 +101,8 @@ impl Train {
             (self.variant, self.from.as_deref().map(Net::load).transpose()?);
         (trainer.epochs, trainer.batch, trainer.seed) =
             (self.epochs, self.batch as usize, self.seed);
-        (trainer.rate, trainer.hindsight) = (self.rate, self.hindsight);
+        (trainer.rate, trainer.hindsight, trainer.branches) =
+            (self.rate, self.hindsight, self.branches);
         trainer.memory_bytes = u64::from(self.memory) << 20;
         let bar = progress("Reading", files.len() as u64);
         let samples = trainer.read(&files, &|files| bar.inc(files))?;
