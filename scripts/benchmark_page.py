@@ -5,11 +5,13 @@ Build it with web.sh, and run this with a Python that has playwright, on a quiet
 """
 
 import argparse
+import contextlib
 import functools
 import importlib
 import os
 import shutil
 import threading
+from collections.abc import Iterator
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -51,6 +53,17 @@ class Counting(SimpleHTTPRequestHandler):
         pass
 
 
+@contextlib.contextmanager
+def served_to_chromium(folder: Path) -> Iterator[tuple[Any, str]]:
+    """Gives a function that launches a browser, and the address of the page in `folder`."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Counting, directory=folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with importlib.import_module("playwright.sync_api").sync_playwright() as playwright:
+        path = shutil.which("chromium")
+        launch = functools.partial(playwright.chromium.launch, executable_path=path)
+        yield launch, f"http://127.0.0.1:{server.server_port}/"
+
+
 def worker_speed(page: Any, positions: list[str]) -> float:
     nodes = seconds = 0.0
     limit = f"set-param name=tt-size value={TABLE_BITS}\nlevel move-time={SECONDS_PER_POSITION}"
@@ -87,15 +100,8 @@ def main() -> None:
     os.environ["DAMENGINE_TABLES"] = ""
     engine = str(options.engine or this_build())
     positions = hub_positions(engine)
-    handler = functools.partial(Counting, directory=options.page)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-
-    with importlib.import_module("playwright.sync_api").sync_playwright() as playwright:
-        launch = functools.partial(
-            playwright.chromium.launch, executable_path=shutil.which("chromium")
-        )
-        address, page = f"http://127.0.0.1:{server.server_port}/", launch().new_page()
+    with served_to_chromium(options.page) as (launch, address):
+        page = launch().new_page()
         page.goto(address)
         page.fill("#move", "32-28")
         page.keyboard.press("Enter")
