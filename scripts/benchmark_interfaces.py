@@ -27,14 +27,18 @@ COMMANDS = {
     "search": "analyze --fen=W:W31-50:B1-20 --multi-pv=1 --tt-size=20 --nodes",
     "read": "pdn check",
     "rewrite": "pdn rewrite",
-    "review": "analyze --nodes=100000 --tt-size=20",
-    "solve": "solve --nodes=100000 --tt-size=20",
+    "review": "analyze --nodes=20000 --tt-size=20",
+    "solve": "solve --nodes=20000 --tt-size=20",
 }
 # Each has its lines, and how the last answer starts.
 HUB_JOBS = {
     "perft": ("perft depth={}", "perft"),
     "search": ("set-param name=tt-size value=20\ngo analyze nodes={}", "done"),
 }
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def inputs(engine: str, folder: Path) -> list[tuple[str, str, str]]:
@@ -53,7 +57,7 @@ def inputs(engine: str, folder: Path) -> list[tuple[str, str, str]]:
         *(("perft", f"depth {depth}", str(depth)) for depth in (7, 10)),
         *(("search", f"{nodes:,} nodes", str(nodes)) for nodes in (100_000, 10_000_000)),
         *(
-            (job, f"{count:,} games", saved(".pdn", games, count))
+            (job, counted(count, "game"), saved(".pdn", games, count))
             for job, counts in (
                 ("read", (10, 10_000)),
                 ("rewrite", (10, 10_000)),
@@ -61,7 +65,7 @@ def inputs(engine: str, folder: Path) -> list[tuple[str, str, str]]:
             )
             for count in counts
         ),
-        *(("solve", f"{count} problems", saved(".fen", fens, count)) for count in (1, 20)),
+        *(("solve", counted(count, "problem"), saved(".fen", fens, count)) for count in (1, 10)),
     ]
 
 

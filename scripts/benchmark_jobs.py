@@ -5,7 +5,7 @@ from pathlib import Path
 
 import damengine
 
-NODES = 100_000
+NODES = 20_000
 
 
 def main(job: str, given: str) -> None:

@@ -5,14 +5,16 @@ use std::fs::{File, read_to_string};
 
 use damengine::analysis::Analyst;
 use damengine::pdn::Reader;
+use damengine::tablebase::Tablebase;
 use damengine::{Game, Limits, Options, Searcher, Variant};
 
-const NODES: u64 = 100_000;
+const NODES: u64 = 20_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, job, input] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("give a job and its input".into());
     };
+    Tablebase::cache_built_in_for_user();
     let (start, mut options) = (Game::new(Variant::NORMAL), Options::default());
     let records = || File::open(input).map(|file| Reader::new(file, None, None));
     options.tt_size = 20;

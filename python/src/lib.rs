@@ -46,6 +46,7 @@ fn file_error(path: &Path, error: damengine::Error) -> PyErr {
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    damengine::tablebase::Tablebase::cache_built_in_for_user();
     let names = damengine::Variant::ALL.iter().map(ToString::to_string);
     module.add("VARIANTS", PyTuple::new(module.py(), names)?)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;

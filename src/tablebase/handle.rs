@@ -72,6 +72,14 @@ impl Tablebase {
         CACHE_FOLDER.get_or_init(|| folder.into());
     }
 
+    /// Calls [`Self::cache_built_in`] with the program's own folder in the user's cache.
+    #[cfg(feature = "cli")]
+    pub fn cache_built_in_for_user() {
+        if let Some(folder) = dirs::cache_dir() {
+            Self::cache_built_in(folder.join("damengine"));
+        }
+    }
+
     /// Solves a variant's built-in tables now. Until they are solved, a timed search plays without
     /// them.
     pub fn warm_up(&self, variant: Variant) {

@@ -5,6 +5,7 @@ import copy
 import doctest
 import io
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -160,6 +161,14 @@ class Package(unittest.TestCase):
         solution = Engine().solve(game)
         self.assertEqual((solution.verdict, solution.is_proven), ("draw", True))
         self.assertEqual(Engine().search(game, depth=4).lines[0].wdl, (0, 1, 0))
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux lets a test move the cache")
+    def test_solved_tables_are_kept_for_the_next_process(self):
+        code = "import damengine as d; d.Engine().probe(d.Game('english', 'W:WK29,K30,K31:BK1'))"
+        with tempfile.TemporaryDirectory() as cache:
+            environment = os.environ | {"XDG_CACHE_HOME": cache}
+            subprocess.run([sys.executable, "-c", code], check=True, env=environment)
+            self.assertTrue(Path(cache, "damengine/english.tables").is_file())
 
     def test_a_move_knows_its_squares_and_a_result_its_reason(self):
         game = Game(fen="W:W22:B8,18")

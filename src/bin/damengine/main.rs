@@ -9,8 +9,6 @@ mod output;
 mod stdio;
 
 fn main() -> std::process::ExitCode {
-    if let Some(folder) = dirs::cache_dir() {
-        damengine::tablebase::Tablebase::cache_built_in(folder.join("damengine"));
-    }
+    damengine::tablebase::Tablebase::cache_built_in_for_user();
     commands::main()
 }
