@@ -3,6 +3,21 @@
 use super::{Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square, Word};
 
+/// Runs the body once for each direction in which the rules `$R` capture. The compiler does not
+/// unroll a loop over eight of them, and would then work out each line's mask at run time.
+macro_rules! for_capture_directions {
+    ($R:ty, |$direction:ident| $body:block) => {
+        for_capture_directions!($R, $direction, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($R:ty, $direction:ident, $body:block, $($index:literal)*) => {
+        $(if const { <$R>::RULES.capture_directions.split_at_checked($index + 1).is_some() } {
+            let $direction = <$R>::RULES.capture_directions[$index];
+            $body
+        })*
+    };
+}
+pub(super) use for_capture_directions;
+
 #[inline(always)]
 pub(super) fn men_may_capture<R: Ruleset>(
     rules: R,
@@ -21,9 +36,9 @@ pub(super) fn victims<R: Ruleset>(
     barred: Option<Direction>,
 ) -> Bitboard<R::Word> {
     let mut victims = Bitboard::EMPTY;
-    for &direction in R::RULES.capture_directions {
+    for_capture_directions!(R, |direction| {
         victims |= victim(king, direction, targets, empty).only_if(barred != Some(direction));
-    }
+    });
     victims
 }
 

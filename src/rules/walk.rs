@@ -2,7 +2,7 @@
 
 mod sweep;
 
-use super::jump::{men_may_capture, victim, victims};
+use super::jump::{for_capture_directions, men_may_capture, victim, victims};
 use super::ruleset::{Landing, Priority, Removal};
 use super::{Move, Position, Rules, Ruleset};
 use crate::board::{Bitboard, Direction, Square, Word};
@@ -184,7 +184,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
             return;
         }
         let (targets, empty) = (self.position.enemy ^ taken.captured, self.empty_after(taken));
-        for &direction in R::RULES.capture_directions {
+        for_capture_directions!(R, |direction| {
             let victim = victim(at, direction, targets, empty);
             // The test of a constant spares the games in which nothing is ever barred.
             if victim.any() && (R::RULES.kings_turn_back || barred != Some(direction)) {
@@ -196,7 +196,7 @@ impl<'a, R: Ruleset> Walk<'a, R> {
                     direction,
                 );
             }
-        }
+        });
     }
 
     /// The squares on which a flying king may land after it has jumped `victim`.
