@@ -4,7 +4,8 @@ use super::{Position, Ruleset};
 use crate::board::{Bitboard, Direction, Square, Word};
 
 /// Runs the body once for each direction in which the rules `$R` capture. The compiler does not
-/// unroll a loop over eight of them, and would then work out each line's mask at run time.
+/// unroll a loop over eight of them, and would then work out each line's mask at run time. Eight is the
+/// most that a board has.
 macro_rules! for_capture_directions {
     ($R:ty, |$direction:ident| $body:block) => {
         for_capture_directions!($R, $direction, $body, 0 1 2 3 4 5 6 7)
