@@ -6,6 +6,7 @@ median of its rounds. Run it on a quiet Linux machine.
 """
 
 import argparse
+import itertools
 import json
 import os
 import re
@@ -23,7 +24,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SECONDS_PER_POSITION = 0.5
 # Scan's table entries are as large as ours, so this gives both 64 MB.
 TABLE_BITS = 22
-THREADS_DEPTH = 24
+THREADS_DEPTH = 22
 
 
 class Engine:
@@ -115,10 +116,30 @@ def scan_speed(scan: Path, positions: list[str]) -> float:
     return nodes / seconds / 1e6
 
 
-def seconds_to_depth(engine: str, threads: int, seed: int) -> float:
-    """Each seed orders the first moves differently, and so grows other trees."""
-    options = f"--depth={THREADS_DEPTH}", f"--threads={threads}", f"--seed={seed}"
-    return float(report(engine, "bench", *options)["time"])
+def game_starts(engine: str, count: int) -> list[str]:
+    """The first 10 to 59 plies of quick games, each different and not yet over."""
+    starts: list[str] = []
+    with Engine(engine) as ours:
+        for seed in itertools.count(1):
+            moves = ""
+            ours.ask(f"set-param name=seed value={seed}\nnew-game\npos\nping", "pong")
+            for _ in range(10 + seed % 50):
+                answer = ours.ask(f"level depth={3 + seed % 3}\ngo think", "done")[-1]
+                moves += " " + find(r"move=([-x0-9]+)", answer)
+                if "result=none" not in ours.ask(f'pos moves="{moves}"\nstatus', "status")[-1]:
+                    break
+            else:
+                starts += [] if moves in starts else [moves]
+            if len(starts) == count:
+                break
+    return starts
+
+
+def seconds_to_depth(ours: Engine, moves: str) -> float:
+    ours.ask(f'new-game\npos moves="{moves}"\nlevel depth={THREADS_DEPTH}\nping', "pong")
+    began = time.perf_counter()
+    ours.ask("go analyze", "done")
+    return time.perf_counter() - began
 
 
 def our_perft(engine: str) -> float:
@@ -188,16 +209,20 @@ def print_ratio(
     )
 
 
-def print_speed_up(engine: str, seeds: int) -> None:
-    pairs = [
-        (seconds_to_depth(engine, 1, seed), seconds_to_depth(engine, 2, seed))
-        for seed in range(1, seeds + 1)
-    ]
+def print_speed_up(engine: str, count: int) -> None:
+    """One thread grows much the same tree each time, so only many positions even out its luck."""
+    starts = game_starts(engine, count)
+    with Engine(engine) as single, Engine(engine, "--threads=2") as team:
+        for ours in single, team:
+            ours.ask("init", "ready")
+        pairs = [
+            (seconds_to_depth(single, moves), seconds_to_depth(team, moves)) for moves in starts
+        ]
     one, two = (statistics.mean(side) for side in zip(*pairs, strict=True))
     error = 2 * statistics.stdev(alone - one / two * paired for alone, paired in pairs)
     print(
         f"To depth {THREADS_DEPTH}: {one:.2f} s with one thread and {two:.2f} s with two, "
-        f"ratio {one / two:.2f} ± {error / two / seeds**0.5:.2f}",
+        f"ratio {one / two:.2f} ± {error / two / count**0.5:.2f}",
         flush=True,
     )
 
@@ -234,7 +259,7 @@ def main() -> None:
 
     if options.scan:
         print_ratio("Against Scan", rounds, speed(), lambda: scan_speed(options.scan, positions))
-    print_speed_up(engine, 4 * rounds)
+    print_speed_up(engine, 40 * rounds)
     if options.moby_dam_perft:
         ours_and_theirs = lambda: our_perft(engine), lambda: moby_dam_perft(options.moby_dam_perft)
         print_ratio("Perft 10 against Moby Dam", rounds, *ours_and_theirs)
