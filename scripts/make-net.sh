@@ -10,7 +10,7 @@
 #                   many as the last generation's
 #   --polish=N      does so N times with the net itself
 #   --long-polish   does so once, with twice the games and larger steps
-#   --branched=N    polishes N times with two thirds of the games, and with branches off them
+#   --branched=N    polishes N times with two thirds of the games, branches off them and larger steps
 #   --rounds=N      N times plays as many games as that generation, and adjusts the net a little
 # The result is FOLDER/VARIANT.net.
 set -euo pipefail
@@ -95,8 +95,10 @@ for step in ${steps[@]+"${steps[@]}"}; do
         done
         ;;
     --branched=*)
+        # The branches remind the net of what it knew, so it can take larger steps.
         for ((pass = 1; pass <= value; pass++)); do
-            refit "$net" "$stem-branched-$pass.net" 2 $((seed++)) 200 "${gently[@]}" --branches 50
+            refit "$net" "$stem-branched-$pass.net" 2 $((seed++)) 200 \
+                --epochs 4 --rate 0.005 --hindsight 0.75 --branches 50
         done
         ;;
     --rounds=*)
