@@ -44,6 +44,25 @@ build() {
     fi
 }
 
+# Builds this machine's program twice: once to count which branches the search takes, and once with
+# the code laid out for those counts.
+build_with_profile() {
+    local profiles=$target/profiles merger variants variant
+    # The counts can only be read by the version of LLVM that wrote them.
+    merger=$(rustc --print sysroot)/lib/rustlib/$host/bin/llvm-profdata
+    [[ -x $merger ]] || rustup component add llvm-tools
+    rm -rf "$profiles"
+    RUSTFLAGS="$RUSTFLAGS -Cprofile-generate=$profiles" build "$host"
+    local program=$target/$host/release/damengine
+    variants=$(echo hub | "$program" | sed -n 's/^param name=variant .*values="\(.*\)"/\1/p')
+    for variant in ${variants:?}; do
+        DAMENGINE_TABLES='' "$program" bench --variant "$variant" --depth 12 >/dev/null
+    done
+    # Without --sparse, code that did not run, such as that for other CPUs, is optimised for size.
+    "$merger" merge --sparse --output "$profiles/merged.profdata" "$profiles"/*.profraw
+    RUSTFLAGS="$RUSTFLAGS -Cprofile-use=$profiles/merged.profdata" build "$host"
+}
+
 # Takes a platform's name, its target and its program, and sets `folder` to a folder with all that
 # every archive holds.
 gather() {
@@ -68,11 +87,11 @@ pack_zip() { (cd "$dist" && zip --quiet --recurse-paths --move "$folder.zip" "$f
 
 rm -rf "$dist" && mkdir -p "$dist"
 # This machine's own program writes the shell completions.
-build "$host"
+if [[ $* == *linux-x86_64* ]]; then build_with_profile; else build "$host"; fi
 for part; do
     case $part in
     linux-*)
-        build "${part#linux-}-unknown-linux-gnu"
+        [[ $part == linux-x86_64 ]] || build "${part#linux-}-unknown-linux-gnu"
         gather "$part" "${part#linux-}-unknown-linux-gnu" damengine
         pack_tar
         ;;
