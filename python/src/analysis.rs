@@ -35,7 +35,8 @@ pub(crate) struct ReviewedMove {
     better_score: Option<f64>,
 }
 
-/// How one side has played. `accuracy` is in percent, and `None` if no move offered a choice.
+/// How one side has played. `accuracy` is in percent, and `None` if no move offered a choice while
+/// the game was not yet lost.
 #[pyclass(module = "damengine", frozen, get_all)]
 #[derive(Clone)]
 pub(crate) struct Player {

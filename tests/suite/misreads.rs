@@ -147,6 +147,19 @@ fn accuracy_over_no_moves_is_null() {
 }
 
 #[test]
+fn playing_on_in_a_lost_game_does_not_raise_accuracy() {
+    // 37-32 loses two men.
+    let lost = "[GameType \"20\"] 1. 32-28 18-23 2. 37-32 23-29 3. 34x23 17-22 4. 28x17 19x26";
+    let accuracy = |more: &str| {
+        let folder = Folder::new();
+        folder.write("a", format!("{lost} {more} *"));
+        folder.json("analyze a --nodes 20000")["players"][0]["accuracy"].as_f64().unwrap()
+    };
+    let (resigned, played_on) = (accuracy(""), accuracy("5. 41-37 11x22 6. 46-41 7-11 7. 40-34"));
+    assert!((resigned - played_on).abs() < 2.0, "{resigned} became {played_on}");
+}
+
+#[test]
 fn every_reader_takes_a_list_of_fens_as_a_spreadsheet_saves_it() {
     let (folder, fens) = (Folder::new(), ["W:W27,28,32,37:B12,13,17,18", "B:W31,32,33:BK5,18,19"]);
     let [a, b] = fens;

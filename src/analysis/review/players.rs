@@ -11,6 +11,9 @@ use crate::pdn::Record;
 
 /// A move that costs this share of the game's point has an accuracy of zero.
 const COST_OF_NO_ACCURACY: f64 = 0.25;
+/// With less than this share in reach, every move costs next to nothing, however bad it is. Counting
+/// such moves would give the best accuracy to whoever loses soonest and plays on longest.
+const MIN_AT_STAKE: f64 = 0.05;
 
 /// How one player has done in one game or in several.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -26,7 +29,8 @@ pub struct Player {
     pub mistakes: u64,
     /// The moves that are marked `??`.
     pub blunders: u64,
-    /// In percent, as a mean over the moves that offered a choice. `None` if none did.
+    /// In percent, as a mean over the moves that offered a choice while the game was not yet lost.
+    /// `None` if none did.
     pub accuracy: Option<f64>,
     #[serde(skip)]
     choices: u64,
@@ -43,7 +47,8 @@ impl Player {
             player.moves += 1;
             player.mistakes += u64::from(mark == Some("?"));
             player.blunders += u64::from(mark == Some("??"));
-            if let Some(cost) = reviewed.cost {
+            let kept = reviewed.assessment.points(side);
+            if let Some(cost) = reviewed.cost.filter(|cost| kept + cost >= MIN_AT_STAKE) {
                 player.add_choices(1, (1.0 - cost / COST_OF_NO_ACCURACY).max(0.0));
             }
         }
