@@ -162,7 +162,10 @@ fn able_to_jump<R: Ruleset>(
 }
 
 #[inline(always)]
-fn flying_kings<R: Ruleset>(rules: R, position: &Position<R::Word>) -> Bitboard<R::Word> {
+pub(super) fn flying_kings<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+) -> Bitboard<R::Word> {
     (position.movable(rules) & position.kings).only_if(rules.table().king_captures == Range::Flying)
 }
 

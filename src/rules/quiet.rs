@@ -2,7 +2,7 @@
 
 use super::ruleset::Range;
 use super::{Move, Position, Ruleset};
-use crate::board::{Bitboard, Board, Square, Word};
+use crate::board::{Bitboard, Board, Direction, Square, Word};
 
 /// An upper bound on the quiet moves of a position: each empty square can be reached from four
 /// directions.
@@ -13,30 +13,48 @@ pub(crate) const MAX_MOVES: usize = 4 * Board::MAX_SQUARES;
 pub(crate) fn generate<R: Ruleset>(
     rules: R,
     position: &Position<R::Word>,
-    mut add: impl FnMut(Move<R::Word>),
+    add: impl FnMut(Move<R::Word>),
 ) {
     let empty = position.empty::<R>();
+    generate_onto(
+        rules,
+        position,
+        #[inline(always)]
+        |_| empty,
+        add,
+    );
+}
+
+/// [`generate`], except that a step in a direction has to end on one of its `targets`, which must
+/// be empty. A flying king may go anywhere.
+#[inline(always)]
+pub(crate) fn generate_onto<R: Ruleset>(
+    rules: R,
+    position: &Position<R::Word>,
+    targets: impl Fn(Direction) -> Bitboard<R::Word>,
+    mut add: impl FnMut(Move<R::Word>),
+) {
     let movers = Movers::of(rules, position);
     for direction in R::RULES.board.forward() {
         let direction = direction.seen_by(position.turn);
-        for to in (movers.forward.advance(direction) & empty).squares() {
+        for to in (movers.forward.advance(direction) & targets(direction)).squares() {
             add(Move::quiet(to.behind(direction), to));
         }
     }
     for &direction in R::RULES.board.sideways() {
-        for to in (movers.forward.step(direction) & empty).squares() {
+        for to in (movers.forward.step(direction) & targets(direction)).squares() {
             add(Move::quiet(to.behind(direction), to));
         }
     }
     if movers.any_way.any() {
         for direction in R::RULES.board.directions() {
-            for to in (movers.any_way.step(direction) & empty).squares() {
+            for to in (movers.any_way.step(direction) & targets(direction)).squares() {
                 add(Move::quiet(to.behind(direction), to));
             }
         }
     }
     for from in movers.flying.squares() {
-        for to in flight::<R>(from, empty).squares() {
+        for to in flight::<R>(from, position.empty::<R>()).squares() {
             add(Move::quiet(from, to));
         }
     }

@@ -5,8 +5,7 @@ use arrayvec::ArrayVec;
 
 use super::tuning::*;
 use crate::board::{Board, Color, Square, Word};
-
-use crate::rules::{Move, Position, Ruleset, quiet};
+use crate::rules::{Move, Position, Ruleset, SharpSteps, quiet};
 
 const SQUARE_PAIRS: usize = Square::INDICES * Square::INDICES;
 /// Few of the possible pairs of moves ever occur, so the continuation history is a small hash table
@@ -14,8 +13,8 @@ const SQUARE_PAIRS: usize = Square::INDICES * Square::INDICES;
 const REPLY_BITS: u32 = 14;
 
 /// Identifies a move within its position in 14 bits. A quiet move is coded by its two squares, with
-/// as many bits for each as the board needs. Two captures can have the same squares, so a capture is coded by its index in the move generator's
-/// list, counted from 1.
+/// as many bits for each as the board needs. Two captures can have the same squares, so a capture
+/// is coded by its index in the move generator's list, counted from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct MoveCode(pub(super) u16);
 
@@ -99,6 +98,10 @@ pub(super) struct MovePicker {
     /// The moves that have been picked are at the front.
     quiets: ArrayVec<i32, { quiet::MAX_MOVES }>,
     has_generated: bool,
+    /// Whether to generate only the quiet moves that pass [`SharpSteps`].
+    pub(super) only_sharp: bool,
+    /// How many quiet moves that has left out.
+    pub(super) left_out: usize,
     picked: usize,
     latest: MoveCode,
 }
@@ -120,6 +123,8 @@ impl MovePicker {
             captures,
             quiets,
             has_generated: false,
+            only_sharp: false,
+            left_out: 0,
             picked: 0,
             latest,
         }
@@ -168,7 +173,8 @@ impl MovePicker {
         history: &HistoryTable,
     ) -> Option<MoveCode> {
         if !self.has_generated {
-            let has_tt_move = self.picked == 0 && self.tt_move != MoveCode::NONE;
+            let has_tt_move =
+                self.picked == 0 && self.tt_move != MoveCode::NONE && !self.only_sharp;
             if has_tt_move && quiet::allows(rules, position, self.tt_move.to_quiet()) {
                 self.tt_move = MoveCode::of_quiet(self.tt_move.to_quiet::<R::Word>());
                 return Some(self.tt_move);
@@ -186,9 +192,15 @@ impl MovePicker {
         history: &HistoryTable,
     ) {
         self.has_generated = true;
-        quiet::generate(
+        let steps = match self.only_sharp {
+            true => SharpSteps::of(rules, position),
+            false => SharpSteps::all::<R>(position),
+        };
+        quiet::generate_onto(
             rules,
             position,
+            #[inline(always)]
+            |direction| steps.targets(direction),
             #[inline(always)]
             |step| {
                 let code = MoveCode::of_quiet(step);
@@ -198,7 +210,9 @@ impl MovePicker {
                 self.quiets.push(score << 16 | i32::from(code.0));
             },
         );
-        if self.picked == 1 {
+        if self.only_sharp {
+            self.left_out = quiet::count(rules, position) as usize - self.quiets.len();
+        } else if self.picked == 1 {
             self.bring_forward(0);
         }
     }
@@ -243,6 +257,13 @@ impl MovePicker {
     #[inline(always)]
     pub(super) fn tried_before(&self) -> usize {
         self.picked - 1
+    }
+
+    /// How late the latest move counts as. Moves that were left out count as tried before it,
+    /// unless it is the transposition table's move.
+    #[inline(always)]
+    pub(super) fn lateness(&self) -> usize {
+        self.tried_before() + if self.latest == self.tt_move { 0 } else { self.left_out }
     }
 
     /// How many generated moves have not been picked.

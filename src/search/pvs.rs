@@ -200,8 +200,9 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
         let futile = static_eval
             .filter(|_| self.may_prune(window))
             .and_then(|static_eval| self.futility_ceiling(static_eval, window, depth));
+        picker.only_sharp = futile.is_some();
         while let Some(next) = self.pick(picker, position) {
-            let (child, tried_before) = (node.child(self.rules, next), picker.tried_before());
+            let (child, tried_before) = (node.child(self.rules, next), picker.lateness());
             // If the first move did not fail high, all the others will probably be searched, so
             // prefetch their transposition table entries.
             if tried_before == 1 && depth > 1 && futile.is_none() {
@@ -257,7 +258,8 @@ impl<R: Ruleset, I: Isa> Tree<'_, R, I> {
                 self.worker.update_pv(node.ply, next);
             }
         }
-        Ok(best)
+        self.worker.counts.forward_pruned += picker.left_out as u64;
+        Ok(futile.filter(|_| picker.left_out > 0).map_or(best, |futile| best.max(futile)))
     }
 
     /// Searches one move. The first move gets the full window and depth. A later move starts with a

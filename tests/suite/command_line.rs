@@ -94,7 +94,7 @@ fn bench_counts_what_it_counted_before() {
             .as_u64()
             .unwrap()
     };
-    assert_eq!(["normal", "english", "continental"].map(nodes), [1_066_990, 118_807, 1_994_370]);
+    assert_eq!(["normal", "english", "continental"].map(nodes), [1_025_435, 113_087, 2_221_786]);
 }
 
 #[test]
