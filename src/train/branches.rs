@@ -6,7 +6,7 @@
 
 use rand::seq::IndexedRandom;
 
-use super::samples::{Sample, expected_result, is_worth_learning, sample};
+use super::sample::{Sample, expected_result, is_worth_learning, sample};
 use crate::engine::{Options, Searcher};
 use crate::error::Result;
 use crate::eval::Net;

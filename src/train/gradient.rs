@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::model::{Model, Row, flat, flat_mut};
-use super::samples::{Sample, sigmoid};
+use super::sample::{Sample, sigmoid};
 use crate::board::Board;
 use crate::cpu::{self, Cpu, Isa, with_isa};
 use crate::eval::nnue::patterns::{self, MAX_REGIONS, PATTERNS};
@@ -287,7 +287,7 @@ mod tests {
     use crate::eval::Evaluation;
     use crate::eval::nnue::{Nnue, SCORE_PER_LOGIT};
     use crate::testing::{played_game, seeded};
-    use crate::train::samples::sample;
+    use crate::train::sample::sample;
     use crate::work::random_stream;
 
     proptest! {

@@ -29,6 +29,7 @@ mod gradient;
 mod model;
 mod opening;
 mod optimiser;
+mod sample;
 mod samples;
 mod selfplay;
 

@@ -1,5 +1,4 @@
-//! Turns self-play games into training samples: positions, each with the target that the net should
-//! learn.
+//! Turns files of self-play games into training samples, and keeps those within a limit of memory.
 
 use std::path::{Path, PathBuf};
 
@@ -8,11 +7,10 @@ use rayon::prelude::*;
 
 use super::branches::Branches;
 use super::games::{GamesFile, ScoredGame};
-use crate::board::{Bitboard, Color};
+use super::sample::{Sample, expected_result, is_worth_learning, sample};
+use crate::board::Color;
 use crate::error::{Result, refuse};
-use crate::eval::Score;
-use crate::eval::nnue::{SCORE_PER_LOGIT, phase};
-use crate::rules::{Game, Variant};
+use crate::rules::Variant;
 use crate::work::Random;
 
 /// One game in this many is kept out of training, to show how well the net generalises.
@@ -25,33 +23,12 @@ fn is_held_out(game_number: usize) -> bool {
     game_number.is_multiple_of(HELD_OUT_EVERY)
 }
 
-/// Converts the log-odds of winning into the expected result, from 0 to 1.
-pub(super) fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
-/// The result that a search's score predicts, from 0 to 1.
-pub(super) fn expected_result(score: Score) -> f32 {
-    sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32)
-}
-
 /// How games become samples.
 #[derive(Clone)]
 pub(super) struct Sampling {
     /// The lambda of TD(lambda).
     pub(super) hindsight: f32,
     pub(super) branches: Option<Branches>,
-}
-
-/// A position, turned so that the side to move plays up the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Sample {
-    pub(super) own: Bitboard,
-    pub(super) enemy: Bitboard,
-    pub(super) kings: Bitboard,
-    pub(super) phase: u8,
-    /// The expected result for the side to move, from 0 to 1.
-    pub(super) target: f32,
 }
 
 /// The training positions of some games, each with its target. If they do not fit in memory, they
@@ -207,25 +184,5 @@ impl FileSamples {
             }
         }
         Ok(samples)
-    }
-}
-
-/// Whether to train on this position. One with a pending capture is left out, because the search
-/// never evaluates it. So is one that is over halfway to a draw by a move count, because the net
-/// cannot see the count and the score would mislead it.
-pub(super) fn is_worth_learning(game: &Game) -> bool {
-    game.variant().rules().reversible_moves.is_none_or(|moves| game.clocks().reversible <= moves)
-        && !game.variant().must_capture(game.position())
-}
-
-pub(super) fn sample(game: &Game, target: f32) -> Sample {
-    let (board, position) = (game.variant().board(), game.position());
-    let view = |set| if position.turn == Color::White { set } else { board.turned_set(set) };
-    Sample {
-        own: view(position.own),
-        enemy: view(position.enemy),
-        kings: view(position.kings),
-        phase: phase(game.variant(), position.occupied().len()) as u8,
-        target,
     }
 }
