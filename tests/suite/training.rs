@@ -128,8 +128,15 @@ fn games_that_outgrow_the_memory_teach_as_much() {
     assert_eq!(kept["positions"], streamed["positions"]);
     // At 37 bytes each, the positions must exceed 1 MB for the second run to stream them.
     assert!(37 * kept["positions"].as_u64().unwrap() > 1 << 20);
-    let [kept, streamed] = [kept, streamed].map(|run| run["epochs"][2]["error"].as_f64().unwrap());
-    assert!(kept != streamed && (streamed / kept - 1.0).abs() < 0.1, "{kept} {streamed}");
+    // The error on the games that were learnt also shows what a net has memorised, so judge both on
+    // others. At this rate, training only measures.
+    folder.succeeds(&format!("{SELFPLAY} --games 400 --seed 77 --out fresh"));
+    let [kept, streamed] = ["kept", "streamed"].map(|net| {
+        let measure =
+            format!("train fresh --from {net}.net --epochs 1 --rate 1e-9 --out {net}.same");
+        folder.json(&measure)["epochs"][0]["error"].as_f64().unwrap()
+    });
+    assert!(kept != streamed && (streamed / kept - 1.0).abs() < 0.05, "{kept} {streamed}");
     fit("--memory 1 --threads 1 --out again.net");
     assert!(folder.bytes("again.net") == folder.bytes("streamed.net"));
 }
