@@ -149,20 +149,20 @@ fn options_outlast_the_run() {
 
 #[test]
 fn the_hash_table_outlasts_the_move() {
-    let (mut session, mut kept) = (session("english"), None);
+    let mut session = session("english");
     session.execute("set book 0").unwrap();
     let task = session.task(&GAME_TYPES[0].board(&Game::new(Variant::ENGLISH)), BLACK).unwrap();
-    let nodes = [(); 2].map(|()| {
-        let status = std::cell::RefCell::new(String::new());
-        task.run(
-            &mut kept,
-            Limits::new().depth(14),
-            &|text| drop(status.replace(text.into())),
-            &|| false,
-        )
-        .unwrap();
-        status.take().split(' ').nth(4).unwrap().parse::<u64>().unwrap()
-    });
+    // A repeated search now and then changes its mind and takes long, so sum over many depths.
+    let mut nodes = [0; 2];
+    for depth in 10..=20 {
+        let mut kept = None;
+        for sum in &mut nodes {
+            let status = std::cell::RefCell::new(String::new());
+            let show = |text: &str| drop(status.replace(text.into()));
+            task.run(&mut kept, Limits::new().depth(depth), &show, &|| false).unwrap();
+            *sum += status.take().split(' ').nth(4).unwrap().parse::<u64>().unwrap();
+        }
+    }
     assert!(2 * nodes[1] < nodes[0], "{nodes:?}");
 }
 
